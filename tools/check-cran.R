@@ -1,0 +1,27 @@
+# Runs the offline parts of `R CMD check --as-cran`, and fails on any error,
+# warning or note. The check's own files stay in .build/ for reading.
+# Usage: Rscript tools/check-cran.R
+
+source("tools/setup.R")
+install_hard_dependencies()
+install_suggested()
+
+Sys.setenv(
+  "_R_CHECK_CRAN_INCOMING_REMOTE_" = "false",
+  "_R_CHECK_SYSTEM_CLOCK_" = "false", # It asks a time server.
+  # Debugging information alone would earn a note on the installed size.
+  "_R_SHLIB_STRIP_" = "true",
+  R_STRIP_SHARED_LIB = "strip -S"
+)
+
+checkout <- getwd()
+setwd(tempdir())
+r_cmd("build", checkout)
+r_cmd(
+  "check", "--as-cran", "--no-manual", paste0("--output=", build_dir),
+  Sys.glob("copse_*.tar.gz")
+)
+
+# R CMD check itself fails only on errors.
+log <- readLines(file.path(build_dir, "copse.Rcheck", "00check.log"))
+quit(status = as.integer(!"Status: OK" %in% log))
