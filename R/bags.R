@@ -1,0 +1,127 @@
+# A plan says how each member of an ensemble draws its rows. With its seed it
+# fixes every bag, so models keep the plan and redraw the bags when needed.
+
+max_members <- 1e6
+
+check_sampling_settings <- function(settings) {
+  check_flag(settings$replace, "replace")
+  fraction <- settings$sample_fraction
+  size <- settings$sample_size
+  most <- if (settings$replace) Inf else 1
+  if (!is_amount(fraction) || any(fraction > most)) {
+    stop_argument(
+      "sample_fraction",
+      if (settings$replace) "a positive share" else "a share above 0 and up to 1",
+      fraction, "For a number of rows, use `sample_size`."
+    )
+  }
+  if (is.null(size)) {
+    return(invisible())
+  }
+  if (!is_amount(size) || any(size != round(size))) {
+    stop_argument(
+      "sample_size", "a number of rows, or such numbers named by class", size,
+      "For a share of the rows, use `sample_fraction`."
+    )
+  }
+  if (!identical(as.double(fraction), 1)) {
+    stop_copse("argument", "Give `sample_fraction` or `sample_size`, not both.")
+  }
+}
+
+# One positive number, or several named ones of which some may be 0.
+is_amount <- function(x) {
+  is.numeric(x) && all(is.finite(x) & x >= 0) && any(x > 0) &&
+    (has_unique_names(x) || (length(x) == 1 && is.null(names(x))))
+}
+
+whole_sample <- list(replace = FALSE, sample_fraction = 1)
+
+plan_bags <- function(count, settings, set) {
+  argument <- if (is.null(settings$sample_size)) "sample_fraction" else "sample_size"
+  amounts <- settings[[argument]]
+  units <- if (is.null(set$groups)) length(set$y) else max(set$groups)
+  available <- units
+  strata <- NULL
+  if (!is.null(names(amounts))) {
+    check_classification(set$response$task, sprintf("A named `%s`", argument))
+    strata <- class_of_units(set, argument)
+    available <- tabulate(strata, length(set$response$classes))
+    amounts <- amounts_by_class(amounts, available, set$response$classes, argument)
+  }
+  sizes <- if (argument == "sample_size") {
+    amounts
+  } else {
+    pmax(round(amounts * available), amounts * available > 0)
+  }
+  check_sample_sizes(sizes, available, settings$replace, set, argument)
+  list(
+    count = count, seed = set$seed, rows = length(set$y),
+    unit_of_row = set$groups, stratum_of_unit = strata,
+    sizes = as.integer(sizes), replace = settings$replace,
+    leaves_rows_out = units > 1 && (settings$replace || any(sizes < available))
+  )
+}
+
+class_of_units <- function(set, argument) {
+  if (is.null(set$groups)) {
+    return(set$y)
+  }
+  classes <- set$y[!duplicated(set$groups)]
+  if (any(classes[set$groups] != set$y)) {
+    stop_copse(
+      "argument",
+      sprintf("`%s` draws by class, but some groups mix classes.", argument),
+      "Give one amount for all classes, and use `class_weights`."
+    )
+  }
+  classes
+}
+
+amounts_by_class <- function(amounts, available, classes, argument) {
+  places <- match_classes(names(amounts), classes, argument)
+  unnamed <- setdiff(which(available > 0), places)
+  if (length(unnamed) > 0) {
+    stop_copse("argument", sprintf(
+      "`%s` must name every class, and lacks %s.",
+      argument, enumerate(quote_text(classes[unnamed]))
+    ))
+  }
+  # A class with no rows here has none to give.
+  replace(numeric(length(classes)), places, amounts) * (available > 0)
+}
+
+check_sample_sizes <- function(sizes, available, replace, set, argument) {
+  unit <- if (is.null(set$groups)) "row" else "group"
+  short <- if (!replace) which(sizes > available)
+  if (length(short) > 0) {
+    k <- short[1]
+    stop_copse(
+      "argument",
+      sprintf(
+        "`%s` asks for %s%s, but the data have %s.", argument,
+        count_of(sizes[k], unit),
+        if (length(sizes) > 1) {
+          paste(" of class", quote_text(set$response$classes[k]))
+        } else {
+          ""
+        },
+        format_count(available[k])
+      ),
+      "Ask for fewer, or set `replace = TRUE`."
+    )
+  }
+  largest_unit <- if (is.null(set$groups)) 1 else max(tabulate(set$groups))
+  most <- max(.Machine$integer.max %/% largest_unit, sum(available))
+  if (sum(sizes) < 1 || sum(sizes) > most) {
+    stop_copse("limit", sprintf(
+      "`%s` asks for %s, and the limits are 1 and %s.",
+      argument, count_of(sum(sizes), unit), format_count(most)
+    ))
+  }
+}
+
+# For each member, which of `training_rows` it did not draw. NA is a new row.
+out_of_bag_mask <- function(plan, training_rows, run) {
+  call_core(core_out_of_bag(plan, training_rows, run))
+}

@@ -1,0 +1,86 @@
+# Each check passes NULL where `optional`, and otherwise stops with a message
+# that names the argument and what it got.
+
+stop_argument <- function(name, wanted, value, ...) {
+  stop_copse(
+    "argument",
+    sprintf("`%s` must be %s, not %s.", name, wanted, describe_value(value)),
+    ...
+  )
+}
+
+is_number <- function(x) {
+  is.numeric(x) && !is.object(x) && length(x) == 1 && !is.na(x)
+}
+
+check_count <- function(x, name, min = 1, max = .Machine$integer.max,
+                        infinite = FALSE, optional = FALSE) {
+  if (optional && is.null(x)) {
+    return(invisible())
+  }
+  whole <- is_number(x) && x == round(x) && x >= min
+  if (whole && (x <= max || (infinite && x == Inf))) {
+    return(invisible())
+  }
+  wanted <- if (whole || max < .Machine$integer.max) {
+    sprintf("from %s to %s", format_count(min), format_count(max))
+  } else {
+    sprintf("of at least %s", format_count(min))
+  }
+  stop_argument(name, paste0("a whole number ", wanted, if (infinite) ", or Inf"), x)
+}
+
+check_non_negative <- function(x, name) {
+  if (!(is_number(x) && is.finite(x) && x >= 0)) {
+    stop_argument(name, "a number of at least 0", x)
+  }
+}
+
+check_flag <- function(x, name, optional = FALSE) {
+  if (!(rlang::is_bool(x) || (optional && is.null(x)))) {
+    stop_argument(name, "TRUE or FALSE", x)
+  }
+}
+
+check_choice <- function(x, name, choices, optional = FALSE) {
+  if ((optional && is.null(x)) || rlang::is_string(x, choices)) {
+    return(invisible())
+  }
+  nearest <- if (rlang::is_string(x)) nearest_word(x, choices)
+  stop_argument(
+    name, enumerate(quote_text(choices), "or", most = 12), x,
+    if (!is.null(nearest)) did_you_mean(quote_text(nearest))
+  )
+}
+
+check_seed <- function(seed) {
+  check_count(seed, "seed", min = -.Machine$integer.max, optional = TRUE)
+}
+
+has_unique_names <- function(x) rlang::is_named(x) && !anyDuplicated(names(x))
+
+# The places of `labels` among the response's classes, which must have them all.
+match_classes <- function(labels, classes, name) {
+  places <- match(as.character(labels), classes)
+  if (anyNA(places)) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "`%s` names %s, which is not a class.",
+        name, quote_text(labels[is.na(places)][1])
+      ),
+      sprintf("The classes are %s.", enumerate(quote_text(classes)))
+    )
+  }
+  places
+}
+
+check_classification <- function(task, what) {
+  if (task != "classification") {
+    stop_copse(
+      "argument",
+      sprintf("%s is for classification, but this is a regression.", what),
+      "If the response holds classes, fit with `task = \"classification\"`."
+    )
+  }
+}

@@ -1,0 +1,87 @@
+# The names that other packages give to our arguments, in lower case and
+# without dots or underscores.
+foreign_names <- list(
+  trees = c("nestimators", "ntree", "ntrees", "numtrees", "nrounds", "rounds"),
+  mtry = c(
+    "maxfeatures", "colsamplebynode", "colsamplebytree", "featurefraction",
+    "featurefractionbynode"
+  ),
+  min_leaf = c(
+    "minsamplesleaf", "nodesize", "minbucket", "mindatainleaf", "nminobsinnode",
+    "minchildsamples", "minchildweight"
+  ),
+  min_split = c("minsamplessplit", "minnodesize", "minn"),
+  max_depth = c("depth", "treedepth", "interactiondepth"),
+  max_leaves = c("maxleafnodes", "maxnodes", "numleaves"),
+  max_bins = "maxbin",
+  criterion = c("splitrule", "parms"),
+  prune = c("cp", "ccpalpha", "costcomplexity"),
+  replace = "bootstrap",
+  sample_fraction = c("subsample", "bagfraction", "baggingfraction"),
+  sample_size = c("sampsize", "maxsamples", "strata"),
+  weights = c("caseweights", "sampleweight", "weight"),
+  class_weights = c("classweight", "classwt", "scaleposweight"),
+  task = c("classification", "probability", "mode", "objective"),
+  seed = c("randomstate", "randomseed"),
+  threads = c("njobs", "numthreads", "nthread", "nthreads", "ncores"),
+  progress = c("verbose", "verbosity", "dotrace"),
+  y = c("label", "target"),
+  newdata = c("data", "x", "newx"),
+  data = c("newdata", "x"),
+  members = c("ntrees", "numtrees", "trees", "numiteration", "iterationrange"),
+  type = c("predictall", "probability"),
+  method = c("type", "importancetype"),
+  metric = c("metrics", "scoring", "evalmetric")
+)
+
+# Options elsewhere that have no counterpart, because copse needs none.
+needless_options <- list(
+  "Call `importance()` on the fitted model; it needs no option." = "importance",
+  "Out-of-bag scores are always computed." = c("oobscore", "ooberror"),
+  "Missing values in predictors need no option." = "naaction",
+  "Factors are always split by level." = "respectunorderedfactors"
+)
+
+entries_with <- function(table, key) {
+  names(Filter(function(keys) key %in% keys, table))
+}
+
+suggest_argument <- function(name, known) {
+  squash <- function(x) tolower(gsub("[._]", "", x))
+  ours <- c(
+    known[squash(known) == squash(name)],
+    intersect(entries_with(foreign_names, squash(name)), known)
+  )
+  if (length(ours) > 0) {
+    return(did_you_mean(quote_name(ours[1])))
+  }
+  c(
+    entries_with(needless_options, squash(name)),
+    suggest_name(name, known),
+    sprintf("The arguments are %s.", enumerate(quote_name(known), most = Inf))
+  )[1]
+}
+
+stop_unknown_argument <- function(name, known) {
+  if (!nzchar(name)) {
+    stop_copse(
+      "argument",
+      "An argument has no name.",
+      sprintf("Name it as one of %s.", enumerate(quote_name(known), "or", Inf))
+    )
+  }
+  stop_copse(
+    "argument",
+    sprintf("There is no argument %s.", quote_name(name)),
+    suggest_argument(name, known)
+  )
+}
+
+# Stops if the calling function's `...` caught anything, without evaluating it.
+check_dots_empty <- function() {
+  dots <- as.list(substitute(list(...), parent.frame()))[-1]
+  if (length(dots) > 0) {
+    known <- names(formals(sys.function(sys.parent())))
+    stop_unknown_argument(rlang::names2(dots)[1], setdiff(known[-1], "..."))
+  }
+}

@@ -1,0 +1,63 @@
+# Messages are assembled with sprintf(), with users' text only ever among its
+# arguments, so that braces and percent signs in names and labels stay text.
+
+# Signals an error of class `copse_error_<kind>`. The first string in `...` is
+# the problem, and the others are ways out.
+stop_copse <- function(kind, ..., parent = NULL) {
+  rlang::abort(
+    as_bullets(c(...)),
+    class = c(paste0("copse_error_", kind), "copse_error"),
+    call = entry_frame(),
+    parent = parent
+  )
+}
+
+warn_copse <- function(kind, ...) {
+  rlang::warn(
+    as_bullets(c(...)),
+    class = c(paste0("copse_warning_", kind), "copse_warning")
+  )
+}
+
+inform_copse <- function(kind, ...) {
+  rlang::inform(
+    as_bullets(c(...)),
+    class = c(paste0("copse_message_", kind), "copse_message")
+  )
+}
+
+as_bullets <- function(lines) {
+  stats::setNames(lines, c("", rep("i", length(lines) - 1)))
+}
+
+# The outermost call into copse, which is the one that the user typed.
+entry_frame <- function() {
+  for (i in seq_len(sys.nframe())) {
+    if (identical(environment(sys.function(i)), environment(entry_frame))) {
+      return(sys.frame(i))
+    }
+  }
+}
+
+stop_damaged <- function(what) {
+  stop_copse(
+    "damaged_model",
+    sprintf("The model is damaged: %s.", what),
+    "Fit it again, or restore it from another copy."
+  )
+}
+
+# Gives the C++ core's exceptions copse's classes.
+call_core <- function(expr) {
+  withCallingHandlers(
+    expr,
+    "copse::DamagedModel" = function(e) stop_damaged(conditionMessage(e)),
+    "std::bad_alloc" = function(e) {
+      stop_copse(
+        "limit",
+        "There is not enough memory for this.",
+        "Use fewer or smaller trees, fewer rows or fewer threads."
+      )
+    }
+  )
+}

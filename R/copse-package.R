@@ -1,0 +1,12 @@
+#' @keywords internal
+#' @section Where to start:
+#' * Models: [random_forest()], [extra_trees()], [cart()].
+#' * Using a model: [predict()][predict.copse_model], [score()],
+#'   [importance()], [learning_curve()], [members()], [tree_table()].
+#' * Reference: [copse-data] for what happens to your data, [copse-learners]
+#'   for the calling convention, [copse-metrics] for the scores.
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||% enquo
+#' @importFrom stats nobs predict update
+#' @useDynLib copse, .registration = TRUE
+"_PACKAGE"

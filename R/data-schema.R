@@ -1,0 +1,138 @@
+# A schema is what training taught about the predictors, one element per
+# column in each of: `names`; `types` (NULL for plain numbers); `terms` (NULL
+# unless computed); and `missing`, the count of missing values.
+
+# Returns the schema, the encoded training table, the names of the columns
+# `left_out`, and `problems` to warn of.
+learn_schema <- function(table, predictors, env, run) {
+  terms <- predictors$calls
+  computed <- which(lengths(terms) > 0)
+  terms[computed] <- lapply(terms[computed], new_term, table, env)
+  x <- gather_columns(table, predictors$labels, terms, "data")
+  for (j in computed) check_row_by_row(terms[[j]], table, x$vectors[[j]])
+
+  types <- vector("list", length(terms))
+  keep <- rep(TRUE, length(terms))
+  problems <- list()
+  for (j in special_columns(x)) {
+    column <- x$vectors[[j]]
+    type <- types[[j]] <- type_of(column)
+    if (has_levels(type)) {
+      keep[j] <- predictors$named[j] || !is_like_identifier(column, type$levels)
+      problems[[j]] <- text_problems(column, type$levels, x$names[j], keep[j])
+    }
+  }
+  check_some_predictor(keep, x$names)
+
+  schema <- list(names = x$names[keep], types = types[keep], terms = terms[keep])
+  encoded <- encode_columns(table_columns(x, keep), schema)$table
+  schema$missing <- call_core(core_count_missing(encoded, run))
+  list(
+    schema = schema, table = encoded,
+    left_out = x$names[!keep], problems = unlist(problems)
+  )
+}
+
+check_row_by_row <- function(term, table, values) {
+  if (!is_row_by_row(term, table, values)) {
+    stop_term(
+      term$label, "cannot be computed from one row alone",
+      "A row's prediction would depend on the rows predicted with it.",
+      "Compute it as a column of the data first."
+    )
+  }
+}
+
+check_some_predictor <- function(keep, names) {
+  if (any(keep)) {
+    return(invisible())
+  }
+  stop_copse(
+    "formula", "There are no predictors.",
+    if (length(names) > 0) left_out_note(names)
+  )
+}
+
+left_out_note <- function(names) {
+  sprintf(
+    "Left out %s: mostly distinct labels, like identifiers. %s",
+    enumerate(quote_name(names)), "Name a column in the formula to keep it."
+  )
+}
+
+# The predictors in order, as basic columns.
+gather_columns <- function(table, names, terms, argument) {
+  computed <- lengths(terms) > 0
+  x <- select_columns(table, names[!computed], argument)
+  if (!any(computed)) {
+    return(x)
+  }
+  values <- lapply(terms[computed], evaluate_term, table, argument)
+  x <- append_columns(x, names[computed], values)
+  table_columns(x, order(c(which(!computed), which(computed))))
+}
+
+# Returns the encoded table, and by column the `unseen` labels that it had.
+encode_columns <- function(x, schema) {
+  unseen <- vector("list", length(schema$names))
+  for (j in union(which(lengths(schema$types) > 0), special_columns(x))) {
+    type <- column_type(schema, j)
+    column <- table_column(x, j)
+    codes <- x$vectors[[j]] <- encode_column(column, type, x$names[j])
+    if (has_levels(type)) unseen[[j]] <- unseen_labels(column, codes)
+    if (type$kind == "category") x$levels[j] <- length(type$levels)
+  }
+  list(table = x, unseen = unseen)
+}
+
+column_type <- function(schema, j) schema$types[[j]] %||% number_type
+
+# New data as the model's table, with a warning for what training never saw.
+encode_new_data <- function(table, schema, argument, run) {
+  x <- gather_columns(table, schema$names, schema$terms, argument)
+  encoded <- encode_columns(x, schema)
+  warn_unseen_labels(encoded$unseen, schema)
+  missing <- call_core(core_count_missing(encoded$table, run))
+  warn_new_missing(missing - lengths(encoded$unseen), schema)
+  encoded$table
+}
+
+warn_unseen_labels <- function(unseen, schema) {
+  affected <- which(lengths(unseen) > 0)
+  if (length(affected) == 0) {
+    return(invisible())
+  }
+  details <- vapply(affected, function(j) {
+    labels <- unique(unseen[[j]])
+    levels <- schema$types[[j]]$levels
+    near <- levels[match(fold_text(labels), fold_text(levels))]
+    hints <- ifelse(is.na(near), "", sprintf(" (for %s?)", quote_text(near)))
+    sprintf(
+      "%s in %s: %s.",
+      quote_name(schema$names[j]), count_of(length(unseen[[j]]), "row"),
+      enumerate(paste0(quote_text(labels), hints)[order(is.na(near))], most = 4)
+    )
+  }, "")
+  warn_copse(
+    "unseen_level",
+    "Labels that training never saw are treated as missing.", abridge(details)
+  )
+}
+
+warn_new_missing <- function(missing, schema) {
+  affected <- which(missing > 0 & schema$missing == 0)
+  if (length(affected) == 0) {
+    return(invisible())
+  }
+  warn_copse(
+    "new_missing",
+    sprintf(
+      "Values are missing in %s, which had none missing in training.",
+      enumerate(sprintf(
+        "%s (%s)",
+        quote_name(schema$names[affected]), count_of(missing[affected], "row")
+      ))
+    ),
+    "The model treats them as typical values. Fill them in if you know better."
+  )
+}

@@ -1,0 +1,131 @@
+# A table is a set of columns that the core reads in place. Column j is
+# `vectors[[j]]` or, if that is NULL, column `in_matrix[j]` of a dense or sparse
+# `matrix`. Once encoded, every column is numeric, and `levels` counts the
+# levels of each unordered factor.
+
+new_table <- function(rows, names, vectors, matrix = NULL,
+                      in_matrix = rep(NA_integer_, length(names))) {
+  list(
+    rows = rows, names = names, vectors = vectors,
+    matrix = matrix, in_matrix = in_matrix, levels = integer(length(names))
+  )
+}
+
+# The user's data as a table, without copying it.
+as_table <- function(data, argument) {
+  if (is.data.frame(data)) {
+    vectors <- unname(unclass(data)[seq_along(data)])
+    check_row_limit(if (length(vectors) > 0) NROW(vectors[[1]]) else 0)
+    return(new_table(nrow(data), rlang::names2(data), vectors))
+  }
+  if (inherits(data, "dgCMatrix")) {
+    check_sparse_matrix(data, argument)
+  } else if (!is.matrix(data) || !is.atomic(data) || inherits(data, "table")) {
+    stop_argument(
+      argument, "a data frame, a matrix or a <dgCMatrix>", data,
+      if (is.atomic(data)) "`d[, j, drop = FALSE]` keeps one column a table."
+    )
+  }
+  columns <- seq_len(ncol(data))
+  names <- colnames(data) %||% sprintf("V%d", columns)
+  if (isS4(data) || (is.numeric(data) && !is.object(data))) {
+    new_table(nrow(data), names, vector("list", ncol(data)), data, columns)
+  } else {
+    new_table(nrow(data), names, lapply(columns, function(j) data[, j]))
+  }
+}
+
+check_row_limit <- function(rows) {
+  if (rows > .Machine$integer.max) {
+    stop_copse("limit", sprintf(
+      "The data have %s rows, and the limit is %s.",
+      format_count(rows), format_count(.Machine$integer.max)
+    ))
+  }
+}
+
+# The core trusts the slots, so they must be sound.
+check_sparse_matrix <- function(data, argument) {
+  rlang::check_installed("Matrix", "to read a sparse matrix.")
+  problem <- methods::validObject(data, test = TRUE, complete = TRUE)
+  if (!isTRUE(problem)) {
+    stop_copse(
+      "argument",
+      sprintf("`%s` is not a valid sparse matrix: %s.", argument, problem[1])
+    )
+  }
+}
+
+table_column <- function(table, j) {
+  table$vectors[[j]] %||% unname(table$matrix[, table$in_matrix[j]])
+}
+
+table_columns <- function(table, j) {
+  per_column <- c("names", "vectors", "in_matrix", "levels")
+  table[per_column] <- lapply(table[per_column], `[`, j)
+  table
+}
+
+table_rows <- function(table, i) {
+  table$rows <- length(i)
+  table$vectors <- lapply(table$vectors, `[`, i)
+  if (!is.null(table$matrix)) table$matrix <- table$matrix[i, , drop = FALSE]
+  table
+}
+
+append_columns <- function(table, names, vectors) {
+  table$names <- c(table$names, names)
+  table$vectors <- c(table$vectors, unname(vectors))
+  table$in_matrix <- c(table$in_matrix, rep(NA_integer_, length(names)))
+  table$levels <- c(table$levels, integer(length(names)))
+  table
+}
+
+# The columns that are not already plain numbers. Only these are visited one by
+# one, which keeps very wide tables fast.
+special_columns <- function(table) {
+  which(
+    is.na(table$in_matrix) & !core_are_plain_numbers(table$vectors, table$rows)
+  )
+}
+
+# The named columns, each reduced to a basic type.
+select_columns <- function(table, names, argument) {
+  selected <- table_columns(table, locate_columns(names, table$names, argument))
+  for (j in special_columns(selected)) {
+    selected$vectors[[j]] <- as_basic(selected$vectors[[j]], names[j], table$rows)
+  }
+  selected
+}
+
+locate_columns <- function(wanted, names, argument) {
+  places <- match(wanted, names)
+  if (anyNA(places)) {
+    absent <- wanted[is.na(places)]
+    stop_copse(
+      "missing_column",
+      sprintf(
+        "`%s` has no column %s.", argument, enumerate(quote_name(absent), "or")
+      ),
+      suggest_name(absent[1], setdiff(names, wanted)),
+      if (length(names) == 1) {
+        sprintf(
+          "Its only column is %s. Was a file read with the wrong separator?",
+          quote_name(strtrim(enc2utf8(names), 40))
+        )
+      }
+    )
+  }
+  if (anyDuplicated(names) && any(wanted %in% names[duplicated(names)])) {
+    repeated <- intersect(wanted, names[duplicated(names)])
+    stop_copse(
+      "column",
+      sprintf(
+        "`%s` has more than one column called %s.",
+        argument, enumerate(quote_name(repeated), "or")
+      ),
+      "Rename or remove the others."
+    )
+  }
+  places
+}

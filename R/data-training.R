@@ -1,0 +1,125 @@
+# From a user's call to a training set, which is all that a learner sees:
+#
+#   table, schema    the encoded predictors, and how to encode new ones
+#   y, response      the encoded response, and how to decode it
+#   weights, groups  case weights with mean 1 and group numbers, or NULL
+#   origin           where the rows were in the user's data, and notes on them
+
+# `given` has the call's formula, data, x and y, and the quosures `weights` and
+# `groups`.
+training_set <- function(given, task, run) {
+  given <- check_data_arguments(given)
+  by_formula <- !is.null(given$formula)
+  table <- if (by_formula) as_table(given$data, "data") else as_table(given$x, "x")
+  weights <- read_per_row(given$weights, table, "weights")
+  groups <- read_per_row(given$groups, table, "groups")
+  reserved <- c(weights$column, groups$column)
+  parts <- if (by_formula) {
+    parts_of_formula(given$formula, table, reserved)
+  } else {
+    parts_of_xy(given$y, table, reserved)
+  }
+
+  used <- usable_rows(parts$y, weights$values, parts$source$name)
+  y <- parts$y[used]
+  response <- learn_response(y, parts$source, task)
+  rows_given <- table$rows
+  if (length(used) < rows_given) {
+    table <- table_rows(columns_read_by(parts$predictors, table), used)
+  }
+  learnt <- learn_schema(table, parts$predictors, parts$env, run)
+  warn_text_problems(c(response_problems(y, response), learnt$problems))
+  list(
+    table = learnt$table,
+    schema = learnt$schema,
+    y = encode_response(y, response),
+    response = response,
+    weights = normalize_weights(weights$values[used]),
+    groups = encode_groups(groups$values[used]),
+    origin = list(
+      dropped = if (length(used) < rows_given) seq_len(rows_given)[-used],
+      left_out = learnt$left_out,
+      weights_column = weights$column
+    )
+  )
+}
+
+has_data <- function(given) {
+  !all(vapply(given[c("formula", "data", "x", "y")], is.null, NA))
+}
+
+check_data_arguments <- function(given) {
+  # `data |> f(y ~ .)` puts the data first.
+  if (inherits(given$data, "formula")) {
+    given[c("formula", "data")] <- given[c("data", "formula")]
+  }
+  present <- !vapply(given[c("formula", "data", "x", "y")], is.null, NA)
+  usage <- "Give a formula and `data`, or `x = predictors, y = response`."
+  if (present[["formula"]] && !inherits(given$formula, "formula")) {
+    stop_argument("formula", "a formula like `y ~ .`", given$formula, usage)
+  }
+  named <- names(which(present))
+  if (!(setequal(named, c("formula", "data")) || setequal(named, c("x", "y")))) {
+    stop_copse(
+      "argument",
+      if (any(present)) {
+        sprintf("A model cannot be fitted from %s.", enumerate(quote_name(named)))
+      } else {
+        "There are no data to fit to."
+      },
+      usage
+    )
+  }
+  given
+}
+
+parts_of_formula <- function(formula, table, reserved) {
+  env <- environment(formula) %||% baseenv()
+  terms <- expand_formula(formula, table$names, reserved)
+  check_column_names(terms$labels)
+  response <- read_response(terms$response, table, env)
+  list(
+    y = response$values, source = response$source, predictors = terms, env = env
+  )
+}
+
+parts_of_xy <- function(y, table, reserved) {
+  names <- table$names[!table$names %in% reserved]
+  check_column_names(names)
+  copies <- table$names[vapply(table$vectors, identical, NA, y)]
+  if (length(copies) > 0) {
+    warn_copse(
+      "response_in_predictors",
+      sprintf("Column %s of `x` is the same as `y`.", quote_name(copies[1])),
+      "Remove it, or the model will learn only to copy it."
+    )
+  }
+  list(
+    y = as_response_vector(y, table$rows),
+    source = list(name = "y"),
+    predictors = column_terms(names, named = FALSE)
+  )
+}
+
+check_column_names <- function(names) {
+  if (anyNA(names) || !all(nzchar(names))) {
+    stop_copse(
+      "column", "A column of the data has no name.",
+      "Name it or remove it: new data are matched by name."
+    )
+  }
+}
+
+# The columns that the predictors read. The others may be of any type.
+columns_read_by <- function(predictors, table) {
+  computed <- lengths(predictors$calls) > 0
+  mentioned <- unlist(lapply(predictors$calls[computed], all.vars))
+  names <- union(predictors$labels[!computed], intersect(mentioned, table$names))
+  select_columns(table, names, "data")
+}
+
+response_problems <- function(y, response) {
+  if (is.character(y) || is.factor(y)) {
+    text_problems(y, response$classes, response$name)
+  }
+}

@@ -1,0 +1,100 @@
+# The types of column that copse understands. A type is a list with a `kind`,
+# and with what it takes to read other data of that kind in the same way.
+
+basic_classes <- c("factor", "Date", "POSIXct", "difftime")
+
+# A column as a plain vector or one of `basic_classes`.
+as_basic <- function(x, name, rows) {
+  if (inherits(x, "AsIs")) oldClass(x) <- setdiff(oldClass(x), "AsIs")
+  if (inherits(x, "integer64")) {
+    rlang::check_installed("bit64", "to read an <integer64> column.")
+    # It warns when it rounds integers beyond 2^53, which keeps their order.
+    x <- suppressWarnings(as.double(x))
+  } else if (inherits(x, c("haven_labelled", "labelled")) && !is.factor(x)) {
+    x <- without_value_labels(x)
+  }
+  usable <- typeof(x) %in% c("double", "integer", "logical", "character") &&
+    (!is.object(x) || inherits(x, basic_classes))
+  if (!usable || length(x) != rows) {
+    stop_unusable_column(x, name, rows)
+  }
+  if (is.object(x)) unname(x) else as.vector(x)
+}
+
+without_value_labels <- function(x) {
+  values <- as.vector(unclass(x))
+  # SPSS files declare some values to mean "missing".
+  declared <- values %in% attr(x, "na_values")
+  range <- attr(x, "na_range")
+  if (!is.null(range)) {
+    declared <- declared | (values >= range[1] & values <= range[2])
+  }
+  replace(values, which(declared), NA)
+}
+
+stop_unusable_column <- function(x, name, rows) {
+  problem <- if (NCOL(x) > 1) {
+    sprintf("holds %s columns of its own", format_count(NCOL(x)))
+  } else if (is.atomic(x) && length(x) != rows) {
+    sprintf("has %s for %s", count_of(length(x), "value"), count_of(rows, "row"))
+  } else {
+    sprintf("has class <%s>, which copse cannot use", class(x)[1])
+  }
+  stop_copse(
+    "column",
+    sprintf("Column %s %s.", quote_name(name), problem),
+    "Give one number, logical, text, factor, date, time or duration per row."
+  )
+}
+
+type_of <- function(x) {
+  if (is.factor(x) || is.character(x)) {
+    list(kind = if (is.ordered(x)) "ordered" else "category", levels = labels_in(x))
+  } else if (is.logical(x)) {
+    list(kind = "logical")
+  } else if (inherits(x, "Date")) {
+    list(kind = "date")
+  } else if (inherits(x, "POSIXct")) {
+    list(kind = "time", zone = attr(x, "tzone")[1] %||% "")
+  } else if (inherits(x, "difftime")) {
+    list(kind = "duration", units = units(x))
+  } else {
+    number_type
+  }
+}
+
+number_type <- list(kind = "number")
+
+kinds <- c(
+  number = "numbers", logical = "TRUE and FALSE", category = "labels",
+  ordered = "ordered labels", date = "dates", time = "date-times",
+  duration = "durations"
+)
+
+has_levels <- function(type) type$kind %in% c("category", "ordered")
+
+is_blank <- function(text) {
+  is.na(text) | !grepl("[^ \t\r\n]", text, useBytes = TRUE)
+}
+
+# The labels that occur: in a factor's own order, or by Unicode code point.
+labels_in <- function(x) {
+  if (is.factor(x)) {
+    labels <- levels(x)[tabulate(x, nlevels(x)) > 0]
+  } else {
+    labels <- unique(x)
+    labels <- labels[order(enc2utf8(labels), method = "radix")]
+  }
+  labels[!is_blank(labels)]
+}
+
+# Numbers back in the type that they were encoded from.
+decode_column <- function(numbers, type) {
+  switch(type$kind,
+    logical = as.logical(numbers),
+    date = .Date(numbers),
+    time = .POSIXct(numbers, type$zone),
+    duration = .difftime(numbers, type$units),
+    numbers
+  )
+}

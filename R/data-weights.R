@@ -1,0 +1,144 @@
+# Arguments with a value for each row: `weights` and `groups`.
+
+# Evaluates such an argument among the columns, as lm() does. Returns its
+# `values`, and the `column` that it names, if it is just that.
+read_per_row <- function(quosure, table, argument) {
+  if (rlang::quo_is_null(quosure)) {
+    return(list())
+  }
+  expr <- rlang::quo_get_expr(quosure)
+  if (is.symbol(expr) && as.character(expr) %in% table$names) {
+    values <- as.character(expr)
+  } else {
+    values <- evaluate_per_row(quosure, table, argument)
+  }
+  if (rlang::is_string(values)) {
+    column <- table_column(select_columns(table, values, "data"), 1)
+    return(list(values = column, column = values))
+  }
+  if (!is.null(values) && NROW(values) != table$rows) {
+    stop_copse("argument", sprintf(
+      "`%s` has %s, but the data have %s.",
+      argument, count_of(NROW(values), "value"), count_of(table$rows, "row")
+    ))
+  }
+  # hardhat's case weights are numbers with a class.
+  if (inherits(values, "hardhat_case_weights")) values <- unclass(values)
+  list(values = if (!is.null(values)) as_basic(values, argument, table$rows))
+}
+
+evaluate_per_row <- function(quosure, table, argument) {
+  mentioned <- which(table$names %in% all.vars(quosure))
+  columns <- lapply(mentioned, table_column, table = table)
+  withCallingHandlers(
+    rlang::eval_tidy(quosure, stats::setNames(columns, table$names[mentioned])),
+    error = function(e) {
+      stop_copse(
+        "argument",
+        sprintf("`%s` must be a column of the data, or a vector.", argument),
+        parent = e
+      )
+    }
+  )
+}
+
+check_weights <- function(weights) {
+  if (is.null(weights)) {
+    return(invisible())
+  }
+  if (!is.numeric(weights) && !is.logical(weights)) {
+    stop_argument("weights", "numbers", weights)
+  }
+  bad <- which(!is.finite(weights) | weights < 0)
+  if (length(bad) > 0) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "`weights` must be finite and at least 0, but row %s has %s.",
+        format_count(bad[1]), format(weights[bad[1]])
+      ),
+      "A weight of 0 leaves a row out."
+    )
+  }
+}
+
+# Positive weights scaled to mean 1, or NULL if they are all alike.
+normalize_weights <- function(weights) {
+  if (is.null(weights) || all(weights == weights[1])) {
+    return(NULL)
+  }
+  # The floor keeps a vanishing weight from becoming zero when it is squared.
+  weights <- pmax(weights / max(weights), 1e-150)
+  weights / mean(weights)
+}
+
+# The rows that have a response and a positive weight.
+usable_rows <- function(y, weights, name) {
+  check_weights(weights)
+  weighed <- if (is.null(weights)) seq_along(y) else which(weights > 0)
+  usable <- weighed[rows_with_response(y[weighed], name)]
+  if (length(usable) == 0) {
+    cause <- if (length(y) == 0) {
+      "the data have none"
+    } else if (length(weighed) == 0) {
+      "all `weights` are 0"
+    } else {
+      sprintf("the response %s is missing in all of them", quote_name(name))
+    }
+    stop_copse("response", sprintf("There are no rows to use: %s.", cause))
+  }
+  usable
+}
+
+# Group numbers from 1, in order of appearance.
+encode_groups <- function(groups) {
+  if (is.null(groups)) {
+    return(NULL)
+  }
+  missing <- sum(is_blank(as.character(groups)))
+  if (missing > 0) {
+    stop_copse(
+      "argument",
+      sprintf("`groups` is missing in %s.", count_of(missing, "row")),
+      "Give every row a group, if need be one of its own."
+    )
+  }
+  match(groups, unique(groups))
+}
+
+check_class_weights <- function(x) {
+  valid <- is.null(x) || identical(x, "balanced") ||
+    (is.numeric(x) && has_unique_names(x) && all(is.finite(x) & x > 0))
+  if (!valid) {
+    stop_argument(
+      "class_weights", "\"balanced\" or positive numbers named by class", x
+    )
+  }
+}
+
+# The weights to learn with: the case weights times the class weights.
+fitting_weights <- function(set, class_weights) {
+  if (is.null(class_weights)) {
+    return(set$weights)
+  }
+  check_classification(set$response$task, "`class_weights`")
+  classes <- set$response$classes
+  if (identical(class_weights, "balanced")) {
+    factors <- 1 / class_totals(set$y, set$weights, length(classes))
+  } else {
+    factors <- rep(1, length(classes))
+    factors[match_classes(names(class_weights), classes, "class_weights")] <-
+      class_weights
+  }
+  normalize_weights(factors[set$y] * (set$weights %||% 1))
+}
+
+# The weight of each class.
+class_totals <- function(y, weights, classes) {
+  if (is.null(weights)) {
+    return(as.double(tabulate(y, classes)))
+  }
+  totals <- numeric(classes)
+  totals[sort(unique(y))] <- rowsum(weights, y)
+  totals
+}

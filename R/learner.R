@@ -1,0 +1,152 @@
+#' Learners, and the arguments that every model function shares
+#'
+#' Every model function fits a model when it is given data, in any of three
+#' equivalent ways:
+#'
+#' ```r
+#' random_forest(y ~ ., data)
+#' data |> random_forest(y ~ .)
+#' random_forest(x = predictors, y = response)
+#' ```
+#'
+#' Without data it returns a *learner*: checked settings that are not yet
+#' fitted. `fit()` fits a learner, and `update()` changes its settings.
+#'
+#' @param object A learner.
+#' @param formula A formula such as `y ~ .`, `y ~ . - id` or
+#'   `log(y) ~ a + log(b)`. See [copse-data].
+#' @param data A data frame, a matrix or a sparse `dgCMatrix` that has the
+#'   formula's columns.
+#' @param ... For `update()`, named settings. Elsewhere it must be empty: an
+#'   unknown argument is an error that suggests the right name.
+#' @param x,y In place of `formula` and `data`: the predictors, as a data frame,
+#'   matrix or `dgCMatrix`, and the response, as a vector.
+#' @param weights Case weights: a numeric vector, or a column of the data, with
+#'   or without quotes. That column is then no part of `.`. Only their ratios
+#'   matter, and a weight of 0 leaves the row out.
+#' @param class_weights `"balanced"`, to give every class the same total weight,
+#'   or a numeric vector named by class, in which an unnamed class weighs 1.
+#'   They change what is learnt, but do not enter scores.
+#' @param groups A vector, or a column as for `weights`. The rows of a group are
+#'   drawn or held out together, as repeated measurements of a subject must be.
+#' @param task A string: `"classification"` or `"regression"`. By default a
+#'   factor, character, logical or 0/1 response means classification.
+#' @param seed A whole number. By default one is drawn from R's generator, so
+#'   [set.seed()] works. A given seed leaves that generator alone.
+#' @param threads A whole number up to 1,024. The default is
+#'   `getOption("copse.threads")`, or else every available core. It never changes
+#'   a result.
+#' @param progress `TRUE` or `FALSE`: whether to show a progress bar on work
+#'   that takes over two seconds. By default it is shown in interactive use, and
+#'   not while knitting.
+#' @return `fit()` returns a fitted model, and `update()` a learner.
+#' @examples
+#' small <- random_forest(trees = 20, max_depth = 3)
+#' small
+#' fit(update(small, trees = 50), Species ~ ., iris, seed = 1)
+#' @name copse-learners
+NULL
+
+#' @importFrom generics fit
+#' @export
+generics::fit
+
+# The learner protocol ---------------------------------------------------------
+
+# Stops unless the settings are valid, as far as can be told without data.
+check_settings <- function(learner) UseMethod("check_settings")
+
+# Fits to a training set (see data-training.R), and returns new_model(). The set
+# also has `fit_weights` and `seed`.
+train <- function(learner, set, run) UseMethod("train")
+
+# ------------------------------------------------------------------------------
+
+data_arguments <- c("formula", "data", "...", "x", "y", "weights", "groups")
+option_names <- c("class_weights", "task", "seed", "threads", "progress")
+
+# Makes a learner of the arguments of the model function `name`, whose frame is
+# given. `family` is a further class for methods that several learners share.
+new_learner <- function(name, title, frame, family = NULL) {
+  arguments <- setdiff(names(formals(name, environment(fit_learner))), data_arguments)
+  learner <- structure(
+    list(name = name, title = title, settings = mget(arguments, frame)),
+    class = paste0("copse_", c(paste0(c(name, family), "_"), ""), "learner")
+  )
+  check_learner(learner)
+}
+
+check_learner <- function(learner) {
+  settings <- learner$settings
+  check_class_weights(settings$class_weights)
+  check_choice(
+    settings$task, "task", c("classification", "regression"),
+    optional = TRUE
+  )
+  check_seed(settings$seed)
+  check_count(settings$threads, "threads", max = max_threads, optional = TRUE)
+  check_flag(settings$progress, "progress", optional = TRUE)
+  check_settings(learner)
+  learner
+}
+
+given_data <- function(formula, data, x, y, weights, groups) {
+  list(
+    formula = formula, data = data, x = x, y = y,
+    weights = weights, groups = groups
+  )
+}
+
+# What a model function returns: a model if it was given data, else the learner.
+fit_if_given <- function(learner, formula, data, x, y, weights, groups) {
+  given <- given_data(formula, data, x, y, weights, groups)
+  if (has_data(given)) {
+    return(fit_learner(learner, given))
+  }
+  if (!rlang::quo_is_null(weights) || !rlang::quo_is_null(groups)) {
+    stop_copse(
+      "argument",
+      "`weights` and `groups` belong with the data, and a learner has none.",
+      "Give them to `fit()`."
+    )
+  }
+  learner
+}
+
+fit_learner <- function(learner, given) {
+  settings <- learner$settings
+  run <- new_run(settings$threads)
+  set <- training_set(given, settings$task, run)
+  set$fit_weights <- fitting_weights(set, settings$class_weights)
+  set$seed <- choose_seed(settings$seed)
+  run <- with_progress(run, settings$progress, learner$title)
+  with_fingerprints(train(learner, set, run), set$table, run)
+}
+
+#' @rdname copse-learners
+#' @export
+fit.copse_learner <- function(object, formula = NULL, data = NULL, ...,
+                              x = NULL, y = NULL, weights = NULL,
+                              class_weights = NULL, groups = NULL, task = NULL,
+                              seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  options <- Filter(Negate(is.null), mget(option_names))
+  fit_learner(
+    change_settings(object, options),
+    given_data(formula, data, x, y, enquo(weights), enquo(groups))
+  )
+}
+
+#' @rdname copse-learners
+#' @export
+update.copse_learner <- function(object, ...) {
+  change_settings(object, list(...))
+}
+
+change_settings <- function(learner, changes) {
+  known <- names(learner$settings)
+  unknown <- setdiff(rlang::names2(changes), known)
+  if (length(unknown) > 0) stop_unknown_argument(unknown[1], known)
+  learner$settings[names(changes)] <- changes
+  check_learner(learner)
+}

@@ -1,0 +1,179 @@
+#' Metrics
+#'
+#' The metrics that [score()] knows by name. All honour case weights.
+#'
+#' | Name | Task | Better | Meaning |
+#' |---|---|---|---|
+#' | `"accuracy"` | classes | higher | The share of rows predicted right |
+#' | `"balanced_accuracy"` | classes | higher | That share, averaged by class |
+#' | `"log_loss"` | classes | lower | Minus the mean log probability of the truth |
+#' | `"brier"` | classes | lower | Squared error, summed over the classes |
+#' | `"auc"` | classes | higher | The area under the ROC curve |
+#' | `"f1"` | classes | higher | The harmonic mean of precision and recall |
+#' | `"rmse"` | regression | lower | The root mean squared error |
+#' | `"mae"` | regression | lower | The mean absolute error |
+#' | `"r_squared"` | regression | higher | 1 minus squared error over variance |
+#'
+#' Of two classes, the *positive* one is the second level, as in [glm()], unless
+#' `positive` says otherwise. With more classes, `"auc"` and `"f1"` take each
+#' class against the rest and average, or take only `positive`. `"log_loss"`
+#' raises probabilities to at least 1e-15. `"brier"` runs from 0 to 2, and for
+#' two classes is twice the score that counts one class only. A metric that the
+#' rows leave undefined, such as `"auc"` on one class, is `NaN`.
+#'
+#' @section Your own metric:
+#' A metric can be a function that returns one number. It receives the true and
+#' the predicted response, both in the response's own type. If it has an argument
+#' called `prob`, that receives the matrix of probabilities. If the rows have
+#' weights, it must have an argument called `weights` for them.
+#' @examples
+#' fit <- random_forest(mpg ~ ., mtcars, seed = 1)
+#' worst <- function(truth, prediction) max(abs(truth - prediction))
+#' score(fit, metric = list("rmse", worst = worst))
+#' @name copse-metrics
+NULL
+
+# Each metric takes a `judged` list: the encoded response `y`, the `scores`, the
+# `guess` that they make, positive `weights`, the `response`, and the
+# number of the `positive` class, if there is one.
+metrics <- list(
+  classification = list(
+    accuracy = function(judged) judged_mean(judged, judged$guess == judged$y),
+    balanced_accuracy = function(judged) {
+      hits <- weight_by_class(judged, judged$y, judged$guess == judged$y)
+      mean(hits / weight_by_class(judged, judged$y), na.rm = TRUE)
+    },
+    log_loss = function(judged) {
+      chance <- judged$scores[cbind(seq_along(judged$y), judged$y)]
+      judged_mean(judged, -log(pmax(chance, 1e-15)))
+    },
+    brier = function(judged) mean_squared_error(judged),
+    auc = function(judged) {
+      classes <- judged$positive %||% unique(judged$y)
+      mean(vapply(classes, function(k) {
+        area_under_roc(judged$scores[, k], judged$y == k, judged$weights)
+      }, 0))
+    },
+    f1 = function(judged) {
+      hits <- weight_by_class(judged, judged$y, judged$guess == judged$y)
+      f1 <- 2 * hits /
+        (weight_by_class(judged, judged$y) + weight_by_class(judged, judged$guess))
+      mean(f1[judged$positive %||% TRUE], na.rm = TRUE)
+    }
+  ),
+  regression = list(
+    r_squared = function(judged) {
+      variance <- judged_mean(judged, (judged$y - judged_mean(judged, judged$y))^2)
+      constant <- all(judged$y == judged$y[1])
+      if (constant) NaN else 1 - mean_squared_error(judged) / variance
+    },
+    rmse = function(judged) sqrt(mean_squared_error(judged)),
+    mae = function(judged) judged_mean(judged, abs(judged$guess - judged$y))
+  )
+)
+
+judged_mean <- function(judged, x) sum(judged$weights * x) / sum(judged$weights)
+
+weight_by_class <- function(judged, class, counted = TRUE) {
+  class_totals(class, judged$weights * counted, ncol(judged$scores))
+}
+
+mean_squared_error <- function(judged) {
+  judged_mean(judged, squared_errors(judged$scores, judged$y, judged$response))
+}
+
+# Each row's squared error or, for classes, Brier score.
+squared_errors <- function(scores, y, response) {
+  if (!is_classification(response)) {
+    return((scores[, 1] - y)^2)
+  }
+  truth <- cbind(seq_along(y), y)
+  scores[truth] <- scores[truth] - 1
+  rowSums(scores^2)
+}
+
+# The chance that a positive row outranks a negative one, a tie counting half.
+area_under_roc <- function(chance, positive, weights) {
+  rank <- match(chance, sort(unique(chance)))
+  tied <- rowsum(cbind(weights * positive, weights * !positive), rank)
+  outranked <- cumsum(tied[, 2]) - tied[, 2] / 2
+  sum(tied[, 1] * outranked) / prod(colSums(tied))
+}
+
+# Leaves out the rows that have no prediction or no weight.
+new_judged <- function(scores, y, weights, response, positive = NULL) {
+  rows <- which(!is.na(scores[, 1]) & (weights %||% 1) > 0)
+  scores <- scores[rows, , drop = FALSE]
+  relative <- normalize_weights(weights[rows])
+  list(
+    y = y[rows], scores = scores, guess = best_guess(scores, response),
+    weights = relative %||% rep(1, length(rows)), weighted = !is.null(relative),
+    response = response, positive = positive_class(response, positive)
+  )
+}
+
+positive_class <- function(response, positive = NULL) {
+  if (is.null(positive)) {
+    return(if (length(response$classes) == 2) 2L)
+  }
+  check_classification(response$task, "`positive`")
+  if (!is.atomic(positive) || length(positive) != 1) {
+    stop_argument("positive", "one class", positive)
+  }
+  match_classes(positive, response$classes, "positive")
+}
+
+# The user's `metric` as a named list of metrics.
+as_metrics <- function(metric, task) {
+  known <- metrics[[task]]
+  if (is.null(metric)) {
+    return(known[1])
+  }
+  wanted <- if (is.function(metric)) list(metric) else as.list(metric)
+  if (length(wanted) == 0) check_choice(metric, "metric", names(known))
+  chosen <- lapply(wanted, function(one) {
+    if (is.function(one)) {
+      return(own_metric(one))
+    }
+    check_choice(one, "metric", names(known))
+    known[[one]]
+  })
+  fallback <- vapply(wanted, function(one) if (is.function(one)) "metric" else one, "")
+  given <- rlang::names2(wanted)
+  stats::setNames(chosen, make.unique(ifelse(nzchar(given), given, fallback)))
+}
+
+own_metric <- function(fn) {
+  takes <- names(formals(args(fn)))
+  function(judged) {
+    if (judged$weighted && !"weights" %in% takes) {
+      stop_copse(
+        "argument",
+        "The rows have weights, but the `metric` function cannot take them.",
+        "Give it an argument called `weights`."
+      )
+    }
+    response <- judged$response
+    extras <- list(weights = judged$weights)
+    if (is_classification(response)) {
+      extras$prob <- name_classes(judged$scores, response)
+    }
+    value <- do.call(fn, c(
+      lapply(unname(judged[c("y", "guess")]), decode_response, response),
+      extras[names(extras) %in% takes]
+    ))
+    if (!is.numeric(value) || length(value) != 1) {
+      stop_copse("argument", sprintf(
+        "The `metric` function must return one number, not %s.",
+        describe_value(value)
+      ))
+    }
+    as.double(value)
+  }
+}
+
+apply_metrics <- function(metrics, judged) {
+  vapply(metrics, function(metric) {
+    if (length(judged$y) == 0) NaN else metric(judged)
+  }, 0)
+}

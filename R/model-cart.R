@@ -1,0 +1,84 @@
+#' Classification and regression trees
+#'
+#' `cart()` grows one decision tree. By default it splits until every leaf is
+#' pure, so set `max_depth`, `max_leaves`, `min_leaf` or `prune` for a tree that
+#' is small enough to read and that generalizes. A tree prints as rules and
+#' [plots][plot.copse_model] as a diagram.
+#'
+#' @section How a node is split:
+#' The split with the best criterion is taken, even if it gains nothing, since
+#' later splits may then gain. Ties go to the first column searched and the
+#' lowest threshold.
+#'
+#' * **Numbers, dates and ordered factors** go left when they are at or below a
+#'   threshold, which lies midway between the node's neighbouring values.
+#' * **Factors and text** are split into two sets of levels. The best split is
+#'   found exactly when the node has up to ten levels, and with any number of
+#'   levels for regression or two classes (unless `min_leaf` or the gain ratio
+#'   interferes). Otherwise the levels are ordered by their mean response, or by
+#'   the share of each class in turn, and the best cut is taken.
+#' * **Missing values** go to the side that suits the node's rows best, and
+#'   "missing or not" is itself a candidate. Whatever a node did not see in
+#'   training, a level or a missing value, follows its heavier child.
+#'
+#' @inheritParams copse-learners
+#' @param ... Must be empty. An unknown argument is an error that suggests the
+#'   right name.
+#' @param criterion A string. For classification, `"gini"` (the default),
+#'   `"entropy"`, or `"gain_ratio"`: the information gain divided by the entropy
+#'   of the split itself. For regression, `"squared_error"`.
+#' @param max_depth A whole number or `Inf`: the most splits between the root and
+#'   a leaf.
+#' @param max_leaves A whole number or `Inf`: the most leaves. The tree then grows
+#'   best split first.
+#' @param min_split A whole number: the fewest rows that a node needs to be split.
+#' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`, it
+#'   counts rows whatever their weight.
+#' @param mtry A whole number: how many columns each node draws at random and
+#'   searches. If none of them can be split, more are drawn. By default every
+#'   column is searched.
+#' @param max_bins A whole number or `Inf`. A numeric column with more distinct
+#'   values is cut into this many bins of about equal size, and split only
+#'   between bins. Up to 255 is fastest, and `Inf` is exact.
+#' @param prune A number, at least 0: the cost of a leaf in cost-complexity
+#'   pruning. The tree is cut back to the smallest subtree that minimizes its
+#'   leaves' weighted mean impurity plus `prune` times their number. It is in the
+#'   criterion's units, like scikit-learn's `ccp_alpha`; entropy is in bits.
+#' @return A model of class `copse_cart` or, without data, a
+#'   [learner][copse-learners].
+#' @references Breiman, Friedman, Olshen and Stone (1984). *Classification and
+#'   Regression Trees*. Wadsworth.
+#' @seealso [tree_table()] for the nodes as a data frame, and [copse-data] for how
+#'   the data are read.
+#' @examples
+#' tree <- cart(Species ~ ., iris, max_leaves = 4)
+#' tree
+#' plot(tree)
+#' predict(tree, iris[c(1, 51, 101), ], type = "prob")
+#'
+#' cart(mpg ~ ., mtcars, prune = 2)
+#' @export
+cart <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                 criterion = NULL, max_depth = Inf, max_leaves = Inf,
+                 min_split = 2, min_leaf = 1, mtry = NULL, max_bins = Inf,
+                 prune = 0, weights = NULL, class_weights = NULL,
+                 groups = NULL, task = NULL, seed = NULL, threads = NULL,
+                 progress = NULL) {
+  check_dots_empty()
+  learner <- new_learner("cart", "Decision tree", environment())
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_cart_learner <- function(learner) {
+  check_tree_settings(learner$settings)
+  check_non_negative(learner$settings$prune, "prune")
+}
+
+#' @export
+train.copse_cart_learner <- function(learner, set, run) {
+  settings <- resolve_tree_settings(learner$settings, set, list())
+  grown <- grow_trees(set, settings, plan_bags(1, whole_sample, set), run)
+  parts <- list(trees = grown$trees, tree_settings = settings)
+  new_model(learner, set, parts, c("copse_cart", "copse_trees"))
+}

@@ -1,0 +1,124 @@
+#' Random forests and extremely randomized trees
+#'
+#' `random_forest()` averages many deep trees, each grown on its own sample of
+#' the rows and searching a fresh sample of the columns at every split.
+#' `extra_trees()` instead gives every tree all the rows, and each column offers
+#' one split drawn at random.
+#'
+#' Trees are split as in [cart()]. A class's probability is the mean, over the
+#' trees, of its share in the leaf that the row reaches.
+#'
+#' @section Out-of-bag predictions:
+#' A row's out-of-bag prediction comes from the trees that did not draw it, so it
+#' estimates how the forest does on new rows. `print()`, `score(fit)` and
+#' `predict(fit)` use them. A row that every tree drew has `NA`, and is counted
+#' when the forest prints. With `replace = FALSE` and the whole sample, as is the
+#' default of `extra_trees()`, there are none.
+#'
+#' @inheritParams cart
+#' @param trees A whole number up to 1,000,000: how many trees to grow.
+#' @param min_split A whole number: the fewest rows that a node needs to be split.
+#'   The default is 2 for classification and 6 for regression.
+#' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`, it
+#'   counts a row as often as the tree drew it, whatever its weight.
+#' @param mtry A whole number: how many columns each node draws at random and
+#'   searches. If none of them can be split, more are drawn. Of `p` predictors,
+#'   the default is `floor(sqrt(p))` for classification and `ceiling(p / 3)` for
+#'   regression.
+#' @param replace `TRUE` or `FALSE`: whether a tree may draw a row more than once.
+#' @param sample_fraction,sample_size How many rows each tree draws: a positive
+#'   number for the share of them, or else a whole number for their count. A
+#'   vector named by class draws from each class separately. With `groups`, whole
+#'   groups are drawn and counted instead of rows.
+#' @return A model of class `copse_forest` or, without data, a
+#'   [learner][copse-learners].
+#' @references Breiman (2001). Random forests. \doi{10.1023/A:1010933404324}
+#'
+#'   Geurts, Ernst and Wehenkel (2006). Extremely randomized trees.
+#'   \doi{10.1007/s10994-006-6226-1}
+#' @seealso [predict()][predict.copse_model], [score()], [importance()], and
+#'   [copse-data] for how the data are read.
+#' @examples
+#' path <- system.file("extdata", "titanic_train.csv", package = "copse")
+#' titanic <- read.csv(path)
+#' fit <- random_forest(Survived ~ . - PassengerId, titanic, seed = 1)
+#' fit
+#' predict(fit, head(titanic), type = "prob")
+#' plot(importance(fit))
+#'
+#' # The same number of rows from each class
+#' random_forest(Survived ~ Sex + Age + Pclass, titanic,
+#'   trees = 100, sample_size = c("0" = 200, "1" = 200)
+#' )
+#'
+#' extra_trees(mpg ~ ., mtcars, sample_fraction = 0.7)
+#' @export
+random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                          trees = 500, criterion = NULL, max_depth = Inf,
+                          max_leaves = Inf, min_split = NULL, min_leaf = 1,
+                          mtry = NULL, max_bins = 255, replace = TRUE,
+                          sample_fraction = 1, sample_size = NULL,
+                          weights = NULL, class_weights = NULL, groups = NULL,
+                          task = NULL, seed = NULL, threads = NULL,
+                          progress = NULL) {
+  check_dots_empty()
+  learner <- new_learner("random_forest", "Random forest", environment(), "forest")
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @rdname random_forest
+#' @export
+extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                        trees = 500, criterion = NULL, max_depth = Inf,
+                        max_leaves = Inf, min_split = NULL, min_leaf = 1,
+                        mtry = NULL, max_bins = 255, replace = FALSE,
+                        sample_fraction = 1, sample_size = NULL,
+                        weights = NULL, class_weights = NULL, groups = NULL,
+                        task = NULL, seed = NULL, threads = NULL,
+                        progress = NULL) {
+  check_dots_empty()
+  learner <- new_learner("extra_trees", "Extra trees", environment(), "forest")
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_forest_learner <- function(learner) {
+  check_count(learner$settings$trees, "trees", max = max_members)
+  check_tree_settings(learner$settings)
+  check_sampling_settings(learner$settings)
+}
+
+forest_defaults <- function(learner, set) {
+  columns <- length(set$schema$names)
+  by_task <- if (is_classification(set$response)) {
+    list(mtry = floor(sqrt(columns)), min_split = 2)
+  } else {
+    list(mtry = ceiling(columns / 3), min_split = 6)
+  }
+  # Even when it searches all columns, a forest takes them in random order, so
+  # that ties do not favour the first.
+  c(by_task, random_columns = TRUE, random_cuts = learner$name == "extra_trees")
+}
+
+#' @export
+train.copse_forest_learner <- function(learner, set, run) {
+  settings <- resolve_tree_settings(
+    learner$settings, set, forest_defaults(learner, set)
+  )
+  plan <- plan_bags(learner$settings$trees, learner$settings, set)
+  grown <- grow_trees(set, settings, plan, run)
+  parts <- list(trees = grown$trees, tree_settings = settings, plan = plan)
+  classes <- c(paste0("copse_", learner$name), "copse_forest", "copse_trees")
+  model <- new_model(learner, set, parts, classes)
+  if (!plan$leaves_rows_out) {
+    return(model)
+  }
+  traced <- trace_trees(model, set, grown$out_of_bag, run["threads"])
+  with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
+}
+
+#' @export
+held_out_scorer.copse_forest <- function(model, training_rows, run) {
+  mask <- out_of_bag_mask(model$plan, training_rows, run)
+  function(table) average_trees(model, table, run, mask = mask)
+}

@@ -1,0 +1,101 @@
+# A tree's splits in words.
+
+most_labels_shown <- 8
+
+# For each node, what sends a row to it from its parent.
+node_conditions <- function(nodes, schema) {
+  conditions <- rep(NA_character_, length(nodes$parent))
+  # What is known of the rows at each node: by column, the levels still possible,
+  # and the columns that can no longer be missing.
+  possible <- vector("list", length(conditions))
+  present <- vector("list", length(conditions))
+  for (i in which(!is.na(nodes$column))) {
+    j <- nodes$column[i]
+    children <- c(i + 1L, nodes$right[i])
+    type <- column_type(schema, j)
+    possible[children] <- possible[i]
+    if (is.na(nodes$threshold[i])) {
+      key <- as.character(j)
+      sides <- level_sides(nodes$left_levels[[i]], possible[[i]][[key]], type)
+      for (side in seq_along(sides$labels)) {
+        possible[[children[side]]][key] <- sides$labels[side]
+      }
+      tests <- sides$tests
+    } else {
+      tests <- threshold_tests(nodes$threshold[i], type)
+    }
+    takes_missing <- c(nodes$missing_left[i], !nodes$missing_left[i])
+    if (schema$missing[j] > 0 && !j %in% present[[i]]) {
+      tests <- mention_missing(tests, takes_missing)
+    }
+    present[children] <- present[i]
+    present[[children[!takes_missing]]] <- union(present[[i]], j)
+    conditions[children] <- paste(schema$names[j], tests)
+  }
+  conditions
+}
+
+# A test is NA on a side that no present value takes.
+mention_missing <- function(tests, takes_missing) {
+  if (anyNA(tests)) {
+    return(ifelse(takes_missing, "is missing", "is not missing"))
+  }
+  paste0(tests, ifelse(takes_missing, " or missing", ""))
+}
+
+# The `tests` of a factor's split and, unless they are very many, the `labels`
+# that can reach each side.
+level_sides <- function(left, possible, type) {
+  possible <- possible %||% type$levels
+  left_test <- label_test(left)
+  if (length(possible) > length(left) + most_labels_shown) {
+    right_test <- if (is.na(left_test)) "" else sub("^is", "is not", left_test)
+    return(list(tests = c(left_test, right_test), labels = list(left)))
+  }
+  right <- setdiff(possible, left)
+  list(tests = c(left_test, label_test(right)), labels = list(left, right))
+}
+
+label_test <- function(labels) {
+  if (length(labels) == 0) {
+    NA_character_
+  } else if (length(labels) == 1) {
+    paste("is", labels)
+  } else {
+    shown <- utils::head(labels, most_labels_shown)
+    hidden <- length(labels) - length(shown)
+    more <- if (hidden > 0) paste(format_count(hidden), "more")
+    sprintf("is in {%s}", paste(c(shown, more), collapse = ", "))
+  }
+}
+
+threshold_tests <- function(threshold, type) {
+  if (threshold == Inf) {
+    c("", NA)
+  } else if (type$kind == "logical") {
+    c("is FALSE", "is TRUE")
+  } else {
+    paste(c("<=", ">"), format_threshold(threshold, type))
+  }
+}
+
+format_threshold <- function(threshold, type) {
+  switch(type$kind,
+    ordered = type$levels[floor(threshold)],
+    date = format(decode_column(floor(threshold), type)),
+    time = format(
+      decode_column(threshold, type),
+      if (isTRUE(threshold %% 1 == 0)) "%F %T" else "%F %H:%M:%OS3",
+      usetz = TRUE
+    ),
+    duration = paste(format_number(threshold), type$units),
+    format_number(threshold)
+  )
+}
+
+# In full if the data were round numbers, since then each digit may matter.
+format_number <- function(x) {
+  is_round <- isTRUE(signif(x, 12) == signif(x, 15))
+  digits <- if (is_round) 12 else min(15, max(6, log10(abs(x)) + 4))
+  format(x, digits = digits, scientific = 4)
+}

@@ -1,0 +1,137 @@
+#' Print and summarize a model
+#'
+#' `print()` shows the task, the held-out score beside that of always guessing
+#' the commonest class or the mean, and notes on the data. A single tree also
+#' prints its rules. `summary()` adds the settings, every held-out metric, the
+#' confusion matrix and the most important variables.
+#'
+#' @param x,object A fitted model.
+#' @param max_nodes A whole number or `Inf`: a tree's rules are printed to the
+#'   greatest depth that has no more nodes than this.
+#' @param ... Ignored.
+#' @return `print()` returns the model, invisibly. `summary()` returns a list of
+#'   class `copse_summary` with the `settings`, the held-out `scores` and
+#'   `confusion` matrix if there are any, and the `importance`. `nobs()` returns
+#'   the number of rows that the model learnt from.
+#' @examples
+#' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
+#' fit
+#' summary(fit)
+#' @export
+print.copse_model <- function(x, ...) {
+  check_model(x, "x")
+  write_overview(model_overview(x))
+  invisible(x)
+}
+
+model_overview <- function(model) {
+  list(
+    title = sprintf("%s for %s", model$learner$title, model$response$task),
+    facts = c(
+      Response = describe_response(model$response),
+      Data = paste0(
+        count_of(model$rows, "row"), ", ",
+        count_of(length(model$schema$names), "predictor")
+      ),
+      describe_structure(model),
+      Score = describe_held_out(model)
+    ),
+    notes = data_notes(model)
+  )
+}
+
+write_overview <- function(overview) {
+  writeLines(cli::style_bold(overview$title))
+  labels <- format(paste0(names(overview$facts), ":"))
+  margin <- strrep(" ", nchar(labels[1]))
+  for (i in seq_along(labels)) {
+    lines <- strwrap(overview$facts[i], getOption("width") - nchar(margin) - 1)
+    writeLines(paste(c(labels[i], rep(margin, length(lines) - 1)), lines))
+  }
+  for (note in overview$notes) write_wrapped(paste("*", note), indent = 2)
+}
+
+# Named facts about how the model is built.
+describe_structure <- function(model) UseMethod("describe_structure")
+
+#' @export
+describe_structure.copse_trees <- function(model) {
+  count <- tree_count(model)
+  leaves <- count_of(round(mean(leaf_counts(model))), "leaf", "leaves")
+  if (count == 1) {
+    return(c(Tree = leaves))
+  }
+  c(Trees = sprintf(
+    "%s, with %s on average; mtry = %s",
+    format_count(count), leaves, format_count(model$tree_settings$mtry)
+  ))
+}
+
+describe_response <- function(response) {
+  if (!is_classification(response)) {
+    return(response$name)
+  }
+  classes <- quote_text(response$classes)
+  positive <- classes[positive_class(response)]
+  paste0(
+    response$name, ", with classes ", enumerate(classes),
+    if (length(positive) > 0) sprintf(" (positive: %s)", positive)
+  )
+}
+
+describe_held_out <- function(model) {
+  if (is.null(model$held_out)) {
+    return("no rows were held out; use score() with new data")
+  }
+  judged <- judge_held_out(model)
+  if (length(judged$y) == 0) {
+    return(sprintf("no row has an %s prediction", model$held_out$kind))
+  }
+  known <- metrics[[model$response$task]]
+  scores <- apply_metrics(known[names(known) %in% headline_metrics], judged)
+  baseline <- judge_baseline(judged)
+  paste(model$held_out$kind, if (is_classification(model$response)) {
+    sprintf(
+      "accuracy %.3f (baseline %.3f: always %s)",
+      scores[["accuracy"]], known$accuracy(baseline),
+      quote_text(model$response$classes[baseline$guess[1]])
+    )
+  } else {
+    sprintf(
+      "R squared %.3f, RMSE %s (baseline %s: always the mean)",
+      scores[["r_squared"]], format(scores[["rmse"]], digits = 3),
+      format(known$rmse(baseline), digits = 3)
+    )
+  })
+}
+
+headline_metrics <- c("accuracy", "r_squared", "rmse")
+
+data_notes <- function(model) {
+  schema <- model$schema
+  origin <- model$origin
+  incomplete <- which(schema$missing > 0)
+  unscored <- sum(is.na(model$held_out$scores[, 1]))
+  c(
+    if (length(origin$left_out) > 0) left_out_note(origin$left_out),
+    if (length(incomplete) > 0) {
+      sprintf("Missing values in %s; those rows were kept.", enumerate(sprintf(
+        "%s (%s)",
+        quote_name(schema$names[incomplete]),
+        format_count(schema$missing[incomplete])
+      )))
+    },
+    if (length(origin$dropped) > 0) {
+      sprintf(
+        "Dropped %s with no response or a weight of 0.",
+        count_of(length(origin$dropped), "row")
+      )
+    },
+    if (unscored > 0) {
+      sprintf(
+        "The score leaves out %s with no %s prediction.",
+        count_of(unscored, "row"), model$held_out$kind
+      )
+    }
+  )
+}

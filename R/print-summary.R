@@ -1,0 +1,54 @@
+#' @rdname print.copse_model
+#' @export
+summary.copse_model <- function(object, ...) {
+  check_model(object)
+  settings <- object$learner$settings
+  resolved <- intersect(names(settings), names(object$tree_settings))
+  settings[resolved] <- object$tree_settings[resolved]
+  parts <- list(
+    overview = model_overview(object),
+    settings = Filter(Negate(is.null), settings),
+    importance = importance(object)
+  )
+  structure(c(parts, held_out_summary(object)), class = "copse_summary")
+}
+
+held_out_summary <- function(model) {
+  judged <- if (!is.null(model$held_out)) judge_held_out(model)
+  if (length(judged$y) == 0) {
+    return(NULL)
+  }
+  known <- metrics[[model$response$task]]
+  classes <- model$response$classes
+  as_class <- function(y) factor(classes[y], classes)
+  list(
+    kind = model$held_out$kind,
+    scores = data.frame(
+      metric = names(known),
+      model = unname(apply_metrics(known, judged)),
+      baseline = unname(apply_metrics(known, judge_baseline(judged)))
+    ),
+    confusion = if (!is.null(classes)) {
+      table(truth = as_class(judged$y), predicted = as_class(judged$guess))
+    }
+  )
+}
+
+#' @export
+print.copse_summary <- function(x, ...) {
+  heading <- function(...) writeLines(c("", cli::style_bold(paste(...))))
+  write_overview(x$overview)
+  heading("Settings")
+  write_settings(x$settings)
+  if (!is.null(x$scores)) {
+    heading(capitalize(x$kind), "scores")
+    print_rows(x$scores, digits = 3)
+  }
+  if (!is.null(x$confusion) && nrow(x$confusion) <= 12) {
+    heading(capitalize(x$kind), "confusion matrix, in rows")
+    print(x$confusion)
+  }
+  heading("Most important variables")
+  print(utils::head(x$importance, 10))
+  invisible(x)
+}

@@ -1,0 +1,111 @@
+#' Variable importance
+#'
+#' How much a model relies on each predictor. Neither method refits the model.
+#'
+#' `"impurity"` credits a split of node \eqn{t} with
+#' \deqn{\frac{N_t}{N}\left(I_t - \frac{N_L}{N_t} I_L -
+#'   \frac{N_R}{N_t} I_R\right)}{N_t/N * (I_t - N_L/N_t * I_L - N_R/N_t * I_R)}
+#' where \eqn{N} is weight, \eqn{I} is impurity, and \eqn{L} and \eqn{R} are the
+#' children. Each tree's credits are summed by column and scaled to sum to 1, and
+#' the trees are averaged. It is instant, but favours columns with many distinct
+#' values, even useless ones. A model that never splits has all zeros.
+#'
+#' `"permutation"` shuffles one column at a time, and reports how much the mean
+#' squared error (for classes, the Brier score) rises. It is near 0 for a useless
+#' column. The standard error is that of a mean over the rows, so it shows how
+#' far the figure might differ on other such rows.
+#'
+#' ranger and randomForest have an `importance()` too. Whichever is attached
+#' last works on all three packages' models.
+#'
+#' @inheritSection score Training rows
+#' @param x A fitted model.
+#' @param method A string: `"impurity"` or `"permutation"`. The default is
+#'   `"permutation"` if `data` is given, and otherwise `"impurity"`.
+#' @param data For `"permutation"`: a data frame, matrix or `dgCMatrix` with the
+#'   predictors and the response. It can be the training data.
+#' @param repeats A whole number: how many shuffles of each column to average.
+#' @inheritParams score
+#' @inheritParams cart
+#' @return A data frame of class `copse_importance`, largest first, with columns
+#'   `variable`, `importance` and, for `"permutation"`, `std_error`. It has
+#'   `print()` and [`plot()`][plot.copse_model] methods.
+#' @examples
+#' fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
+#' importance(fit)
+#' plot(importance(fit, "permutation", mtcars, seed = 1))
+#' @export
+importance <- function(x, ...) UseMethod("importance")
+
+#' @rdname importance
+#' @export
+importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
+                                   weights = NULL, repeats = 5, seed = NULL,
+                                   threads = NULL, progress = NULL) {
+  check_dots_empty()
+  check_model(x, "x")
+  method <- method %||% if (is.null(data)) "impurity" else "permutation"
+  check_choice(method, "method", c("impurity", "permutation"))
+  if (is.null(data) == (method == "permutation")) {
+    stop_copse(
+      "argument",
+      "Permutation importance needs `data`, and impurity importance takes none.",
+      "A model keeps no predictors. Give it the training data, or new data."
+    )
+  }
+  run <- new_run(threads)
+  if (method == "impurity") {
+    columns <- list(importance = impurity_shares(x, run))
+    return(new_importance(x, columns, "Share of the impurity removed"))
+  }
+  check_count(repeats, "repeats", max = 1000)
+  set <- evaluation_set(x, data, y, enquo(weights), run)
+  run <- with_progress(run, progress, "Permutation importance")
+  columns <- permutation_importance(x, set, repeats, choose_seed(seed), run)
+  measure <- paste("Rise in", loss_name(x$response), "when shuffled")
+  new_importance(x, columns, measure, set$basis)
+}
+
+new_importance <- function(model, columns, measure, basis = NULL) {
+  columns <- c(list(variable = model$schema$names), columns)
+  columns <- lapply(columns, `[`, order(-columns$importance))
+  new_result(columns, "copse_importance", measure = measure, basis = basis)
+}
+
+loss_name <- function(response) {
+  if (is_classification(response)) "Brier score" else "mean squared error"
+}
+
+permutation_importance <- function(model, set, repeats, seed, run) {
+  scorer <- scorer_for(model, set, run["threads"])
+  losses <- function(table) squared_errors(scorer(table), set$y, model$response)
+  unshuffled <- losses(set$table)
+  counted <- which(!is.na(unshuffled) & (set$weights %||% 1) > 0)
+  shuffles <- lapply(seq_len(repeats), function(stream) {
+    core_shuffle(set$table$rows, seed, stream)
+  })
+
+  in_use <- which(columns_in_use(model))
+  found <- matrix(0, 2, length(model$schema$names))
+  for (k in seq_along(in_use)) {
+    j <- in_use[k]
+    table <- set$table
+    column <- table_column(table, j)
+    rise <- 0
+    for (shuffle in shuffles) {
+      table$vectors[[j]] <- column[shuffle]
+      rise <- rise + (losses(table) - unshuffled) / repeats
+    }
+    found[, j] <- mean_with_error(rise[counted], set$weights[counted])
+    if (!is.null(run$report)) run$report(k / length(in_use))
+  }
+  list(importance = found[1, ], std_error = found[2, ])
+}
+
+# A weighted mean and its standard error.
+mean_with_error <- function(x, weights = NULL) {
+  n <- length(x)
+  shares <- (normalize_weights(weights) %||% 1) / n
+  centre <- sum(shares * x)
+  c(centre, sqrt(sum((shares * (x - centre))^2) * n / (n - 1)))
+}

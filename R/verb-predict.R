@@ -1,0 +1,91 @@
+#' Predict from a model
+#'
+#' Columns of `newdata` are matched to the training data by name, and levels by
+#' label. A row's prediction never depends on the other rows. See [copse-data].
+#'
+#' @param object A fitted model.
+#' @param newdata A data frame, matrix or `dgCMatrix` with the predictors. Leave
+#'   it out to get the model's held-out (out-of-bag) predictions, one for each
+#'   row of the training data, with `NA` for a row that has none.
+#' @param type A string:
+#'   * `"response"`: a value of the response's own type. The class is the most
+#'     probable one, and the first of them in a tie. `"class"` means the same,
+#'     for classification only.
+#'   * `"prob"`: class probabilities.
+#'   * `"link"`: raw scores. For trees and forests these are the probabilities
+#'     or, in regression, plain numbers.
+#'   * `"members"`: each member's own prediction.
+#' @param members A whole number: use only the first so many members, such as the
+#'   trees of a forest. By default all are used.
+#' @inheritParams cart
+#' @return A vector with a value for each row. For `"prob"`, and for `"link"` in
+#'   classification, a matrix with a named column for each class. For
+#'   `"members"`, a data frame with a column for each member.
+#' @examples
+#' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
+#' flowers <- iris[c(1, 71, 120), ]
+#' predict(fit, flowers)
+#' predict(fit, flowers, type = "prob")
+#' predict(fit, flowers, type = "members", members = 3)
+#'
+#' table(out_of_bag = predict(fit), truth = iris$Species)
+#' @export
+predict.copse_model <- function(object, newdata, type = "response",
+                                members = NULL, ..., threads = NULL) {
+  check_dots_empty()
+  check_model(object)
+  check_choice(type, "type", c("response", "class", "prob", "link", "members"))
+  if (type %in% c("class", "prob")) {
+    check_classification(object$response$task, sprintf("`type = \"%s\"`", type))
+  }
+  check_count(members, "members", max = member_count(object), optional = TRUE)
+  if (missing(newdata)) {
+    return(present_scores(held_out_scores(object, type, members), object, type))
+  }
+  run <- new_run(threads)
+  table <- as_table(newdata, "newdata")
+  table <- encode_new_data(table, object$schema, "newdata", run)
+  if (type == "members") {
+    return(predict_members(object, table, members %||% member_count(object), run))
+  }
+  present_scores(predict_scores(object, table, run, members), object, type)
+}
+
+#' @export
+predict.copse_learner <- function(object, ...) check_model(object)
+
+present_scores <- function(scores, model, type) {
+  response <- model$response
+  if (type %in% c("response", "class")) {
+    decode_response(best_guess(scores, response), response)
+  } else if (is_classification(response)) {
+    name_classes(scores, response)
+  } else {
+    scores[, 1]
+  }
+}
+
+name_classes <- function(scores, response) {
+  colnames(scores) <- response$classes
+  scores
+}
+
+# Lined up with the user's data, including the rows that training dropped.
+held_out_scores <- function(model, type, members) {
+  if (is.null(model$held_out)) stop_no_held_out("newdata")
+  if (type == "members" || !is.null(members)) {
+    stop_copse("argument", "`newdata` is needed to predict from some members.")
+  }
+  dropped <- model$origin$dropped
+  kept <- !seq_len(model$rows + length(dropped)) %in% dropped
+  model$held_out$scores[ifelse(kept, cumsum(kept), NA), , drop = FALSE]
+}
+
+predict_members <- function(model, table, count, run) {
+  columns <- lapply(seq_len(count), function(i) {
+    scores <- predict_scores(member(model, i), table, run)
+    present_scores(scores, model, "response")
+  })
+  names(columns) <- paste0("member_", seq_len(count))
+  list2DF(columns)
+}

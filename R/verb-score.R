@@ -1,0 +1,71 @@
+#' Score a model
+#'
+#' Without `data`, a model is scored on its held-out (out-of-bag) predictions.
+#'
+#' @section Training rows:
+#' A model flatters itself on the rows that it learnt from. So when `data` holds
+#' only training rows, or all of them, in any order, their held-out predictions
+#' are used. Other data are taken as new, even if some of their rows equal
+#' training rows. `score()` gives a message whenever it finds training rows;
+#' [importance()] and [learning_curve()] print what they used.
+#'
+#' @param object A fitted model.
+#' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
+#'   response.
+#' @param metric A character vector of [metrics][copse-metrics], a function, or a
+#'   list of both. The default is `"accuracy"` or `"r_squared"`.
+#' @param y A vector: the response, if it is not in `data`.
+#' @param weights Case weights for `data`: a numeric vector or a column. By
+#'   default, the column that weighted the fit if `data` has it, and otherwise a
+#'   training row's own weight.
+#' @param positive One value of the response: the positive class for `"auc"` and
+#'   `"f1"`. Of two classes, the default is the second.
+#' @inheritParams cart
+#' @return A named numeric vector, with one number for each metric.
+#' @examples
+#' odd <- seq(1, 150, by = 2)
+#' fit <- random_forest(Species ~ ., iris[odd, ], seed = 1)
+#' score(fit)
+#' score(fit, iris[-odd, ], c("accuracy", "log_loss"))
+#' @export
+score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
+                  weights = NULL, positive = NULL, threads = NULL) {
+  check_dots_empty()
+  check_model(object)
+  chosen <- as_metrics(metric, object$response$task)
+  if (is.null(data)) {
+    check_needs_no_data(object, y, enquo(weights))
+    return(apply_metrics(chosen, judge_held_out(object, positive)))
+  }
+  run <- new_run(threads)
+  set <- evaluation_set(object, data, y, enquo(weights), run)
+  if (set$notable) inform_copse("training_rows", sprintf("Scored %s.", set$basis))
+  scores <- scorer_for(object, set, run)(set$table)
+  judged <- new_judged(scores, set$y, set$weights, object$response, positive)
+  apply_metrics(chosen, judged)
+}
+
+check_needs_no_data <- function(model, y, weights) {
+  if (is.null(model$held_out)) stop_no_held_out("data")
+  if (!is.null(y) || !rlang::quo_is_null(weights)) {
+    stop_copse("argument", "`y` and `weights` describe `data`, which is not given.")
+  }
+}
+
+judge_held_out <- function(model, positive = NULL) {
+  held_out <- model$held_out
+  new_judged(
+    held_out$scores, held_out$y, held_out$weights, model$response, positive
+  )
+}
+
+# The same rows, predicted by their class shares or their mean.
+judge_baseline <- function(judged) {
+  constant <- if (is_classification(judged$response)) {
+    weight_by_class(judged, judged$y) / sum(judged$weights)
+  } else {
+    judged_mean(judged, judged$y)
+  }
+  scores <- matrix(constant, length(judged$y), length(constant), byrow = TRUE)
+  new_judged(scores, judged$y, judged$weights, judged$response)
+}

@@ -1,0 +1,51 @@
+#ifndef COPSE_BASE_CONTEXT_H_
+#define COPSE_BASE_CONTEXT_H_
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <thread>
+
+namespace copse {
+
+// The threads, cancellation and progress of one call into the core.
+class Context {
+ public:
+  // Receives the share of the work done, a few times a second and only on the
+  // thread that made the context. It cancels the work by throwing.
+  using Poll = std::function<void(double)>;
+  using Task = std::function<void(size_t index, size_t worker)>;
+
+  Context(size_t threads, Poll poll);
+
+  size_t threads() const { return threads_; }
+
+  // Runs task(index, worker) for every index below `count`. A worker number,
+  // below threads(), belongs to one thread, so it can pick scratch space.
+  // Threads are joined before this returns or rethrows a task's exception: a
+  // lasting pool would hang in a forked child.
+  void parallel_for(size_t count, const Task& task);
+
+  // Throws once the work is cancelled. Long tasks call it every millisecond
+  // or so, from any thread.
+  void check();
+
+  void expect_steps(size_t steps) { steps_ = steps; }
+  void finish_step() { steps_done_.fetch_add(1, std::memory_order_relaxed); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  size_t threads_;
+  Poll poll_;
+  std::thread::id owner_ = std::this_thread::get_id();
+  Clock::time_point last_poll_ = Clock::now();
+  std::atomic<bool> cancelled_{false};
+  size_t steps_ = 1;
+  std::atomic<size_t> steps_done_{0};
+};
+
+}  // namespace copse
+
+#endif  // COPSE_BASE_CONTEXT_H_

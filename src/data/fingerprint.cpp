@@ -1,0 +1,44 @@
+#include "data/fingerprint.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "base/random.h"
+#include "base/sort.h"
+
+namespace copse {
+namespace {
+
+constexpr size_t kBlockRows = 1024;
+
+// Zero hashes to zero, so that sparse and dense storage agree.
+uint64_t hash_cell(uint64_t column_salt, double value) {
+  const uint64_t key = std::isnan(value) ? 0 : number_key(value);
+  return scramble(key ^ column_salt) - scramble(number_key(0) ^ column_salt);
+}
+
+}  // namespace
+
+void fingerprint_rows(const Table& table, Span<double> fingerprints,
+                      Context& context) {
+  const size_t blocks = (table.rows + kBlockRows - 1) / kBlockRows;
+  context.parallel_for(blocks, [&](size_t block, size_t /*worker*/) {
+    const size_t from = block * kBlockRows;
+    const size_t to = std::min(from + kBlockRows, table.rows);
+    std::vector<uint64_t> sums(to - from);
+    uint64_t salt = 0;
+    for (const Column& column : table.columns) {
+      salt = scramble(salt + 1);
+      column.for_each_stored(from, to, [&](size_t row, double value) {
+        sums[row - from] += hash_cell(salt, value);
+      });
+    }
+    for (size_t row = from; row < to; ++row) {
+      fingerprints[row] = static_cast<double>(sums[row - from] >> 11);
+    }
+  });
+}
+
+}  // namespace copse

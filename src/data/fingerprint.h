@@ -1,0 +1,17 @@
+#ifndef COPSE_DATA_FINGERPRINT_H_
+#define COPSE_DATA_FINGERPRINT_H_
+
+#include "base/context.h"
+#include "base/span.h"
+#include "data/table.h"
+
+namespace copse {
+
+// Writes a 53-bit hash of each row's values, however the table stores them.
+// Models keep these, so the hash is part of the model format.
+void fingerprint_rows(const Table& table, Span<double> fingerprints,
+                      Context& context);
+
+}  // namespace copse
+
+#endif  // COPSE_DATA_FINGERPRINT_H_

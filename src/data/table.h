@@ -1,0 +1,73 @@
+#ifndef COPSE_DATA_TABLE_H_
+#define COPSE_DATA_TABLE_H_
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "base/span.h"
+
+namespace copse {
+
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+// One predictor, read where the caller keeps it. Missing values read as NaN,
+// and a factor's levels as 1, 2, ....
+struct Column {
+  // One of these holds the stored values.
+  View<double> reals;
+  View<int32_t> integers;
+  // A sparse column stores values for these ascending rows; the rest are zero.
+  bool sparse = false;
+  View<int32_t> stored_rows;
+  // Positive for an unordered factor.
+  uint32_t levels = 0;
+
+  size_t stored_count() const { return reals.size() + integers.size(); }
+
+  double stored_value(size_t i) const {
+    if (integers.empty()) return reals[i];
+    const bool missing = integers[i] == std::numeric_limits<int32_t>::min();
+    return missing ? kMissing : integers[i];
+  }
+
+  size_t count_missing() const {
+    size_t missing = 0;
+    for (size_t i = 0; i < stored_count(); ++i) {
+      missing += std::isnan(stored_value(i)) ? 1 : 0;
+    }
+    return missing;
+  }
+
+  // Calls visit(row, value) for the stored values of rows [from, to).
+  template <class Visit>
+  void for_each_stored(size_t from, size_t to, Visit visit) const {
+    if (!sparse) {
+      for (size_t row = from; row < to; ++row) visit(row, stored_value(row));
+      return;
+    }
+    const size_t last = stored_before(to);
+    for (size_t i = stored_before(from); i < last; ++i) {
+      visit(static_cast<size_t>(stored_rows[i]), reals[i]);
+    }
+  }
+
+ private:
+  size_t stored_before(size_t row) const {
+    return std::lower_bound(stored_rows.begin(), stored_rows.end(),
+                            static_cast<int32_t>(row)) -
+           stored_rows.begin();
+  }
+};
+
+struct Table {
+  size_t rows = 0;
+  std::vector<Column> columns;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_DATA_TABLE_H_

@@ -1,0 +1,48 @@
+#include "ensemble/forest.h"
+
+#include <memory>
+
+#include "base/random.h"
+#include "tree/grower.h"
+
+namespace copse {
+
+std::vector<Tree> grow_forest(const BinnedTable& table,
+                              const Response& response,
+                              const TreeSettings& settings, const Bags& bags,
+                              RowMask out_of_bag, Context& context) {
+  std::vector<Tree> trees(bags.count);
+  std::vector<std::unique_ptr<Grower>> growers(context.threads());
+  context.expect_steps(bags.count);
+  context.parallel_for(bags.count, [&](size_t t, size_t worker) {
+    if (!growers[worker]) {
+      growers[worker] =
+          std::make_unique<Grower>(table, response, settings, context);
+    }
+    Random random(bags.seed, t);
+    std::vector<uint32_t> counts;
+    bags.sampler.draw(random, counts);
+    if (!out_of_bag.empty()) {
+      out_of_bag.fill(t, counts.size(),
+                      [&](size_t row) { return counts[row] == 0; });
+    }
+    trees[t] = growers[worker]->grow(counts, random);
+    context.finish_step();
+  });
+  return trees;
+}
+
+void mark_out_of_bag(const Bags& bags, View<int32_t> training_rows,
+                     RowMask out_of_bag, Context& context) {
+  context.parallel_for(bags.count, [&](size_t t, size_t /*worker*/) {
+    Random random(bags.seed, t);
+    std::vector<uint32_t> counts;
+    bags.sampler.draw(random, counts);
+    out_of_bag.fill(t, training_rows.size(), [&](size_t i) {
+      const size_t row = static_cast<size_t>(training_rows[i]) - 1;
+      return row >= counts.size() || counts[row] == 0;
+    });
+  });
+}
+
+}  // namespace copse

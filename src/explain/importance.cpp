@@ -1,0 +1,64 @@
+#include "explain/importance.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/damage.h"
+#include "explain/nodes.h"
+
+namespace copse {
+namespace {
+
+// Sums run within fixed batches of trees, then over the batches in order.
+constexpr size_t kBatches = 64;
+
+void add_shares(const TreeView& tree, const Nodes& nodes,
+                std::vector<double>& shares) {
+  double total = 0;
+  for (size_t i = 0; i < nodes.size(); ++i) total += nodes[i].decrease;
+  if (!(total > 0)) return;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (nodes[i].is_leaf()) continue;
+    const Question question(tree.links[3 * static_cast<size_t>(nodes[i].link)]);
+    shares[question.column()] += nodes[i].decrease / total;
+  }
+}
+
+}  // namespace
+
+std::vector<double> impurity_importance(View<TreeView> trees, size_t columns,
+                                        size_t outputs, Criterion criterion,
+                                        Context& context) {
+  std::vector<std::vector<double>> batches(std::min(kBatches, trees.size()));
+  context.parallel_for(batches.size(), [&](size_t batch, size_t /*worker*/) {
+    batches[batch].resize(columns);
+    for (size_t t = batch; t < trees.size(); t += batches.size()) {
+      context.check();
+      add_shares(trees[t], Nodes(trees[t], columns, outputs, criterion),
+                 batches[batch]);
+    }
+  });
+  std::vector<double> shares(columns);
+  for (const std::vector<double>& batch : batches) {
+    for (size_t j = 0; j < columns; ++j) shares[j] += batch[j];
+  }
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  if (total > 0) {
+    for (double& share : shares) share /= total;
+  }
+  return shares;
+}
+
+std::vector<bool> columns_in_use(View<TreeView> trees, size_t columns) {
+  std::vector<bool> used(columns);
+  for (const TreeView& tree : trees) {
+    for (size_t split = 0; split < tree.split_count(); ++split) {
+      const size_t column = Question(tree.links[3 * split]).column();
+      require_intact(column < columns, "a split names an unknown column");
+      used[column] = true;
+    }
+  }
+  return used;
+}
+
+}  // namespace copse

@@ -1,0 +1,25 @@
+#ifndef COPSE_EXPLAIN_IMPORTANCE_H_
+#define COPSE_EXPLAIN_IMPORTANCE_H_
+
+#include <cstddef>
+#include <vector>
+
+#include "base/context.h"
+#include "base/span.h"
+#include "tree/settings.h"
+#include "tree/tree.h"
+
+namespace copse {
+
+// Each column's share of the impurity that a tree removes, averaged over the
+// trees that remove any. All zeros if none does.
+std::vector<double> impurity_importance(View<TreeView> trees, size_t columns,
+                                        size_t outputs, Criterion criterion,
+                                        Context& context);
+
+// Whether any tree splits on each column.
+std::vector<bool> columns_in_use(View<TreeView> trees, size_t columns);
+
+}  // namespace copse
+
+#endif  // COPSE_EXPLAIN_IMPORTANCE_H_

@@ -1,0 +1,76 @@
+// Bindings that describe fitted trees.
+
+#include "explain/importance.h"
+#include "explain/nodes.h"
+#include "r_convert.h"
+#include "tree/level_set.h"
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_impurity_importance(SEXP trees, int count, int columns,
+                                             int outputs, SEXP criterion,
+                                             SEXP run) {
+  using namespace copse;
+  Context context = as_context(run);
+  const std::vector<TreeView> views = as_trees(trees, 0, count);
+  return impurity_importance(views, columns, outputs, as_criterion(criterion),
+                             context);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<bool> core_columns_in_use(SEXP trees, int count, int columns) {
+  using namespace copse;
+  const std::vector<TreeView> views = as_trees(trees, 0, count);
+  return columns_in_use(views, columns);
+}
+
+// The nodes of one tree in preorder. Trees, nodes and columns count from 1 and
+// levels from 0. What a node lacks is NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
+                           SEXP criterion) {
+  using namespace copse;
+  const TreeView tree = as_trees(trees, number - 1, 1)[0];
+  const Nodes nodes(tree, columns, outputs, as_criterion(criterion));
+  const auto size = static_cast<int>(nodes.size());
+
+  Rcpp::IntegerVector parent(size, NA_INTEGER);
+  Rcpp::IntegerVector depth(size);
+  Rcpp::IntegerVector right(size, NA_INTEGER);
+  Rcpp::IntegerVector column(size, NA_INTEGER);
+  Rcpp::NumericVector threshold(size, NA_REAL);
+  Rcpp::List left_levels(size);
+  Rcpp::LogicalVector missing_left(size, NA_LOGICAL);
+  Rcpp::NumericVector rows(size);
+  Rcpp::NumericVector weight(size);
+  Rcpp::NumericVector impurity(size);
+  Rcpp::NumericMatrix values(size, outputs);
+  for (int i = 0; i < size; ++i) {
+    const Nodes::Node& node = nodes[i];
+    if (i > 0) parent[i] = static_cast<int>(node.parent) + 1;
+    depth[i] = static_cast<int>(node.depth);
+    rows[i] = node.rows;
+    weight[i] = node.weight;
+    impurity[i] = node.impurity;
+    for (int k = 0; k < outputs; ++k) values(i, k) = nodes.values(i)[k];
+    if (node.is_leaf()) continue;
+
+    const auto split = static_cast<size_t>(node.link);
+    const Question question(tree.links[3 * split]);
+    right[i] = static_cast<int>(node.right) + 1;
+    column[i] = static_cast<int>(question.column()) + 1;
+    missing_left[i] = static_cast<int>(question.missing_goes_left());
+    if (question.by_level()) {
+      left_levels[i] =
+          LevelSet(tree.level_sets, tree.thresholds[split]).levels();
+    } else {
+      threshold[i] = tree.thresholds[split];
+    }
+  }
+  using Rcpp::Named;
+  return Rcpp::List::create(
+      Named("parent") = parent, Named("depth") = depth, Named("right") = right,
+      Named("column") = column, Named("threshold") = threshold,
+      Named("left_levels") = left_levels, Named("missing_left") = missing_left,
+      Named("rows") = rows, Named("weight") = weight,
+      Named("impurity") = impurity, Named("values") = values);
+}

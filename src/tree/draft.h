@@ -1,0 +1,88 @@
+#ifndef COPSE_TREE_DRAFT_H_
+#define COPSE_TREE_DRAFT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "data/binned.h"
+#include "tree/bag.h"
+#include "tree/split.h"
+#include "tree/tree.h"
+
+namespace copse {
+
+// A tree while it grows, before it is pruned and put in its saved form.
+class Draft {
+ public:
+  struct Node {
+    // Its rows in the bag. If it has a split, the right child's start at middle.
+    uint32_t from = 0;
+    uint32_t middle = 0;
+    uint32_t to = 0;
+    uint32_t depth = 0;
+    // The left child, which the right one follows. Zero in a leaf.
+    uint32_t children = 0;
+    double weight = 0;
+    double loss = 0;
+
+    uint32_t column = 0;
+    MissingSide missing = MissingSide::kNoneSeen;
+    double threshold = 0;
+    // A factor's levels in the draft's pool, left then right.
+    size_t levels_from = 0;
+    uint32_t left_levels = 0;
+    uint32_t right_levels = 0;
+  };
+
+  explicit Draft(const BinnedTable& table) : table_(table) {}
+
+  void clear();
+  size_t size() const { return nodes_.size(); }
+  Node& operator[](size_t node) { return nodes_[node]; }
+  // Children must be added after their parents.
+  Node& add_node() { return nodes_.emplace_back(); }
+  void set_split(Node& node, const Split& split);
+
+  // Leaves the smallest subtree that minimizes impurity + cost * leaves.
+  void prune(double cost);
+
+  // Writes the splits, and calls write_leaf(from, to) for the rows of each leaf
+  // from left to right.
+  template <class WriteLeaf>
+  void write(Tree& tree, WriteLeaf write_leaf) {
+    int32_t leaves = 0;
+    pending_.assign(1, {0, 0});
+    while (!pending_.empty()) {
+      const Pending next = pending_.back();
+      pending_.pop_back();
+      const Node& node = nodes_[next.node];
+      int32_t link = 0;
+      if (node.children == 0) {
+        write_leaf(node.from, node.to);
+        link = ~leaves++;
+      } else {
+        link = write_split(node, tree);
+      }
+      if (next.node != 0) tree.links[next.link] = link;
+    }
+  }
+
+ private:
+  // A node to write, and the place in `links` that is to point to it.
+  struct Pending {
+    uint32_t node;
+    size_t link;
+  };
+
+  int32_t write_split(const Node& node, Tree& tree);
+
+  const BinnedTable& table_;
+  std::vector<Node> nodes_;
+  std::vector<uint32_t> levels_;
+  std::vector<Pending> pending_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_DRAFT_H_

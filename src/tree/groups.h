@@ -1,0 +1,154 @@
+#ifndef COPSE_TREE_GROUPS_H_
+#define COPSE_TREE_GROUPS_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "base/sort.h"
+#include "base/span.h"
+#include "data/binned.h"
+
+namespace copse {
+
+// Two ways to group a node's rows by their code in one column. Both offer:
+//
+//   fill(criterion, codes, counts)   groups the rows; `counts` may be empty
+//   ids()                            the groups, in ascending order of code
+//   code(id)                         a group's code
+//   rows(id)                         its total count, if counts were given
+//   add_to(criterion, sum, id)       adds its rows to statistics
+//   release(criterion)               must come before the next fill()
+
+// For byte codes. Costs nothing for the bins that the node leaves empty.
+class Histogram {
+ public:
+  template <class Criterion>
+  void fill(const Criterion& criterion, View<uint32_t> codes,
+            View<uint32_t> counts) {
+    const size_t width = criterion.width();
+    if (cells_.size() < kBins * width) cells_.resize(kBins * width);
+    double* cells = cells_.data();
+    for (size_t i = 0; i < codes.size(); ++i) {
+      const uint32_t code = codes[i];
+      criterion.add_row(cells + code * width, i);
+      occupied_[code] = true;
+    }
+    for (size_t i = 0; i < counts.size(); ++i) rows_[codes[i]] += counts[i];
+    list_occupied();
+  }
+
+  View<uint32_t> ids() const { return {ids_.data(), size_}; }
+  static uint32_t code(uint32_t id) { return id; }
+  size_t rows(uint32_t id) const { return rows_[id]; }
+
+  template <class Criterion>
+  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
+    const size_t width = criterion.width();
+    for (size_t k = 0; k < width; ++k) sum[k] += cells_[id * width + k];
+  }
+
+  template <class Criterion>
+  void release(const Criterion& criterion) {
+    for (const uint32_t id : ids()) {
+      std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
+      occupied_[id] = false;
+      rows_[id] = 0;
+    }
+  }
+
+ private:
+  static constexpr uint32_t kBins = BinnedColumn::kByteCodes;
+
+  // Eight flags as eight bits. The product gathers each byte's lowest bit.
+  uint64_t flag_bits(uint32_t first) const {
+    const auto flag = [&](int i) {
+      return static_cast<uint64_t>(occupied_[first + i]) << (8 * i);
+    };
+    const uint64_t bytes = flag(0) | flag(1) | flag(2) | flag(3) | flag(4) |
+                           flag(5) | flag(6) | flag(7);
+    return bytes * 0x0102040810204080 >> 56;
+  }
+
+  void list_occupied() {
+    size_t size = 0;
+    for (uint32_t first = 0; first < kBins; first += 64) {
+      uint64_t bits = 0;
+      for (uint32_t i = 0; i < 64; i += 8) bits |= flag_bits(first + i) << i;
+      for (; bits != 0; bits &= bits - 1) {
+        ids_[size++] = first + __builtin_ctzll(bits);
+      }
+    }
+    size_ = size;
+  }
+
+  std::vector<double> cells_;
+  std::array<bool, kBins> occupied_{};
+  std::array<size_t, kBins> rows_{};
+  std::array<uint32_t, kBins> ids_{};
+  size_t size_ = 0;
+};
+
+// For any codes: the rows sorted by code, so that a group is a run of them.
+class SortedRows {
+ public:
+  template <class Criterion>
+  void fill(const Criterion& /*criterion*/, View<uint32_t> codes,
+            View<uint32_t> counts) {
+    const size_t count = codes.size();
+    if (keys_.size() < count) reserve(count);
+    counts_ = counts;
+    for (uint32_t i = 0; i < count; ++i) keys_[i] = pair_key(codes[i], i);
+    sorter_.sort({keys_.data(), count});
+    size_t last = 0;
+    for (uint32_t i = 1; i < count; ++i) {
+      starts_[last + 1] = i;
+      last += major_of(keys_[i]) != major_of(keys_[i - 1]) ? 1 : 0;
+    }
+    size_ = last + 1;
+    starts_[size_] = static_cast<uint32_t>(count);
+  }
+
+  View<uint32_t> ids() const { return {ids_.data(), size_}; }
+  uint32_t code(uint32_t id) const { return major_of(keys_[starts_[id]]); }
+
+  size_t rows(uint32_t id) const {
+    size_t rows = 0;
+    for (const uint64_t key : run(id)) rows += counts_[minor_of(key)];
+    return rows;
+  }
+
+  template <class Criterion>
+  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
+    for (const uint64_t key : run(id)) criterion.add_row(sum, minor_of(key));
+  }
+
+  template <class Criterion>
+  void release(const Criterion& /*criterion*/) {}
+
+ private:
+  View<uint64_t> run(uint32_t id) const {
+    return View<uint64_t>(keys_).slice(starts_[id], starts_[id + 1]);
+  }
+
+  void reserve(size_t count) {
+    keys_.resize(count);
+    starts_.resize(count + 1);
+    ids_.resize(count);
+    std::iota(ids_.begin(), ids_.end(), 0);
+  }
+
+  KeySorter sorter_;
+  std::vector<uint64_t> keys_;
+  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> ids_;
+  View<uint32_t> counts_;
+  size_t size_ = 0;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_GROUPS_H_

@@ -1,0 +1,138 @@
+#include "tree/grower.h"
+
+#include <algorithm>
+
+namespace copse {
+namespace {
+
+double as_is(double response) { return response; }
+
+// The Gini impurity of two classes is the variance of a response that is 0 for
+// one and this for the other, and variance is the cheaper to search.
+constexpr double kRootOfTwo = 1.4142135623730951;
+
+}  // namespace
+
+Grower::Grower(const BinnedTable& table, const Response& response,
+               const TreeSettings& settings, Context& context)
+    : response_(response),
+      settings_(settings),
+      splitter_(table, settings, context),
+      gini_(response.classes),
+      draft_(table) {
+  const bool as_ratio = settings.criterion == Criterion::kGainRatio;
+  if (as_ratio || settings.criterion == Criterion::kEntropy) {
+    entropy_.emplace(response, as_ratio);
+  }
+}
+
+// Calls use(criterion, summary) with the criterion prepared for the rows.
+template <class Use>
+void Grower::with_criterion(const NodeRows& rows, Use use) {
+  if (entropy_) {
+    use(*entropy_, entropy_->prepare(rows));
+    return;
+  }
+  NodeSummary summary;
+  if (response_.classes > 2) {
+    summary = gini_.prepare(rows);
+    if (gini_.width() != 2) {
+      use(gini_, summary);
+      return;
+    }
+    const double first = rows.responses[0];
+    summary = variance_.prepare(rows, [first](double label) {
+      return kRootOfTwo * static_cast<int>(label != first);
+    });
+  } else {
+    const double scale = response_.classes == 2 ? kRootOfTwo : 1;
+    summary = variance_.prepare(rows, [scale](double y) { return scale * y; });
+  }
+  use(variance_, summary);
+}
+
+void Grower::add_node(uint32_t from, uint32_t to, uint32_t depth,
+                      Random& random) {
+  const auto index = static_cast<uint32_t>(draft_.size());
+  Draft::Node& node = draft_.add_node();
+  node.from = from;
+  node.to = to;
+  node.depth = depth;
+  const NodeRows rows = bag_.node(from, to);
+  if (rows.size() == 1) {
+    node.weight = rows.weight(0);
+    return;
+  }
+  with_criterion(rows, [&](auto& criterion, const NodeSummary& summary) {
+    node.weight = summary.weight;
+    node.loss = summary.loss;
+    if (summary.loss == 0 || depth >= settings_.max_depth ||
+        summary.rows < settings_.min_split ||
+        summary.rows / 2 < settings_.min_leaf) {
+      return;
+    }
+    const Split& split = splitter_.find(criterion, bag_, from, to, random);
+    if (!split.found()) return;
+    draft_.set_split(node, split);
+    // Harmless if the node stays a leaf, and its codes are at hand now.
+    node.middle = static_cast<uint32_t>(splitter_.partition(bag_, from, to));
+    candidates_.push_back({split.gain, index});
+    if (settings_.max_leaves != kUnlimited) {
+      std::push_heap(candidates_.begin(), candidates_.end());
+    }
+  });
+}
+
+uint32_t Grower::take_candidate() {
+  if (settings_.max_leaves != kUnlimited) {
+    std::pop_heap(candidates_.begin(), candidates_.end());
+  }
+  const uint32_t node = candidates_.back().node;
+  candidates_.pop_back();
+  return node;
+}
+
+Tree Grower::grow(View<uint32_t> counts, Random& random) {
+  bag_.fill(response_, counts);
+  splitter_.start_tree(bag_.size());
+  draft_.clear();
+  candidates_.clear();
+
+  add_node(0, static_cast<uint32_t>(bag_.size()), 0, random);
+  for (size_t leaves = 1; leaves < settings_.max_leaves && !candidates_.empty();
+       ++leaves) {
+    const uint32_t index = take_candidate();
+    draft_[index].children = static_cast<uint32_t>(draft_.size());
+    const Draft::Node parent = draft_[index];
+    add_node(parent.from, parent.middle, parent.depth + 1, random);
+    add_node(parent.middle, parent.to, parent.depth + 1, random);
+  }
+  if (settings_.prune > 0) draft_.prune(settings_.prune);
+
+  for_each_array([](const char*, auto& array) { array.clear(); }, tree_);
+  draft_.write(tree_,
+               [&](size_t from, size_t to) { write_leaf(bag_.node(from, to)); });
+  if (tree_.values.size() == tree_.leaf_count()) tree_.entry_ends.clear();
+  // The copy has no spare capacity.
+  return tree_;
+}
+
+void Grower::write_leaf(const NodeRows& rows) {
+  NodeSummary summary;
+  if (response_.classes == 0) {
+    summary = variance_.prepare(rows, as_is);
+    tree_.variances.push_back(summary.loss / summary.weight);
+    tree_.values.push_back(variance_.mean());
+  } else {
+    summary = gini_.count(rows);
+    for (size_t k = 0; k < gini_.width(); ++k) {
+      tree_.outputs.push_back(static_cast<int32_t>(gini_.classes()[k]));
+      tree_.values.push_back(gini_.totals()[k] / summary.weight);
+    }
+    tree_.entry_ends.push_back(static_cast<int32_t>(tree_.values.size()));
+  }
+  tree_.rows.push_back(static_cast<int32_t>(summary.rows));
+  tree_.weights.push_back(summary.weight);
+}
+
+}  // namespace copse

@@ -1,0 +1,65 @@
+#ifndef COPSE_TREE_GROWER_H_
+#define COPSE_TREE_GROWER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/context.h"
+#include "base/random.h"
+#include "base/span.h"
+#include "data/binned.h"
+#include "tree/bag.h"
+#include "tree/class_criteria.h"
+#include "tree/draft.h"
+#include "tree/settings.h"
+#include "tree/splitter.h"
+#include "tree/tree.h"
+#include "tree/variance.h"
+
+namespace copse {
+
+// Grows trees one after another on one thread, reusing its scratch space.
+class Grower {
+ public:
+  Grower(const BinnedTable& table, const Response& response,
+         const TreeSettings& settings, Context& context);
+
+  // Grows a tree on each row taken `counts` times. Some count must be positive.
+  Tree grow(View<uint32_t> counts, Random& random);
+
+ private:
+  // A leaf whose best split is known.
+  struct Candidate {
+    double gain;
+    uint32_t node;
+
+    bool operator<(const Candidate& other) const {
+      return gain != other.gain ? gain < other.gain : node > other.node;
+    }
+  };
+
+  void add_node(uint32_t from, uint32_t to, uint32_t depth, Random& random);
+  template <class Use>
+  void with_criterion(const NodeRows& rows, Use use);
+  uint32_t take_candidate();
+  void write_leaf(const NodeRows& rows);
+
+  const Response& response_;
+  const TreeSettings& settings_;
+  Bag bag_;
+  Splitter splitter_;
+  Variance variance_;
+  Gini gini_;
+  std::optional<Entropy> entropy_;
+  Draft draft_;
+  // A heap when the leaves are limited, and otherwise a stack, which keeps a
+  // subtree's rows in the cache.
+  std::vector<Candidate> candidates_;
+  Tree tree_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_GROWER_H_

@@ -1,0 +1,56 @@
+#ifndef COPSE_TREE_LEVEL_SET_H_
+#define COPSE_TREE_LEVEL_SET_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/damage.h"
+#include "base/span.h"
+
+namespace copse {
+
+// The levels, counted from 0, that a split sends left. In a tree's
+// `level_sets`, a set is a length and then that many words of bits, or a
+// negated length and then that many ascending levels. Lists keep the deep
+// nodes of a factor with very many levels small.
+class LevelSet {
+ public:
+  // Appends a set to `pool`, and returns its place.
+  static size_t append(View<uint32_t> levels, std::vector<int32_t>& pool);
+
+  LevelSet(View<int32_t> pool, double place) {
+    constexpr const char* kDamage = "a split's levels lie outside its tree";
+    require_intact(place >= 0 && place < static_cast<double>(pool.size()),
+                   kDamage);
+    const size_t first = static_cast<size_t>(static_cast<int64_t>(place)) + 1;
+    const int64_t length = pool[first - 1];
+    listed_ = length < 0;
+    const size_t last = first + static_cast<size_t>(listed_ ? -length : length);
+    require_intact(last <= pool.size(), kDamage);
+    items_ = pool.slice(first, last);
+  }
+
+  bool contains(uint32_t level) const {
+    if (listed_) {
+      return std::binary_search(items_.begin(), items_.end(),
+                                static_cast<int32_t>(level));
+    }
+    const size_t word = level / kWordBits;
+    return word < items_.size() &&
+           (static_cast<uint32_t>(items_[word]) >> level % kWordBits & 1) != 0;
+  }
+
+  std::vector<int32_t> levels() const;
+
+ private:
+  static constexpr uint32_t kWordBits = 32;
+
+  View<int32_t> items_;
+  bool listed_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_LEVEL_SET_H_

@@ -1,0 +1,127 @@
+#ifndef COPSE_TREE_TREE_H_
+#define COPSE_TREE_TREE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/damage.h"
+#include "base/span.h"
+
+namespace copse {
+
+// The saved form of a tree. Splits are numbered in preorder from 0, and leaves
+// from left to right. A link is a split's number or, if negative, the
+// complement (~) of a leaf's. What an inner node holds follows from its leaves.
+template <template <class> class Array>
+struct TreeArrays {
+  // Three for each split: its Question, then the links left and right.
+  Array<int32_t> links;
+  // A value at or below its split's threshold goes left. For a factor this is
+  // instead the place in `level_sets` of the levels that go left.
+  Array<double> thresholds;
+  Array<int32_t> level_sets;
+
+  // For each leaf: its training rows, their weight and, in regression, their
+  // variance.
+  Array<int32_t> rows;
+  Array<double> weights;
+  Array<double> variances;
+
+  // A leaf has entries, each adding a value to one output, such as a class's
+  // probability. `entry_ends` is empty if every leaf has one entry, and
+  // `outputs` if there is one output.
+  Array<int32_t> entry_ends;
+  Array<int32_t> outputs;
+  Array<double> values;
+
+  size_t split_count() const { return thresholds.size(); }
+  size_t leaf_count() const { return rows.size(); }
+  int32_t root() const { return split_count() > 0 ? 0 : ~0; }
+};
+
+constexpr size_t kTreeArrayCount = 9;
+
+// Calls visit(name, array of each tree) for every array, in the saved order.
+template <class Visit, class... Trees>
+void for_each_array(Visit visit, Trees&... trees) {
+  visit("links", trees.links...);
+  visit("thresholds", trees.thresholds...);
+  visit("level_sets", trees.level_sets...);
+  visit("rows", trees.rows...);
+  visit("weights", trees.weights...);
+  visit("variances", trees.variances...);
+  visit("entry_ends", trees.entry_ends...);
+  visit("outputs", trees.outputs...);
+  visit("values", trees.values...);
+}
+
+template <class T>
+using Owned = std::vector<T>;
+using Tree = TreeArrays<Owned>;
+using TreeView = TreeArrays<View>;
+
+inline TreeView view_of(const Tree& tree) {
+  TreeView view;
+  for_each_array([](const char*, auto& to, const auto& from) { to = from; },
+                 view, tree);
+  return view;
+}
+
+// Checks the lengths, in constant time. Indices are checked where they are read.
+inline void check_shape(const TreeView& tree) {
+  const size_t leaves = tree.leaf_count();
+  const size_t entries = tree.values.size();
+  require_intact(
+      leaves == tree.split_count() + 1 &&
+          tree.links.size() == 3 * tree.split_count() &&
+          tree.weights.size() == leaves &&
+          (tree.variances.empty() || tree.variances.size() == leaves) &&
+          (tree.entry_ends.empty() ? entries : tree.entry_ends.size()) ==
+              leaves &&
+          (tree.outputs.empty() || tree.outputs.size() == entries),
+      "the arrays of a tree differ in length");
+}
+
+// Calls visit(output, value) for each entry of a leaf.
+template <class Visit>
+void for_each_entry(const TreeView& tree, size_t leaf, size_t outputs,
+                    Visit visit) {
+  require_intact(leaf < tree.leaf_count(), "a link points outside its tree");
+  size_t first = leaf;
+  size_t last = leaf + 1;
+  if (!tree.entry_ends.empty()) {
+    first = leaf == 0 ? 0 : static_cast<uint32_t>(tree.entry_ends[leaf - 1]);
+    last = static_cast<uint32_t>(tree.entry_ends[leaf]);
+    require_intact(first < last && last <= tree.values.size(),
+                   "a leaf's values lie outside its tree");
+  }
+  for (size_t entry = first; entry < last; ++entry) {
+    const size_t output =
+        tree.outputs.empty() ? 0 : static_cast<uint32_t>(tree.outputs[entry]);
+    require_intact(output < outputs, "a leaf names an unknown class");
+    visit(output, tree.values[entry]);
+  }
+}
+
+// What a split asks of a row, packed into one link.
+class Question {
+ public:
+  Question(size_t column, bool by_level, bool missing_goes_left)
+      : bits_(static_cast<uint32_t>(column) << 2 | (by_level ? 2U : 0U) |
+              (missing_goes_left ? 1U : 0U)) {}
+  explicit Question(int32_t link) : bits_(static_cast<uint32_t>(link)) {}
+
+  size_t column() const { return bits_ >> 2; }
+  bool by_level() const { return (bits_ & 2) != 0; }
+  bool missing_goes_left() const { return (bits_ & 1) != 0; }
+  int32_t link() const { return static_cast<int32_t>(bits_); }
+
+ private:
+  uint32_t bits_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_TREE_H_
