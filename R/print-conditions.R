@@ -5,24 +5,25 @@ most_labels_shown <- 8
 # For each node, what sends a row to it from its parent.
 node_conditions <- function(nodes, schema) {
   conditions <- rep(NA_character_, length(nodes$parent))
-  # What is known of the rows at each node: by column, the levels still possible,
-  # and the columns that can no longer be missing.
+  # What is known of the rows at each node: by column, the levels still
+  # possible, and the columns that can no longer be missing.
   possible <- vector("list", length(conditions))
   present <- vector("list", length(conditions))
+  digits <- 6 + vapply(split(nodes$threshold, nodes$column), shared_digits, 0)
   for (i in which(!is.na(nodes$column))) {
     j <- nodes$column[i]
+    key <- as.character(j)
     children <- c(i + 1L, nodes$right[i])
     type <- column_type(schema, j)
     possible[children] <- possible[i]
     if (is.na(nodes$threshold[i])) {
-      key <- as.character(j)
       sides <- level_sides(nodes$left_levels[[i]], possible[[i]][[key]], type)
       for (side in seq_along(sides$labels)) {
         possible[[children[side]]][key] <- sides$labels[side]
       }
       tests <- sides$tests
     } else {
-      tests <- threshold_tests(nodes$threshold[i], type)
+      tests <- threshold_tests(nodes$threshold[i], type, digits[[key]])
     }
     takes_missing <- c(nodes$missing_left[i], !nodes$missing_left[i])
     if (schema$missing[j] > 0 && !j %in% present[[i]]) {
@@ -60,42 +61,43 @@ label_test <- function(labels) {
   if (length(labels) == 0) {
     NA_character_
   } else if (length(labels) == 1) {
-    paste("is", labels)
+    paste("is", quote_if_unclear(labels))
   } else {
-    shown <- utils::head(labels, most_labels_shown)
+    shown <- quote_if_unclear(utils::head(labels, most_labels_shown))
     hidden <- length(labels) - length(shown)
     more <- if (hidden > 0) paste(format_count(hidden), "more")
     sprintf("is in {%s}", paste(c(shown, more), collapse = ", "))
   }
 }
 
-threshold_tests <- function(threshold, type) {
+# Quotes the labels that could be misread as part of the sentence or the list.
+quote_if_unclear <- function(labels) {
+  unclear <- grepl("[,{}\"]|^ | $|^not |missing$", labels, useBytes = TRUE)
+  ifelse(unclear, quote_text(labels), printable(labels))
+}
+
+threshold_tests <- function(threshold, type, digits) {
   if (threshold == Inf) {
     c("", NA)
   } else if (type$kind == "logical") {
     c("is FALSE", "is TRUE")
   } else {
-    paste(c("<=", ">"), format_threshold(threshold, type))
+    paste(c("<=", ">"), format_threshold(threshold, type, digits))
   }
 }
 
-format_threshold <- function(threshold, type) {
+format_threshold <- function(threshold, type, digits) {
   switch(type$kind,
-    ordered = type$levels[floor(threshold)],
+    ordered = quote_if_unclear(type$levels[floor(threshold)]),
     date = format(decode_column(floor(threshold), type)),
-    time = format(
-      decode_column(threshold, type),
-      if (isTRUE(threshold %% 1 == 0)) "%F %T" else "%F %H:%M:%OS3",
-      usetz = TRUE
-    ),
-    duration = paste(format_number(threshold), type$units),
-    format_number(threshold)
+    time = format_time(threshold, type),
+    duration = paste(format_cut(threshold, digits), type$units),
+    format_cut(threshold, digits)
   )
 }
 
-# In full if the data were round numbers, since then each digit may matter.
-format_number <- function(x) {
-  is_round <- isTRUE(signif(x, 12) == signif(x, 15))
-  digits <- if (is_round) 12 else min(15, max(6, log10(abs(x)) + 4))
-  format(x, digits = digits, scientific = 4)
+format_time <- function(seconds, type) {
+  # format() truncates, so half of the last digit is added to make it round.
+  time <- decode_column(seconds + 5e-7, type)
+  sub("\\.?0+ ([^ ]*)$", " \\1", format(time, "%F %H:%M:%OS6", usetz = TRUE))
 }

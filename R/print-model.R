@@ -41,14 +41,10 @@ model_overview <- function(model) {
 }
 
 write_overview <- function(overview) {
-  writeLines(cli::style_bold(overview$title))
-  labels <- format(paste0(names(overview$facts), ":"))
-  margin <- strrep(" ", nchar(labels[1]))
-  for (i in seq_along(labels)) {
-    lines <- strwrap(overview$facts[i], getOption("width") - nchar(margin) - 1)
-    writeLines(paste(c(labels[i], rep(margin, length(lines) - 1)), lines))
-  }
-  for (note in overview$notes) write_wrapped(paste("*", note), indent = 2)
+  write_heading(overview$title)
+  labels <- format(paste0(names(overview$facts), ": "))
+  for (i in seq_along(labels)) write_wrapped(overview$facts[[i]], labels[i])
+  for (note in overview$notes) write_wrapped(note, "* ")
 }
 
 # Named facts about how the model is built.

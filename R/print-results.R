@@ -1,8 +1,20 @@
-# The tables that verbs return. Each is a data frame with a class of its own, and
-# says in attributes what its `measure` is and on what `basis` it was taken.
+# The tables that verbs return. Each is a data frame with a class of its own,
+# and says in attributes what its `measure` is and on what `basis` it was taken.
 
 new_result <- function(columns, class, ...) {
-  structure(list2DF(columns), class = c(class, "copse_result", "data.frame"), ...)
+  class <- c(class, "copse_result", "data.frame")
+  structure(list2DF(columns), class = class, ...)
+}
+
+# A data frame forgets its attributes when columns are chosen, as by subset().
+#' @export
+`[.copse_result` <- function(x, ...) {
+  part <- NextMethod()
+  if (is.data.frame(part)) {
+    lost <- setdiff(names(attributes(x)), names(attributes(part)))
+    attributes(part)[lost] <- attributes(x)[lost]
+  }
+  part
 }
 
 #' @export
@@ -15,36 +27,26 @@ print.copse_result <- function(x, digits = 3, ...) {
 
 #' @export
 print.copse_tree_table <- function(x, digits = 3, ...) {
-  # `condition` says in words what these columns hold.
-  details <- c(
-    "left", "right", "depth", "variable", "threshold", "left_levels", "missing"
+  blank_if_na <- function(x) ifelse(is.na(x), "", x)
+  formats <- list(
+    parent = blank_if_na, left = blank_if_na, right = blank_if_na,
+    variable = blank_if_na, missing = blank_if_na, condition = name_root,
+    threshold = function(x) ifelse(is.na(x), "", vapply(x, format_cut, ""))
   )
-  hidden <- if ("condition" %in% names(x)) intersect(details, names(x))
-  print_rows(x[setdiff(names(x), hidden)], digits)
-  if (length(hidden) > 0) {
-    write_wrapped(sprintf("Not shown: %s.", enumerate(hidden, most = Inf)))
+  if (is.null(attr(x, "classes"))) formats$prediction <- format_means
+  spare <- list(
+    # `condition` and `parent` say what these columns hold.
+    if ("condition" %in% names(x)) {
+      c("left", "right", "variable", "threshold", "left_levels", "missing")
+    },
+    c("depth", "weight"),
+    share_columns(x),
+    c("parent", "leaf")
+  )
+  measure <- attr(x, "measure")
+  if ("impurity" %in% names(x) && !is.null(measure)) {
+    write_wrapped(sprintf("Nodes of a tree, with %s as impurity", measure))
   }
+  print_rows(x, digits, formats, spare)
   invisible(x)
-}
-
-# Long tables show both ends, as a learning curve needs.
-print_rows <- function(x, digits, most = 40) {
-  table <- as.data.frame(x)
-  hidden <- nrow(table) - most
-  if (hidden > 0) table <- table[-(most - 10 + seq_len(hidden)), , drop = FALSE]
-  text <- format(table, digits = digits, justify = "left", scientific = 3)
-  if (hidden > 0) {
-    first <- seq_len(most - 10)
-    text <- rbind(text[first, , drop = FALSE], "...", text[-first, , drop = FALSE])
-  }
-  print(text, row.names = FALSE)
-  if (hidden > 0) {
-    write_wrapped(sprintf(
-      "%s not shown; `as.data.frame()` prints them all.", count_of(hidden, "row")
-    ))
-  }
-}
-
-write_wrapped <- function(text, indent = 0) {
-  writeLines(strwrap(text, getOption("width"), exdent = indent))
 }

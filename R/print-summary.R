@@ -36,16 +36,20 @@ held_out_summary <- function(model) {
 
 #' @export
 print.copse_summary <- function(x, ...) {
-  heading <- function(...) writeLines(c("", cli::style_bold(paste(...))))
+  heading <- function(...) {
+    writeLines("")
+    write_heading(paste(...))
+  }
   write_overview(x$overview)
   heading("Settings")
   write_settings(x$settings)
   if (!is.null(x$scores)) {
     heading(capitalize(x$kind), "scores")
-    print_rows(x$scores, digits = 3)
+    formats <- list(model = format_scores, baseline = format_scores)
+    print_rows(x$scores, digits = 3, formats)
   }
   if (!is.null(x$confusion) && nrow(x$confusion) <= 12) {
-    heading(capitalize(x$kind), "confusion matrix, in rows")
+    heading(capitalize(x$kind), "confusion matrix (counts of rows)")
     print(x$confusion)
   }
   heading("Most important variables")

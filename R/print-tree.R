@@ -5,16 +5,19 @@ print.copse_cart <- function(x, ..., max_nodes = 63) {
   NextMethod()
   nodes <- tree_table(x)
   shown <- top_of_tree(nodes, max_nodes)
-  classes <- x$response$classes
-  legend <- if (is.null(classes)) {
-    "condition: mean (rows)"
-  } else {
-    "condition: class (its share, rows)"
-  }
-  writeLines(c("", paste0(legend, "; * marks a leaf"), tree_rules(shown, classes)))
+  writeLines("")
+  write_wrapped(sprintf(
+    "Each node shows its %s; * marks a leaf.",
+    if (is_classification(x$response)) {
+      "commonest class (share, rows)"
+    } else {
+      "mean (rows)"
+    }
+  ))
+  write_rules(shown)
   if (nrow(shown) < nrow(nodes)) {
     write_wrapped(sprintf(
-      "%s below those marked ... are not shown; print with `max_nodes = Inf`.",
+      "Not shown: %s below those marked \"...\". See `max_nodes` in print().",
       count_of(nrow(nodes) - nrow(shown), "node")
     ))
   }
@@ -27,29 +30,36 @@ top_of_tree <- function(nodes, max_nodes) {
   nodes[nodes$depth < levels_that_fit, ]
 }
 
-tree_rules <- function(nodes, classes) {
+write_rules <- function(nodes) {
   rows <- count_of(nodes$rows, "row")
-  outcome <- if (is.null(classes)) {
+  outcome <- if (is.null(attr(nodes, "classes"))) {
     sprintf("%s (%s)", format_means(nodes$prediction), rows)
   } else {
-    share <- do.call(pmax, unname(as.list(nodes)[paste0("prob_", classes)]))
-    sprintf("%s (%.0f%%, %s)", as.character(nodes$prediction), 100 * share, rows)
+    sprintf("%s (%s, %s)", class_labels(nodes), largest_shares(nodes), rows)
   }
-  ending <- ifelse(nodes$leaf, " *", ifelse(nodes$left %in% nodes$node, "", " ..."))
-  paste0(
-    strrep("  ", nodes$depth),
-    ifelse(is.na(nodes$parent), "all rows", nodes$condition),
-    ": ", outcome, ending
-  )
+  ending <- ifelse(nodes$left %in% nodes$node, "", " ...")
+  ending[nodes$leaf] <- " *"
+  rules <- paste0(name_root(nodes$condition), ": ", outcome, ending)
+  for (i in seq_along(rules)) {
+    # A rule's further lines stand deeper than its children, to tell them apart.
+    margin <- strrep("  ", nodes$depth[i])
+    write_wrapped(rules[i], margin, indent = nchar(margin) + 5)
+  }
 }
 
-# With digits enough to tell the nodes apart.
-format_means <- function(means) {
-  if (is.object(means)) {
-    return(trimws(format(means, digits = 4)))
-  }
-  spread <- diff(range(means))
-  extra <- if (spread > 0) floor(log10(max(abs(means)) / spread)) else 0
-  digits <- min(15, 4 + max(extra, 0))
-  vapply(means, format, "", digits = digits, scientific = 4)
+name_root <- function(conditions) {
+  replace(conditions, is.na(conditions), "all rows")
+}
+
+share_columns <- function(nodes) sprintf("prob_%s", attr(nodes, "classes"))
+
+# A matrix with a row for each node and a column for each class.
+class_shares <- function(nodes) {
+  do.call(cbind, unname(as.list(nodes)[share_columns(nodes)]))
+}
+
+class_labels <- function(nodes) printable(nodes$prediction)
+
+largest_shares <- function(nodes) {
+  format_share(apply(class_shares(nodes), 1, max))
 }
