@@ -7,14 +7,7 @@ check_sampling_settings <- function(settings) {
   check_flag(settings$replace, "replace")
   fraction <- settings$sample_fraction
   size <- settings$sample_size
-  most <- if (settings$replace) Inf else 1
-  if (!is_amount(fraction) || any(fraction > most)) {
-    stop_argument(
-      "sample_fraction",
-      if (settings$replace) "a positive share" else "a share above 0 and up to 1",
-      fraction, "For a number of rows, use `sample_size`."
-    )
-  }
+  check_sample_fraction(fraction, settings$replace)
   if (is.null(size)) {
     return(invisible())
   }
@@ -29,6 +22,16 @@ check_sampling_settings <- function(settings) {
   }
 }
 
+check_sample_fraction <- function(fraction, replace) {
+  if (!is_amount(fraction) || (!replace && any(fraction > 1))) {
+    stop_argument(
+      "sample_fraction",
+      if (replace) "a positive share" else "a share above 0 and up to 1",
+      fraction, "For a number of rows, use `sample_size`."
+    )
+  }
+}
+
 # One positive number, or several named ones of which some may be 0.
 is_amount <- function(x) {
   is.numeric(x) && all(is.finite(x) & x >= 0) && any(x > 0) &&
@@ -38,7 +41,8 @@ is_amount <- function(x) {
 whole_sample <- list(replace = FALSE, sample_fraction = 1)
 
 plan_bags <- function(count, settings, set) {
-  argument <- if (is.null(settings$sample_size)) "sample_fraction" else "sample_size"
+  by_count <- !is.null(settings$sample_size)
+  argument <- if (by_count) "sample_size" else "sample_fraction"
   amounts <- settings[[argument]]
   units <- if (is.null(set$groups)) length(set$y) else max(set$groups)
   available <- units
@@ -46,10 +50,11 @@ plan_bags <- function(count, settings, set) {
   if (!is.null(names(amounts))) {
     check_classification(set$response$task, sprintf("A named `%s`", argument))
     strata <- class_of_units(set, argument)
-    available <- tabulate(strata, length(set$response$classes))
-    amounts <- amounts_by_class(amounts, available, set$response$classes, argument)
+    classes <- set$response$classes
+    available <- tabulate(strata, length(classes))
+    amounts <- amounts_by_class(amounts, available, classes, argument)
   }
-  sizes <- if (argument == "sample_size") {
+  sizes <- if (by_count) {
     amounts
   } else {
     pmax(round(amounts * available), amounts * available > 0)

@@ -6,7 +6,7 @@
 #' |---|---|---|---|
 #' | `"accuracy"` | classes | higher | The share of rows predicted right |
 #' | `"balanced_accuracy"` | classes | higher | That share, averaged by class |
-#' | `"log_loss"` | classes | lower | Minus the mean log probability of the truth |
+#' | `"log_loss"` | classes | lower | Mean of -log(probability of the truth) |
 #' | `"brier"` | classes | lower | Squared error, summed over the classes |
 #' | `"auc"` | classes | higher | The area under the ROC curve |
 #' | `"f1"` | classes | higher | The harmonic mean of precision and recall |
@@ -23,9 +23,9 @@
 #'
 #' @section Your own metric:
 #' A metric can be a function that returns one number. It receives the true and
-#' the predicted response, both in the response's own type. If it has an argument
-#' called `prob`, that receives the matrix of probabilities. If the rows have
-#' weights, it must have an argument called `weights` for them.
+#' the predicted response, both in the response's own type. If it has an
+#' argument called `prob`, that receives the matrix of probabilities. If the
+#' rows have weights, it must have an argument called `weights` for them.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, seed = 1)
 #' worst <- function(truth, prediction) max(abs(truth - prediction))
@@ -56,14 +56,16 @@ metrics <- list(
     },
     f1 = function(judged) {
       hits <- weight_by_class(judged, judged$y, judged$guess == judged$y)
-      f1 <- 2 * hits /
-        (weight_by_class(judged, judged$y) + weight_by_class(judged, judged$guess))
+      actual <- weight_by_class(judged, judged$y)
+      guessed <- weight_by_class(judged, judged$guess)
+      f1 <- 2 * hits / (actual + guessed)
       mean(f1[judged$positive %||% TRUE], na.rm = TRUE)
     }
   ),
   regression = list(
     r_squared = function(judged) {
-      variance <- judged_mean(judged, (judged$y - judged_mean(judged, judged$y))^2)
+      centre <- judged_mean(judged, judged$y)
+      variance <- judged_mean(judged, (judged$y - centre)^2)
       constant <- all(judged$y == judged$y[1])
       if (constant) NaN else 1 - mean_squared_error(judged) / variance
     },
@@ -138,7 +140,9 @@ as_metrics <- function(metric, task) {
     check_choice(one, "metric", names(known))
     known[[one]]
   })
-  fallback <- vapply(wanted, function(one) if (is.function(one)) "metric" else one, "")
+  fallback <- vapply(wanted, function(one) {
+    if (is.function(one)) "metric" else one
+  }, "")
   given <- rlang::names2(wanted)
   stats::setNames(chosen, make.unique(ifelse(nzchar(given), given, fallback)))
 }

@@ -8,15 +8,16 @@
 #' @section How a node is split:
 #' The split with the best criterion is taken, even if it gains nothing, since
 #' later splits may then gain. Ties go to the first column searched and the
-#' lowest threshold.
+#' lowest threshold, trying missing values on the right before the left.
 #'
 #' * **Numbers, dates and ordered factors** go left when they are at or below a
 #'   threshold, which lies midway between the node's neighbouring values.
 #' * **Factors and text** are split into two sets of levels. The best split is
-#'   found exactly when the node has up to ten levels, and with any number of
-#'   levels for regression or two classes (unless `min_leaf` or the gain ratio
-#'   interferes). Otherwise the levels are ordered by their mean response, or by
-#'   the share of each class in turn, and the best cut is taken.
+#'   found exactly when the node has up to ten levels (missing values count as
+#'   one), and with any number of levels for regression or two classes (unless
+#'   `min_leaf` or the gain ratio interferes). Otherwise the levels are ordered
+#'   by their mean response, or by the share of each class in turn, and the best
+#'   cut is taken.
 #' * **Missing values** go to the side that suits the node's rows best, and
 #'   "missing or not" is itself a candidate. Whatever a node did not see in
 #'   training, a level or a missing value, follows its heavier child.
@@ -27,29 +28,31 @@
 #' @param criterion A string. For classification, `"gini"` (the default),
 #'   `"entropy"`, or `"gain_ratio"`: the information gain divided by the entropy
 #'   of the split itself. For regression, `"squared_error"`.
-#' @param max_depth A whole number or `Inf`: the most splits between the root and
-#'   a leaf.
-#' @param max_leaves A whole number or `Inf`: the most leaves. The tree then grows
-#'   best split first.
-#' @param min_split A whole number: the fewest rows that a node needs to be split.
-#' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`, it
-#'   counts rows whatever their weight.
+#' @param max_depth A whole number or `Inf`: the most splits between the root
+#'   and a leaf.
+#' @param max_leaves A whole number or `Inf`: the most leaves. The tree then
+#'   grows best split first.
+#' @param min_split A whole number: the fewest rows that a node needs to be
+#'   split.
+#' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`,
+#'   it counts rows whatever their weight.
 #' @param mtry A whole number: how many columns each node draws at random and
 #'   searches. If none of them can be split, more are drawn. By default every
 #'   column is searched.
 #' @param max_bins A whole number or `Inf`. A numeric column with more distinct
 #'   values is cut into this many bins of about equal size, and split only
-#'   between bins. Up to 255 is fastest, and `Inf` is exact.
+#'   between bins. In long data the bins are chosen from a sample of the rows.
+#'   Up to 255 is fastest, and `Inf` is exact.
 #' @param prune A number, at least 0: the cost of a leaf in cost-complexity
 #'   pruning. The tree is cut back to the smallest subtree that minimizes its
-#'   leaves' weighted mean impurity plus `prune` times their number. It is in the
-#'   criterion's units, like scikit-learn's `ccp_alpha`; entropy is in bits.
+#'   leaves' weighted mean impurity plus `prune` times their number. It is in
+#'   the criterion's units, like scikit-learn's `ccp_alpha`; entropy is in bits.
 #' @return A model of class `copse_cart` or, without data, a
 #'   [learner][copse-learners].
 #' @references Breiman, Friedman, Olshen and Stone (1984). *Classification and
 #'   Regression Trees*. Wadsworth.
-#' @seealso [tree_table()] for the nodes as a data frame, and [copse-data] for how
-#'   the data are read.
+#' @seealso [tree_table()] for the nodes as a data frame, and [copse-data] for
+#'   how the data are read.
 #' @examples
 #' tree <- cart(Species ~ ., iris, max_leaves = 4)
 #' tree

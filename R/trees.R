@@ -8,7 +8,10 @@ criteria <- list(
 )
 
 check_tree_settings <- function(settings) {
-  check_choice(settings$criterion, "criterion", unlist(criteria), optional = TRUE)
+  check_choice(
+    settings$criterion, "criterion", unlist(criteria),
+    optional = TRUE
+  )
   check_count(settings$max_depth, "max_depth", min = 0, infinite = TRUE)
   check_count(settings$max_leaves, "max_leaves", infinite = TRUE)
   check_count(settings$min_split, "min_split", min = 2, optional = TRUE)
@@ -39,7 +42,8 @@ resolve_tree_settings <- function(settings, set, defaults) {
   columns <- length(set$schema$names)
   if (resolved$mtry > columns) {
     stop_argument(
-      "mtry", sprintf("at most the number of predictors, %s", format_count(columns)),
+      "mtry",
+      sprintf("at most the number of predictors, %s", format_count(columns)),
       resolved$mtry,
       if (length(set$origin$left_out) > 0) left_out_note(set$origin$left_out)
     )

@@ -6,14 +6,14 @@
 #' \deqn{\frac{N_t}{N}\left(I_t - \frac{N_L}{N_t} I_L -
 #'   \frac{N_R}{N_t} I_R\right)}{N_t/N * (I_t - N_L/N_t * I_L - N_R/N_t * I_R)}
 #' where \eqn{N} is weight, \eqn{I} is impurity, and \eqn{L} and \eqn{R} are the
-#' children. Each tree's credits are summed by column and scaled to sum to 1, and
-#' the trees are averaged. It is instant, but favours columns with many distinct
-#' values, even useless ones. A model that never splits has all zeros.
+#' children. Each tree's credits are summed by column and scaled to sum to 1,
+#' and the trees are averaged. It is instant, but favours columns with many
+#' distinct values, even useless ones. A model that never splits has all zeros.
 #'
 #' `"permutation"` shuffles one column at a time, and reports how much the mean
-#' squared error (for classes, the Brier score) rises. It is near 0 for a useless
-#' column. The standard error is that of a mean over the rows, so it shows how
-#' far the figure might differ on other such rows.
+#' squared error (for classes, the Brier score) rises. It is near 0 for a
+#' useless column. The standard error is that of a mean over the rows, so it
+#' shows how far the figure might differ on other such rows.
 #'
 #' ranger and randomForest have an `importance()` too. Whichever is attached
 #' last works on all three packages' models.
@@ -49,12 +49,13 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   if (is.null(data) == (method == "permutation")) {
     stop_copse(
       "argument",
-      "Permutation importance needs `data`, and impurity importance takes none.",
+      "Permutation importance needs `data`; impurity importance takes none.",
       "A model keeps no predictors. Give it the training data, or new data."
     )
   }
   run <- new_run(threads)
   if (method == "impurity") {
+    check_nothing_describes_data(y, enquo(weights))
     columns <- list(importance = impurity_shares(x, run))
     return(new_importance(x, columns, "Share of the impurity removed"))
   }
@@ -105,6 +106,9 @@ permutation_importance <- function(model, set, repeats, seed, run) {
 # A weighted mean and its standard error.
 mean_with_error <- function(x, weights = NULL) {
   n <- length(x)
+  if (n == 0) {
+    return(c(NaN, NaN))
+  }
   shares <- (normalize_weights(weights) %||% 1) / n
   centre <- sum(shares * x)
   c(centre, sqrt(sum((shares * (x - centre))^2) * n / (n - 1)))

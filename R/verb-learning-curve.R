@@ -1,8 +1,8 @@
 #' Loss as members are added
 #'
-#' Shows whether an ensemble has members enough: the loss of its first member, of
-#' its first two, and so on. Without `data` the loss is out of bag, over the rows
-#' that have an out-of-bag prediction by then.
+#' Shows whether an ensemble has members enough: the loss of its first member,
+#' of its first two, and so on. Without `data` the loss is out of bag, over the
+#' rows that have an out-of-bag prediction by then.
 #'
 #' @inheritSection score Training rows
 #' @inheritParams score

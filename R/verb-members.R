@@ -16,6 +16,9 @@ members <- function(object, which = NULL, ...) {
   check_dots_empty()
   check_model(object)
   count <- member_count(object)
+  if (!is.null(which) && !is.numeric(which)) {
+    stop_argument("which", "a vector of whole numbers", which)
+  }
   for (i in which) check_count(i, "which", max = count)
   lapply(which %||% seq_len(count), member, model = object)
 }

@@ -15,8 +15,8 @@
 #'   * `"link"`: raw scores. For trees and forests these are the probabilities
 #'     or, in regression, plain numbers.
 #'   * `"members"`: each member's own prediction.
-#' @param members A whole number: use only the first so many members, such as the
-#'   trees of a forest. By default all are used.
+#' @param members A whole number: use only the first so many members, such as
+#'   the trees of a forest. By default all are used.
 #' @inheritParams cart
 #' @return A vector with a value for each row. For `"prob"`, and for `"link"` in
 #'   classification, a matrix with a named column for each class. For
@@ -46,7 +46,8 @@ predict.copse_model <- function(object, newdata, type = "response",
   table <- as_table(newdata, "newdata")
   table <- encode_new_data(table, object$schema, "newdata", run)
   if (type == "members") {
-    return(predict_members(object, table, members %||% member_count(object), run))
+    count <- members %||% member_count(object)
+    return(predict_members(object, table, count, run))
   }
   present_scores(predict_scores(object, table, run, members), object, type)
 }

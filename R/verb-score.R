@@ -12,8 +12,8 @@
 #' @param object A fitted model.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
 #'   response.
-#' @param metric A character vector of [metrics][copse-metrics], a function, or a
-#'   list of both. The default is `"accuracy"` or `"r_squared"`.
+#' @param metric A character vector of [metrics][copse-metrics], a function, or
+#'   a list of both. The default is `"accuracy"` or `"r_squared"`.
 #' @param y A vector: the response, if it is not in `data`.
 #' @param weights Case weights for `data`: a numeric vector or a column. By
 #'   default, the column that weighted the fit if `data` has it, and otherwise a
@@ -39,7 +39,9 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
   }
   run <- new_run(threads)
   set <- evaluation_set(object, data, y, enquo(weights), run)
-  if (set$notable) inform_copse("training_rows", sprintf("Scored %s.", set$basis))
+  if (set$notable) {
+    inform_copse("training_rows", sprintf("Scored %s.", set$basis))
+  }
   scores <- scorer_for(object, set, run)(set$table)
   judged <- new_judged(scores, set$y, set$weights, object$response, positive)
   apply_metrics(chosen, judged)
@@ -47,8 +49,14 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
 
 check_needs_no_data <- function(model, y, weights) {
   if (is.null(model$held_out)) stop_no_held_out("data")
+  check_nothing_describes_data(y, weights)
+}
+
+check_nothing_describes_data <- function(y, weights) {
   if (!is.null(y) || !rlang::quo_is_null(weights)) {
-    stop_copse("argument", "`y` and `weights` describe `data`, which is not given.")
+    stop_copse(
+      "argument", "`y` and `weights` describe `data`, which is not given."
+    )
   }
 }
 

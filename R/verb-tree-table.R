@@ -6,13 +6,15 @@
 #' @return A data frame of class `copse_tree_table`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each node, parents
 #'   before children and left before right, and these columns:
-#'   * `node`, `parent`, `left`, `right`: node numbers, `NA` where there is none.
+#'   * `node`, `parent`, `left`, `right`: node numbers, `NA` where there is
+#'     none.
 #'   * `depth`: 0 at the root. `leaf`: whether the node is a leaf.
-#'   * `condition`: what sends a row from the parent to this node, in words, with
-#'     the column's own units and labels. Long numbers and lists are shortened.
+#'   * `condition`: what sends a row from the parent to this node, in words,
+#'     with the column's own units and labels. Long numbers and lists are
+#'     shortened.
 #'   * `variable`: the column that the node splits on.
-#'   * `threshold`: values up to this go left. It counts days for a date, seconds
-#'     for a date-time, and levels for an ordered factor.
+#'   * `threshold`: values up to this go left. It counts days for a date,
+#'     seconds for a date-time, and levels for an ordered factor.
 #'   * `left_levels`: for a factor or text, a list of the labels that go left.
 #'   * `missing`: the side that missing values take, `"left"` or `"right"`.
 #'   * `rows`, `weight`: its training rows, counting repeated draws, and their
