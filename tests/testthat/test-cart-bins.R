@@ -1,0 +1,84 @@
+# A tree whose response follows the column uses every cut that there is.
+cuts_of <- function(x, max_bins) {
+  fit <- cart(x = data.frame(x), y = -x, max_bins = max_bins, threads = 2)
+  sort(tree_table(fit)$threshold)
+}
+
+bin_sizes <- function(x, cuts) tabulate(findInterval(x, cuts) + 1)
+
+midpoints <- function(x) {
+  values <- sort(unique(x))
+  (values[-1] + values[-length(values)]) / 2
+}
+
+test_that("a column with no more values than bins is untouched", {
+  withr::local_seed(1)
+  for (distinct in c(3, 16, 255, 256, 300)) {
+    values <- rexp(distinct)
+    x <- c(values, sample(values, 1000, replace = TRUE, prob = values^4))
+    expect_equal(cuts_of(x, distinct), midpoints(x))
+  }
+})
+
+test_that("binned trees on few values still make the best splits", {
+  withr::local_seed(2)
+  for (criterion in all_criteria) {
+    problem <- random_problem(criterion, 50, weighted = TRUE, missing = 0.1)
+    expect_best_splits(tree_table(fit_problem(problem, max_bins = 50)), problem)
+  }
+})
+
+test_that("rare values keep their own bins in a long column", {
+  withr::local_seed(3)
+  for (n in c(100001, 450000)) {
+    x <- sample(c(10, 20, 30), n, replace = TRUE)
+    x[c(1, sample(2:(n - 1), 38), n)] <- seq(0.5, 39.5)
+    expect_equal(cuts_of(x, 255), midpoints(x))
+  }
+})
+
+test_that("max_bins gives that many bins, of about equal size", {
+  withr::local_seed(4)
+  x <- rlnorm(3000, sdlog = 2)
+  for (max_bins in c(2, 10, 255, 256, 1000)) {
+    cuts <- cuts_of(x, max_bins)
+    expect_length(cuts, max_bins - 1)
+    # A few large bins are cut from a sample, of 128 rows or more for each.
+    size <- 3000 / max_bins
+    slack <- if (size < 256) 1 else 2 * size / sqrt(128)
+    expect_lte(max(abs(bin_sizes(x, cuts) - size)), slack)
+    expect_equal(cuts, midpoints(x)[cumsum(bin_sizes(x, cuts))[-max_bins]])
+  }
+})
+
+test_that("a long column's bins are of about equal size, even when sorted", {
+  withr::local_seed(5)
+  x <- sort(rnorm(250000))
+  sizes <- bin_sizes(x, cuts_of(x, 20))
+  expect_length(sizes, 20)
+  expect_lt(max(abs(sizes / 12500 - 1)), 0.05)
+})
+
+test_that("a column of mostly zeros keeps its bins", {
+  withr::local_seed(6)
+  for (others in list(runif(500), -runif(500), rnorm(500))) {
+    x <- sample(c(numeric(9500), others))
+    sizes <- bin_sizes(x, cuts_of(x, 51))
+    expect_length(sizes, 51)
+    expect_equal(max(sizes), 9500)
+    expect_lte(max(sizes[sizes < 9500]), 20)
+  }
+})
+
+test_that("a long column of mostly zeros keeps its bins", {
+  withr::local_seed(7)
+  x <- sample(c(numeric(200000), runif(600)))
+  expect_length(cuts_of(x, 255), 254)
+})
+
+test_that("max_bins limits neither levels nor the split of missing values", {
+  data <- data.frame(x = rep(letters, 3), y = rep(1:26 + 0.5, 3))
+  expect_equal(predict(cart(y ~ x, data, max_bins = 2), data), data$y)
+  data <- data.frame(x = c(1:4, NA), y = c(2, 2, 4, 4, 9))
+  expect_equal(predict(cart(y ~ x, data, max_bins = 2), data), data$y)
+})
