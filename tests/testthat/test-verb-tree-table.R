@@ -1,0 +1,33 @@
+test_that("nodes are listed parents first, with links that agree", {
+  nodes <- tree_table(cart(mpg ~ ., mtcars))
+  splits <- which(!nodes$leaf)
+  expect_equal(nodes$node, seq_len(2 * length(splits) + 1))
+  expect_equal(nodes$left[splits], splits + 1)
+  expect_equal(nodes$parent[nodes$left[splits]], splits)
+  expect_equal(nodes$parent[nodes$right[splits]], splits)
+  expect_equal(nodes$depth, c(0, nodes$depth[nodes$parent[-1]] + 1))
+  for (column in c("left", "right", "variable", "threshold", "missing")) {
+    expect_equal(is.na(nodes[[column]]), nodes$leaf)
+  }
+})
+
+test_that("splits are given in the column's own units and labels", {
+  stump <- function(x) {
+    tree_table(cart(x = data.frame(x), y = c("p", "q", "q")))
+  }
+  dates <- stump(as.Date("2024-01-01") + c(0, 10, 11))
+  expect_equal(dates$threshold[1], as.numeric(as.Date("2024-01-06")))
+  expect_equal(dates$condition, c(NA, "x <= 2024-01-06", "x > 2024-01-06"))
+  sizes <- stump(ordered(c("S", "M", "L"), c("S", "M", "L")))
+  expect_equal(sizes$threshold[1], 1.5)
+  expect_equal(sizes$condition[-1], c("x <= S", "x > S"))
+  text <- stump(c("red", "blue", "green"))
+  expect_equal(text$left_levels[[1]], "red")
+  expect_equal(text$condition[-1], c("x is red", "x is in {blue, green}"))
+  gaps <- stump(c(NA, 1, 2))
+  expect_equal(gaps$condition[-1], c("x is not missing", "x is missing"))
+})
+
+test_that("a tree that does not exist is refused", {
+  expect_error(tree_table(cart(mpg ~ ., mtcars), 2), "from 1 to 1")
+})
