@@ -37,8 +37,8 @@
 #' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`,
 #'   it counts rows whatever their weight.
 #' @param mtry A whole number: how many columns each node draws at random and
-#'   searches. If none of them can be split, more are drawn. By default every
-#'   column is searched.
+#'   searches. A node that none of them can split is a leaf. Columns that are
+#'   constant throughout are never drawn. By default every column is searched.
 #' @param max_bins A whole number or `Inf`. A numeric column with more distinct
 #'   values is cut into this many bins of about equal size, and split only
 #'   between bins. In long data the bins are chosen from a sample of the rows.

@@ -5,8 +5,11 @@
 #' `extra_trees()` instead gives every tree all the rows, and each column offers
 #' one split drawn at random.
 #'
-#' Trees are split as in [cart()]. A class's probability is the mean, over the
-#' trees, of its share in the leaf that the row reaches.
+#' Trees are split as in [cart()], with one difference. A factor with many
+#' levels can fit noise, so `random_forest()` compares it with other columns
+#' after taking off the gain that its levels would make by chance. A class's
+#' probability is the mean, over the trees, of its share in the leaf that the
+#' row reaches.
 #'
 #' @section Out-of-bag predictions:
 #' A row's out-of-bag prediction comes from the trees that did not draw it, so it
@@ -22,7 +25,7 @@
 #' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`, it
 #'   counts a row as often as the tree drew it, whatever its weight.
 #' @param mtry A whole number: how many columns each node draws at random and
-#'   searches. If none of them can be split, more are drawn. Of `p` predictors,
+#'   searches, as in [cart()]. Of `p` predictors,
 #'   the default is `floor(sqrt(p))` for classification and `ceiling(p / 3)` for
 #'   regression.
 #' @param replace `TRUE` or `FALSE`: whether a tree may draw a row more than once.
@@ -97,7 +100,11 @@ forest_defaults <- function(learner, set) {
   }
   # Even when it searches all columns, a forest takes them in random order, so
   # that ties do not favour the first.
-  c(by_task, random_columns = TRUE, random_cuts = learner$name == "extra_trees")
+  c(
+    by_task,
+    random_columns = TRUE, handicap_levels = TRUE,
+    random_cuts = learner$name == "extra_trees"
+  )
 }
 
 #' @export

@@ -27,7 +27,8 @@ resolve_tree_settings <- function(settings, set, defaults) {
   resolved <- list(
     criterion = criteria[[task]][1], max_depth = NULL, max_leaves = NULL,
     min_split = 2, min_leaf = NULL, mtry = length(set$schema$names),
-    max_bins = NULL, prune = 0, random_columns = FALSE, random_cuts = FALSE
+    max_bins = NULL, prune = 0, random_columns = FALSE, random_cuts = FALSE,
+    handicap_levels = FALSE
   )
   resolved[names(defaults)] <- defaults
   chosen <- Filter(Negate(is.null), settings[names(resolved)])

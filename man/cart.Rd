@@ -44,29 +44,31 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 \code{"entropy"}, or \code{"gain_ratio"}: the information gain divided by the entropy
 of the split itself. For regression, \code{"squared_error"}.}
 
-\item{max_depth}{A whole number or \code{Inf}: the most splits between the root and
-a leaf.}
+\item{max_depth}{A whole number or \code{Inf}: the most splits between the root
+and a leaf.}
 
-\item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then grows
-best split first.}
+\item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then
+grows best split first.}
 
-\item{min_split}{A whole number: the fewest rows that a node needs to be split.}
+\item{min_split}{A whole number: the fewest rows that a node needs to be
+split.}
 
-\item{min_leaf}{A whole number: the fewest rows in a leaf. Like \code{min_split}, it
-counts rows whatever their weight.}
+\item{min_leaf}{A whole number: the fewest rows in a leaf. Like \code{min_split},
+it counts rows whatever their weight.}
 
 \item{mtry}{A whole number: how many columns each node draws at random and
-searches. If none of them can be split, more are drawn. By default every
-column is searched.}
+searches. A node that none of them can split is a leaf. Columns that are
+constant throughout are never drawn. By default every column is searched.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
 values is cut into this many bins of about equal size, and split only
-between bins. Up to 255 is fastest, and \code{Inf} is exact.}
+between bins. In long data the bins are chosen from a sample of the rows.
+Up to 255 is fastest, and \code{Inf} is exact.}
 
 \item{prune}{A number, at least 0: the cost of a leaf in cost-complexity
 pruning. The tree is cut back to the smallest subtree that minimizes its
-leaves' weighted mean impurity plus \code{prune} times their number. It is in the
-criterion's units, like scikit-learn's \code{ccp_alpha}; entropy is in bits.}
+leaves' weighted mean impurity plus \code{prune} times their number. It is in
+the criterion's units, like scikit-learn's \code{ccp_alpha}; entropy is in bits.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
@@ -86,8 +88,8 @@ factor, character, logical or 0/1 response means classification.}
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -107,15 +109,16 @@ is small enough to read and that generalizes. A tree prints as rules and
 
 The split with the best criterion is taken, even if it gains nothing, since
 later splits may then gain. Ties go to the first column searched and the
-lowest threshold.
+lowest threshold, trying missing values on the right before the left.
 \itemize{
 \item \strong{Numbers, dates and ordered factors} go left when they are at or below a
 threshold, which lies midway between the node's neighbouring values.
 \item \strong{Factors and text} are split into two sets of levels. The best split is
-found exactly when the node has up to ten levels, and with any number of
-levels for regression or two classes (unless \code{min_leaf} or the gain ratio
-interferes). Otherwise the levels are ordered by their mean response, or by
-the share of each class in turn, and the best cut is taken.
+found exactly when the node has up to ten levels (missing values count as
+one), and with any number of levels for regression or two classes (unless
+\code{min_leaf} or the gain ratio interferes). Otherwise the levels are ordered
+by their mean response, or by the share of each class in turn, and the best
+cut is taken.
 \item \strong{Missing values} go to the side that suits the node's rows best, and
 "missing or not" is itself a candidate. Whatever a node did not see in
 training, a level or a missing value, follows its heavier child.
@@ -135,6 +138,6 @@ Breiman, Friedman, Olshen and Stone (1984). \emph{Classification and
 Regression Trees}. Wadsworth.
 }
 \seealso{
-\code{\link[=tree_table]{tree_table()}} for the nodes as a data frame, and \link{copse-data} for how
-the data are read.
+\code{\link[=tree_table]{tree_table()}} for the nodes as a data frame, and \link{copse-data} for
+how the data are read.
 }

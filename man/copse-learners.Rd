@@ -6,7 +6,7 @@
 \alias{update.copse_learner}
 \title{Learners, and the arguments that every model function shares}
 \usage{
-fit.copse_learner(
+\method{fit}{copse_learner}(
   object,
   formula = NULL,
   data = NULL,
@@ -57,8 +57,8 @@ factor, character, logical or 0/1 response means classification.}
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and

@@ -11,7 +11,7 @@ The metrics that \code{\link[=score]{score()}} knows by name. All honour case we
    Name \tab Task \tab Better \tab Meaning \cr
    \code{"accuracy"} \tab classes \tab higher \tab The share of rows predicted right \cr
    \code{"balanced_accuracy"} \tab classes \tab higher \tab That share, averaged by class \cr
-   \code{"log_loss"} \tab classes \tab lower \tab Minus the mean log probability of the truth \cr
+   \code{"log_loss"} \tab classes \tab lower \tab Mean of -log(probability of the truth) \cr
    \code{"brier"} \tab classes \tab lower \tab Squared error, summed over the classes \cr
    \code{"auc"} \tab classes \tab higher \tab The area under the ROC curve \cr
    \code{"f1"} \tab classes \tab higher \tab The harmonic mean of precision and recall \cr
@@ -31,9 +31,9 @@ rows leave undefined, such as \code{"auc"} on one class, is \code{NaN}.
 \section{Your own metric}{
 
 A metric can be a function that returns one number. It receives the true and
-the predicted response, both in the response's own type. If it has an argument
-called \code{prob}, that receives the matrix of probabilities. If the rows have
-weights, it must have an argument called \code{weights} for them.
+the predicted response, both in the response's own type. If it has an
+argument called \code{prob}, that receives the matrix of probabilities. If the
+rows have weights, it must have an argument called \code{weights} for them.
 }
 
 \examples{

@@ -44,8 +44,8 @@ training row's own weight.}
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -64,14 +64,14 @@ How much a model relies on each predictor. Neither method refits the model.
 \deqn{\frac{N_t}{N}\left(I_t - \frac{N_L}{N_t} I_L -
   \frac{N_R}{N_t} I_R\right)}{N_t/N * (I_t - N_L/N_t * I_L - N_R/N_t * I_R)}
 where \eqn{N} is weight, \eqn{I} is impurity, and \eqn{L} and \eqn{R} are the
-children. Each tree's credits are summed by column and scaled to sum to 1, and
-the trees are averaged. It is instant, but favours columns with many distinct
-values, even useless ones. A model that never splits has all zeros.
+children. Each tree's credits are summed by column and scaled to sum to 1,
+and the trees are averaged. It is instant, but favours columns with many
+distinct values, even useless ones. A model that never splits has all zeros.
 
 \code{"permutation"} shuffles one column at a time, and reports how much the mean
-squared error (for classes, the Brier score) rises. It is near 0 for a useless
-column. The standard error is that of a mean over the rows, so it shows how
-far the figure might differ on other such rows.
+squared error (for classes, the Brier score) rises. It is near 0 for a
+useless column. The standard error is that of a mean over the rows, so it
+shows how far the figure might differ on other such rows.
 
 ranger and randomForest have an \code{importance()} too. Whichever is attached
 last works on all three packages' models.

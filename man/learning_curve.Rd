@@ -29,8 +29,8 @@ default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 }
 \value{
 A data frame of class \code{copse_learning_curve}, with a row for each
@@ -39,9 +39,9 @@ A data frame of class \code{copse_learning_curve}, with a row for each
 \code{\link[=plot.copse_model]{plot()}} methods.
 }
 \description{
-Shows whether an ensemble has members enough: the loss of its first member, of
-its first two, and so on. Without \code{data} the loss is out of bag, over the rows
-that have an out-of-bag prediction by then.
+Shows whether an ensemble has members enough: the loss of its first member,
+of its first two, and so on. Without \code{data} the loss is out of bag, over the
+rows that have an out-of-bag prediction by then.
 }
 \section{Training rows}{
 

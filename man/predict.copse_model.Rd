@@ -31,15 +31,15 @@ or, in regression, plain numbers.
 \item \code{"members"}: each member's own prediction.
 }}
 
-\item{members}{A whole number: use only the first so many members, such as the
-trees of a forest. By default all are used.}
+\item{members}{A whole number: use only the first so many members, such as
+the trees of a forest. By default all are used.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 }
 \value{
 A vector with a value for each row. For \code{"prob"}, and for \code{"link"} in

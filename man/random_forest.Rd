@@ -76,11 +76,11 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 \code{"entropy"}, or \code{"gain_ratio"}: the information gain divided by the entropy
 of the split itself. For regression, \code{"squared_error"}.}
 
-\item{max_depth}{A whole number or \code{Inf}: the most splits between the root and
-a leaf.}
+\item{max_depth}{A whole number or \code{Inf}: the most splits between the root
+and a leaf.}
 
-\item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then grows
-best split first.}
+\item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then
+grows best split first.}
 
 \item{min_split}{A whole number: the fewest rows that a node needs to be split.
 The default is 2 for classification and 6 for regression.}
@@ -89,13 +89,14 @@ The default is 2 for classification and 6 for regression.}
 counts a row as often as the tree drew it, whatever its weight.}
 
 \item{mtry}{A whole number: how many columns each node draws at random and
-searches. If none of them can be split, more are drawn. Of \code{p} predictors,
+searches, as in \code{\link[=cart]{cart()}}. Of \code{p} predictors,
 the default is \code{floor(sqrt(p))} for classification and \code{ceiling(p / 3)} for
 regression.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
 values is cut into this many bins of about equal size, and split only
-between bins. Up to 255 is fastest, and \code{Inf} is exact.}
+between bins. In long data the bins are chosen from a sample of the rows.
+Up to 255 is fastest, and \code{Inf} is exact.}
 
 \item{replace}{\code{TRUE} or \code{FALSE}: whether a tree may draw a row more than once.}
 
@@ -122,8 +123,8 @@ factor, character, logical or 0/1 response means classification.}
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -140,8 +141,11 @@ the rows and searching a fresh sample of the columns at every split.
 one split drawn at random.
 }
 \details{
-Trees are split as in \code{\link[=cart]{cart()}}. A class's probability is the mean, over the
-trees, of its share in the leaf that the row reaches.
+Trees are split as in \code{\link[=cart]{cart()}}, with one difference. A factor with many
+levels can fit noise, so \code{random_forest()} compares it with other columns
+after taking off the gain that its levels would make by chance. A class's
+probability is the mean, over the trees, of its share in the leaf that the
+row reaches.
 }
 \section{Out-of-bag predictions}{
 

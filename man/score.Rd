@@ -21,8 +21,8 @@ score(
 \item{data}{A data frame, matrix or \code{dgCMatrix} with the predictors and the
 response.}
 
-\item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or a
-list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
+\item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
+a list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -37,8 +37,8 @@ training row's own weight.}
 \code{"f1"}. Of two classes, the default is the second.}
 
 \item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never changes
-a result.}
+\code{getOption("copse.threads")}, or else every available core. It never
+changes a result.}
 }
 \value{
 A named numeric vector, with one number for each metric.

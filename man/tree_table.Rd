@@ -19,13 +19,15 @@ A data frame of class \code{copse_tree_table}, with \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods. It has a row for each node, parents
 before children and left before right, and these columns:
 \itemize{
-\item \code{node}, \code{parent}, \code{left}, \code{right}: node numbers, \code{NA} where there is none.
+\item \code{node}, \code{parent}, \code{left}, \code{right}: node numbers, \code{NA} where there is
+none.
 \item \code{depth}: 0 at the root. \code{leaf}: whether the node is a leaf.
-\item \code{condition}: what sends a row from the parent to this node, in words, with
-the column's own units and labels. Long numbers and lists are shortened.
+\item \code{condition}: what sends a row from the parent to this node, in words,
+with the column's own units and labels. Long numbers and lists are
+shortened.
 \item \code{variable}: the column that the node splits on.
-\item \code{threshold}: values up to this go left. It counts days for a date, seconds
-for a date-time, and levels for an ordered factor.
+\item \code{threshold}: values up to this go left. It counts days for a date,
+seconds for a date-time, and levels for an ordered factor.
 \item \code{left_levels}: for a factor or text, a list of the labels that go left.
 \item \code{missing}: the side that missing values take, \code{"left"} or \code{"right"}.
 \item \code{rows}, \code{weight}: its training rows, counting repeated draws, and their

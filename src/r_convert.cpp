@@ -80,10 +80,10 @@ Table as_table(SEXP table) {
   SEXP matrix = field(table, "matrix");
   const View<int32_t> matrix_columns = view<int32_t>(field(table, "in_matrix"));
   const View<int32_t> levels = view<int32_t>(field(table, "levels"));
-  require_intact(
-      TYPEOF(vectors) == VECSXP && matrix_columns.size() == levels.size() &&
-          static_cast<size_t>(Rf_xlength(vectors)) == levels.size(),
-      kBadTable);
+  require_intact(TYPEOF(vectors) == VECSXP &&
+                     matrix_columns.size() == levels.size() &&
+                     static_cast<size_t>(Rf_xlength(vectors)) == levels.size(),
+                 kBadTable);
   const bool sparse = Rf_isS4(matrix) == TRUE;
   const SparseMatrix slots = sparse ? as_sparse_matrix(matrix) : SparseMatrix();
 
@@ -114,6 +114,13 @@ Response as_response(SEXP response, size_t rows) {
   require_intact(result.values.size() == rows &&
                      (result.weights.empty() || result.weights.size() == rows),
                  "its response does not match its rows");
+  const auto is_class = [&](double value) {
+    return value >= 0 && value < static_cast<double>(result.classes);
+  };
+  require_intact(
+      result.classes == 0 ||
+          std::all_of(result.values.begin(), result.values.end(), is_class),
+      "its response names an unknown class");
   return result;
 }
 
@@ -150,7 +157,8 @@ std::vector<TreeView> as_trees(SEXP trees, size_t first, size_t count) {
           require_intact(from >= 0 && from <= to &&
                              to <= static_cast<double>(whole.size()),
                          kBadStarts);
-          part = whole.slice(static_cast<size_t>(from), static_cast<size_t>(to));
+          part =
+              whole.slice(static_cast<size_t>(from), static_cast<size_t>(to));
           ++start;
         },
         tree, all);

@@ -4,7 +4,8 @@
 // Conversions between R objects and the core's types. Views point into the R
 // objects, which must outlive them.
 
-#include <Rcpp/Lightest>
+#include <Rcpp.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>

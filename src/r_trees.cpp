@@ -18,6 +18,7 @@ TreeSettings as_tree_settings(SEXP list) {
   settings.mtry = count_field(list, "mtry");
   settings.random_columns = Rcpp::as<bool>(field(list, "random_columns"));
   settings.random_cuts = Rcpp::as<bool>(field(list, "random_cuts"));
+  settings.handicap_levels = Rcpp::as<bool>(field(list, "handicap_levels"));
   settings.prune = Rcpp::as<double>(field(list, "prune"));
   return settings;
 }
@@ -120,11 +121,9 @@ Rcpp::List core_trace_trees(SEXP trees, int count, SEXP table, SEXP response,
 Rcpp::List core_one_tree(SEXP trees, int number) {
   using namespace copse;
   std::vector<Tree> copy(1);
-  for_each_array(
-      [](const char* /*name*/, auto& to, const auto& from) {
-        to.assign(from.begin(), from.end());
-      },
-      copy[0], as_trees(trees, number - 1, 1)[0]);
+  for_each_array([](const char* /*name*/, auto& to,
+                    const auto& from) { to.assign(from.begin(), from.end()); },
+                 copy[0], as_trees(trees, number - 1, 1)[0]);
   Context context(1, [](double /*done*/) {});
   return to_r_trees(copy, context);
 }

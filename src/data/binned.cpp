@@ -1,6 +1,7 @@
 #include "data/binned.h"
 
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "data/cut_points.h"
@@ -23,7 +24,8 @@ class BinFinder {
   uint32_t operator()(double value) const {
     size_t below = 0;
     for (size_t step = first_step_; step > 0; step /= 2) {
-      below += step & (0 - static_cast<size_t>(cuts_[below + step - 1] < value));
+      below +=
+          step & (0 - static_cast<size_t>(cuts_[below + step - 1] < value));
     }
     return static_cast<uint32_t>(below);
   }
@@ -42,9 +44,8 @@ BinnedColumn::BinnedColumn(const Column& column, size_t rows, size_t max_bins,
       stored_rows_(column.stored_rows) {
   if (is_factor_) {
     missing_code_ = column.levels;
-    store_codes(column, context, [](double level) {
-      return static_cast<uint32_t>(level) - 1;
-    });
+    store_codes(column, context,
+                [](double level) { return static_cast<uint32_t>(level) - 1; });
     return;
   }
   const size_t step = std::max<size_t>(rows / kSampledRowsPerBin / max_bins, 1);
@@ -72,6 +73,8 @@ void BinnedColumn::store_codes(const Column& column, Context& context,
       const double value = column.stored_value(i);
       codes[i] = std::isnan(value) ? missing_code_ : code_of(value);
     }
+    varies_ = std::adjacent_find(codes.begin(), codes.end(),
+                                 std::not_equal_to()) != codes.end();
   };
   if (fits_bytes()) {
     fill(byte_codes_);
@@ -93,7 +96,10 @@ void BinnedColumn::bin_numbers(const Column& column, size_t rows,
     return code;
   };
   store_codes(column, context, code_of);
-  if (column.stored_count() < rows) zero_code_ = code_of(0);
+  if (column.stored_count() < rows) {
+    zero_code_ = code_of(0);
+    varies_ = !cuts.empty() || column.count_missing() > 0;
+  }
 }
 
 BinnedTable bin_table(const Table& table, size_t max_bins, Context& context) {

@@ -8,6 +8,7 @@
 
 #include "base/context.h"
 #include "base/span.h"
+#include "data/sampling.h"
 #include "data/table.h"
 
 namespace copse {
@@ -27,14 +28,32 @@ class BinnedColumn {
   uint32_t missing_code() const { return missing_code_; }
   bool fits_bytes() const { return missing_code_ < kByteCodes; }
 
+  // Whether the training rows have more than one code.
+  bool varies() const { return varies_; }
+
   // The extremes of the training values in a numeric column's bin.
   double lowest(uint32_t code) const { return ranges_[code].lowest; }
   double highest(uint32_t code) const { return ranges_[code].highest; }
 
   // Writes the codes of the given ascending rows. Returns whether they vary.
-  bool gather(View<uint32_t> rows, uint32_t* codes) const {
+  bool gather(View<DrawnRow> rows, uint32_t* codes) const {
     return fits_bytes() ? gather(byte_codes_, rows, codes)
                         : gather(wide_codes_, rows, codes);
+  }
+
+  // Starts loading the codes that gather() will read, if they are few.
+  void prefetch(View<DrawnRow> rows) const {
+    constexpr size_t kLine = 64;
+    if (sparse_ || !fits_bytes()) return;
+    const uint8_t* codes = byte_codes_.data();
+    if (rows.size() * kLine > byte_codes_.size()) {
+      if (byte_codes_.size() > kLine * kLine) return;
+      for (size_t i = 0; i < byte_codes_.size(); i += kLine) {
+        __builtin_prefetch(codes + i);
+      }
+    } else if (rows.size() <= kLine) {
+      for (const DrawnRow& drawn : rows) __builtin_prefetch(codes + drawn.row);
+    }
   }
 
  private:
@@ -49,43 +68,48 @@ class BinnedColumn {
                    const std::vector<double>& cuts, Context& context);
 
   template <class Code>
-  bool gather(const std::vector<Code>& stored, View<uint32_t> rows,
+  bool gather(const std::vector<Code>& stored, View<DrawnRow> rows,
               uint32_t* codes) const {
     if (sparse_) return gather_sparse(stored, rows, codes);
     const Code* code_of_row = stored.data();
-    const uint32_t first = code_of_row[rows[0]];
-    uint32_t differences = 0;
-    for (size_t i = 0; i < rows.size(); ++i) {
-      codes[i] = code_of_row[rows[i]];
-      differences |= codes[i] ^ first;
-    }
-    return differences != 0;
+    const size_t count = rows.size();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) codes[i] = code_of_row[rows[i].row];
+    return differ(codes, count);
+  }
+
+  static bool differ(const uint32_t* codes, size_t count) {
+    return codes[0] != codes[count - 1] ||
+           !std::equal(codes + 1, codes + count, codes);
   }
 
   // Intersects the two lists of rows, skipping ahead in each by turns.
   template <class Code>
-  bool gather_sparse(const std::vector<Code>& stored, View<uint32_t> rows,
+  bool gather_sparse(const std::vector<Code>& stored, View<DrawnRow> rows,
                      uint32_t* codes) const {
     std::fill_n(codes, rows.size(), zero_code_);
     size_t found = 0;
-    const uint32_t* row = rows.begin();
+    const DrawnRow* row = rows.begin();
     const int32_t* entry = stored_rows_.begin();
     while (row != rows.end() && entry != stored_rows_.end()) {
       const auto stored_row = static_cast<uint32_t>(*entry);
-      if (*row < stored_row) {
-        row = std::lower_bound(row, rows.end(), stored_row);
-      } else if (stored_row < *row) {
+      if (row->row < stored_row) {
+        row = std::partition_point(row, rows.end(), [=](const DrawnRow& drawn) {
+          return drawn.row < stored_row;
+        });
+      } else if (stored_row < row->row) {
         entry = std::lower_bound(entry, stored_rows_.end(),
-                                 static_cast<int32_t>(*row));
+                                 static_cast<int32_t>(row->row));
       } else {
         codes[row++ - rows.begin()] = stored[entry++ - stored_rows_.begin()];
         ++found;
       }
     }
-    return found > 0 && !std::equal(codes + 1, codes + rows.size(), codes);
+    return found > 0 && differ(codes, rows.size());
   }
 
   bool is_factor_ = false;
+  bool varies_ = false;
   uint32_t missing_code_ = 0;
   std::vector<Range> ranges_;
   // One of these has a code for each stored value.

@@ -10,6 +10,13 @@
 
 namespace copse {
 
+struct DrawnRow {
+  uint32_t row;
+  // How often it was drawn.
+  uint32_t count;
+  double response;
+};
+
 // How each member of an ensemble draws its rows. What is drawn are units:
 // groups of rows where there are groups, and otherwise single rows.
 class RowSampler {

@@ -33,9 +33,9 @@ void Nodes::list_in_preorder(const TreeView& tree, size_t columns) {
     // The later of two children is the right one.
     nodes_[node.parent].right = i;
     if (node.is_leaf()) continue;
-    require_intact(static_cast<size_t>(node.link) == splits &&
-                       splits < tree.split_count(),
-                   "a tree's links are out of order");
+    require_intact(
+        static_cast<size_t>(node.link) == splits && splits < tree.split_count(),
+        "a tree's links are out of order");
     const int32_t* links = &tree.links[3 * splits++];
     require_intact(Question(links[0]).column() < columns,
                    "a split names an unknown column");

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "predict/walk.h"
 
 namespace copse {
 namespace {
-
-// The curve adds up chunks, so their number must not depend on the threads.
-constexpr size_t kCurvePieces = 16;
 
 class RunningMeans {
  public:
@@ -18,32 +16,20 @@ class RunningMeans {
     std::fill(sums.begin(), sums.end(), 0);
   }
 
-  void add(const TreeView& tree, View<Landing> landings) {
-    for (const Landing& landing : landings) {
-      ++counts_[landing.row];
-      for_each_entry(tree, landing.leaf, outputs_,
-                     [&](size_t output, double value) {
-                       sums_[output * rows_ + landing.row] += value;
-                     });
-    }
+  // Returns how much this raises the sum of the squares of the row's sums.
+  double add(const TreeView& tree, Place place) {
+    ++counts_[place.row];
+    double rise = 0;
+    for_each_entry(tree, place.leaf(), outputs_, [&](size_t k, double value) {
+      double& sum = sums_[k * rows_ + place.row];
+      rise += value * (2 * sum + value);
+      sum += value;
+    });
+    return rise;
   }
 
-  uint32_t count(size_t row) const { return counts_[row]; }
-
-  double squared_error(size_t row, const Response& response) const {
-    const double share = 1.0 / counts_[row];
-    const double truth = response.values[row];
-    double error = 0;
-    for (size_t k = 0; k < outputs_; ++k) {
-      const double target =
-          response.classes == 0
-              ? truth
-              : static_cast<int>(truth == static_cast<int>(k));
-      const double residual = sums_[k * rows_ + row] * share - target;
-      error += residual * residual;
-    }
-    return error;
-  }
+  double count(size_t row) const { return counts_[row]; }
+  double sum(size_t row, size_t k) const { return sums_[k * rows_ + row]; }
 
   void finish() {
     for (size_t k = 0; k < outputs_; ++k) {
@@ -61,10 +47,52 @@ class RunningMeans {
   std::vector<uint32_t> counts_;
 };
 
-// What one tree adds to the total loss, and to the weight that it is over.
+// What some rows add to the total loss, and to the weight that it is over.
 struct Change {
   double loss = 0;
   double weight = 0;
+
+  void operator+=(const Change& other) {
+    loss += other.loss;
+    weight += other.weight;
+  }
+};
+
+// Each row's loss under the running means, in time that does not grow with the
+// number of classes.
+class RunningLoss {
+ public:
+  RunningLoss(RunningMeans& means, const Response& response)
+      : means_(means), response_(response), rows_(response.values.size()) {}
+
+  Change add(const TreeView& tree, Place place) {
+    const size_t i = place.row;
+    Row& row = rows_[i];
+    row.squares += means_.add(tree, place);
+    const double share = 1 / means_.count(i);
+    const double truth = response_.values[i];
+    double error = 0;
+    if (response_.classes == 0) {
+      const double residual = means_.sum(i, 0) * share - truth;
+      error = residual * residual;
+    } else {
+      const double hits = means_.sum(i, static_cast<uint32_t>(truth));
+      error = (row.squares * share - 2 * hits) * share + 1;
+    }
+    const double weight = response_.weights.empty() ? 1 : response_.weights[i];
+    return {weight * (error - std::exchange(row.error, error)),
+            share == 1 ? weight : 0};
+  }
+
+ private:
+  struct Row {
+    double squares = 0;
+    double error = 0;
+  };
+
+  RunningMeans& means_;
+  const Response& response_;
+  std::vector<Row> rows_;
 };
 
 }  // namespace
@@ -73,48 +101,34 @@ void average_trees(View<TreeView> trees, const Table& table,
                    const RowMask& mask, size_t outputs, Span<double> means,
                    Context& context) {
   RunningMeans running(table.rows, outputs, means);
-  Walk(table, context.threads())
-      .run(trees, mask, context,
-           [&](size_t /*chunk*/, size_t t, View<Landing> landings) {
-             running.add(trees[t], landings);
-           });
+  Walk(table).run(trees, mask, context,
+                  [&](size_t /*block*/, size_t t, View<Place> leaves) {
+                    for (const Place leaf : leaves) running.add(trees[t], leaf);
+                  });
   running.finish();
 }
 
-std::vector<double> average_trees_with_curve(View<TreeView> trees,
-                                             const Table& table,
-                                             const RowMask& mask,
-                                             const Response& response,
-                                             Span<double> means,
-                                             Context& context) {
+std::vector<double> average_trees_with_curve(
+    View<TreeView> trees, const Table& table, const RowMask& mask,
+    const Response& response, Span<double> means, Context& context) {
   RunningMeans running(table.rows, std::max<size_t>(response.classes, 1),
                        means);
-  const Walk walk(table, kCurvePieces);
-  std::vector<double> losses(table.rows);
-  std::vector<Change> changes(walk.chunk_count() * trees.size());
+  RunningLoss loss(running, response);
+  const Walk walk(table);
+  std::vector<Change> changes(walk.block_count() * trees.size());
   walk.run(trees, mask, context,
-           [&](size_t chunk, size_t t, View<Landing> landings) {
-             running.add(trees[t], landings);
-             Change change = changes[chunk * trees.size() + t];
-             for (const Landing& landing : landings) {
-               const size_t row = landing.row;
-               const double weight =
-                   response.weights.empty() ? 1 : response.weights[row];
-               const double loss = weight * running.squared_error(row, response);
-               change.loss += loss - losses[row];
-               change.weight += running.count(row) == 1 ? weight : 0;
-               losses[row] = loss;
-             }
-             changes[chunk * trees.size() + t] = change;
+           [&](size_t block, size_t t, View<Place> leaves) {
+             Change change;
+             for (const Place leaf : leaves) change += loss.add(trees[t], leaf);
+             changes[block * trees.size() + t] += change;
            });
   running.finish();
 
   std::vector<double> curve(trees.size());
   Change total;
   for (size_t t = 0; t < trees.size(); ++t) {
-    for (size_t chunk = 0; chunk < walk.chunk_count(); ++chunk) {
-      total.loss += changes[chunk * trees.size() + t].loss;
-      total.weight += changes[chunk * trees.size() + t].weight;
+    for (size_t block = 0; block < walk.block_count(); ++block) {
+      total += changes[block * trees.size() + t];
     }
     curve[t] =
         total.weight > 0 ? std::max(total.loss, 0.0) / total.weight : kMissing;

@@ -22,12 +22,9 @@ void average_trees(View<TreeView> trees, const Table& table,
 
 // The same, and also returns the mean squared error (for classes, the Brier
 // score) after each tree, over the rows that have a prediction by then.
-std::vector<double> average_trees_with_curve(View<TreeView> trees,
-                                             const Table& table,
-                                             const RowMask& mask,
-                                             const Response& response,
-                                             Span<double> means,
-                                             Context& context);
+std::vector<double> average_trees_with_curve(
+    View<TreeView> trees, const Table& table, const RowMask& mask,
+    const Response& response, Span<double> means, Context& context);
 
 }  // namespace copse
 

@@ -96,7 +96,8 @@ class Entropy : public ClassTally {
         x_log_x(left_weight) + x_log_x(std::abs(summary_.weight - left_weight));
     double children_loss = sides;
     for (size_t k = 0; k < width(); ++k) {
-      children_loss -= x_log_x(left[k]) + x_log_x(std::abs(totals()[k] - left[k]));
+      children_loss -=
+          x_log_x(left[k]) + x_log_x(std::abs(totals()[k] - left[k]));
     }
     const double gain = summary_.loss - children_loss;
     if (gain <= rounding()) return 0;

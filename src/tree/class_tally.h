@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/span.h"
@@ -17,35 +18,41 @@ namespace copse {
 class ClassTally {
  public:
   explicit ClassTally(size_t classes)
-      : slot_of_class_(classes, kAbsent), sum_(classes) {}
+      : slot_of_class_(classes),
+        class_weights_(classes),
+        classes_(classes + 1),
+        totals_(classes),
+        sum_(classes) {}
 
   // Tallies a node. The summary's loss is left to the criterion.
   NodeSummary count(const NodeRows& node) {
-    for (const uint32_t label : classes_) slot_of_class_[label] = kAbsent;
-    classes_.clear();
-    totals_.clear();
     if (terms_.size() < node.size()) terms_.resize(node.size());
+    Term* term = terms_.data();
     NodeSummary summary;
-    for (size_t i = 0; i < node.size(); ++i) {
-      const auto label = static_cast<uint32_t>(node.responses[i]);
-      if (slot_of_class_[label] == kAbsent) {
-        slot_of_class_[label] = static_cast<uint32_t>(classes_.size());
-        classes_.push_back(label);
-        totals_.push_back(0);
-      }
-      terms_[i] = {node.weight(i), slot_of_class_[label]};
-      add_row(totals_.data(), i);
-      summary.rows += node.counts[i];
+    size_t present = 0;
+    for (const DrawnRow& drawn : node.rows) {
+      const auto label = static_cast<uint32_t>(drawn.response);
+      const double weight = node.weight(drawn);
+      classes_[present] = label;
+      present += class_weights_[label] > 0 ? 0 : 1;
+      class_weights_[label] += weight;
+      *term++ = {weight, label};
+      summary.rows += drawn.count;
     }
-    summary.weight = weight_of(totals_.data());
+    width_ = present;
+    for (uint32_t slot = 0; slot < present; ++slot) {
+      slot_of_class_[classes_[slot]] = slot;
+      totals_[slot] = std::exchange(class_weights_[classes_[slot]], 0);
+      summary.weight += totals_[slot];
+    }
     return summary;
   }
 
   // The classes present and their weights, slot by slot.
-  View<uint32_t> classes() const { return classes_; }
-  View<double> totals() const { return totals_; }
+  View<uint32_t> classes() const { return {classes_.data(), width_}; }
+  View<double> totals() const { return {totals_.data(), width_}; }
 
-  size_t width() const { return classes_.size(); }
+  size_t width() const { return width_; }
 
   Span<double> new_sum() {
     std::fill_n(sum_.begin(), width(), 0);
@@ -53,7 +60,7 @@ class ClassTally {
   }
 
   void add_row(double* sum, size_t i) const {
-    sum[terms_[i].slot] += terms_[i].weight;
+    sum[slot_of_class_[terms_[i].label]] += terms_[i].weight;
   }
 
   // Levels are ordered by their share of each class in turn.
@@ -71,11 +78,13 @@ class ClassTally {
  private:
   struct Term {
     double weight;
-    uint32_t slot;
+    uint32_t label;
   };
-  static constexpr uint32_t kAbsent = UINT32_MAX;
 
   std::vector<uint32_t> slot_of_class_;
+  // Zero between tallies.
+  std::vector<double> class_weights_;
+  size_t width_ = 0;
   std::vector<uint32_t> classes_;
   std::vector<double> totals_;
   std::vector<Term> terms_;

@@ -23,6 +23,8 @@ struct SearchState {
   // The gain that a split must exceed to replace the best.
   double bar = Split::kNoGain;
   Tolerance tolerance{};
+  // What each of a factor's levels beyond two takes off its gain.
+  double level_handicap = 0;
 
   // Scratch space, with room for every group of the column.
   std::vector<double> gains;
@@ -104,8 +106,16 @@ class ColumnSearch {
       try_cuts(ids_, 1, 2);
     } else if (settings_.random_cuts) {
       try_random_subset(random);
-    } else if (count <= kMostLevelsToEnumerate &&
-               (settings_.min_leaf > 1 || !criterion_.orders_exactly())) {
+    } else {
+      handicap_ = state_.level_handicap * static_cast<double>(count - 2);
+      try_best_subset();
+    }
+  }
+
+  void try_best_subset() {
+    const size_t count = ids_.size();
+    if (count <= kMostLevelsToEnumerate &&
+        (settings_.min_leaf > 1 || !criterion_.orders_exactly())) {
       try_all_subsets();
     } else {
       for (size_t ordering = 0; ordering < criterion_.orderings(); ++ordering) {
@@ -173,10 +183,11 @@ class ColumnSearch {
       gains[k] = criterion_.gain(left.data());
       top = std::max(top, gains[k]);
     }
-    if (top <= state_.bar) return;
+    const double credited = top > 0 ? std::max(top - handicap_, 0.0) : top;
+    if (credited <= state_.bar) return;
     size_t first_top = from;
     while (!(state_.tolerance.above(gains[first_top]) >= top)) ++first_top;
-    record(order, first_top, top);
+    record(order, first_top, credited);
   }
 
   void keep_large_leaves(View<uint32_t> order, size_t& from, size_t& to) const {
@@ -199,7 +210,8 @@ class ColumnSearch {
     state_.bar = state_.tolerance.above(gain);
     best.missing = MissingSide::kNoneSeen;
     if (has_missing_) {
-      const uint32_t* place = std::find(order.begin(), order.end(), ids_.back());
+      const uint32_t* place =
+          std::find(order.begin(), order.end(), ids_.back());
       best.missing =
           place < &order[left] ? MissingSide::kLeft : MissingSide::kRight;
     }
@@ -224,6 +236,7 @@ class ColumnSearch {
   const TreeSettings& settings_;
   SearchState& state_;
   bool has_missing_;
+  double handicap_ = 0;
   double drawn_threshold_ = kMissing;
 };
 

@@ -16,7 +16,8 @@ namespace copse {
 class Draft {
  public:
   struct Node {
-    // Its rows in the bag. If it has a split, the right child's start at middle.
+    // Its rows in the bag. If it has a split, the right child's start at
+    // middle.
     uint32_t from = 0;
     uint32_t middle = 0;
     uint32_t to = 0;

@@ -16,11 +16,11 @@ namespace copse {
 
 // Two ways to group a node's rows by their code in one column. Both offer:
 //
-//   fill(criterion, codes, counts)   groups the rows; `counts` may be empty
+//   fill(criterion, codes, counted, last_code)   groups the rows
 //   ids()                            the groups, in ascending order of code
 //   code(id)                         a group's code
-//   rows(id)                         its total count, if counts were given
-//   add_to(criterion, sum, id)       adds its rows to statistics
+//   rows(id)                         its total count, unless `counted` was
+//   empty add_to(criterion, sum, id)       adds its rows to statistics
 //   release(criterion)               must come before the next fill()
 
 // For byte codes. Costs nothing for the bins that the node leaves empty.
@@ -28,17 +28,21 @@ class Histogram {
  public:
   template <class Criterion>
   void fill(const Criterion& criterion, View<uint32_t> codes,
-            View<uint32_t> counts) {
+            View<DrawnRow> counted, uint32_t last_code) {
     const size_t width = criterion.width();
     if (cells_.size() < kBins * width) cells_.resize(kBins * width);
     double* cells = cells_.data();
-    for (size_t i = 0; i < codes.size(); ++i) {
+    const size_t count = codes.size();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) {
       const uint32_t code = codes[i];
       criterion.add_row(cells + code * width, i);
       occupied_[code] = true;
     }
-    for (size_t i = 0; i < counts.size(); ++i) rows_[codes[i]] += counts[i];
-    list_occupied();
+    for (size_t i = 0; i < counted.size(); ++i) {
+      rows_[codes[i]] += counted[i].count;
+    }
+    list_occupied(last_code);
   }
 
   View<uint32_t> ids() const { return {ids_.data(), size_}; }
@@ -73,11 +77,15 @@ class Histogram {
     return bytes * 0x0102040810204080 >> 56;
   }
 
-  void list_occupied() {
+  void list_occupied(uint32_t last_code) {
     size_t size = 0;
-    for (uint32_t first = 0; first < kBins; first += 64) {
-      uint64_t bits = 0;
-      for (uint32_t i = 0; i < 64; i += 8) bits |= flag_bits(first + i) << i;
+    for (uint32_t first = 0; first <= last_code; first += 64) {
+      const auto half = [&](uint32_t i) {
+        return flag_bits(i) | flag_bits(i + 8) << 8 | flag_bits(i + 16) << 16 |
+               flag_bits(i + 24) << 24;
+      };
+      uint64_t bits = half(first);
+      if (first + 32 <= last_code) bits |= half(first + 32) << 32;
       for (; bits != 0; bits &= bits - 1) {
         ids_[size++] = first + __builtin_ctzll(bits);
       }
@@ -97,10 +105,10 @@ class SortedRows {
  public:
   template <class Criterion>
   void fill(const Criterion& /*criterion*/, View<uint32_t> codes,
-            View<uint32_t> counts) {
+            View<DrawnRow> counted, uint32_t /*last_code*/) {
     const size_t count = codes.size();
     if (keys_.size() < count) reserve(count);
-    counts_ = counts;
+    counted_ = counted;
     for (uint32_t i = 0; i < count; ++i) keys_[i] = pair_key(codes[i], i);
     sorter_.sort({keys_.data(), count});
     size_t last = 0;
@@ -117,7 +125,7 @@ class SortedRows {
 
   size_t rows(uint32_t id) const {
     size_t rows = 0;
-    for (const uint64_t key : run(id)) rows += counts_[minor_of(key)];
+    for (const uint64_t key : run(id)) rows += counted_[minor_of(key)].count;
     return rows;
   }
 
@@ -145,7 +153,7 @@ class SortedRows {
   std::vector<uint64_t> keys_;
   std::vector<uint32_t> starts_;
   std::vector<uint32_t> ids_;
-  View<uint32_t> counts_;
+  View<DrawnRow> counted_;
   size_t size_ = 0;
 };
 

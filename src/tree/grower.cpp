@@ -40,7 +40,7 @@ void Grower::with_criterion(const NodeRows& rows, Use use) {
       use(gini_, summary);
       return;
     }
-    const double first = rows.responses[0];
+    const double first = rows.rows[0].response;
     summary = variance_.prepare(rows, [first](double label) {
       return kRootOfTwo * static_cast<int>(label != first);
     });
@@ -60,7 +60,7 @@ void Grower::add_node(uint32_t from, uint32_t to, uint32_t depth,
   node.depth = depth;
   const NodeRows rows = bag_.node(from, to);
   if (rows.size() == 1) {
-    node.weight = rows.weight(0);
+    node.weight = rows.weight(rows.rows[0]);
     return;
   }
   with_criterion(rows, [&](auto& criterion, const NodeSummary& summary) {
@@ -71,7 +71,8 @@ void Grower::add_node(uint32_t from, uint32_t to, uint32_t depth,
         summary.rows / 2 < settings_.min_leaf) {
       return;
     }
-    const Split& split = splitter_.find(criterion, bag_, from, to, random);
+    const Split& split =
+        splitter_.find(criterion, summary, bag_, from, to, random);
     if (!split.found()) return;
     draft_.set_split(node, split);
     // Harmless if the node stays a leaf, and its codes are at hand now.
@@ -110,8 +111,8 @@ Tree Grower::grow(View<uint32_t> counts, Random& random) {
   if (settings_.prune > 0) draft_.prune(settings_.prune);
 
   for_each_array([](const char*, auto& array) { array.clear(); }, tree_);
-  draft_.write(tree_,
-               [&](size_t from, size_t to) { write_leaf(bag_.node(from, to)); });
+  draft_.write(
+      tree_, [&](size_t from, size_t to) { write_leaf(bag_.node(from, to)); });
   if (tree_.values.size() == tree_.leaf_count()) tree_.entry_ends.clear();
   // The copy has no spare capacity.
   return tree_;

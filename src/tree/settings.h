@@ -23,6 +23,9 @@ struct TreeSettings {
   bool random_columns = false;
   // Whether a column offers one random cut, as in extra trees, or all of them.
   bool random_cuts = false;
+  // Whether a factor competes with other columns on its gain less what its many
+  // levels would gain by chance.
+  bool handicap_levels = false;
   // The impurity that a leaf must remove from the whole tree to be kept.
   double prune = 0;
 };

@@ -1,9 +1,9 @@
 #ifndef COPSE_TREE_SPLITTER_H_
 #define COPSE_TREE_SPLITTER_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -24,13 +24,15 @@ class Splitter {
  public:
   Splitter(const BinnedTable& table, const TreeSettings& settings,
            Context& context)
-      : table_(table),
-        settings_(settings),
-        context_(context),
-        columns_(table.size()) {}
+      : table_(table), settings_(settings), context_(context) {
+    for (uint32_t j = 0; j < table.size(); ++j) {
+      if (table[j].varies()) varying_columns_.push_back(j);
+    }
+    drawn_.resize(std::min(settings.mtry, varying_columns_.size()));
+  }
 
   void start_tree(size_t bag_size) {
-    std::iota(columns_.begin(), columns_.end(), 0);
+    columns_ = varying_columns_;
     constant_within_.assign(table_.size(), {0, 0});
     codes_.resize(bag_size);
     best_codes_.resize(bag_size);
@@ -39,23 +41,22 @@ class Splitter {
   // Searches rows [from, to) of the bag, for which `criterion` is prepared.
   // They must number at least twice min_leaf.
   template <class Criterion>
-  const Split& find(Criterion& criterion, const Bag& bag, size_t from,
-                    size_t to, Random& random) {
+  const Split& find(Criterion& criterion, const NodeSummary& summary,
+                    const Bag& bag, size_t from, size_t to, Random& random) {
     const NodeRows node = bag.node(from, to);
     state_.best.gain = state_.bar = Split::kNoGain;
     state_.tolerance = criterion.tolerance();
-    // Going past mtry keeps a draw of constant columns from ending the branch.
-    for (size_t tried = 0; tried < columns_.size() &&
-                           (tried < settings_.mtry || !state_.best.found());
-         ++tried) {
-      const uint32_t j = settings_.random_columns
-                             ? random.draw_into<uint32_t>(columns_, tried)
-                             : columns_[tried];
-      Stretch& constant = constant_within_[j];
-      if (constant.from <= from && to <= constant.to) continue;
+    state_.level_handicap =
+        settings_.handicap_levels
+            ? kChanceGain * summary.loss / static_cast<double>(node.size() - 1)
+            : 0;
+    const View<uint32_t> columns = draw_columns(from, to, random);
+    for (size_t k = 0; k < columns.size(); ++k) {
+      const uint32_t j = columns[k];
+      if (k + 1 < columns.size()) table_[columns[k + 1]].prefetch(node.rows);
       count_work(node.size());
       if (!table_[j].gather(node.rows, codes_.data())) {
-        constant = {from, to};
+        constant_within_[j] = {from, to};
       } else if (table_[j].fits_bytes() && node.size() > kMostRowsToSort) {
         search(criterion, histogram_, node, j, random);
       } else {
@@ -93,6 +94,9 @@ class Splitter {
   }
 
  private:
+  // Parting normal noise at its mean explains 2 / pi of it, so that is what
+  // each level gains by chance, in units of one row's variance.
+  static constexpr double kChanceGain = 0.6366197723675814;
   static constexpr size_t kMostRowsToSort = 8;
   static constexpr size_t kRowsPerCheck = size_t{1} << 15;
 
@@ -101,11 +105,27 @@ class Splitter {
     size_t to;
   };
 
+  // Draws mtry columns, and leaves out those known to be constant in the node.
+  View<uint32_t> draw_columns(size_t from, size_t to, Random& random) {
+    size_t count = 0;
+    for (size_t k = 0; k < drawn_.size(); ++k) {
+      const uint32_t j = settings_.random_columns
+                             ? random.draw_into<uint32_t>(columns_, k)
+                             : columns_[k];
+      const Stretch constant = constant_within_[j];
+      drawn_[count] = j;
+      count += static_cast<size_t>(from < constant.from) |
+               static_cast<size_t>(constant.to < to);
+    }
+    return {drawn_.data(), count};
+  }
+
   template <class Criterion, class Groups>
   void search(Criterion& criterion, Groups& groups, const NodeRows& node,
               uint32_t j, Random& random) {
     groups.fill(criterion, {codes_.data(), node.size()},
-                settings_.min_leaf > 1 ? node.counts : View<uint32_t>());
+                settings_.min_leaf > 1 ? node.rows : View<DrawnRow>(),
+                table_[j].missing_code());
     const size_t count = groups.ids().size();
     if (state_.gains.size() < count) {
       state_.gains.resize(count);
@@ -132,7 +152,10 @@ class Splitter {
   Context& context_;
   size_t unchecked_rows_ = 0;
 
+  std::vector<uint32_t> varying_columns_;
+  // The same, shuffled as they are drawn.
   std::vector<uint32_t> columns_;
+  std::vector<uint32_t> drawn_;
   // The last node in which each column was constant, as it is in all below.
   std::vector<Stretch> constant_within_;
   // The node's codes in the column being searched, and in the best one.

@@ -69,7 +69,8 @@ inline TreeView view_of(const Tree& tree) {
   return view;
 }
 
-// Checks the lengths, in constant time. Indices are checked where they are read.
+// Checks the lengths, in constant time. Indices are checked where they are
+// read.
 inline void check_shape(const TreeView& tree) {
   const size_t leaves = tree.leaf_count();
   const size_t entries = tree.values.size();

@@ -14,8 +14,8 @@
 namespace copse {
 
 // The squared-error criterion. Its statistics are the weight, and the weighted
-// sum of residuals about the node's mean, which loses no digits to a response
-// far from zero.
+// sum of the responses less one of the node's own, which loses no digits to a
+// response far from zero.
 class Variance {
  public:
   using Sum = std::array<double, 2>;
@@ -23,28 +23,26 @@ class Variance {
   // Makes this the criterion of a node whose response is value_of(response).
   template <class ValueOf>
   NodeSummary prepare(const NodeRows& node, ValueOf value_of) {
-    const double origin = value_of(node.responses[0]);
-    NodeSummary summary;
-    double offset = 0;
-    for (size_t i = 0; i < node.size(); ++i) {
-      summary.rows += node.counts[i];
-      summary.weight += node.weight(i);
-      offset += node.weight(i) * (value_of(node.responses[i]) - origin);
-    }
-    weight_ = summary.weight;
-    inverse_weight_ = 1 / weight_;
-    offset *= inverse_weight_;
-    mean_ = origin + offset;
-
     if (terms_.size() < node.size()) terms_.resize(node.size());
-    for (size_t i = 0; i < node.size(); ++i) {
-      const double weight = node.weight(i);
-      const double residual = value_of(node.responses[i]) - origin - offset;
-      terms_[i] = {weight, weight * residual};
-      summary.loss += weight * residual * residual;
+    Sum* term = terms_.data();
+    const double origin = value_of(node.rows[0].response);
+    size_t rows = 0;
+    Sum total{};
+    double squares = 0;
+    for (const DrawnRow& drawn : node.rows) {
+      const double weight = node.weight(drawn);
+      const double value = value_of(drawn.response) - origin;
+      *term++ = {weight, weight * value};
+      rows += drawn.count;
+      total = {total[0] + weight, total[1] + weight * value};
+      squares += weight * value * value;
     }
-    loss_ = summary.loss;
-    return summary;
+    weight_ = total[0];
+    inverse_weight_ = 1 / weight_;
+    offset_ = total[1] / weight_;
+    mean_ = origin + offset_;
+    loss_ = std::max(squares - total[1] * offset_, squares * kAbsoluteRounding);
+    return {rows, weight_, loss_};
   }
 
   double mean() const { return mean_; }
@@ -52,6 +50,7 @@ class Variance {
   static constexpr size_t width() { return 2; }
   static Sum new_sum() { return {}; }
 
+  // Reading both halves first lets the compiler add them as one vector.
   void add_row(double* sum, size_t i) const {
     const Sum added = {sum[0] + terms_[i][0], sum[1] + terms_[i][1]};
     sum[0] = added[0];
@@ -60,7 +59,8 @@ class Variance {
 
   double gain(const double* left) const {
     const double right_share = right_weight(weight_, left[0]) * inverse_weight_;
-    return left[1] * left[1] / (left[0] * right_share);
+    const double excess = left[1] - left[0] * offset_;
+    return excess * excess / (left[0] * right_share);
   }
 
   static constexpr size_t orderings() { return 1; }
@@ -83,6 +83,7 @@ class Variance {
   std::vector<Sum> terms_;
   double weight_ = 0;
   double inverse_weight_ = 0;
+  double offset_ = 0;
   double mean_ = 0;
   double loss_ = 0;
 };
