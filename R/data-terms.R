@@ -4,37 +4,46 @@
 
 new_term <- function(call, table, env) {
   label <- term_label(call)
-  columns <- intersect(all.vars(call), table$names)
-  if (length(columns) == 0) {
-    locate_columns(all.vars(call), table$names, "data")
-    stop_term(label, "uses no column of the data")
-  }
+  columns <- term_columns(call, table$names)
   inputs <- select_columns(table, columns, "data")
-  others <- setdiff(all.vars(call), columns)
+  call <- fold_constants(rlang::zap_srcref(call), columns, env)
+  uses <- outside_names(call)
+  uses$variables <- setdiff(uses$variables, columns)
   term <- list(
     label = label,
     call = call,
     inputs = lapply(seq_along(columns), function(j) {
       input_type(table_column(inputs, j))
     }),
-    bindings = c(
-      capture_bindings(others, env),
-      capture_bindings(called_names(call), env, "function")
-    )
+    bindings = capture_bindings(uses, env)
   )
   names(term$inputs) <- columns
-  # Fixes what `scale()` and the like learn from the training rows.
-  bare <- run_term(term, term_inputs(term, table, "data"))
-  term$call <- stats::makepredictcall(bare, call)
-  term
+  # Its warnings are given when it is evaluated for its values.
+  suppressWarnings(learn_from_rows(term, term_inputs(term, table, "data")))
 }
 
-called_names <- function(expr) {
-  if (!is.call(expr)) {
-    return(character())
+term_columns <- function(call, names) {
+  variables <- outside_names(call)$variables
+  columns <- intersect(variables, names)
+  if (length(columns) == 0) {
+    check_term_is_supported(call)
+    locate_columns(variables, names, "data")
+    stop_term(term_label(call), "uses no column of the data")
   }
-  callee <- if (is.symbol(expr[[1]])) as.character(expr[[1]])
-  unique(c(callee, unlist(lapply(Filter(is.call, as.list(expr)), called_names))))
+  columns
+}
+
+# Fixes what `scale()` and the like learn from the training rows, and marks the
+# factors that the term reads by position, as `as.integer(f)` does.
+learn_from_rows <- function(term, inputs) {
+  values <- run_term(term, inputs)
+  term$call <- stats::makepredictcall(values, term$call)
+  for (name in names(Filter(is.factor, inputs))) {
+    x <- inputs[[name]]
+    reversed <- replace(inputs, name, list(factor(x, rev(levels(x)))))
+    term$inputs[[name]]$by_position <- !gives_values(term, reversed, values)
+  }
+  term
 }
 
 # Terms see text as typed and factors with all their levels.
@@ -56,14 +65,23 @@ term_inputs <- function(term, table, argument) {
     type <- term$inputs[[j]]
     switch(type$kind,
       text = as.character(x),
-      factor = factor(
-        x, union(type$levels, labels_in(as.character(x))),
-        ordered = type$ordered
-      ),
+      factor = as_input_factor(x, type, columns[j]),
       decode_column(as.double(encode_column(x, type, columns[j])), type)
     )
   })
   stats::setNames(inputs, columns)
+}
+
+# A new label can be read as text, but it has no position among the levels.
+as_input_factor <- function(x, type, name) {
+  levels <- type$levels
+  if (isTRUE(type$by_position)) {
+    unseen <- unseen_labels(x, match(x, levels))
+    warn_unseen_labels(list(unseen), list(names = name, types = list(type)))
+  } else {
+    levels <- union(levels, labels_in(as.character(x)))
+  }
+  factor(x, levels, ordered = type$ordered)
 }
 
 run_term <- function(term, inputs) {
@@ -81,24 +99,43 @@ evaluate_term <- function(term, table, argument) {
   as_basic(run_term(term, inputs), term$label, table$rows)
 }
 
+# Whether the term, on these inputs, works and gives `expected`.
+gives_values <- function(term, inputs, expected) {
+  comparable <- function(x) {
+    x <- as_basic(x, term$label, length(inputs[[1]]))
+    if (is.factor(x) || is.character(x)) as.character(x) else as.double(x)
+  }
+  agrees <- function(found, expected) {
+    known <- !is.na(expected)
+    identical(!is.na(found), known) &&
+      (!any(known) || isTRUE(all.equal(found[known], expected[known], 1e-11)))
+  }
+  tryCatch(
+    agrees(
+      comparable(suppressWarnings(run_term(term, inputs))),
+      comparable(expected)
+    ),
+    copse_error = function(e) FALSE
+  )
+}
+
 # Whether a row's value stays the same among other rows, as it does not in
 # `rank(x)` or `x - mean(x)`. Tried on single rows and on each half.
 is_row_by_row <- function(term, table, values) {
   inputs <- term_inputs(term, table, "data")
-  comparable <- function(x) if (is.numeric(x)) as.double(x) else as.character(x)
-  agrees <- function(i) {
-    part <- run_term(term, lapply(inputs, `[`, i))
-    part <- as_basic(part, term$label, length(i))
-    known <- !is.na(values[i])
-    identical(!is.na(part), known) && (!any(known) || isTRUE(
-      all.equal(comparable(part[known]), comparable(values[i][known]))
-    ))
-  }
   rows <- seq_len(table$rows)
-  singles <- unique(round(seq(1, table$rows, length.out = 20)))
+  singles <- unique(c(
+    round(seq(1, table$rows, length.out = 20)),
+    unlist(lapply(inputs, telling_rows))
+  ))
   subsets <- c(as.list(singles), split(rows, rows > table$rows / 2))
-  tryCatch(
-    suppressWarnings(all(vapply(subsets, agrees, NA))),
-    copse_error = function(e) FALSE
-  )
+  all(vapply(subsets, function(i) {
+    gives_values(term, lapply(inputs, `[`, i), values[i])
+  }, NA))
+}
+
+# Filling in and capping touch only missing and extreme values.
+telling_rows <- function(x) {
+  extremes <- if (is.double(x)) c(which.min(x), which.max(x))
+  c(utils::head(which(is.na(x)), 1), extremes)
 }
