@@ -4,6 +4,9 @@ encode_column <- function(x, type, name) {
   if (has_levels(type)) {
     return(encode_labels(x, type$levels))
   }
+  if (type$kind == "empty") {
+    return(rep(NA_real_, length(x)))
+  }
   if (is.factor(x)) x <- as.character(x)
   if (is.character(x)) {
     return(parse_text(x, type, name))
@@ -12,13 +15,18 @@ encode_column <- function(x, type, name) {
   if (given == "duration" && type$kind == "duration") {
     return(as.double(x, units = type$units))
   }
-  compatible <- given == type$kind ||
-    (given == "logical" && (type$kind == "number" || all(is.na(x)))) ||
-    (given == "number" && type$kind == "logical" && all(x %in% c(0, 1, NA)))
-  if (!compatible) {
+  if (given != type$kind && !can_stand_for(x, given, type$kind)) {
     stop_changed_type(name, type, kinds[[given]])
   }
   as.vector(x)
+}
+
+# Whether values of one kind can be read as another.
+can_stand_for <- function(x, given, wanted) {
+  present <- x[!is.na(x)]
+  length(present) == 0 ||
+    (setequal(c(given, wanted), c("logical", "number")) &&
+       all(present %in% 0:1))
 }
 
 stop_changed_type <- function(name, type, found) {

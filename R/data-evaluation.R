@@ -15,13 +15,17 @@ evaluation_set <- function(model, data, y, weights, run) {
   y <- response_in(table, y, model$response)
   weights <- read_per_row(weights, table, "weights")$values %||%
     weights_in(table, model$origin$weights_column)
-  set <- list(table = encode_new_data(table, model$schema, "data", run))
-  if (!is.null(y)) {
+  used <- seq_len(table$rows)
+  if (is.null(y)) {
+    check_weights(weights)
+  } else {
     used <- usable_rows(y, weights, model$response$name)
-    if (length(used) < table$rows) set$table <- table_rows(set$table, used)
-    set$y <- encode_response(y[used], model$response)
-    weights <- weights[used]
   }
+  set <- list(
+    table = encode_new_data(table, model$schema, "data", run, used),
+    y = if (!is.null(y)) encode_response(y[used], model$response)
+  )
+  weights <- weights[used]
   set <- c(set, recognize_rows(model, set, run))
   if (is.null(y) && (is.null(set$training_rows) || anyNA(set$training_rows))) {
     stop_no_response(model$response)
@@ -96,7 +100,8 @@ recognize_rows <- function(model, set, run) {
   # pick them by their response, so it takes all of one side to count.
   if (found > 0 && found %in% c(length(rows), model$rows)) {
     basis <- sprintf(
-      "on %s predictions for %s", held_out$kind, count_of(found, "training row")
+      "on %s predictions for %s",
+      held_out$kind, count_of(found, "training row")
     )
     if (anyNA(rows)) {
       basis <- paste(basis, "among", count_of(length(rows), "row"))

@@ -6,7 +6,7 @@
 # rather than matched by the dot. The dot leaves out the `reserved` columns.
 expand_formula <- function(formula, columns, reserved = character()) {
   if (length(formula) != 3) {
-    stop_copse("formula", "The formula has no response.", "Write it as `y ~ .`.")
+    stop_copse("formula", "The formula has no response.", "Write `y ~ .`.")
   }
   response <- formula[[2]]
   dot <- columns[!columns %in% c(all.vars(response), reserved)]

@@ -32,13 +32,7 @@ as_response_vector <- function(y, rows) {
 
 # Which rows have a response, with a warning that counts the others.
 rows_with_response <- function(y, name) {
-  missing <- if (is.factor(y)) {
-    is.na(y) | is_blank(levels(y))[as.integer(y)]
-  } else if (is.character(y)) {
-    is_blank(y)
-  } else {
-    is.na(y)
-  }
+  missing <- is_missing(y)
   if (any(missing) && !all(missing)) {
     warn_copse("missing_response", sprintf(
       "Dropped %s in which the response %s is missing.",
@@ -53,17 +47,11 @@ learn_response <- function(y, source, task) {
   if (!has_levels(type)) check_finite_response(y, source$name)
   task <- task %||% default_task(y, type)
   if (task == "regression") {
-    return(c(source, list(task = task, type = regression_type(y, type, source))))
+    type <- regression_type(y, type, source)
+    return(c(source, list(task = task, type = type)))
   }
-  values <- if (is.factor(y)) {
-    labels <- levels(y)[!is_blank(levels(y))]
-    factor(labels, labels, ordered = is.ordered(y))
-  } else if (is.character(y)) {
-    type$levels
-  } else {
-    sort(unique(y))
-  }
-  if (length(unique(y)) < 2) {
+  values <- class_values(y, type)
+  if (length(values) < 2 || length(unique(y)) < 2) {
     stop_copse(
       "response",
       sprintf(
@@ -74,6 +62,20 @@ learn_response <- function(y, source, task) {
     )
   }
   c(source, list(task = task, classes = as.character(values), values = values))
+}
+
+class_values <- function(y, type) {
+  if (is.factor(y)) {
+    labels <- levels(y)[!is_blank(levels(y))]
+    factor(labels, labels, ordered = is.ordered(y))
+  } else if (is.character(y)) {
+    type$levels
+  } else {
+    # Numbers that print alike, as 0.3 and 0.1 + 0.2 do, are one class.
+    values <- y[!duplicated(y)]
+    values <- values[order(values)]
+    values[!duplicated(as.character(values))]
+  }
 }
 
 default_task <- function(y, type) {

@@ -22,9 +22,10 @@ learn_schema <- function(table, predictors, env, run) {
       problems[[j]] <- text_problems(column, type$levels, x$names[j], keep[j])
     }
   }
-  check_some_predictor(keep, x$names)
+  check_some_predictor(keep, x$names, unlist(problems))
 
-  schema <- list(names = x$names[keep], types = types[keep], terms = terms[keep])
+  schema <- list(names = x$names, types = types, terms = terms)
+  schema <- lapply(schema, `[`, keep)
   encoded <- encode_columns(table_columns(x, keep), schema)$table
   schema$missing <- call_core(core_count_missing(encoded, run))
   list(
@@ -43,13 +44,13 @@ check_row_by_row <- function(term, table, values) {
   }
 }
 
-check_some_predictor <- function(keep, names) {
+check_some_predictor <- function(keep, names, problems) {
   if (any(keep)) {
     return(invisible())
   }
   stop_copse(
     "formula", "There are no predictors.",
-    if (length(names) > 0) left_out_note(names)
+    if (length(names) > 0) left_out_note(names), abridge(problems)
   )
 }
 
@@ -85,12 +86,20 @@ encode_columns <- function(x, schema) {
   list(table = x, unseen = unseen)
 }
 
-column_type <- function(schema, j) schema$types[[j]] %||% number_type
+column_type <- function(schema, j) {
+  if (length(schema$types[[j]]) > 0) schema$types[[j]] else number_type
+}
 
-# New data as the model's table, with a warning for what training never saw.
-encode_new_data <- function(table, schema, argument, run) {
+# Some `rows` of new data as the model's table, with a warning for what training
+# never saw.
+encode_new_data <- function(table, schema, argument, run,
+                            rows = seq_len(table$rows)) {
   x <- gather_columns(table, schema$names, schema$terms, argument)
+  # All rows come first, so that an error numbers them as the user does.
   encoded <- encode_columns(x, schema)
+  if (length(rows) < x$rows) {
+    encoded <- encode_columns(table_rows(x, rows), schema)
+  }
   warn_unseen_labels(encoded$unseen, schema)
   missing <- call_core(core_count_missing(encoded$table, run))
   warn_new_missing(missing - lengths(encoded$unseen), schema)
@@ -107,10 +116,11 @@ warn_unseen_labels <- function(unseen, schema) {
     levels <- schema$types[[j]]$levels
     near <- levels[match(fold_text(labels), fold_text(levels))]
     hints <- ifelse(is.na(near), "", sprintf(" (for %s?)", quote_text(near)))
+    shown <- paste0(quote_text(labels), hints)[order(is.na(near))]
     sprintf(
       "%s in %s: %s.",
       quote_name(schema$names[j]), count_of(length(unseen[[j]]), "row"),
-      enumerate(paste0(quote_text(labels), hints)[order(is.na(near))], most = 4)
+      enumerate(shown, most = 4)
     )
   }, "")
   warn_copse(

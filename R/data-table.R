@@ -21,11 +21,12 @@ as_table <- function(data, argument) {
   if (inherits(data, "dgCMatrix")) {
     check_sparse_matrix(data, argument)
   } else if (!is.matrix(data) || !is.atomic(data) || inherits(data, "table")) {
-    stop_argument(
-      argument, "a data frame, a matrix or a <dgCMatrix>", data,
-      if (is.atomic(data)) "`d[, j, drop = FALSE]` keeps one column a table."
-    )
+    stop_not_a_table(data, argument)
   }
+  matrix_as_table(data)
+}
+
+matrix_as_table <- function(data) {
   columns <- seq_len(ncol(data))
   names <- colnames(data) %||% sprintf("V%d", columns)
   if (isS4(data) || (is.numeric(data) && !is.object(data))) {
@@ -33,6 +34,17 @@ as_table <- function(data, argument) {
   } else {
     new_table(nrow(data), names, lapply(columns, function(j) data[, j]))
   }
+}
+
+stop_not_a_table <- function(data, argument) {
+  way_out <- if (inherits(data, "Matrix")) {
+    "Convert it with `as.matrix()`, or to a <dgCMatrix> with `as()`."
+  } else if (is.atomic(data) && !is.null(data)) {
+    "`d[i, j, drop = FALSE]` keeps one row or column a table."
+  }
+  stop_argument(
+    argument, "a data frame, a matrix or a <dgCMatrix>", data, way_out
+  )
 }
 
 check_row_limit <- function(rows) {
@@ -93,9 +105,22 @@ special_columns <- function(table) {
 select_columns <- function(table, names, argument) {
   selected <- table_columns(table, locate_columns(names, table$names, argument))
   for (j in special_columns(selected)) {
-    selected$vectors[[j]] <- as_basic(selected$vectors[[j]], names[j], table$rows)
+    column <- selected$vectors[[j]]
+    selected$vectors[[j]] <- as_basic(column, names[j], table$rows)
   }
   selected
+}
+
+# The names show when a file's header was misread.
+list_columns <- function(names) {
+  shown <- enumerate(quote_name(strtrim(enc2utf8(names), 40)))
+  if (length(names) == 1) {
+    sprintf(
+      "Its only column is %s. Was a file read with the wrong separator?", shown
+    )
+  } else if (length(names) > 1) {
+    sprintf("Its columns are %s.", shown)
+  }
 }
 
 locate_columns <- function(wanted, names, argument) {
@@ -107,13 +132,7 @@ locate_columns <- function(wanted, names, argument) {
       sprintf(
         "`%s` has no column %s.", argument, enumerate(quote_name(absent), "or")
       ),
-      suggest_name(absent[1], setdiff(names, wanted)),
-      if (length(names) == 1) {
-        sprintf(
-          "Its only column is %s. Was a file read with the wrong separator?",
-          quote_name(strtrim(enc2utf8(names), 40))
-        )
-      }
+      suggest_name(absent[1], setdiff(names, wanted)) %||% list_columns(names)
     )
   }
   if (anyDuplicated(names) && any(wanted %in% names[duplicated(names)])) {

@@ -10,7 +10,8 @@
 training_set <- function(given, task, run) {
   given <- check_data_arguments(given)
   by_formula <- !is.null(given$formula)
-  table <- if (by_formula) as_table(given$data, "data") else as_table(given$x, "x")
+  argument <- if (by_formula) "data" else "x"
+  table <- as_table(given[[argument]], argument)
   weights <- read_per_row(given$weights, table, "weights")
   groups <- read_per_row(given$groups, table, "groups")
   reserved <- c(weights$column, groups$column)
@@ -59,11 +60,13 @@ check_data_arguments <- function(given) {
     stop_argument("formula", "a formula like `y ~ .`", given$formula, usage)
   }
   named <- names(which(present))
-  if (!(setequal(named, c("formula", "data")) || setequal(named, c("x", "y")))) {
+  if (!setequal(named, c("formula", "data")) && !setequal(named, c("x", "y"))) {
     stop_copse(
       "argument",
       if (any(present)) {
-        sprintf("A model cannot be fitted from %s.", enumerate(quote_name(named)))
+        sprintf(
+          "A model cannot be fitted from %s.", enumerate(quote_name(named))
+        )
       } else {
         "There are no data to fit to."
       },
@@ -79,7 +82,8 @@ parts_of_formula <- function(formula, table, reserved) {
   check_column_names(terms$labels)
   response <- read_response(terms$response, table, env)
   list(
-    y = response$values, source = response$source, predictors = terms, env = env
+    y = response$values, source = response$source,
+    predictors = terms, env = env
   )
 }
 
@@ -113,9 +117,10 @@ check_column_names <- function(names) {
 # The columns that the predictors read. The others may be of any type.
 columns_read_by <- function(predictors, table) {
   computed <- lengths(predictors$calls) > 0
-  mentioned <- unlist(lapply(predictors$calls[computed], all.vars))
-  names <- union(predictors$labels[!computed], intersect(mentioned, table$names))
-  select_columns(table, names, "data")
+  inputs <- unlist(
+    lapply(predictors$calls[computed], term_columns, table$names)
+  )
+  select_columns(table, union(predictors$labels[!computed], inputs), "data")
 }
 
 response_problems <- function(y, response) {

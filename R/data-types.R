@@ -6,6 +6,7 @@ basic_classes <- c("factor", "Date", "POSIXct", "difftime")
 # A column as a plain vector or one of `basic_classes`.
 as_basic <- function(x, name, rows) {
   if (inherits(x, "AsIs")) oldClass(x) <- setdiff(oldClass(x), "AsIs")
+  if (inherits(x, "hardhat_case_weights")) x <- unclass(x)
   if (inherits(x, "integer64")) {
     rlang::check_installed("bit64", "to read an <integer64> column.")
     # It warns when it rounds integers beyond 2^53, which keeps their order.
@@ -36,7 +37,7 @@ stop_unusable_column <- function(x, name, rows) {
   problem <- if (NCOL(x) > 1) {
     sprintf("holds %s columns of its own", format_count(NCOL(x)))
   } else if (is.atomic(x) && length(x) != rows) {
-    sprintf("has %s for %s", count_of(length(x), "value"), count_of(rows, "row"))
+    paste("has", count_of(length(x), "value"), "for", count_of(rows, "row"))
   } else {
     sprintf("has class <%s>, which copse cannot use", class(x)[1])
   }
@@ -49,9 +50,11 @@ stop_unusable_column <- function(x, name, rows) {
 
 type_of <- function(x) {
   if (is.factor(x) || is.character(x)) {
-    list(kind = if (is.ordered(x)) "ordered" else "category", levels = labels_in(x))
+    kind <- if (is.ordered(x)) "ordered" else "category"
+    list(kind = kind, levels = labels_in(x))
   } else if (is.logical(x)) {
-    list(kind = "logical")
+    # A file's empty column is read as logical, whatever it holds elsewhere.
+    list(kind = if (all(is.na(x))) "empty" else "logical")
   } else if (inherits(x, "Date")) {
     list(kind = "date")
   } else if (inherits(x, "POSIXct")) {
@@ -68,7 +71,7 @@ number_type <- list(kind = "number")
 kinds <- c(
   number = "numbers", logical = "TRUE and FALSE", category = "labels",
   ordered = "ordered labels", date = "dates", time = "date-times",
-  duration = "durations"
+  duration = "durations", empty = "no values"
 )
 
 has_levels <- function(type) type$kind %in% c("category", "ordered")
@@ -77,15 +80,34 @@ is_blank <- function(text) {
   is.na(text) | !grepl("[^ \t\r\n]", text, useBytes = TRUE)
 }
 
+is_missing <- function(x) {
+  if (is.factor(x)) {
+    is.na(x) | is_blank(levels(x))[as.integer(x)]
+  } else if (is.character(x)) {
+    is_blank(x)
+  } else {
+    is.na(x)
+  }
+}
+
 # The labels that occur: in a factor's own order, or by Unicode code point.
 labels_in <- function(x) {
   if (is.factor(x)) {
     labels <- levels(x)[tabulate(x, nlevels(x)) > 0]
   } else {
     labels <- unique(x)
-    labels <- labels[order(enc2utf8(labels), method = "radix")]
+    labels <- labels[order(as_bytes(labels), method = "radix")]
   }
   labels[!is_blank(labels)]
+}
+
+# Text as UTF-8 bytes. Unmarked text, as read.csv() gives, is left as it is:
+# translating it would give escapes in the C locale, and so another order.
+as_bytes <- function(text) {
+  marked <- Encoding(text) == "latin1"
+  text[marked] <- enc2utf8(text[marked])
+  Encoding(text) <- "bytes"
+  text
 }
 
 # Numbers back in the type that they were encoded from.

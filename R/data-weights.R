@@ -16,15 +16,16 @@ read_per_row <- function(quosure, table, argument) {
     column <- table_column(select_columns(table, values, "data"), 1)
     return(list(values = column, column = values))
   }
-  if (!is.null(values) && NROW(values) != table$rows) {
+  if (is.null(values)) {
+    return(list())
+  }
+  if (NROW(values) != table$rows) {
     stop_copse("argument", sprintf(
       "`%s` has %s, but the data have %s.",
       argument, count_of(NROW(values), "value"), count_of(table$rows, "row")
     ))
   }
-  # hardhat's case weights are numbers with a class.
-  if (inherits(values, "hardhat_case_weights")) values <- unclass(values)
-  list(values = if (!is.null(values)) as_basic(values, argument, table$rows))
+  list(values = as_basic(values, argument, table$rows))
 }
 
 evaluate_per_row <- function(quosure, table, argument) {
@@ -95,7 +96,7 @@ encode_groups <- function(groups) {
   if (is.null(groups)) {
     return(NULL)
   }
-  missing <- sum(is_blank(as.character(groups)))
+  missing <- sum(is_missing(groups))
   if (missing > 0) {
     stop_copse(
       "argument",
