@@ -18,16 +18,22 @@ check_count <- function(x, name, min = 1, max = .Machine$integer.max,
   if (optional && is.null(x)) {
     return(invisible())
   }
-  whole <- is_number(x) && x == round(x) && x >= min
-  if (whole && (x <= max || (infinite && x == Inf))) {
-    return(invisible())
+  whole <- is_whole(x) && x >= min
+  if (!whole || (x > max && !(infinite && x == Inf))) {
+    stop_count(x, name, min, max, infinite, too_large = whole)
   }
-  wanted <- if (whole || max < .Machine$integer.max) {
+}
+
+is_whole <- function(x) is_number(x) && x == round(x)
+
+stop_count <- function(x, name, min, max, infinite, too_large) {
+  range <- if (too_large || max < .Machine$integer.max) {
     sprintf("from %s to %s", format_count(min), format_count(max))
   } else {
     sprintf("of at least %s", format_count(min))
   }
-  stop_argument(name, paste0("a whole number ", wanted, if (infinite) ", or Inf"), x)
+  wanted <- paste0("a whole number ", range, if (infinite) ", or Inf")
+  stop_argument(name, wanted, x)
 }
 
 check_non_negative <- function(x, name) {

@@ -7,8 +7,8 @@ foreign_names <- list(
     "featurefractionbynode"
   ),
   min_leaf = c(
-    "minsamplesleaf", "nodesize", "minbucket", "mindatainleaf", "nminobsinnode",
-    "minchildsamples", "minchildweight"
+    "minsamplesleaf", "nodesize", "minbucket", "mindatainleaf",
+    "nminobsinnode", "minchildsamples", "minchildweight"
   ),
   min_split = c("minsamplessplit", "minnodesize", "minn"),
   max_depth = c("depth", "treedepth", "interactiondepth"),

@@ -34,8 +34,8 @@
 #' @param seed A whole number. By default one is drawn from R's generator, so
 #'   [set.seed()] works. A given seed leaves that generator alone.
 #' @param threads A whole number up to 1,024. The default is
-#'   `getOption("copse.threads")`, or else every available core. It never changes
-#'   a result.
+#'   `getOption("copse.threads")`, or else every available core. It never
+#'   changes a result.
 #' @param progress `TRUE` or `FALSE`: whether to show a progress bar on work
 #'   that takes over two seconds. By default it is shown in interactive use, and
 #'   not while knitting.
@@ -68,9 +68,10 @@ option_names <- c("class_weights", "task", "seed", "threads", "progress")
 # Makes a learner of the arguments of the model function `name`, whose frame is
 # given. `family` is a further class for methods that several learners share.
 new_learner <- function(name, title, frame, family = NULL) {
-  arguments <- setdiff(names(formals(name, environment(fit_learner))), data_arguments)
+  arguments <- names(formals(name, environment(fit_learner)))
+  settings <- mget(setdiff(arguments, data_arguments), frame)
   learner <- structure(
-    list(name = name, title = title, settings = mget(arguments, frame)),
+    list(name = name, title = title, settings = settings),
     class = paste0("copse_", c(paste0(c(name, family), "_"), ""), "learner")
   )
   check_learner(learner)
@@ -103,14 +104,17 @@ fit_if_given <- function(learner, formula, data, x, y, weights, groups) {
   if (has_data(given)) {
     return(fit_learner(learner, given))
   }
-  if (!rlang::quo_is_null(weights) || !rlang::quo_is_null(groups)) {
-    stop_copse(
-      "argument",
-      "`weights` and `groups` belong with the data, and a learner has none.",
-      "Give them to `fit()`."
-    )
-  }
+  if (!rlang::quo_is_null(weights)) stop_belongs_with_data("weights")
+  if (!rlang::quo_is_null(groups)) stop_belongs_with_data("groups")
   learner
+}
+
+stop_belongs_with_data <- function(name) {
+  stop_copse(
+    "argument",
+    sprintf("`%s` belongs with the data, and a learner has none.", name),
+    "Give it to `fit()`."
+  )
 }
 
 fit_learner <- function(learner, given) {
@@ -124,11 +128,13 @@ fit_learner <- function(learner, given) {
 }
 
 #' @rdname copse-learners
+#' @method fit copse_learner
 #' @export
 fit.copse_learner <- function(object, formula = NULL, data = NULL, ...,
                               x = NULL, y = NULL, weights = NULL,
                               class_weights = NULL, groups = NULL, task = NULL,
                               seed = NULL, threads = NULL, progress = NULL) {
+  check_no_settings(object, ...names())
   check_dots_empty()
   options <- Filter(Negate(is.null), mget(option_names))
   fit_learner(
@@ -137,16 +143,31 @@ fit.copse_learner <- function(object, formula = NULL, data = NULL, ...,
   )
 }
 
+check_no_settings <- function(learner, names) {
+  for (name in intersect(names, names(learner$settings))) {
+    stop_copse(
+      "argument",
+      sprintf("`%s` is a setting of the learner, not of `fit()`.", name),
+      sprintf("Change it with `update(learner, %s = ...)`.", name)
+    )
+  }
+}
+
 #' @rdname copse-learners
 #' @export
 update.copse_learner <- function(object, ...) {
+  # Names come first: `weights = w` cannot be evaluated without the data.
+  names <- rlang::names2(as.list(substitute(list(...)))[-1])
+  for (name in intersect(names, data_arguments)) stop_belongs_with_data(name)
+  known <- names(object$settings)
+  for (name in setdiff(names, known)) stop_unknown_argument(name, known)
+  for (name in names[duplicated(names)]) {
+    stop_copse("argument", sprintf("`%s` is given more than once.", name))
+  }
   change_settings(object, list(...))
 }
 
 change_settings <- function(learner, changes) {
-  known <- names(learner$settings)
-  unknown <- setdiff(rlang::names2(changes), known)
-  if (length(unknown) > 0) stop_unknown_argument(unknown[1], known)
   learner$settings[names(changes)] <- changes
   check_learner(learner)
 }

@@ -52,7 +52,8 @@ new_model <- function(learner, set, parts, class) {
 
 with_held_out <- function(model, set, kind, scores, curve = NULL) {
   model$held_out <- list(
-    kind = kind, scores = scores, curve = curve, y = set$y, weights = set$weights
+    kind = kind, scores = scores, curve = curve,
+    y = set$y, weights = set$weights
   )
   model
 }
@@ -64,86 +65,10 @@ with_fingerprints <- function(model, table, run) {
   model
 }
 
-# Checks what R code relies on, in time that does not grow with the trees. The
-# core checks each part of a tree as it reaches it.
-check_model <- function(model, argument = "object") {
-  if (inherits(model, "copse_learner")) {
-    stop_copse(
-      "argument", "This is a learner, which has not been fitted.",
-      "Fit it first, with `fit(learner, formula, data)`."
-    )
-  }
-  if (!inherits(model, "copse_model")) {
-    stop_argument(argument, "a fitted copse model", model)
-  }
-  if (!is.list(model) || !is_number(model$format) || model$format < 1) {
-    stop_damaged("it has no format number")
-  }
-  if (model$format > model_format) {
-    stop_copse(
-      "newer_format",
-      sprintf(
-        "The model has format %s, which is newer than this copse can read (%d).",
-        format(model$format), model_format
-      ),
-      "Update copse."
-    )
-  }
-  for (part in names(part_checks)) {
-    if (!isTRUE(part_checks[[part]](model[[part]], model))) {
-      stop_damaged(sprintf("its part `%s` is not as it was made", part))
-    }
-  }
-}
-
-is_type <- function(type) {
-  is.list(type) && rlang::is_string(type$kind, names(kinds)) &&
-    (!has_levels(type) || is.character(type$levels))
-}
-
-is_sound_schema <- function(schema, model) {
-  fields <- c(
-    names = "character", types = "list", terms = "list", missing = "integer"
-  )
-  is.list(schema) && identical(vapply(schema, typeof, ""), fields) &&
-    all(lengths(schema) == length(schema$names)) &&
-    all(vapply(schema$types[lengths(schema$types) > 0], is_type, NA))
-}
-
-is_sound_response <- function(response, model) {
-  if (!is.list(response) || !rlang::is_string(response$name)) {
-    FALSE
-  } else if (identical(response$task, "classification")) {
-    is.character(response$classes) && length(response$classes) > 1 &&
-      length(response$values) == length(response$classes)
-  } else {
-    identical(response$task, "regression") && is_type(response$type)
-  }
-}
-
-is_sound_held_out <- function(held_out, model) {
-  if (!is.list(held_out)) {
-    return(is.null(held_out))
-  }
-  shape <- c(model$rows, output_count(model$response))
-  is.double(held_out$scores) && identical(dim(held_out$scores), shape) &&
-    is.numeric(held_out$y) && length(held_out$y) == model$rows &&
-    length(held_out$weights) %in% c(0, model$rows)
-}
-
-part_checks <- list(
-  learner = function(x, model) is.list(x) && rlang::is_string(x$title),
-  rows = function(x, model) is_number(x),
-  origin = function(x, model) is.list(x),
-  schema = is_sound_schema,
-  response = is_sound_response,
-  held_out = is_sound_held_out
-)
-
 stop_no_held_out <- function(argument) {
   stop_copse(
     "no_held_out",
-    sprintf("`%s` is needed: this model has no held-out predictions.", argument),
+    sprintf("`%s` is needed: the model has no held-out predictions.", argument),
     "A forest has them when its trees each draw only part of the rows."
   )
 }

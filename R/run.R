@@ -36,7 +36,8 @@ with_progress <- function(run, progress, label, frame = parent.frame()) {
   bar <- cli::cli_progress_bar(label, total = steps, .envir = frame)
   run$report <- function(done) {
     # cli would close a full bar, and the core may report again.
-    cli::cli_progress_update(id = bar, set = min(floor(done * steps), steps - 1))
+    step <- min(floor(done * steps), steps - 1)
+    cli::cli_progress_update(id = bar, set = step)
   }
   run
 }

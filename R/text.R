@@ -14,7 +14,8 @@ count_of <- function(n, singular, plural = paste0(singular, "s")) {
 enumerate <- function(items, last = "and", most = 6) {
   n <- length(items)
   if (n > most) {
-    items <- c(items[seq_len(most - 1)], paste(format_count(n - most + 1), "more"))
+    others <- paste(format_count(n - most + 1), "more")
+    items <- c(items[seq_len(most - 1)], others)
     n <- most
   }
   if (n < 2) {
@@ -39,7 +40,9 @@ describe_value <- function(x) {
 }
 
 # Text without its letter case and spaces, to find labels that were meant alike.
-fold_text <- function(x) tolower(gsub("[\\s\\h]", "", enc2utf8(x), perl = TRUE))
+fold_text <- function(x) {
+  tolower(gsub("[\\s\\h]", "", enc2utf8(x), perl = TRUE))
+}
 
 # The candidate that `word` is most likely a misspelling of, or NULL.
 nearest_word <- function(word, candidates) {
