@@ -1,0 +1,155 @@
+#' What happens to your data
+#'
+#' Every copse model takes a data frame as it comes, with text, factors, dates
+#' and missing values. It learns once how to read each column, and reads new
+#' data the same way: columns by name, and levels by label. The data are never
+#' modified, and a row's prediction never depends on the other rows.
+#'
+#' @section Tables and columns:
+#' A data frame, tibble, data.table, matrix or sparse `dgCMatrix` with the same
+#' contents gives the same model. A sparse zero is zero. The columns of a matrix
+#' without names are called `V1`, `V2` and so on.
+#'
+#' | Column | Read as |
+#' |---|---|
+#' | Double, integer, a one-column matrix | Numbers, `Inf` included |
+#' | Logical | `FALSE` below `TRUE` |
+#' | Character, factor | Labels in no order, however many |
+#' | Ordered factor | Labels in the order of the levels |
+#' | `Date`, `POSIXct`, `difftime` | Numbers, whatever the zone or units |
+#' | `integer64` | Numbers, rounded beyond 2^53 |
+#' | Labelled, from haven | Its values; those declared missing are missing |
+#' | Anything else | An error that names the column |
+#'
+#' Names and labels are kept as typed. Text is sorted by code point, so the
+#' order of its labels does not depend on the locale.
+#'
+#' Text or a factor with over 20 distinct values, numbering over half of its
+#' non-missing entries, is taken for an identifier. It is left out of `.` and of
+#' `x`, with a note when the model prints. Name it in the formula to keep it.
+#'
+#' Two signs of a misread file give a warning: text that is nearly all numbers
+#' (decimal commas, a stray `"?"`), and labels that differ only in case or
+#' spaces.
+#'
+#' @section The response:
+#' A factor, character, logical or 0/1 response means classification, and any
+#' other means regression; `task` overrides that. Predictions have the
+#' response's own type, and in regression an integer becomes a double.
+#'
+#' The classes are a factor's levels in their order, or else the sorted values.
+#' An unused level has probability 0. Of two classes the second is the positive
+#' one. The predicted class is the most probable, and the first of them in a
+#' tie. Only one class in all, or an infinite response, is an error.
+#'
+#' @section Formulas:
+#' | Formula | Meaning |
+#' |---|---|
+#' | `y ~ .` | Every column but the response, `weights` and `groups` |
+#' | `y ~ . - id` | The same without `id`, which new data then need not have |
+#' | `y ~ a + b` | These columns, which must be in `data` |
+#' | `y ~ log(a) + I(a / b)` | Terms, computed again on new data |
+#' | `y ~ scale(a)` | Scaled by the training mean and standard deviation |
+#' | `log(y) ~ .` | Predictions and scores are on the log scale |
+#'
+#' A term may name your own variables and functions, and the model keeps copies
+#' of them. It sees text as typed, so there `""` is not `NA`.
+#'
+#' These are refused when you fit: interactions (`a:b`, `a * b`), which trees
+#' find by themselves; `offset()`; a term of several columns, like `poly(a, 2)`;
+#' and a term that depends on the other rows, like `rank(a)` or
+#' `I(a - mean(a))`. The last is found by trying the term on some of the rows,
+#' so a dependence that shows in none of them can pass.
+#'
+#' @section Missing values:
+#' `NA`, `NaN`, and text that is empty or all spaces are missing. No row is
+#' dropped for a missing predictor: each split learns which side missing values
+#' take, and "missing or not" is itself a candidate split. Rows with a missing
+#' response are dropped, with a warning that counts them.
+#'
+#' @section New data:
+#' | Case | What happens |
+#' |---|---|
+#' | Columns in another order, extra columns | The same predictions |
+#' | A predictor absent or duplicated | An error that names it |
+#' | Other level order; text for a factor, or the reverse | Matched by label |
+#' | A label that training never saw | Missing, with a warning |
+#' | `NA` where training had none | Takes the heavier child, with a warning |
+#' | A column of nothing but `NA` | Missing values of the training type |
+#' | A column that was all logical `NA` in training | Its values are ignored |
+#' | Text like `"1.5"`, `"TRUE"`, `"2024-01-31"` | Read as the training type |
+#' | Any other change of type, or text like `"1,5"` | An error that shows it |
+#' | Zero rows | Zero predictions, of the usual type |
+#'
+#' @section Weights:
+#' `weights` are finite numbers of at least 0, and only their ratios matter. A
+#' weight of 0 is the same as deleting the row. They enter both the fit and its
+#' scores, while `class_weights` enter only the fit. See [copse-learners].
+#'
+#' @section Limits:
+#' | What | Limit |
+#' |---|---|
+#' | Rows | 2,147,483,647 |
+#' | Columns, and levels of a factor | Memory; 100,000 of each are tested |
+#' | The largest size in a numeric response | 0, or from 1e-100 to 1e100 |
+#' | Trees in a forest | 1,000,000 |
+#' | Threads | 1,024 |
+#'
+#' @section Conditions:
+#' Every error has the class `copse_error`, every warning `copse_warning` and
+#' every message `copse_message`, with one of these before it.
+#'
+#' | Class | Cause |
+#' |---|---|
+#' | `copse_error_argument` | An argument is unknown or has a bad value |
+#' | `copse_error_formula` | A term is refused or fails; no predictors |
+#' | `copse_error_missing_column` | The data lack a column |
+#' | `copse_error_column` | A column is duplicated, unnamed or unusable |
+#' | `copse_error_response` | The response is unusable, or no row is left |
+#' | `copse_error_limit` | The request is over a limit, or out of memory |
+#' | `copse_error_no_held_out` | The model has no held-out predictions |
+#' | `copse_error_damaged_model` | The model is not as it was made |
+#' | `copse_error_newer_format` | The model comes from a newer copse |
+#' | `copse_warning_missing_response` | Rows were dropped |
+#' | `copse_warning_suspect_text` | Text looks misread |
+#' | `copse_warning_response_in_predictors` | A column of `x` is `y` |
+#' | `copse_warning_unseen_level` | New data have a new label |
+#' | `copse_warning_new_missing` | New data have a new missing value |
+#' | `copse_message_training_rows` | [score()] was given training rows |
+#'
+#' @section What a saved model holds:
+#' A model is a list of plain vectors with a format number, so [saveRDS()] and
+#' [readRDS()] carry it to another R process. It holds no pointer and none of
+#' your environments. It keeps:
+#'
+#' * the names, types and labels of its columns, and what its terms name;
+#' * its trees, whose thresholds and leaves come from the training values;
+#' * if it has held-out predictions, those and each row's response, weight and
+#'   fingerprint, by which the verbs recognize training rows in any order.
+#'
+#' It does not keep the predictors, but it is not anonymous either.
+#'
+#' @examples
+#' read_titanic <- function(file) {
+#'   read.csv(system.file("extdata", file, package = "copse"))
+#' }
+#' train <- read_titanic("titanic_train.csv")
+#' test <- read_titanic("titanic_test.csv")
+#'
+#' # The notes say what was left out, and where values are missing.
+#' fit <- random_forest(Survived ~ . - PassengerId, train, trees = 50, seed = 1)
+#' fit
+#'
+#' # The order of the columns and the type of the labels do not matter.
+#' some <- head(test)
+#' predict(fit, some)
+#' predict(fit, transform(rev(some), Sex = factor(Sex, c("male", "female"))))
+#'
+#' # Conditions can be caught by class.
+#' some$Sex[1] <- "Male "
+#' tryCatch(
+#'   predict(fit, some),
+#'   copse_warning_unseen_level = function(w) writeLines(conditionMessage(w))
+#' )
+#' @name copse-data
+NULL
