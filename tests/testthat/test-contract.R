@@ -1,0 +1,3 @@
+test_contract(cart())
+test_contract(random_forest(trees = 10), slow = list(trees = 3e4))
+test_contract(extra_trees(trees = 10), slow = list(trees = 3e4))
