@@ -117,7 +117,10 @@ check_sample_sizes <- function(sizes, available, replace, set, argument) {
     )
   }
   largest_unit <- if (is.null(set$groups)) 1 else max(tabulate(set$groups))
-  most <- max(.Machine$integer.max %/% largest_unit, sum(available))
+  most <- min(
+    max(1e7, 10 * sum(available)),
+    max(.Machine$integer.max %/% largest_unit, sum(available))
+  )
   if (sum(sizes) < 1 || sum(sizes) > most) {
     stop_copse("limit", sprintf(
       "`%s` asks for %s, and the limits are 1 and %s.",
@@ -127,6 +130,11 @@ check_sample_sizes <- function(sizes, available, replace, set, argument) {
 }
 
 # For each member, which of `training_rows` it did not draw. NA is a new row.
-out_of_bag_mask <- function(plan, training_rows, run) {
+out_of_bag_mask <- function(model, training_rows, run) {
+  plan <- model$plan
+  if (!is.list(plan) || !isTRUE(plan$count == member_count(model)) ||
+        !isTRUE(plan$rows == model$rows)) {
+    stop_damaged("its sampling plan does not fit its members")
+  }
   call_core(core_out_of_bag(plan, training_rows, run))
 }

@@ -30,7 +30,7 @@ evaluation_set <- function(model, data, y, weights, run) {
   if (is.null(y) && (is.null(set$training_rows) || anyNA(set$training_rows))) {
     stop_no_response(model$response)
   }
-  with_training_values(set, model$held_out, weights)
+  with_training_values(set, model, weights)
 }
 
 # The response of new data, or NULL if they have none.
@@ -65,10 +65,18 @@ stop_no_response <- function(response) {
 }
 
 # Training rows bring their own response and weights, unless others are given.
-with_training_values <- function(set, held_out, weights) {
+with_training_values <- function(set, model, weights) {
+  held_out <- model$held_out
   rows <- set$training_rows
   if (is.null(weights) && !is.null(rows) && !is.null(held_out$weights)) {
     # A row of weight 0 was no part of training, and so seems new.
+    if (sum(is.na(rows)) > length(model$origin$dropped)) {
+      stop_copse(
+        "argument",
+        "`data` has new rows beside the training rows, which had weights.",
+        "Give `weights` for all of them."
+      )
+    }
     weights <- replace(held_out$weights[rows], is.na(rows), 0)
   }
   set$y <- set$y %||% held_out$y[rows]

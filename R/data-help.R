@@ -93,6 +93,7 @@
 #' | Columns, and levels of a factor | Memory; 100,000 of each are tested |
 #' | The largest size in a numeric response | 0, or from 1e-100 to 1e100 |
 #' | Trees in a forest | 1,000,000 |
+#' | Rows drawn for one tree | 10 times the rows, or 10,000,000 if more |
 #' | Threads | 1,024 |
 #'
 #' @section Conditions:

@@ -126,6 +126,6 @@ train.copse_forest_learner <- function(learner, set, run) {
 
 #' @export
 held_out_scorer.copse_forest <- function(model, training_rows, run) {
-  mask <- out_of_bag_mask(model$plan, training_rows, run)
+  mask <- out_of_bag_mask(model, training_rows, run)
   function(table) average_trees(model, table, run, mask = mask)
 }

@@ -124,7 +124,7 @@ member.copse_trees <- function(model, i) {
 #' @export
 loss_by_member.copse_trees <- function(model, set, run) {
   mask <- if (!is.null(set$training_rows)) {
-    out_of_bag_mask(model$plan, set$training_rows, run)
+    out_of_bag_mask(model, set$training_rows, run)
   }
   trace_trees(model, set, mask, run)$curve
 }

@@ -62,6 +62,10 @@ check_nothing_describes_data <- function(y, weights) {
 
 judge_held_out <- function(model, positive = NULL) {
   held_out <- model$held_out
+  if (is_classification(model$response) &&
+        !all(held_out$y %in% seq_along(model$response$classes))) {
+    stop_damaged("its response names an unknown class")
+  }
   new_judged(
     held_out$scores, held_out$y, held_out$weights, model$response, positive
   )

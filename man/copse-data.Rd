@@ -110,6 +110,7 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Columns, and levels of a factor \tab Memory; 100,000 of each are tested \cr
    The largest size in a numeric response \tab 0, or from 1e-100 to 1e100 \cr
    Trees in a forest \tab 1,000,000 \cr
+   Rows drawn for one tree \tab 10 times the rows, or 10,000,000 if more \cr
    Threads \tab 1,024 \cr
 }
 }

@@ -57,7 +57,7 @@ SEXP field(SEXP list, const char* name) {
 
 size_t count_field(SEXP list, const char* name) {
   SEXP value = field(list, name);
-  const double count = Rf_isNumeric(value) == TRUE ? Rf_asReal(value) : -1;
+  const double count = Rf_isNumeric(value) != FALSE ? Rf_asReal(value) : -1;
   require_intact(count >= 0, "one of its counts is not a count");
   return count > UINT32_MAX ? kUnlimited : static_cast<size_t>(count);
 }
@@ -84,7 +84,7 @@ Table as_table(SEXP table) {
                      matrix_columns.size() == levels.size() &&
                      static_cast<size_t>(Rf_xlength(vectors)) == levels.size(),
                  kBadTable);
-  const bool sparse = Rf_isS4(matrix) == TRUE;
+  const bool sparse = Rf_isS4(matrix) != FALSE;
   const SparseMatrix slots = sparse ? as_sparse_matrix(matrix) : SparseMatrix();
 
   Table result{count_field(table, "rows"), std::vector<Column>(levels.size())};
@@ -126,7 +126,7 @@ Response as_response(SEXP response, size_t rows) {
 
 Criterion as_criterion(SEXP name) {
   const std::string text =
-      Rf_isString(name) == TRUE ? CHAR(Rf_asChar(name)) : "";
+      Rf_isString(name) != FALSE ? CHAR(Rf_asChar(name)) : "";
   if (text == "gini") return Criterion::kGini;
   if (text == "entropy") return Criterion::kEntropy;
   if (text == "gain_ratio") return Criterion::kGainRatio;

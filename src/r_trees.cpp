@@ -43,7 +43,7 @@ Rcpp::RawVector new_mask(size_t members, size_t rows) {
 
 // NULL gives an empty mask.
 RowMask as_mask(SEXP bytes, size_t members, size_t rows) {
-  if (Rf_isNull(bytes) == TRUE) return {};
+  if (Rf_isNull(bytes) != FALSE) return {};
   const auto size = static_cast<size_t>(Rf_xlength(bytes));
   require_intact(
       TYPEOF(bytes) == RAWSXP && size >= RowMask::bytes_needed(members, rows),

@@ -37,9 +37,10 @@ RowSampler::RowSampler(size_t rows, View<int32_t> unit_of_row,
   }
   for (size_t s = 0; s < strata_.size(); ++s) {
     const size_t available = strata_[s].units.size();
-    require_intact(sizes[s] == 0 || within(sizes[s], available) ||
-                       (replace && sizes[s] > 0 && available > 0),
-                   kBadPlan);
+    const size_t most = replace && available > 0
+                            ? std::max<size_t>(10'000'000, 10 * units_)
+                            : available;
+    require_intact(sizes[s] == 0 || within(sizes[s], most), kBadPlan);
     strata_[s].size = static_cast<uint32_t>(sizes[s]);
   }
 }

@@ -80,3 +80,8 @@ test_that("score() refuses what it cannot judge", {
   expect_error(score(forest, weights = seen$w), "describe `data`")
   expect_error(score(random_forest()), "not been fitted")
 })
+
+test_that("new rows beside weighted training rows need weights of their own", {
+  fit <- random_forest(mpg ~ ., mtcars[1:20, ], weights = 1:20, seed = 1)
+  expect_error(score(fit, mtcars), "weights", class = "copse_error_argument")
+})
