@@ -12,27 +12,28 @@
 #' row reaches.
 #'
 #' @section Out-of-bag predictions:
-#' A row's out-of-bag prediction comes from the trees that did not draw it, so it
-#' estimates how the forest does on new rows. `print()`, `score(fit)` and
+#' A row's out-of-bag prediction comes from the trees that did not draw it, so
+#' it estimates how the forest does on new rows. `print()`, `score(fit)` and
 #' `predict(fit)` use them. A row that every tree drew has `NA`, and is counted
-#' when the forest prints. With `replace = FALSE` and the whole sample, as is the
-#' default of `extra_trees()`, there are none.
+#' when the forest prints. With `replace = FALSE` and the whole sample, as is
+#' the default of `extra_trees()`, there are none.
 #'
 #' @inheritParams cart
 #' @param trees A whole number up to 1,000,000: how many trees to grow.
-#' @param min_split A whole number: the fewest rows that a node needs to be split.
-#'   The default is 2 for classification and 6 for regression.
-#' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`, it
-#'   counts a row as often as the tree drew it, whatever its weight.
+#' @param min_split A whole number: the fewest rows that a node needs to be
+#'   split. The default is 2 for classification and 6 for regression.
+#' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`,
+#'   it counts a row as often as the tree drew it, whatever its weight.
 #' @param mtry A whole number: how many columns each node draws at random and
 #'   searches, as in [cart()]. Of `p` predictors,
 #'   the default is `floor(sqrt(p))` for classification and `ceiling(p / 3)` for
 #'   regression.
-#' @param replace `TRUE` or `FALSE`: whether a tree may draw a row more than once.
+#' @param replace `TRUE` or `FALSE`: whether a tree may draw a row more than
+#'   once.
 #' @param sample_fraction,sample_size How many rows each tree draws: a positive
 #'   number for the share of them, or else a whole number for their count. A
-#'   vector named by class draws from each class separately. With `groups`, whole
-#'   groups are drawn and counted instead of rows.
+#'   vector named by class draws from each class separately. With `groups`,
+#'   whole groups are drawn and counted instead of rows.
 #' @return A model of class `copse_forest` or, without data, a
 #'   [learner][copse-learners].
 #' @references Breiman (2001). Random forests. \doi{10.1023/A:1010933404324}
@@ -65,7 +66,9 @@ random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           task = NULL, seed = NULL, threads = NULL,
                           progress = NULL) {
   check_dots_empty()
-  learner <- new_learner("random_forest", "Random forest", environment(), "forest")
+  learner <- new_learner(
+    "random_forest", "Random forest", environment(), "forest"
+  )
   fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
 }
 

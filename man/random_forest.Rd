@@ -82,11 +82,11 @@ and a leaf.}
 \item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then
 grows best split first.}
 
-\item{min_split}{A whole number: the fewest rows that a node needs to be split.
-The default is 2 for classification and 6 for regression.}
+\item{min_split}{A whole number: the fewest rows that a node needs to be
+split. The default is 2 for classification and 6 for regression.}
 
-\item{min_leaf}{A whole number: the fewest rows in a leaf. Like \code{min_split}, it
-counts a row as often as the tree drew it, whatever its weight.}
+\item{min_leaf}{A whole number: the fewest rows in a leaf. Like \code{min_split},
+it counts a row as often as the tree drew it, whatever its weight.}
 
 \item{mtry}{A whole number: how many columns each node draws at random and
 searches, as in \code{\link[=cart]{cart()}}. Of \code{p} predictors,
@@ -98,12 +98,13 @@ values is cut into this many bins of about equal size, and split only
 between bins. In long data the bins are chosen from a sample of the rows.
 Up to 255 is fastest, and \code{Inf} is exact.}
 
-\item{replace}{\code{TRUE} or \code{FALSE}: whether a tree may draw a row more than once.}
+\item{replace}{\code{TRUE} or \code{FALSE}: whether a tree may draw a row more than
+once.}
 
 \item{sample_fraction, sample_size}{How many rows each tree draws: a positive
 number for the share of them, or else a whole number for their count. A
-vector named by class draws from each class separately. With \code{groups}, whole
-groups are drawn and counted instead of rows.}
+vector named by class draws from each class separately. With \code{groups},
+whole groups are drawn and counted instead of rows.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
@@ -149,11 +150,11 @@ row reaches.
 }
 \section{Out-of-bag predictions}{
 
-A row's out-of-bag prediction comes from the trees that did not draw it, so it
-estimates how the forest does on new rows. \code{print()}, \code{score(fit)} and
+A row's out-of-bag prediction comes from the trees that did not draw it, so
+it estimates how the forest does on new rows. \code{print()}, \code{score(fit)} and
 \code{predict(fit)} use them. A row that every tree drew has \code{NA}, and is counted
-when the forest prints. With \code{replace = FALSE} and the whole sample, as is the
-default of \code{extra_trees()}, there are none.
+when the forest prints. With \code{replace = FALSE} and the whole sample, as is
+the default of \code{extra_trees()}, there are none.
 }
 
 \examples{
