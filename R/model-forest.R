@@ -7,9 +7,10 @@
 #'
 #' Trees are split as in [cart()], with one difference. A factor with many
 #' levels can fit noise, so `random_forest()` compares it with other columns
-#' after taking off the gain that its levels would make by chance. A class's
-#' probability is the mean, over the trees, of its share in the leaf that the
-#' row reaches.
+#' after taking off the gain that its levels would make by chance: for each
+#' level beyond two, `2 / pi` times the node's impurity over one less than its
+#' distinct rows. A class's probability is the mean, over the trees, of its
+#' share in the leaf that the row reaches.
 #'
 #' @section Out-of-bag predictions:
 #' A row's out-of-bag prediction comes from the trees that did not draw it, so

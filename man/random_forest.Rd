@@ -144,9 +144,10 @@ one split drawn at random.
 \details{
 Trees are split as in \code{\link[=cart]{cart()}}, with one difference. A factor with many
 levels can fit noise, so \code{random_forest()} compares it with other columns
-after taking off the gain that its levels would make by chance. A class's
-probability is the mean, over the trees, of its share in the leaf that the
-row reaches.
+after taking off the gain that its levels would make by chance: for each
+level beyond two, \code{2 / pi} times the node's impurity over one less than its
+distinct rows. A class's probability is the mean, over the trees, of its
+share in the leaf that the row reaches.
 }
 \section{Out-of-bag predictions}{
 

@@ -35,6 +35,7 @@ problem_rows <- function(problem, rows) {
   problem$x <- problem$x[rows, , drop = FALSE]
   problem$y <- problem$y[rows]
   problem$w <- problem$w[rows]
+  problem$forest_rows <- problem$forest_rows[rows]
   problem
 }
 
@@ -80,6 +81,21 @@ split_gains <- function(problem, splits) {
   if (problem$criterion == "gain_ratio") gain / bits(shares) else gain
 }
 
+# In a forest, whose problem numbers its rows as `forest_rows`, a factor pays
+# what ?random_forest says for each level beyond two.
+credited_gains <- function(problem, splits, variables) {
+  gains <- split_gains(problem, splits)
+  if (is.null(problem$forest_rows)) {
+    return(gains)
+  }
+  extra_levels <- vapply(problem$x, function(x) {
+    if (is_unordered(x)) length(unique(x)) - 2 else 0
+  }, 0)
+  impurity <- describe_sets(problem, matrix(TRUE, nrow(splits)))$impurity
+  per_level <- 2 / pi * impurity / (length(unique(problem$forest_rows)) - 1)
+  pmax(gains - per_level * unname(extra_levels[variables]), 0)
+}
+
 # Search -----------------------------------------------------------------------
 
 threshold_splits <- function(x) {
@@ -122,7 +138,9 @@ best_split <- function(problem, min_leaf = 1) {
   if (length(allowed) == 0) {
     return(NULL)
   }
-  gains <- split_gains(problem, splits[, allowed, drop = FALSE])
+  gains <- credited_gains(
+    problem, splits[, allowed, drop = FALSE], variables[allowed]
+  )
   best <- allowed[which(gains >= max(gains) - 1e-11)[1]]
   list(gain = max(gains), variable = variables[best], left = splits[, best])
 }
@@ -176,10 +194,11 @@ split_rules <- function(nodes, i, problem, best) {
   left <- goes_left(nodes, i, problem$x)
   surplus <- sum(problem$w[left]) - sum(problem$w[!left])
   heavier <- c("left", "right")[c(surplus, -surplus) > -1e-9]
+  gain <- credited_gains(problem, matrix(left), nodes$variable[i])
   unseen <- setdiff(levels(x), x)
   unseen_sides <- ifelse(unseen %in% nodes$left_levels[[i]], "left", "right")
   c(
-    best_gain = abs(split_gains(problem, matrix(left)) - best$gain) < 1e-9,
+    best_gain = abs(gain - best$gain) < 1e-9,
     first_column = nodes$variable[i] == best$variable,
     lowest_threshold = is_unordered(x) || anyNA(x) || all(left == best$left),
     midway = isTRUE(all.equal(nodes$threshold[i], midway_threshold(x, left))),

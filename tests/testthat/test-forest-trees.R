@@ -25,6 +25,7 @@ test_that("a tree makes the best splits of its bag, counting repeated draws", {
       model = random_forest, trees = 2, mtry = 4, min_leaf = 3, min_split = 8,
       seed = 2
     )
+    problem$forest_rows <- 1:60
     for (i in 1:2) {
       bag <- problem_rows(problem, rep(1:60, counts[, i]))
       expect_best_splits(tree_table(fit, i), bag,
