@@ -9,12 +9,24 @@ core_count_missing <- function(table, run) {
     .Call(`_copse_core_count_missing`, table, run)
 }
 
+core_count_infinite <- function(table, run) {
+    .Call(`_copse_core_count_infinite`, table, run)
+}
+
+core_moments <- function(table, weights, run) {
+    .Call(`_copse_core_moments`, table, weights, run)
+}
+
 core_fingerprints <- function(table, run) {
     .Call(`_copse_core_fingerprints`, table, run)
 }
 
 core_shuffle <- function(size, seed, stream) {
     .Call(`_copse_core_shuffle`, size, seed, stream)
+}
+
+core_derive_seed <- function(seed, stream) {
+    .Call(`_copse_core_derive_seed`, seed, stream)
 }
 
 core_impurity_importance <- function(trees, count, columns, outputs, criterion, run) {
@@ -29,20 +41,32 @@ core_tree_nodes <- function(trees, number, columns, outputs, criterion) {
     .Call(`_copse_core_tree_nodes`, trees, number, columns, outputs, criterion)
 }
 
-core_grow_trees <- function(table, response, settings, plan, mark_out_of_bag, run) {
-    .Call(`_copse_core_grow_trees`, table, response, settings, plan, mark_out_of_bag, run)
+core_run_jobs <- function(descriptions, run) {
+    .Call(`_copse_core_run_jobs`, descriptions, run)
+}
+
+core_linear_scores <- function(table, moments, coefficients, outputs, run) {
+    .Call(`_copse_core_linear_scores`, table, moments, coefficients, outputs, run)
+}
+
+core_neighbor_scores <- function(neighbors, table, run) {
+    .Call(`_copse_core_neighbor_scores`, neighbors, table, run)
+}
+
+core_draw_bag <- function(plan, number) {
+    .Call(`_copse_core_draw_bag`, plan, number)
 }
 
 core_out_of_bag <- function(plan, training_rows, run) {
     .Call(`_copse_core_out_of_bag`, plan, training_rows, run)
 }
 
-core_average_trees <- function(trees, count, outputs, table, mask, run) {
-    .Call(`_copse_core_average_trees`, trees, count, outputs, table, mask, run)
+core_average_trees <- function(trees, counts, outputs, hard_vote, table, mask, run) {
+    .Call(`_copse_core_average_trees`, trees, counts, outputs, hard_vote, table, mask, run)
 }
 
-core_trace_trees <- function(trees, count, table, response, mask, run) {
-    .Call(`_copse_core_trace_trees`, trees, count, table, response, mask, run)
+core_trace_trees <- function(trees, count, hard_vote, table, response, mask, run) {
+    .Call(`_copse_core_trace_trees`, trees, count, hard_vote, table, response, mask, run)
 }
 
 core_one_tree <- function(trees, number) {

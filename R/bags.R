@@ -1,5 +1,5 @@
-# A plan says how each member of an ensemble draws its rows. With its seed it
-# fixes every bag, so models keep the plan and redraw the bags when needed.
+# A plan says how each member of an ensemble draws its rows and columns. With
+# its seed it fixes every bag, so models keep the plan and redraw the bags.
 
 max_members <- 1e6
 
@@ -38,13 +38,20 @@ is_amount <- function(x) {
     (has_unique_names(x) || (length(x) == 1 && is.null(names(x))))
 }
 
-whole_sample <- list(replace = FALSE, sample_fraction = 1)
+new_sampler <- function(size, sizes = size, replace = FALSE, units = NULL,
+                        strata = NULL) {
+  list(
+    size = size, sizes = as.integer(sizes), replace = replace,
+    unit_of_row = units, stratum_of_unit = strata
+  )
+}
 
-plan_bags <- function(count, settings, set) {
+plan_bags <- function(count, settings, set,
+                      columns = new_sampler(length(set$schema$names))) {
   by_count <- !is.null(settings$sample_size)
   argument <- if (by_count) "sample_size" else "sample_fraction"
   amounts <- settings[[argument]]
-  units <- if (is.null(set$groups)) length(set$y) else max(set$groups)
+  units <- unit_count(set)
   available <- units
   strata <- NULL
   if (!is.null(names(amounts))) {
@@ -61,9 +68,10 @@ plan_bags <- function(count, settings, set) {
   }
   check_sample_sizes(sizes, available, settings$replace, set, argument)
   list(
-    count = count, seed = set$seed, rows = length(set$y),
-    unit_of_row = set$groups, stratum_of_unit = strata,
-    sizes = as.integer(sizes), replace = settings$replace,
+    count = count, seed = set$seed, columns = columns,
+    rows = new_sampler(
+      length(set$y), sizes, settings$replace, set$groups, strata
+    ),
     leaves_rows_out = units > 1 && (settings$replace || any(sizes < available))
   )
 }
@@ -129,12 +137,23 @@ check_sample_sizes <- function(sizes, available, replace, set, argument) {
   }
 }
 
+plan_of <- function(model) {
+  plan <- model[["plan"]]
+  sound <- has_fields(plan, rows = "list", columns = "list") &&
+    isTRUE(plan$count == member_count(model)) &&
+    isTRUE(plan$rows$size == model$rows) &&
+    isTRUE(plan$columns$size == length(model$schema$names))
+  if (!sound) stop_damaged("its sampling plan does not fit its members")
+  plan
+}
+
 # For each member, which of `training_rows` it did not draw. NA is a new row.
 out_of_bag_mask <- function(model, training_rows, run) {
-  plan <- model$plan
-  if (!is.list(plan) || !isTRUE(plan$count == member_count(model)) ||
-        !isTRUE(plan$rows == model$rows)) {
-    stop_damaged("its sampling plan does not fit its members")
-  }
-  call_core(core_out_of_bag(plan, training_rows, run))
+  call_core(core_out_of_bag(plan_of(model), training_rows, run))
+}
+
+# The `rows` and `columns` that member `i` drew, ascending and with repeats.
+draw_bag <- function(plan, i) {
+  counts <- call_core(core_draw_bag(plan, i))
+  lapply(counts, function(times) rep(seq_along(times), times))
 }

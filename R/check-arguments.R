@@ -90,3 +90,15 @@ check_classification <- function(task, what) {
     )
   }
 }
+
+check_at_most_predictors <- function(count, name, set) {
+  columns <- length(set$schema$names)
+  if (count > columns) {
+    stop_argument(
+      name,
+      sprintf("at most the number of predictors, %s", format_count(columns)),
+      count,
+      if (length(set$origin$left_out) > 0) left_out_note(set$origin$left_out)
+    )
+  }
+}

@@ -2,6 +2,19 @@
 # without dots or underscores.
 foreign_names <- list(
   trees = c("nestimators", "ntree", "ntrees", "numtrees", "nrounds", "rounds"),
+  bags = c("nestimators", "nbagg", "times", "mfinal", "trees"),
+  learner = c("estimator", "baseestimator", "baselearner"),
+  learners = c("estimators", "models", "sllibrary"),
+  final = c("finalestimator", "metalearner"),
+  feature_fraction = c("maxfeatures", "colsamplebytree"),
+  replace_features = "bootstrapfeatures",
+  vote = "voting",
+  k = c("nneighbors", "neighbors"),
+  kernel = "weightfunc",
+  l2 = c("lambda", "alpha", "c", "penalty", "decay", "reglambda"),
+  standardize = c("scale", "normalize", "standardise"),
+  folds = c("cv", "nfolds", "nfold", "v", "k", "resamples"),
+  grid = c("paramgrid", "tunegrid"),
   mtry = c(
     "maxfeatures", "colsamplebynode", "colsamplebytree", "featurefraction",
     "featurefractionbynode"

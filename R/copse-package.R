@@ -1,12 +1,15 @@
 #' @keywords internal
 #' @section Where to start:
-#' * Models: [random_forest()], [extra_trees()], [cart()].
+#' * Models: [random_forest()], [extra_trees()], [cart()], [linear_model()],
+#'   [nearest_neighbors()], and [learner()] for any other.
+#' * Ensembles of any models: [bagging()], [voting()], [stacking()].
+#' * Choosing among them: [cross_validate()], [grid_search()].
 #' * Using a model: [predict()][predict.copse_model], [score()],
 #'   [importance()], [learning_curve()], [members()], [tree_table()].
 #' * Reference: [copse-data] for what happens to your data, [copse-learners]
 #'   for the calling convention, [copse-metrics] for the scores.
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% enquo
-#' @importFrom stats nobs predict update
+#' @importFrom stats coef nobs predict update
 #' @useDynLib copse, .registration = TRUE
 "_PACKAGE"

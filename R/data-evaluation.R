@@ -9,8 +9,9 @@ digest_rows <- function(fingerprints) sum(fingerprints %% 2^21)
 # Returns the encoded `table` and `y`, the `weights`, and `training_rows`: each
 # row's number in training (NA for a new row), or NULL if held-out predictions
 # are not to be used. `basis` says which, for the user, and `notable` whether
-# that is more than "on the rows given".
-evaluation_set <- function(model, data, y, weights, run) {
+# that is more than "on the rows given". Unless the `stored` predictions will
+# do, a model must have bags to make held-out ones afresh.
+evaluation_set <- function(model, data, y, weights, run, stored = FALSE) {
   table <- as_table(data, "data")
   y <- response_in(table, y, model$response)
   weights <- read_per_row(weights, table, "weights")$values %||%
@@ -30,8 +31,15 @@ evaluation_set <- function(model, data, y, weights, run) {
   if (is.null(y) && (is.null(set$training_rows) || anyNA(set$training_rows))) {
     stop_no_response(model$response)
   }
-  with_training_values(set, model, weights)
+  set <- with_training_values(set, model, weights)
+  if (!stored && !is.null(set$training_rows) && is.null(model[["plan"]])) {
+    set$training_rows <- NULL
+    set$basis <- flattering_basis
+  }
+  set
 }
+
+flattering_basis <- "on the training rows, which flatters the model"
 
 # The response of new data, or NULL if they have none.
 response_in <- function(table, y, response) {
@@ -90,11 +98,7 @@ recognize_rows <- function(model, set, run) {
   given <- sprintf("on the %s given", count_of(length(prints), "row"))
   if (is.null(held_out)) {
     seen <- identical(digest_rows(prints), model$digest)
-    return(list(notable = seen, basis = if (seen) {
-      "on the training rows, which flatters the model"
-    } else {
-      given
-    }))
+    return(list(notable = seen, basis = if (seen) flattering_basis else given))
   }
   rows <- match_once(
     complex(real = prints, imaginary = set$y %||% 0),

@@ -4,6 +4,7 @@
 # Returns the response's expression, and the predictors as parallel vectors:
 # `labels`, `calls` (NULL for a plain column) and whether each was `named`
 # rather than matched by the dot. The dot leaves out the `reserved` columns.
+# `no_intercept` is TRUE after `- 1` or `+ 0`, which means nothing to a tree.
 expand_formula <- function(formula, columns, reserved = character()) {
   if (length(formula) != 3) {
     stop_copse("formula", "The formula has no response.", "Write `y ~ .`.")
@@ -18,7 +19,7 @@ expand_formula <- function(formula, columns, reserved = character()) {
       quote_name(term_label(response))
     ))
   }
-  c(list(response = response), terms[c("labels", "calls", "named")])
+  c(list(response = response), terms[setdiff(names(terms), "removed")])
 }
 
 term_label <- function(expr) {
@@ -52,6 +53,7 @@ expand_sum <- function(expr, dot) {
 combine_terms <- function(parts, added) {
   gather <- function(field) do.call(c, lapply(parts, `[[`, field))
   labels <- as.character(gather("labels"))
+  no_intercept <- unlist(Map(`==`, lapply(parts, `[[`, "no_intercept"), added))
   calls <- gather("calls")
   added <- rep(added, lengths(lapply(parts, `[[`, "labels")))
   # A term stands from its first addition after its last removal.
@@ -61,6 +63,7 @@ combine_terms <- function(parts, added) {
   list(
     labels = labels[kept],
     calls = calls[kept],
+    no_intercept = no_intercept[length(no_intercept)],
     named = labels[kept] %in% labels[standing & gather("named")],
     removed = c(gather("removed"), labels[!added & lengths(calls) == 0])
   )
@@ -72,8 +75,7 @@ expand_term <- function(expr, dot) {
   } else if (is.symbol(expr)) {
     column_terms(as.character(expr), named = TRUE)
   } else if (is.numeric(expr) && expr %in% 0:1) {
-    # The intercept, which means nothing to a tree.
-    column_terms(character(), named = FALSE)
+    c(column_terms(character(), named = FALSE), no_intercept = expr == 0)
   } else if (rlang::is_call(expr, "(")) {
     expand_sum(expr[[2]], dot)
   } else if (rlang::is_call(expr, c("+", "-"))) {

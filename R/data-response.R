@@ -163,6 +163,16 @@ best_guess <- function(scores, response) {
   if (is_classification(response)) max.col(scores, "first") else scores[, 1]
 }
 
+# The scores that ignore the predictors: the class shares, or the mean.
+constant_scores <- function(y, weights, response) {
+  weights <- weights %||% rep(1, length(y))
+  if (is_classification(response)) {
+    class_totals(y, weights, length(response$classes)) / sum(weights)
+  } else {
+    sum(weights * y) / sum(weights)
+  }
+}
+
 # The response as the core takes it.
 core_response <- function(y, weights, response) {
   list(

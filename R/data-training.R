@@ -3,6 +3,7 @@
 #   table, schema    the encoded predictors, and how to encode new ones
 #   y, response      the encoded response, and how to decode it
 #   weights, groups  case weights with mean 1 and group numbers, or NULL
+#   no_intercept     whether the formula asked for none
 #   origin           where the rows were in the user's data, and notes on them
 
 # `given` has the call's formula, data, x and y, and the quosures `weights` and
@@ -37,6 +38,7 @@ training_set <- function(given, task, run) {
     response = response,
     weights = normalize_weights(weights$values[used]),
     groups = encode_groups(groups$values[used]),
+    no_intercept = parts$predictors$no_intercept,
     origin = list(
       dropped = if (length(used) < rows_given) seq_len(rows_given)[-used],
       left_out = learnt$left_out,
@@ -57,6 +59,7 @@ check_data_arguments <- function(given) {
   present <- !vapply(given[c("formula", "data", "x", "y")], is.null, NA)
   usage <- "Give a formula and `data`, or `x = predictors, y = response`."
   if (present[["formula"]] && !inherits(given$formula, "formula")) {
+    if (is_learner(given$formula)) usage <- "Give it by name, as `learner = `."
     stop_argument("formula", "a formula like `y ~ .`", given$formula, usage)
   }
   named <- names(which(present))

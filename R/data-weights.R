@@ -117,21 +117,21 @@ check_class_weights <- function(x) {
   }
 }
 
-# The weights to learn with: the case weights times the class weights.
-fitting_weights <- function(set, class_weights) {
+# The weights to learn with: `weights` times the class weights.
+fitting_weights <- function(set, weights, class_weights) {
   if (is.null(class_weights)) {
-    return(set$weights)
+    return(weights)
   }
   check_classification(set$response$task, "`class_weights`")
   classes <- set$response$classes
   if (identical(class_weights, "balanced")) {
-    factors <- 1 / class_totals(set$y, set$weights, length(classes))
+    factors <- 1 / class_totals(set$y, weights, length(classes))
   } else {
     factors <- rep(1, length(classes))
     factors[match_classes(names(class_weights), classes, "class_weights")] <-
       class_weights
   }
-  normalize_weights(factors[set$y] * (set$weights %||% 1))
+  normalize_weights(factors[set$y] * (weights %||% 1))
 }
 
 # The weight of each class.

@@ -56,8 +56,16 @@ generics::fit
 # Stops unless the settings are valid, as far as can be told without data.
 check_settings <- function(learner) UseMethod("check_settings")
 
-# Fits to a training set (see data-training.R), and returns new_model(). The set
-# also has `fit_weights` and `seed`.
+# A learner has one of the next two methods. Both take a training set (see
+# data-training.R and data-subsets.R), and end in new_model().
+
+# Work for the core (see src/r_jobs.h), with finish(result, run) to make the
+# model. Small jobs can be run side by side.
+training_job <- function(learner, set, run) UseMethod("training_job")
+
+#' @export
+training_job.copse_learner <- function(learner, set, run) NULL
+
 train <- function(learner, set, run) UseMethod("train")
 
 # ------------------------------------------------------------------------------
@@ -70,15 +78,23 @@ option_names <- c("class_weights", "task", "seed", "threads", "progress")
 new_learner <- function(name, title, frame, family = NULL) {
   arguments <- names(formals(name, environment(fit_learner)))
   settings <- mget(setdiff(arguments, data_arguments), frame)
-  learner <- structure(
+  as_learner(name, title, settings, family)
+}
+
+as_learner <- function(name, title, settings, family = NULL) {
+  check_learner(structure(
     list(name = name, title = title, settings = settings),
     class = paste0("copse_", c(paste0(c(name, family), "_"), ""), "learner")
-  )
-  check_learner(learner)
+  ))
 }
 
 check_learner <- function(learner) {
-  settings <- learner$settings
+  check_options(learner$settings)
+  check_settings(learner)
+  learner
+}
+
+check_options <- function(settings) {
   check_class_weights(settings$class_weights)
   check_choice(
     settings$task, "task", c("classification", "regression"),
@@ -87,8 +103,6 @@ check_learner <- function(learner) {
   check_seed(settings$seed)
   check_count(settings$threads, "threads", max = max_threads, optional = TRUE)
   check_flag(settings$progress, "progress", optional = TRUE)
-  check_settings(learner)
-  learner
 }
 
 given_data <- function(formula, data, x, y, weights, groups) {
@@ -120,11 +134,29 @@ stop_belongs_with_data <- function(name) {
 fit_learner <- function(learner, given) {
   settings <- learner$settings
   run <- new_run(settings$threads)
-  set <- training_set(given, settings$task, run)
-  set$fit_weights <- fitting_weights(set, settings$class_weights)
-  set$seed <- choose_seed(settings$seed)
+  set <- training_set(given, settings$task %||% declared_task(learner), run)
+  set <- as_top_set(set, settings$class_weights, settings$seed, run)
   run <- with_progress(run, settings$progress, learner$title)
-  with_fingerprints(train(learner, set, run), set$table, run)
+  train_model(learner, set, run)
+}
+
+train_model <- function(learner, set, run) {
+  job <- training_job(learner, set, run)
+  if (is.null(job)) {
+    return(train(learner, set, run))
+  }
+  job$finish(call_core(core_run_jobs(list(job), run))[[1]], run)
+}
+
+is_learner <- function(x) inherits(x, "copse_learner")
+
+# The first task that is set anywhere within a learner, or a list of them.
+declared_task <- function(x) {
+  if (is_learner(x)) {
+    x$settings$task %||% declared_task(x$settings)
+  } else if (rlang::is_bare_list(x)) {
+    unlist(lapply(x, declared_task), use.names = FALSE)[1]
+  }
 }
 
 #' @rdname copse-learners
@@ -159,15 +191,20 @@ update.copse_learner <- function(object, ...) {
   # Names come first: `weights = w` cannot be evaluated without the data.
   names <- rlang::names2(as.list(substitute(list(...)))[-1])
   for (name in intersect(names, data_arguments)) stop_belongs_with_data(name)
-  known <- names(object$settings)
-  for (name in setdiff(names, known)) stop_unknown_argument(name, known)
   for (name in names[duplicated(names)]) {
     stop_copse("argument", sprintf("`%s` is given more than once.", name))
   }
   change_settings(object, list(...))
 }
 
-change_settings <- function(learner, changes) {
+change_settings <- function(learner, changes) UseMethod("change_settings")
+
+#' @export
+change_settings.copse_learner <- function(learner, changes) {
+  known <- names(learner$settings)
+  for (name in setdiff(rlang::names2(changes), known)) {
+    stop_unknown_argument(name, known)
+  }
   learner$settings[names(changes)] <- changes
   check_learner(learner)
 }

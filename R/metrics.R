@@ -1,6 +1,7 @@
 #' Metrics
 #'
-#' The metrics that [score()] knows by name. All honour case weights.
+#' The metrics that [score()], [cross_validate()] and [grid_search()] know by
+#' name. All honour case weights.
 #'
 #' | Name | Task | Better | Meaning |
 #' |---|---|---|---|
@@ -84,6 +85,12 @@ mean_squared_error <- function(judged) {
   judged_mean(judged, squared_errors(judged$scores, judged$y, judged$response))
 }
 
+# The mean squared error, or Brier score, of those of a set's rows that have
+# scores.
+mean_loss <- function(scores, set, response) {
+  mean_squared_error(new_judged(scores, set$y, set$weights, response))
+}
+
 # Each row's squared error or, for classes, Brier score.
 squared_errors <- function(scores, y, response) {
   if (!is_classification(response)) {
@@ -123,6 +130,17 @@ positive_class <- function(response, positive = NULL) {
     stop_argument("positive", "one class", positive)
   }
   match_classes(positive, response$classes, "positive")
+}
+
+lower_is_better <- c("log_loss", "brier", "rmse", "mae")
+
+# For each of as_metrics(metric): whether higher is better, or NA for a
+# function.
+higher_is_better <- function(metric) {
+  wanted <- if (is.function(metric)) list(metric) else as.list(metric %||% "")
+  unname(vapply(wanted, function(one) {
+    if (is.function(one)) NA else !one %in% lower_is_better
+  }, NA))
 }
 
 # The user's `metric` as a named list of metrics.

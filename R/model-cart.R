@@ -79,9 +79,8 @@ check_settings.copse_cart_learner <- function(learner) {
 }
 
 #' @export
-train.copse_cart_learner <- function(learner, set, run) {
+training_job.copse_cart_learner <- function(learner, set, run) {
   settings <- resolve_tree_settings(learner$settings, set, list())
-  grown <- grow_trees(set, settings, plan_bags(1, whole_sample, set), run)
-  parts <- list(trees = grown$trees, tree_settings = settings)
-  new_model(learner, set, parts, c("copse_cart", "copse_trees"))
+  plan <- plan_bags(1, list(replace = FALSE, sample_fraction = 1), set)
+  tree_job(learner, set, settings, plan, "copse_cart")
 }

@@ -112,24 +112,11 @@ forest_defaults <- function(learner, set) {
 }
 
 #' @export
-train.copse_forest_learner <- function(learner, set, run) {
+training_job.copse_forest_learner <- function(learner, set, run) {
   settings <- resolve_tree_settings(
     learner$settings, set, forest_defaults(learner, set)
   )
   plan <- plan_bags(learner$settings$trees, learner$settings, set)
-  grown <- grow_trees(set, settings, plan, run)
-  parts <- list(trees = grown$trees, tree_settings = settings, plan = plan)
-  classes <- c(paste0("copse_", learner$name), "copse_forest", "copse_trees")
-  model <- new_model(learner, set, parts, classes)
-  if (!plan$leaves_rows_out) {
-    return(model)
-  }
-  traced <- trace_trees(model, set, grown$out_of_bag, run["threads"])
-  with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
-}
-
-#' @export
-held_out_scorer.copse_forest <- function(model, training_rows, run) {
-  mask <- out_of_bag_mask(model, training_rows, run)
-  function(table) average_trees(model, table, run, mask = mask)
+  class <- c(paste0("copse_", learner$name), "copse_forest")
+  tree_job(learner, set, settings, plan, class)
 }

@@ -18,8 +18,18 @@ predict_scores <- function(model, table, run, members = NULL) {
   UseMethod("predict_scores")
 }
 
-# A function that scores tables whose rows stand for `training_rows`, using for
-# each row only what did not learn from it.
+# A list of such scores, for each of the ascending `counts` of members.
+predict_stages <- function(model, table, run, counts) {
+  UseMethod("predict_stages")
+}
+
+# The raw scores that `predict(type = "link")` returns.
+predict_link <- function(model, table, run, members = NULL) {
+  UseMethod("predict_link")
+}
+
+# For a model with a `plan` of bags: a function that scores tables whose rows
+# stand for `training_rows`, using for each row only what did not learn from it.
 held_out_scorer <- function(model, training_rows, run) {
   UseMethod("held_out_scorer")
 }
@@ -32,20 +42,54 @@ member <- function(model, i) UseMethod("member")
 # The loss on an evaluation set after each member.
 loss_by_member <- function(model, set, run) UseMethod("loss_by_member")
 
-# Each column's share of the impurity removed.
+# Each column's share of the impurity removed, or NULL without trees.
 impurity_shares <- function(model, run) UseMethod("impurity_shares")
 
 # Whether each column can affect a prediction.
 columns_in_use <- function(model) UseMethod("columns_in_use")
 
+# What holds unless a model says otherwise
+# --------------------------------------
+
+#' @export
+predict_stages.copse_model <- function(model, table, run, counts) {
+  lapply(counts, predict_scores, model = model, table = table, run = run)
+}
+
+#' @export
+predict_link.copse_model <- function(model, table, run, members = NULL) {
+  scores <- predict_scores(model, table, run, members)
+  present_scores(scores, model, "link")
+}
+
+#' @export
+member_count.copse_model <- function(model) 1L
+
+#' @export
+member.copse_model <- function(model, i) model
+
+#' @export
+loss_by_member.copse_model <- function(model, set, run) {
+  stages <- predict_stages(model, set$table, run, seq_len(member_count(model)))
+  vapply(stages, mean_loss, 0, set, model$response)
+}
+
+#' @export
+impurity_shares.copse_model <- function(model, run) NULL
+
+#' @export
+columns_in_use.copse_model <- function(model) {
+  rep(TRUE, length(model$schema$names))
+}
+
 # ------------------------------------------------------------------------------
 
 new_model <- function(learner, set, parts, class) {
-  learner$settings[c("threads", "progress")] <- list(NULL)
   common <- list(
-    format = model_format, learner = learner,
+    format = model_format, learner = without_run_options(learner),
     schema = set$schema, response = set$response,
-    rows = length(set$y), origin = set$origin, held_out = NULL
+    rows = length(set$y), origin = set$origin, held_out = NULL,
+    digest = if (!is.null(set$fingerprints)) digest_rows(set$fingerprints)
   )
   structure(c(common, parts), class = c(class, "copse_model"))
 }
@@ -53,23 +97,22 @@ new_model <- function(learner, set, parts, class) {
 with_held_out <- function(model, set, kind, scores, curve = NULL) {
   model$held_out <- list(
     kind = kind, scores = scores, curve = curve,
-    y = set$y, weights = set$weights
+    y = set$y, weights = set$weights, fingerprints = set$fingerprints
   )
   model
 }
 
-with_fingerprints <- function(model, table, run) {
-  prints <- fingerprints(table, run)
-  model$digest <- digest_rows(prints)
-  if (!is.null(model$held_out)) model$held_out$fingerprints <- prints
-  model
+# They never change a result, so they must not make two models differ.
+without_run_options <- function(learner) {
+  learner$settings[c("threads", "progress")] <- list(NULL)
+  learner
 }
 
 stop_no_held_out <- function(argument) {
   stop_copse(
     "no_held_out",
     sprintf("`%s` is needed: the model has no held-out predictions.", argument),
-    "A forest has them when its trees each draw only part of the rows."
+    "Stacks have them, and so do forests and bags that leave rows out."
   )
 }
 

@@ -7,8 +7,12 @@
 #' * [importance()] plots as bars, with whiskers of one standard error each way
 #'   if it has them.
 #' * [learning_curve()] plots as a line, to which [lines()] can add others.
+#' * A [stacking()] or [voting()] model plots its members' weights and, for a
+#'   stack, their held-out scores. A [linear_model()] plots its coefficients.
+#' * [cross_validate()] and [grid_search()] plot their scores, best first, with
+#'   whiskers of one standard error each way.
 #' * Any other model plots its held-out learning curve or, if it has no held-out
-#'   predictions, its importance.
+#'   predictions, its impurity importance.
 #'
 #' Text is wrapped or shortened to fit the device as it is when the plot is
 #' drawn, so plot again after resizing a window. Labels beyond Latin-1, such as
@@ -46,6 +50,12 @@
 #' @export
 plot.copse_model <- function(x, ...) {
   check_model(x, "x")
+  if (is.null(x$held_out) && !has_impurity(x)) {
+    stop_copse(
+      "argument", "This model has nothing to plot without data.",
+      "Try `plot(importance(model, data = data))`."
+    )
+  }
   plot(if (is.null(x$held_out)) importance(x) else learning_curve(x), ...)
   invisible(x)
 }

@@ -7,7 +7,42 @@ print.copse_learner <- function(x, ...) {
 }
 
 write_settings <- function(settings) {
-  values <- vapply(settings, deparse1, "", control = "niceNames")
+  values <- vapply(settings, describe_setting, "")
   commas <- ifelse(seq_along(values) < length(values), ",", "")
   cat(sprintf("%s = %s%s", names(values), values, commas), fill = TRUE)
+}
+
+describe_setting <- function(value) {
+  if (is_learner(value)) {
+    describe_learner(value)
+  } else if (inherits(value, "copse_model")) {
+    "<fitted>"
+  } else if (is.function(value)) {
+    "<function>"
+  } else if (is.object(value) || length(value) > 12) {
+    sprintf("<%s>", class(value)[1])
+  } else if (is.list(value)) {
+    sprintf("list(%s)", describe_arguments(value))
+  } else {
+    deparse1(value, control = "niceNames")
+  }
+}
+
+describe_arguments <- function(values) {
+  names <- rlang::names2(values)
+  described <- vapply(values, describe_setting, "")
+  toString(paste0(names, ifelse(nzchar(names), " = ", ""), described))
+}
+
+# The call that would make a learner, without what is at its default.
+describe_learner <- function(learner) {
+  settings <- learner$settings
+  if (learner$name == "wrapped") {
+    return(sprintf("learner(%s)", learner$label))
+  }
+  defaults <- formals(learner$name, environment(describe_learner))
+  is_default <- vapply(names(settings), function(name) {
+    isTRUE(all.equal(settings[[name]], eval(defaults[[name]])))
+  }, NA)
+  sprintf("%s(%s)", learner$name, describe_arguments(settings[!is_default]))
 }

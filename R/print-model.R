@@ -2,8 +2,9 @@
 #'
 #' `print()` shows the task, the held-out score beside that of always guessing
 #' the commonest class or the mean, and notes on the data. A single tree also
-#' prints its rules. `summary()` adds the settings, every held-out metric, the
-#' confusion matrix and the most important variables.
+#' prints its rules, and a vote or a stack its members.
+#' `summary()` adds the settings, every held-out metric, the confusion matrix
+#' and, for trees, the most important variables.
 #'
 #' @param x,object A fitted model.
 #' @param max_nodes A whole number or `Inf`: a tree's rules are printed to the
@@ -11,7 +12,8 @@
 #' @param ... Ignored.
 #' @return `print()` returns the model, invisibly. `summary()` returns a list of
 #'   class `copse_summary` with the `settings`, the held-out `scores` and
-#'   `confusion` matrix if there are any, and the `importance`. `nobs()` returns
+#'   `confusion` matrix and the impurity `importance`, where there are any.
+#'   `nobs()` returns
 #'   the number of rows that the model learnt from.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
@@ -31,12 +33,13 @@ model_overview <- function(model) {
       Response = describe_response(model$response),
       Data = paste0(
         count_of(model$rows, "row"), ", ",
-        count_of(length(model$schema$names), "predictor")
+        count_of(length(unique(model$schema$names)), "predictor")
       ),
       describe_structure(model),
       Score = describe_held_out(model)
     ),
-    notes = data_notes(model)
+    notes = data_notes(model),
+    members = if (!is.null(names(model[["members"]]))) member_table(model)
   )
 }
 
@@ -45,22 +48,10 @@ write_overview <- function(overview) {
   labels <- format(paste0(names(overview$facts), ": "))
   for (i in seq_along(labels)) write_wrapped(overview$facts[[i]], labels[i])
   for (note in overview$notes) write_wrapped(note, "* ")
-}
-
-# Named facts about how the model is built.
-describe_structure <- function(model) UseMethod("describe_structure")
-
-#' @export
-describe_structure.copse_trees <- function(model) {
-  count <- tree_count(model)
-  leaves <- count_of(round(mean(leaf_counts(model))), "leaf", "leaves")
-  if (count == 1) {
-    return(c(Tree = leaves))
+  if (!is.null(overview$members)) {
+    writeLines("")
+    print(overview$members)
   }
-  c(Trees = sprintf(
-    "%s, with %s on average; mtry = %s",
-    format_count(count), leaves, format_count(model$tree_settings$mtry)
-  ))
 }
 
 describe_response <- function(response) {
@@ -77,7 +68,7 @@ describe_response <- function(response) {
 
 describe_held_out <- function(model) {
   if (is.null(model$held_out)) {
-    return("no rows were held out; use score() with new data")
+    return("no rows were held out; use cross_validate(), or score() new data")
   }
   judged <- judge_held_out(model)
   if (length(judged$y) == 0) {

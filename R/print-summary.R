@@ -8,7 +8,7 @@ summary.copse_model <- function(object, ...) {
   parts <- list(
     overview = model_overview(object),
     settings = Filter(Negate(is.null), settings),
-    importance = importance(object)
+    importance = if (has_impurity(object)) importance(object)
   )
   structure(c(parts, held_out_summary(object)), class = "copse_summary")
 }
@@ -52,7 +52,9 @@ print.copse_summary <- function(x, ...) {
     heading(capitalize(x$kind), "confusion matrix (counts of rows)")
     print(x$confusion)
   }
-  heading("Most important variables")
-  print(utils::head(x$importance, 10))
+  if (!is.null(x$importance)) {
+    heading("Most important variables")
+    print(utils::head(x$importance, 10))
+  }
   invisible(x)
 }

@@ -42,6 +42,19 @@ with_progress <- function(run, progress, label, frame = parent.frame()) {
   run
 }
 
+report_progress <- function(run, done) {
+  if (!is.null(run$report)) run$report(done)
+}
+
+# The run of the work that takes the progress from one share to another.
+run_part <- function(run, from, to) {
+  report <- run$report
+  if (!is.null(report)) {
+    run$report <- function(done) report(from + (to - from) * done)
+  }
+  run
+}
+
 choose_seed <- function(seed) {
   check_seed(seed)
   as.integer(seed %||% sample.int(.Machine$integer.max, 1))

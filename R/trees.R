@@ -40,25 +40,30 @@ resolve_tree_settings <- function(settings, set, defaults) {
       resolved$criterion
     )
   }
+  check_at_most_predictors(resolved$mtry, "mtry", set)
   columns <- length(set$schema$names)
-  if (resolved$mtry > columns) {
-    stop_argument(
-      "mtry",
-      sprintf("at most the number of predictors, %s", format_count(columns)),
-      resolved$mtry,
-      if (length(set$origin$left_out) > 0) left_out_note(set$origin$left_out)
-    )
-  }
   resolved$random_columns <- resolved$random_columns || resolved$mtry < columns
   resolved
 }
 
-# Returns the `trees` and, if the plan leaves rows out, the `out_of_bag` mask.
-grow_trees <- function(set, tree_settings, plan, run) {
-  response <- core_response(set$y, set$fit_weights, set$response)
-  call_core(core_grow_trees(
-    set$table, response, tree_settings, plan, plan$leaves_rows_out, run
-  ))
+# The job of growing a tree on each bag of a plan, for a model of class `class`.
+tree_job <- function(learner, set, tree_settings, plan, class) {
+  hold_out <- set$hold_out && plan$leaves_rows_out
+  finish <- function(grown, run) {
+    parts <- list(trees = grown$trees, tree_settings = tree_settings)
+    if (learner$name != "cart") parts$plan <- plan
+    model <- new_model(learner, set, parts, c(class, "copse_trees"))
+    if (!hold_out) {
+      return(model)
+    }
+    traced <- trace_trees(model, set, grown$out_of_bag, run["threads"])
+    with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
+  }
+  list(
+    kind = "trees", table = set$table, settings = tree_settings, plan = plan,
+    response = core_response(set$y, set$fit_weights, set$response),
+    mark_out_of_bag = hold_out, finish = finish
+  )
 }
 
 tree_count <- function(model) {
@@ -69,17 +74,18 @@ tree_count <- function(model) {
   ncol(starts) - 1L
 }
 
-average_trees <- function(model, table, run, count = NULL, mask = NULL) {
+# A matrix of scores for each of the ascending `counts` of trees.
+average_trees <- function(model, table, run, counts = NULL, mask = NULL) {
   call_core(core_average_trees(
-    model$trees, count %||% tree_count(model), output_count(model$response),
-    table, mask, run
+    model$trees, counts %||% tree_count(model), output_count(model$response),
+    votes_hard(model), table, mask, run
   ))
 }
 
 # The `scores` of a set, and the `curve` of its loss tree by tree.
 trace_trees <- function(model, set, mask, run) {
   call_core(core_trace_trees(
-    model$trees, tree_count(model), set$table,
+    model$trees, tree_count(model), votes_hard(model), set$table,
     core_response(set$y, set$weights, model$response), mask, run
   ))
 }
@@ -99,7 +105,18 @@ leaf_counts <- function(model) {
 
 #' @export
 predict_scores.copse_trees <- function(model, table, run, members = NULL) {
-  average_trees(model, table, run, members)
+  average_trees(model, table, run, members)[[1]]
+}
+
+#' @export
+predict_stages.copse_trees <- function(model, table, run, counts) {
+  average_trees(model, table, run, counts)
+}
+
+#' @export
+held_out_scorer.copse_trees <- function(model, training_rows, run) {
+  mask <- out_of_bag_mask(model, training_rows, run)
+  function(table) average_trees(model, table, run, mask = mask)[[1]]
 }
 
 #' @export

@@ -9,6 +9,7 @@
 #' children. Each tree's credits are summed by column and scaled to sum to 1,
 #' and the trees are averaged. It is instant, but favours columns with many
 #' distinct values, even useless ones. A model that never splits has all zeros.
+#' An ensemble has it if all its members do: their mean, by their weights.
 #'
 #' `"permutation"` shuffles one column at a time, and reports how much the mean
 #' squared error (for classes, the Brier score) rises. It is near 0 for a
@@ -56,7 +57,8 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   run <- new_run(threads)
   if (method == "impurity") {
     check_nothing_describes_data(y, enquo(weights))
-    columns <- list(importance = impurity_shares(x, run))
+    shares <- impurity_shares(x, run) %||% stop_no_trees()
+    columns <- list(importance = c(rowsum(shares, variable_of_column(x))))
     return(new_importance(x, columns, "Share of the impurity removed"))
   }
   check_count(repeats, "repeats", max = 1000)
@@ -67,8 +69,22 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   new_importance(x, columns, measure, set$basis)
 }
 
+stop_no_trees <- function() {
+  stop_copse(
+    "argument",
+    "Impurity importance needs a model that is all trees.",
+    "For permutation importance, call `importance(model, data = data)`."
+  )
+}
+
+# Columns share a name if they were drawn twice, or if fitted models that vote
+# encode one variable in two ways.
+variable_of_column <- function(model) {
+  match(model$schema$names, unique(model$schema$names))
+}
+
 new_importance <- function(model, columns, measure, basis = NULL) {
-  columns <- c(list(variable = model$schema$names), columns)
+  columns <- c(list(variable = unique(model$schema$names)), columns)
   columns <- lapply(columns, `[`, order(-columns$importance))
   new_result(columns, "copse_importance", measure = measure, basis = basis)
 }
@@ -86,19 +102,21 @@ permutation_importance <- function(model, set, repeats, seed, run) {
     core_shuffle(set$table$rows, seed, stream)
   })
 
-  in_use <- which(columns_in_use(model))
-  found <- matrix(0, 2, length(model$schema$names))
+  variable <- variable_of_column(model)
+  copies <- split(seq_along(variable), variable)
+  in_use <- unique(variable[columns_in_use(model)])
+  found <- matrix(0, 2, length(copies))
   for (k in seq_along(in_use)) {
-    j <- in_use[k]
+    j <- copies[[in_use[k]]]
     table <- set$table
-    column <- table_column(table, j)
+    columns <- lapply(j, table_column, table = table)
     rise <- 0
     for (shuffle in shuffles) {
-      table$vectors[[j]] <- column[shuffle]
+      table$vectors[j] <- lapply(columns, `[`, shuffle)
       rise <- rise + (losses(table) - unshuffled) / repeats
     }
-    found[, j] <- mean_with_error(rise[counted], set$weights[counted])
-    if (!is.null(run$report)) run$report(k / length(in_use))
+    found[, in_use[k]] <- mean_with_error(rise[counted], set$weights[counted])
+    report_progress(run, k / length(in_use))
   }
   list(importance = found[1, ], std_error = found[2, ])
 }
@@ -112,4 +130,10 @@ mean_with_error <- function(x, weights = NULL) {
   shares <- (normalize_weights(weights) %||% 1) / n
   centre <- sum(shares * x)
   c(centre, sqrt(sum((shares * (x - centre))^2) * n / (n - 1)))
+}
+
+has_impurity <- function(model) {
+  parts <- model[["members"]]
+  inherits(model, "copse_trees") ||
+    (length(parts) > 0 && all(vapply(parts, has_impurity, NA)))
 }

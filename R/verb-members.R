@@ -5,11 +5,16 @@
 #' @inheritParams cart
 #' @return A list of fitted models, each of which predicts, prints and plots on
 #'   its own. A forest's members are [cart()] models, whose row counts include
-#'   repeated draws. A single tree is its own only member.
+#'   repeated draws. A model that is no ensemble is its own only member.
+#'
+#'   A member of a forest or of [bagging()] has an element `bag`: a list of the
+#'   `rows` that it drew, as numbers in the training data, and the names of its
+#'   `columns`. What was drawn twice is listed twice.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 2, mtry = 3, seed = 1)
 #' trees <- members(fit)
 #' trees[[1]]
+#' table(iris$Species[trees[[1]]$bag$rows])
 #' predict(trees[[2]], iris[c(1, 51, 101), ])
 #' @export
 members <- function(object, which = NULL, ...) {
@@ -20,5 +25,19 @@ members <- function(object, which = NULL, ...) {
     stop_argument("which", "a vector of whole numbers", which)
   }
   for (i in which) check_count(i, "which", max = count)
-  lapply(which %||% seq_len(count), member, model = object)
+  which <- which %||% seq_len(count)
+  chosen <- lapply(which, function(i) with_bag(member(object, i), object, i))
+  stats::setNames(chosen, names(object[["members"]])[which])
+}
+
+# Tells a member what it drew, in the user's row numbers and column names.
+with_bag <- function(member, model, i) {
+  if (!is.null(model[["plan"]])) {
+    bag <- draw_bag(plan_of(model), i)
+    member$bag <- list(
+      rows = given_row_numbers(model$rows, model$origin)[bag$rows],
+      columns = model$schema$names[bag$columns]
+    )
+  }
+  member
 }

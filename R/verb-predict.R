@@ -5,15 +5,15 @@
 #'
 #' @param object A fitted model.
 #' @param newdata A data frame, matrix or `dgCMatrix` with the predictors. Leave
-#'   it out to get the model's held-out (out-of-bag) predictions, one for each
-#'   row of the training data, with `NA` for a row that has none.
+#'   it out to get the model's held-out (out-of-bag or out-of-fold) predictions,
+#'   one for each row of the training data, with `NA` for a row that has none.
 #' @param type A string:
 #'   * `"response"`: a value of the response's own type. The class is the most
 #'     probable one, and the first of them in a tie. `"class"` means the same,
 #'     for classification only.
 #'   * `"prob"`: class probabilities.
-#'   * `"link"`: raw scores. For trees and forests these are the probabilities
-#'     or, in regression, plain numbers.
+#'   * `"link"`: raw scores. For [linear_model()] these are log odds. For other
+#'     models they are the probabilities or, in regression, plain numbers.
 #'   * `"members"`: each member's own prediction.
 #' @param members A whole number: use only the first so many members, such as
 #'   the trees of a forest. By default all are used.
@@ -49,6 +49,9 @@ predict.copse_model <- function(object, newdata, type = "response",
     count <- members %||% member_count(object)
     return(predict_members(object, table, count, run))
   }
+  if (type == "link") {
+    return(predict_link(object, table, run, members))
+  }
   present_scores(predict_scores(object, table, run, members), object, type)
 }
 
@@ -71,22 +74,28 @@ name_classes <- function(scores, response) {
   scores
 }
 
+# For a table: a column `prob_<class>` for each class, if there are classes.
+probability_columns <- function(scores, response) {
+  columns <- lapply(seq_along(response$classes), function(k) scores[, k])
+  stats::setNames(columns, sprintf("prob_%s", response$classes))
+}
+
 # Lined up with the user's data, including the rows that training dropped.
 held_out_scores <- function(model, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
   if (type == "members" || !is.null(members)) {
     stop_copse("argument", "`newdata` is needed to predict from some members.")
   }
-  dropped <- model$origin$dropped
-  kept <- !seq_len(model$rows + length(dropped)) %in% dropped
-  model$held_out$scores[ifelse(kept, cumsum(kept), NA), , drop = FALSE]
+  given <- seq_len(model$rows + length(model$origin$dropped))
+  rows <- match(given, given_row_numbers(model$rows, model$origin))
+  model$held_out$scores[rows, , drop = FALSE]
 }
 
 predict_members <- function(model, table, count, run) {
   columns <- lapply(seq_len(count), function(i) {
-    scores <- predict_scores(member(model, i), table, run)
-    present_scores(scores, model, "response")
+    present_scores(member_scores(model, i, table, run), model, "response")
   })
-  names(columns) <- paste0("member_", seq_len(count))
+  names(columns) <- names(model[["members"]])[seq_len(count)] %||%
+    paste0("member_", seq_len(count))
   list2DF(columns)
 }

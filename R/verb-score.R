@@ -1,13 +1,15 @@
 #' Score a model
 #'
-#' Without `data`, a model is scored on its held-out (out-of-bag) predictions.
+#' Without `data`, a model is scored on its held-out (out-of-bag or
+#' out-of-fold) predictions.
 #'
 #' @section Training rows:
 #' A model flatters itself on the rows that it learnt from. So when `data` holds
 #' only training rows, or all of them, in any order, their held-out predictions
 #' are used. Other data are taken as new, even if some of their rows equal
 #' training rows. `score()` gives a message whenever it finds training rows;
-#' [importance()] and [learning_curve()] print what they used.
+#' [importance()] and [learning_curve()] print what they used. For a stack those
+#' two need new data, since it does not keep the models of its folds.
 #'
 #' @param object A fitted model.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
@@ -38,13 +40,23 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
     return(apply_metrics(chosen, judge_held_out(object, positive)))
   }
   run <- new_run(threads)
-  set <- evaluation_set(object, data, y, enquo(weights), run)
+  set <- evaluation_set(object, data, y, enquo(weights), run, stored = TRUE)
   if (set$notable) {
     inform_copse("training_rows", sprintf("Scored %s.", set$basis))
   }
-  scores <- scorer_for(object, set, run)(set$table)
+  scores <- stored_or_new_scores(object, set, run)
   judged <- new_judged(scores, set$y, set$weights, object$response, positive)
   apply_metrics(chosen, judged)
+}
+
+stored_or_new_scores <- function(model, set, run) {
+  if (is.null(set$training_rows)) {
+    return(predict_scores(model, set$table, run))
+  }
+  scores <- model$held_out$scores[set$training_rows, , drop = FALSE]
+  new <- which(is.na(set$training_rows))
+  scores[new, ] <- predict_scores(model, table_rows(set$table, new), run)
+  scores
 }
 
 check_needs_no_data <- function(model, y, weights) {
@@ -73,11 +85,7 @@ judge_held_out <- function(model, positive = NULL) {
 
 # The same rows, predicted by their class shares or their mean.
 judge_baseline <- function(judged) {
-  constant <- if (is_classification(judged$response)) {
-    weight_by_class(judged, judged$y) / sum(judged$weights)
-  } else {
-    judged_mean(judged, judged$y)
-  }
+  constant <- constant_scores(judged$y, judged$weights, judged$response)
   scores <- matrix(constant, length(judged$y), length(constant), byrow = TRUE)
   new_judged(scores, judged$y, judged$weights, judged$response)
 }

@@ -1,6 +1,6 @@
 #' The nodes of a tree
 #'
-#' @param object A fitted tree or forest.
+#' @param object A fitted tree, or an ensemble whose members are trees.
 #' @param tree A whole number: which tree.
 #' @inheritParams cart
 #' @return A data frame of class `copse_tree_table`, with `print()` and
@@ -29,7 +29,11 @@
 tree_table <- function(object, tree = 1, ...) {
   check_dots_empty()
   check_model(object)
-  check_count(tree, "tree", max = tree_count(object))
+  check_count(tree, "tree", max = member_count(object))
+  if (!inherits(object, "copse_trees")) {
+    object <- as_single_tree(member(object, tree))
+    tree <- 1
+  }
   nodes <- tree_nodes(object, tree)
   schema <- object$schema
   response <- object$response
@@ -54,14 +58,24 @@ tree_table <- function(object, tree = 1, ...) {
     impurity = nodes$impurity,
     prediction = present_scores(nodes$values, object, "response")
   )
-  for (k in seq_along(response$classes)) {
-    columns[[paste0("prob_", response$classes[k])]] <- nodes$values[, k]
-  }
+  columns <- c(columns, probability_columns(nodes$values, response))
   new_result(
     columns, "copse_tree_table",
     classes = response$classes,
     measure = impurity_names[[object$tree_settings$criterion]]
   )
+}
+
+as_single_tree <- function(model) {
+  check_model(model)
+  if (!inherits(model, "copse_cart")) {
+    stop_copse(
+      "argument",
+      sprintf("This is no single tree, but: %s.", model$learner$title),
+      "`members()` takes an ensemble apart."
+    )
+  }
+  model
 }
 
 impurity_names <- c(

@@ -4,7 +4,8 @@
 \alias{copse-metrics}
 \title{Metrics}
 \description{
-The metrics that \code{\link[=score]{score()}} knows by name. All honour case weights.
+The metrics that \code{\link[=score]{score()}}, \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} know by
+name. All honour case weights.
 }
 \details{
 \tabular{llll}{

@@ -11,7 +11,10 @@ Decision trees, random forests and extremely randomized trees with a threaded 'C
 \section{Where to start}{
 
 \itemize{
-\item Models: \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=cart]{cart()}}.
+\item Models: \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=cart]{cart()}}, \code{\link[=linear_model]{linear_model()}},
+\code{\link[=nearest_neighbors]{nearest_neighbors()}}, and \code{\link[=learner]{learner()}} for any other.
+\item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
+\item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},
 \code{\link[=importance]{importance()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}}, \code{\link[=tree_table]{tree_table()}}.
 \item Reference: \link{copse-data} for what happens to your data, \link{copse-learners}

@@ -67,6 +67,7 @@ where \eqn{N} is weight, \eqn{I} is impurity, and \eqn{L} and \eqn{R} are the
 children. Each tree's credits are summed by column and scaled to sum to 1,
 and the trees are averaged. It is instant, but favours columns with many
 distinct values, even useless ones. A model that never splits has all zeros.
+An ensemble has it if all its members do: their mean, by their weights.
 
 \code{"permutation"} shuffles one column at a time, and reports how much the mean
 squared error (for classes, the Brier score) rises. It is near 0 for a
@@ -82,7 +83,8 @@ A model flatters itself on the rows that it learnt from. So when \code{data} hol
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
 training rows. \code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used.
+\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack those
+two need new data, since it does not keep the models of its folds.
 }
 
 \examples{

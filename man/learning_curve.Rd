@@ -49,7 +49,8 @@ A model flatters itself on the rows that it learnt from. So when \code{data} hol
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
 training rows. \code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used.
+\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack those
+two need new data, since it does not keep the models of its folds.
 }
 
 \examples{

@@ -17,7 +17,11 @@ right name.}
 \value{
 A list of fitted models, each of which predicts, prints and plots on
 its own. A forest's members are \code{\link[=cart]{cart()}} models, whose row counts include
-repeated draws. A single tree is its own only member.
+repeated draws. A model that is no ensemble is its own only member.
+
+A member of a forest or of \code{\link[=bagging]{bagging()}} has an element \code{bag}: a list of the
+\code{rows} that it drew, as numbers in the training data, and the names of its
+\code{columns}. What was drawn twice is listed twice.
 }
 \description{
 The members of an ensemble
@@ -26,5 +30,6 @@ The members of an ensemble
 fit <- random_forest(Species ~ ., iris, trees = 2, mtry = 3, seed = 1)
 trees <- members(fit)
 trees[[1]]
+table(iris$Species[trees[[1]]$bag$rows])
 predict(trees[[2]], iris[c(1, 51, 101), ])
 }

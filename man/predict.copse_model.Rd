@@ -17,8 +17,8 @@
 \item{object}{A fitted model.}
 
 \item{newdata}{A data frame, matrix or \code{dgCMatrix} with the predictors. Leave
-it out to get the model's held-out (out-of-bag) predictions, one for each
-row of the training data, with \code{NA} for a row that has none.}
+it out to get the model's held-out (out-of-bag or out-of-fold) predictions,
+one for each row of the training data, with \code{NA} for a row that has none.}
 
 \item{type}{A string:
 \itemize{
@@ -26,8 +26,8 @@ row of the training data, with \code{NA} for a row that has none.}
 probable one, and the first of them in a tie. \code{"class"} means the same,
 for classification only.
 \item \code{"prob"}: class probabilities.
-\item \code{"link"}: raw scores. For trees and forests these are the probabilities
-or, in regression, plain numbers.
+\item \code{"link"}: raw scores. For \code{\link[=linear_model]{linear_model()}} these are log odds. For other
+models they are the probabilities or, in regression, plain numbers.
 \item \code{"members"}: each member's own prediction.
 }}
 

@@ -27,14 +27,16 @@ greatest depth that has no more nodes than this.}
 \value{
 \code{print()} returns the model, invisibly. \code{summary()} returns a list of
 class \code{copse_summary} with the \code{settings}, the held-out \code{scores} and
-\code{confusion} matrix if there are any, and the \code{importance}. \code{nobs()} returns
+\code{confusion} matrix and the impurity \code{importance}, where there are any.
+\code{nobs()} returns
 the number of rows that the model learnt from.
 }
 \description{
 \code{print()} shows the task, the held-out score beside that of always guessing
 the commonest class or the mean, and notes on the data. A single tree also
-prints its rules. \code{summary()} adds the settings, every held-out metric, the
-confusion matrix and the most important variables.
+prints its rules, and a vote or a stack its members.
+\code{summary()} adds the settings, every held-out metric, the confusion matrix
+and, for trees, the most important variables.
 }
 \examples{
 fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)

@@ -7,7 +7,7 @@
 tree_table(object, tree = 1, ...)
 }
 \arguments{
-\item{object}{A fitted tree or forest.}
+\item{object}{A fitted tree, or an ensemble whose members are trees.}
 
 \item{tree}{A whole number: which tree.}
 

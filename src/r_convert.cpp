@@ -55,6 +55,10 @@ SEXP field(SEXP list, const char* name) {
   return R_NilValue;
 }
 
+Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs) {
+  return Rcpp::no_init(static_cast<int>(rows), static_cast<int>(outputs));
+}
+
 size_t count_field(SEXP list, const char* name) {
   SEXP value = field(list, name);
   const double count = Rf_isNumeric(value) != FALSE ? Rf_asReal(value) : -1;

@@ -14,8 +14,8 @@
 #include "base/context.h"
 #include "base/damage.h"
 #include "base/span.h"
+#include "data/response.h"
 #include "data/table.h"
-#include "tree/bag.h"
 #include "tree/settings.h"
 #include "tree/tree.h"
 
@@ -43,6 +43,8 @@ View<T> view(SEXP vector) {
 inline Span<double> span_of(SEXP doubles) {
   return {REAL(doubles), static_cast<size_t>(Rf_xlength(doubles))};
 }
+
+Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs);
 
 // A whole number, or Inf for kUnlimited.
 size_t count_field(SEXP list, const char* name);

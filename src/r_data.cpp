@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "data/fingerprint.h"
+#include "data/moments.h"
 #include "r_convert.h"
 
 // Whether each element of a list is `rows` numbers with no class or shape.
@@ -23,23 +24,59 @@ Rcpp::LogicalVector core_are_plain_numbers(const Rcpp::List& vectors,
   return plain;
 }
 
+namespace {
+
+// Calls visit(j) for every column, on threads if the table is large enough.
+template <class Visit>
+void for_each_column(const copse::Table& table, SEXP run, Visit visit) {
+  constexpr size_t kCellsPerTask = size_t{1} << 16;
+  copse::as_context(run).for_blocks(table.columns.size(),
+                                    kCellsPerTask / (table.rows + 1) + 1,
+                                    [&](size_t from, size_t to) {
+                                      for (size_t j = from; j < to; ++j)
+                                        visit(j);
+                                    });
+}
+
+}  // namespace
+
 // [[Rcpp::export(rng = false)]]
 std::vector<int> core_count_missing(SEXP table, SEXP run) {
-  using namespace copse;
-  Context context = as_context(run);
-  const Table data = as_table(table);
+  const copse::Table data = copse::as_table(table);
   std::vector<int> counts(data.columns.size());
-  // A thread is not worth starting for a few rows.
-  constexpr size_t kCellsPerTask = size_t{1} << 16;
-  const size_t per_task = kCellsPerTask / (data.rows + 1) + 1;
-  context.parallel_for(
-      counts.size() / per_task + 1, [&](size_t task, size_t /*worker*/) {
-        const size_t last = std::min((task + 1) * per_task, counts.size());
-        for (size_t j = task * per_task; j < last; ++j) {
-          counts[j] = static_cast<int>(data.columns[j].count_missing());
-        }
-      });
+  for_each_column(data, run, [&](size_t j) {
+    counts[j] = static_cast<int>(data.columns[j].count_missing());
+  });
   return counts;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<int> core_count_infinite(SEXP table, SEXP run) {
+  const copse::Table data = copse::as_table(table);
+  std::vector<int> counts(data.columns.size());
+  for_each_column(data, run, [&](size_t j) {
+    const copse::View<double> values = data.columns[j].reals;
+    counts[j] = static_cast<int>(std::count_if(
+        values.begin(), values.end(), [](double x) { return std::isinf(x); }));
+  });
+  return counts;
+}
+
+// A matrix with each column's centre, scale and density in a column.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_moments(SEXP table, SEXP weights, SEXP run) {
+  using namespace copse;
+  const Table data = as_table(table);
+  const View<double> row_weights = view<double>(weights);
+  Rcpp::NumericMatrix result = new_scores(3, data.columns.size());
+  const Span<double> cells = span_of(result);
+  for_each_column(data, run, [&](size_t j) {
+    const Moments moments = moments_of(data.columns[j], data.rows, row_weights);
+    cells[3 * j] = moments.centre;
+    cells[3 * j + 1] = moments.scale;
+    cells[3 * j + 2] = moments.density;
+  });
+  return result;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -59,4 +96,13 @@ std::vector<int> core_shuffle(int size, int seed, int stream) {
   std::iota(order.begin(), order.end(), 1);
   copse::Random(static_cast<uint32_t>(seed), stream).shuffle<int>(order);
   return order;
+}
+
+// A seed of its own for each part of a seeded piece of work.
+// [[Rcpp::export(rng = false)]]
+int core_derive_seed(int seed, int stream) {
+  // Members draw their bags from the streams that count up from zero.
+  copse::Random random(static_cast<uint32_t>(seed),
+                       ~static_cast<uint64_t>(stream));
+  return static_cast<int>(random.below(INT32_MAX));
 }

@@ -4,6 +4,7 @@
 #include "ensemble/forest.h"
 #include "predict/average.h"
 #include "r_convert.h"
+#include "r_jobs.h"
 
 namespace copse {
 namespace {
@@ -23,17 +24,21 @@ TreeSettings as_tree_settings(SEXP list) {
   return settings;
 }
 
+// From what new_sampler() makes.
+Sampler as_sampler(SEXP sampler) {
+  const size_t size = count_field(sampler, "size");
+  require_intact(size <= INT32_MAX, "its sampling plan is too large");
+  return {size, view<int32_t>(field(sampler, "unit_of_row")),
+          view<int32_t>(field(sampler, "stratum_of_unit")),
+          view<int32_t>(field(sampler, "sizes")),
+          Rf_asLogical(field(sampler, "replace")) == TRUE};
+}
+
 // From what plan_bags() makes.
 Bags as_bags(SEXP plan) {
-  const size_t rows = count_field(plan, "rows");
-  const size_t count = count_field(plan, "count");
-  require_intact(rows <= INT32_MAX && count <= INT32_MAX,
-                 "its sampling plan is too large");
-  return {RowSampler(rows, view<int32_t>(field(plan, "unit_of_row")),
-                     view<int32_t>(field(plan, "stratum_of_unit")),
-                     view<int32_t>(field(plan, "sizes")),
-                     Rf_asLogical(field(plan, "replace")) == TRUE),
-          static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))), count};
+  return {as_sampler(field(plan, "rows")), as_sampler(field(plan, "columns")),
+          static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))),
+          count_field(plan, "count")};
 }
 
 Rcpp::RawVector new_mask(size_t members, size_t rows) {
@@ -51,28 +56,59 @@ RowMask as_mask(SEXP bytes, size_t members, size_t rows) {
   return {{RAW(bytes), size}, rows};
 }
 
-Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs) {
-  return Rcpp::no_init(static_cast<int>(rows), static_cast<int>(outputs));
-}
+class TreeJob : public Job {
+ public:
+  explicit TreeJob(SEXP job)
+      : table_(as_table(field(job, "table"))),
+        response_(as_response(field(job, "response"), table_.rows)),
+        settings_(as_tree_settings(field(job, "settings"))),
+        max_bins_(count_field(field(job, "settings"), "max_bins")),
+        bags_(as_bags(field(job, "plan"))) {
+    if (Rcpp::as<bool>(field(job, "mark_out_of_bag"))) {
+      mask_bytes_ = new_mask(bags_.count, table_.rows);
+      mask_ = as_mask(mask_bytes_, bags_.count, table_.rows);
+    }
+  }
+
+  size_t steps() const override { return bags_.count; }
+
+  void run(Context& context) override {
+    trees_ = grow_forest(bin_table(table_, max_bins_, context), response_,
+                         settings_, bags_, mask_, context);
+  }
+
+  Rcpp::List result(Context& context) override {
+    return Rcpp::List::create(
+        Rcpp::Named("trees") = to_r_trees(trees_, context),
+        Rcpp::Named("out_of_bag") = mask_bytes_);
+  }
+
+ private:
+  Table table_;
+  Response response_;
+  TreeSettings settings_;
+  size_t max_bins_;
+  Bags bags_;
+  Rcpp::RObject mask_bytes_;
+  RowMask mask_;
+  std::vector<Tree> trees_;
+};
 
 }  // namespace
+
+std::unique_ptr<Job> make_tree_job(SEXP job) {
+  return std::make_unique<TreeJob>(job);
+}
+
 }  // namespace copse
 
+// How often member `number`, counted from 1, drew each row and each column.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_grow_trees(SEXP table, SEXP response, SEXP settings, SEXP plan,
-                           bool mark_out_of_bag, SEXP run) {
-  using namespace copse;
-  Context context = as_context(run);
-  const Table columns = as_table(table);
-  const Bags bags = as_bags(plan);
-  Rcpp::RObject mask;
-  if (mark_out_of_bag) mask = new_mask(bags.count, columns.rows);
-  std::vector<Tree> trees = grow_forest(
-      bin_table(columns, count_field(settings, "max_bins"), context),
-      as_response(response, columns.rows), as_tree_settings(settings), bags,
-      as_mask(mask, bags.count, columns.rows), context);
-  return Rcpp::List::create(Rcpp::Named("trees") = to_r_trees(trees, context),
-                            Rcpp::Named("out_of_bag") = mask);
+Rcpp::List core_draw_bag(SEXP plan, int number) {
+  copse::Bags::Counts counts;
+  copse::as_bags(plan).draw(number - 1, counts);
+  return Rcpp::List::create(Rcpp::Named("rows") = counts.rows,
+                            Rcpp::Named("columns") = counts.columns);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -86,32 +122,41 @@ Rcpp::RawVector core_out_of_bag(SEXP plan, SEXP training_rows, SEXP run) {
   return mask;
 }
 
+// A matrix of scores for each of the ascending `counts` of trees.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_average_trees(SEXP trees, int count, int outputs,
-                                       SEXP table, SEXP mask, SEXP run) {
+Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts,
+                              int outputs, bool hard_vote, SEXP table,
+                              SEXP mask, SEXP run) {
   using namespace copse;
   Context context = as_context(run);
   const Table columns = as_table(table);
-  Rcpp::NumericMatrix scores = new_scores(columns.rows, outputs);
-  const std::vector<TreeView> views = as_trees(trees, 0, count);
-  average_trees(views, columns, as_mask(mask, count, columns.rows), outputs,
-                span_of(scores), context);
+  const std::vector<TreeView> views = as_trees(trees, 0, counts.back());
+  Rcpp::List scores(counts.size());
+  std::vector<Stage> stages;
+  for (const int count : counts) {
+    const Rcpp::NumericMatrix means = new_scores(columns.rows, outputs);
+    scores[static_cast<R_xlen_t>(stages.size())] = means;
+    stages.push_back({static_cast<size_t>(count), span_of(means)});
+  }
+  average_trees({views, static_cast<size_t>(outputs), hard_vote,
+                 as_mask(mask, views.size(), columns.rows)},
+                columns, stages, context);
   return scores;
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_trace_trees(SEXP trees, int count, SEXP table, SEXP response,
-                            SEXP mask, SEXP run) {
+Rcpp::List core_trace_trees(SEXP trees, int count, bool hard_vote, SEXP table,
+                            SEXP response, SEXP mask, SEXP run) {
   using namespace copse;
   Context context = as_context(run);
   const Table columns = as_table(table);
   const Response truth = as_response(response, columns.rows);
-  Rcpp::NumericMatrix scores =
-      new_scores(columns.rows, std::max<size_t>(truth.classes, 1));
+  const size_t outputs = std::max<size_t>(truth.classes, 1);
+  Rcpp::NumericMatrix scores = new_scores(columns.rows, outputs);
   const std::vector<TreeView> views = as_trees(trees, 0, count);
   const std::vector<double> curve = average_trees_with_curve(
-      views, columns, as_mask(mask, count, columns.rows), truth,
-      span_of(scores), context);
+      {views, outputs, hard_vote, as_mask(mask, count, columns.rows)}, columns,
+      truth, span_of(scores), context);
   return Rcpp::List::create(Rcpp::Named("scores") = scores,
                             Rcpp::Named("curve") = curve);
 }

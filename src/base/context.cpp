@@ -30,6 +30,15 @@ void Context::check() {
 }
 
 void Context::parallel_for(size_t count, const Task& task) {
+  if (threads_busy_) {
+    for (size_t index = 0; index < count; ++index) {
+      check();
+      task(index, 0);
+    }
+    return;
+  }
+  threads_busy_ = true;
+
   std::mutex failure_mutex;
   std::exception_ptr first_failure;
   const auto guarded = [&](const auto& action) {
@@ -65,6 +74,7 @@ void Context::parallel_for(size_t count, const Task& task) {
     }
   }
   others.clear();
+  threads_busy_ = false;
   if (first_failure) std::rethrow_exception(first_failure);
 }
 

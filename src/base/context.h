@@ -1,6 +1,7 @@
 #ifndef COPSE_BASE_CONTEXT_H_
 #define COPSE_BASE_CONTEXT_H_
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -24,8 +25,18 @@ class Context {
   // Runs task(index, worker) for every index below `count`. A worker number,
   // below threads(), belongs to one thread, so it can pick scratch space.
   // Threads are joined before this returns or rethrows a task's exception: a
-  // lasting pool would hang in a forked child.
+  // lasting pool would hang in a forked child. Within a task, it is a plain
+  // loop.
   void parallel_for(size_t count, const Task& task);
+
+  // Runs task(from, to) on each stretch of `size` numbers below `count`.
+  template <class Stretch>
+  void for_blocks(size_t count, size_t size, Stretch task) {
+    parallel_for((count + size - 1) / size,
+                 [&](size_t block, size_t /*worker*/) {
+                   task(block * size, std::min(count, (block + 1) * size));
+                 });
+  }
 
   // Throws once the work is cancelled. Long tasks call it every millisecond
   // or so, from any thread.
@@ -42,6 +53,7 @@ class Context {
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();
   std::atomic<bool> cancelled_{false};
+  bool threads_busy_ = false;
   size_t steps_ = 1;
   std::atomic<size_t> steps_done_{0};
 };

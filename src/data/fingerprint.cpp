@@ -1,6 +1,5 @@
 #include "data/fingerprint.h"
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -23,10 +22,7 @@ uint64_t hash_cell(uint64_t column_salt, double value) {
 
 void fingerprint_rows(const Table& table, Span<double> fingerprints,
                       Context& context) {
-  const size_t blocks = (table.rows + kBlockRows - 1) / kBlockRows;
-  context.parallel_for(blocks, [&](size_t block, size_t /*worker*/) {
-    const size_t from = block * kBlockRows;
-    const size_t to = std::min(from + kBlockRows, table.rows);
+  context.for_blocks(table.rows, kBlockRows, [&](size_t from, size_t to) {
     std::vector<uint64_t> sums(to - from);
     uint64_t salt = 0;
     for (const Column& column : table.columns) {

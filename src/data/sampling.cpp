@@ -15,9 +15,9 @@ bool within(int32_t number, size_t count) {
 
 }  // namespace
 
-RowSampler::RowSampler(size_t rows, View<int32_t> unit_of_row,
-                       View<int32_t> stratum_of_unit, View<int32_t> sizes,
-                       bool replace)
+Sampler::Sampler(size_t rows, View<int32_t> unit_of_row,
+                 View<int32_t> stratum_of_unit, View<int32_t> sizes,
+                 bool replace)
     : rows_(rows),
       units_(unit_of_row.empty() ? rows : 0),
       unit_of_row_(unit_of_row),
@@ -45,7 +45,7 @@ RowSampler::RowSampler(size_t rows, View<int32_t> unit_of_row,
   }
 }
 
-void RowSampler::draw(Random& random, std::vector<uint32_t>& counts) const {
+void Sampler::draw(Random& random, std::vector<uint32_t>& counts) const {
   if (unit_of_row_.empty()) {
     draw_units(random, counts);
     return;
@@ -58,8 +58,7 @@ void RowSampler::draw(Random& random, std::vector<uint32_t>& counts) const {
   }
 }
 
-void RowSampler::draw_units(Random& random,
-                            std::vector<uint32_t>& counts) const {
+void Sampler::draw_units(Random& random, std::vector<uint32_t>& counts) const {
   counts.assign(units_, 0);
   for (const Stratum& stratum : strata_) {
     const auto available = static_cast<uint32_t>(stratum.units.size());
@@ -68,6 +67,10 @@ void RowSampler::draw_units(Random& random,
         const uint32_t drawn = random.below(available);
         ++counts[available == units_ ? drawn : stratum.units[drawn]];
       }
+      continue;
+    }
+    if (stratum.size == units_) {
+      std::fill(counts.begin(), counts.end(), 1);
       continue;
     }
     // Knuth's selection sampling needs no copy of the units to shuffle.

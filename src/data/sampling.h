@@ -17,17 +17,16 @@ struct DrawnRow {
   double response;
 };
 
-// How each member of an ensemble draws its rows. What is drawn are units:
-// groups of rows where there are groups, and otherwise single rows.
-class RowSampler {
+// How each member of an ensemble draws its rows, or likewise its columns. What
+// is drawn are units: groups of rows where there are groups, and otherwise
+// single rows.
+class Sampler {
  public:
   // Units and strata count from 1. `unit_of_row` is empty when each row is a
   // unit, and `stratum_of_unit` when there is one stratum. `sizes` has the
   // number of units to draw from each stratum.
-  RowSampler(size_t rows, View<int32_t> unit_of_row,
-             View<int32_t> stratum_of_unit, View<int32_t> sizes, bool replace);
-
-  size_t rows() const { return rows_; }
+  Sampler(size_t rows, View<int32_t> unit_of_row, View<int32_t> stratum_of_unit,
+          View<int32_t> sizes, bool replace);
 
   // Sets `counts` to the number of times that each row is drawn.
   void draw(Random& random, std::vector<uint32_t>& counts) const;

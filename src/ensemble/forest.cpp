@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "base/random.h"
 #include "tree/grower.h"
 
 namespace copse {
@@ -13,20 +12,18 @@ std::vector<Tree> grow_forest(const BinnedTable& table,
                               RowMask out_of_bag, Context& context) {
   std::vector<Tree> trees(bags.count);
   std::vector<std::unique_ptr<Grower>> growers(context.threads());
-  context.expect_steps(bags.count);
   context.parallel_for(bags.count, [&](size_t t, size_t worker) {
     if (!growers[worker]) {
       growers[worker] =
           std::make_unique<Grower>(table, response, settings, context);
     }
-    Random random(bags.seed, t);
-    std::vector<uint32_t> counts;
-    bags.sampler.draw(random, counts);
+    Bags::Counts counts;
+    Random random = bags.draw(t, counts);
     if (!out_of_bag.empty()) {
-      out_of_bag.fill(t, counts.size(),
-                      [&](size_t row) { return counts[row] == 0; });
+      out_of_bag.fill(t, counts.rows.size(),
+                      [&](size_t row) { return counts.rows[row] == 0; });
     }
-    trees[t] = growers[worker]->grow(counts, random);
+    trees[t] = growers[worker]->grow(counts.rows, counts.columns, random);
     context.finish_step();
   });
   return trees;
@@ -35,12 +32,11 @@ std::vector<Tree> grow_forest(const BinnedTable& table,
 void mark_out_of_bag(const Bags& bags, View<int32_t> training_rows,
                      RowMask out_of_bag, Context& context) {
   context.parallel_for(bags.count, [&](size_t t, size_t /*worker*/) {
-    Random random(bags.seed, t);
-    std::vector<uint32_t> counts;
-    bags.sampler.draw(random, counts);
+    Bags::Counts counts;
+    bags.draw(t, counts);
     out_of_bag.fill(t, training_rows.size(), [&](size_t i) {
       const size_t row = static_cast<size_t>(training_rows[i]) - 1;
-      return row >= counts.size() || counts[row] == 0;
+      return row >= counts.rows.size() || counts.rows[row] == 0;
     });
   });
 }

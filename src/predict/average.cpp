@@ -9,10 +9,27 @@
 namespace copse {
 namespace {
 
+// The first of them in a tie.
+size_t largest_output(const TreeView& tree, size_t leaf, size_t outputs) {
+  size_t best = 0;
+  double top = 0;
+  for_each_entry(tree, leaf, outputs, [&](size_t k, double value) {
+    if (value > top || (value == top && k < best)) {
+      best = k;
+      top = value;
+    }
+  });
+  return best;
+}
+
 class RunningMeans {
  public:
-  RunningMeans(size_t rows, size_t outputs, Span<double> sums)
-      : rows_(rows), outputs_(outputs), sums_(sums), counts_(rows) {
+  RunningMeans(const Averaged& averaged, size_t rows, Span<double> sums)
+      : rows_(rows),
+        outputs_(averaged.outputs),
+        hard_vote_(averaged.hard_vote),
+        sums_(sums),
+        counts_(rows) {
     std::fill(sums.begin(), sums.end(), 0);
   }
 
@@ -20,29 +37,38 @@ class RunningMeans {
   double add(const TreeView& tree, Place place) {
     ++counts_[place.row];
     double rise = 0;
-    for_each_entry(tree, place.leaf(), outputs_, [&](size_t k, double value) {
+    const auto add_entry = [&](size_t k, double value) {
       double& sum = sums_[k * rows_ + place.row];
       rise += value * (2 * sum + value);
       sum += value;
-    });
+    };
+    if (hard_vote_) {
+      add_entry(largest_output(tree, place.leaf(), outputs_), 1);
+    } else {
+      for_each_entry(tree, place.leaf(), outputs_, add_entry);
+    }
     return rise;
   }
 
   double count(size_t row) const { return counts_[row]; }
   double sum(size_t row, size_t k) const { return sums_[k * rows_ + row]; }
 
-  void finish() {
+  // `means` may be the sums themselves, once the row has met every tree.
+  void write_means(size_t row, Span<double> means) const {
     for (size_t k = 0; k < outputs_; ++k) {
-      for (size_t row = 0; row < rows_; ++row) {
-        double& sum = sums_[k * rows_ + row];
-        sum = counts_[row] > 0 ? sum / counts_[row] : kMissing;
-      }
+      means[k * rows_ + row] =
+          counts_[row] > 0 ? sum(row, k) / counts_[row] : kMissing;
     }
+  }
+
+  void finish() {
+    for (size_t row = 0; row < rows_; ++row) write_means(row, sums_);
   }
 
  private:
   size_t rows_;
   size_t outputs_;
+  bool hard_vote_;
   Span<double> sums_;
   std::vector<uint32_t> counts_;
 };
@@ -97,26 +123,35 @@ class RunningLoss {
 
 }  // namespace
 
-void average_trees(View<TreeView> trees, const Table& table,
-                   const RowMask& mask, size_t outputs, Span<double> means,
-                   Context& context) {
-  RunningMeans running(table.rows, outputs, means);
-  Walk(table).run(trees, mask, context,
+void average_trees(const Averaged& averaged, const Table& table,
+                   View<Stage> stages, Context& context) {
+  RunningMeans running(averaged, table.rows, stages.back().means);
+  std::vector<Span<double>> means_after(averaged.trees.size());
+  for (const Stage& stage : stages.slice(0, stages.size() - 1)) {
+    means_after[stage.trees - 1] = stage.means;
+  }
+  Walk(table).run(averaged.trees, averaged.mask, context,
                   [&](size_t /*block*/, size_t t, View<Place> leaves) {
-                    for (const Place leaf : leaves) running.add(trees[t], leaf);
+                    for (const Place leaf : leaves)
+                      running.add(averaged.trees[t], leaf);
+                    if (means_after[t].empty()) return;
+                    for (const Place leaf : leaves)
+                      running.write_means(leaf.row, means_after[t]);
                   });
   running.finish();
 }
 
-std::vector<double> average_trees_with_curve(
-    View<TreeView> trees, const Table& table, const RowMask& mask,
-    const Response& response, Span<double> means, Context& context) {
-  RunningMeans running(table.rows, std::max<size_t>(response.classes, 1),
-                       means);
+std::vector<double> average_trees_with_curve(const Averaged& averaged,
+                                             const Table& table,
+                                             const Response& response,
+                                             Span<double> means,
+                                             Context& context) {
+  const View<TreeView> trees = averaged.trees;
+  RunningMeans running(averaged, table.rows, means);
   RunningLoss loss(running, response);
   const Walk walk(table);
   std::vector<Change> changes(walk.block_count() * trees.size());
-  walk.run(trees, mask, context,
+  walk.run(trees, averaged.mask, context,
            [&](size_t block, size_t t, View<Place> leaves) {
              Change change;
              for (const Place leaf : leaves) change += loss.add(trees[t], leaf);

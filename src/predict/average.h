@@ -6,25 +6,42 @@
 
 #include "base/context.h"
 #include "base/span.h"
+#include "data/response.h"
 #include "data/row_mask.h"
 #include "data/table.h"
-#include "tree/bag.h"
 #include "tree/tree.h"
 
 namespace copse {
 
-// Writes the mean of the trees' leaves to `means`, a column for each output.
-// Unless the mask is empty, a row gets the mean of the trees that mark it, or
-// NaN if none does.
-void average_trees(View<TreeView> trees, const Table& table,
-                   const RowMask& mask, size_t outputs, Span<double> means,
-                   Context& context);
+// Trees whose leaves are averaged.
+struct Averaged {
+  View<TreeView> trees;
+  size_t outputs = 1;
+  // Whether a leaf gives its whole vote to its largest class.
+  bool hard_vote = false;
+  // Unless this is empty, a row gets the mean of the trees that mark it, or NaN
+  // if none does.
+  RowMask mask;
+};
 
-// The same, and also returns the mean squared error (for classes, the Brier
-// score) after each tree, over the rows that have a prediction by then.
-std::vector<double> average_trees_with_curve(
-    View<TreeView> trees, const Table& table, const RowMask& mask,
-    const Response& response, Span<double> means, Context& context);
+// Where to write the means of the first `trees`, a column for each output.
+struct Stage {
+  size_t trees;
+  Span<double> means;
+};
+
+// Fills the stages, which ascend to all the trees, in one pass. Only the last
+// stage honours a mask.
+void average_trees(const Averaged& averaged, const Table& table,
+                   View<Stage> stages, Context& context);
+
+// Writes the means of all the trees, and returns the mean squared error (for
+// classes, the Brier score) after each, over the rows that have a mean by then.
+std::vector<double> average_trees_with_curve(const Averaged& averaged,
+                                             const Table& table,
+                                             const Response& response,
+                                             Span<double> means,
+                                             Context& context);
 
 }  // namespace copse
 

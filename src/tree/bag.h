@@ -7,19 +7,10 @@
 #include <vector>
 
 #include "base/span.h"
+#include "data/response.h"
 #include "data/sampling.h"
 
 namespace copse {
-
-// What a tree learns to predict.
-struct Response {
-  // Numbers, or class numbers from 0.
-  View<double> values;
-  // Positive, or empty if all rows weigh the same.
-  View<double> weights;
-  // Zero in regression.
-  size_t classes = 0;
-};
 
 // The distinct rows of one node, ascending.
 struct NodeRows {

@@ -93,9 +93,10 @@ uint32_t Grower::take_candidate() {
   return node;
 }
 
-Tree Grower::grow(View<uint32_t> counts, Random& random) {
-  bag_.fill(response_, counts);
-  splitter_.start_tree(bag_.size());
+Tree Grower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
+                  Random& random) {
+  bag_.fill(response_, row_counts);
+  splitter_.start_tree(bag_.size(), column_counts);
   draft_.clear();
   candidates_.clear();
 

@@ -26,8 +26,10 @@ class Grower {
   Grower(const BinnedTable& table, const Response& response,
          const TreeSettings& settings, Context& context);
 
-  // Grows a tree on each row taken `counts` times. Some count must be positive.
-  Tree grow(View<uint32_t> counts, Random& random);
+  // Grows a tree on each row and column taken as often as the counts say. Some
+  // row's count must be positive.
+  Tree grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
+            Random& random);
 
  private:
   // A leaf whose best split is known.

@@ -24,15 +24,16 @@ class Splitter {
  public:
   Splitter(const BinnedTable& table, const TreeSettings& settings,
            Context& context)
-      : table_(table), settings_(settings), context_(context) {
-    for (uint32_t j = 0; j < table.size(); ++j) {
-      if (table[j].varies()) varying_columns_.push_back(j);
-    }
-    drawn_.resize(std::min(settings.mtry, varying_columns_.size()));
-  }
+      : table_(table), settings_(settings), context_(context) {}
 
-  void start_tree(size_t bag_size) {
-    columns_ = varying_columns_;
+  // The tree may use each column as often as `column_counts` says.
+  void start_tree(size_t bag_size, View<uint32_t> column_counts) {
+    columns_.clear();
+    for (uint32_t j = 0; j < table_.size(); ++j) {
+      if (table_[j].varies())
+        columns_.insert(columns_.end(), column_counts[j], j);
+    }
+    drawn_.resize(std::min(settings_.mtry, columns_.size()));
     constant_within_.assign(table_.size(), {0, 0});
     codes_.resize(bag_size);
     best_codes_.resize(bag_size);
@@ -152,8 +153,7 @@ class Splitter {
   Context& context_;
   size_t unchecked_rows_ = 0;
 
-  std::vector<uint32_t> varying_columns_;
-  // The same, shuffled as they are drawn.
+  // The tree's columns that vary, shuffled as they are drawn.
   std::vector<uint32_t> columns_;
   std::vector<uint32_t> drawn_;
   // The last node in which each column was constant, as it is in all below.

@@ -1,0 +1,174 @@
+#' Folds
+#'
+#' The `folds` argument of [cross_validate()], [grid_search()] and [stacking()]
+#' is one of:
+#'
+#' * **A whole number**, at least 2. Rows are dealt at random into that many
+#'   folds, each with the same mix of classes. With `groups`, whole groups are
+#'   dealt.
+#' * **A vector with a label for each row.** Each label's rows are held out in
+#'   turn.
+#' * **A list of folds**, each a list of the row numbers `train` and `test`.
+#'   `forward_folds()` makes such a list for data in time order.
+#' * **An `rset`** from rsample, made from the same data.
+#'
+#' Rows are numbered as in the data given. A fold that has a row, or one of the
+#' `groups`, on both of its sides is an error.
+#'
+#' @param time A vector of numbers, dates or date-times, with one for each row.
+#' @param count A whole number: how many folds to make.
+#' @return `forward_folds()` cuts the distinct times into `count + 1` stretches,
+#'   and returns a list of `count` folds. Each tests on one stretch and trains
+#'   on all earlier ones, so the first stretch is never tested.
+#' @examples
+#' days <- with(airquality, as.Date(ISOdate(1973, Month, Day)))
+#' cross_validate(linear_model(), Temp ~ Wind + Ozone, airquality,
+#'   folds = forward_folds(days, 3), metric = "rmse"
+#' )
+#' @aliases copse-folds
+#' @export
+forward_folds <- function(time, count = 5) {
+  timely <- is.numeric(time) || inherits(time, c("Date", "POSIXct", "difftime"))
+  if (!timely || anyNA(time)) {
+    stop_argument("time", "numbers, dates or date-times with no `NA`", time)
+  }
+  times <- sort(unique(time))
+  check_count(count, "count")
+  if (count >= length(times)) {
+    stop_copse("argument", sprintf(
+      "`time` has %s, which is too few for %s.",
+      count_of(length(times), "distinct value"), count_of(count, "fold")
+    ))
+  }
+  stretch <- ceiling(match(time, times) * (count + 1) / length(times))
+  lapply(seq_len(count), function(k) {
+    list(train = which(stretch <= k), test = which(stretch == k + 1))
+  })
+}
+
+# An rset as plain row numbers, so that a learner does not keep its data.
+as_plain_folds <- function(folds) {
+  if (!inherits(folds, "rset")) {
+    return(folds)
+  }
+  rlang::check_installed("rsample", "to read an <rset>.")
+  plain <- lapply(folds$splits, function(split) {
+    list(
+      train = as.integer(split, data = "analysis"),
+      test = as.integer(split, data = "assessment")
+    )
+  })
+  structure(plain, rows = nrow(folds$splits[[1]]$data))
+}
+
+check_folds <- function(folds) {
+  if (is.atomic(folds) && length(folds) <= 1) {
+    return(check_count(folds, "folds", min = 2))
+  }
+  valid <- if (is.atomic(folds)) {
+    !anyNA(folds) && length(unique(folds)) > 1
+  } else {
+    rlang::is_bare_list(folds) && length(folds) > 0 &&
+      all(vapply(folds, is_fold, NA))
+  }
+  if (!valid) {
+    stop_argument(
+      "folds", "a count, a label for each row, a list of folds or an <rset>", folds,
+      "Labels must differ and have no `NA`.",
+      "Each fold in a list is `list(train = rows, test = rows)`."
+    )
+  }
+}
+
+is_fold <- function(fold) {
+  is_rows <- function(x) rlang::is_integerish(x, finite = TRUE) && all(x >= 1)
+  is.list(fold) && is_rows(fold[["train"]]) && is_rows(fold[["test"]])
+}
+
+is_fold_count <- function(folds) is.atomic(folds) && length(folds) == 1
+
+unit_count <- function(set) {
+  if (is.null(set$groups)) length(set$y) else max(set$groups)
+}
+
+# Checked `folds` as a list of the set's `train` and `test` rows.
+make_folds <- function(folds, set, seed) {
+  if (is_fold_count(folds)) {
+    return(folds_by_label(deal_folds(folds, set, seed)))
+  }
+  if (is.atomic(folds)) {
+    check_fold_rows(length(folds), set, "has labels for")
+    made <- folds_by_label(folds[set$row_numbers])
+  } else {
+    check_fold_rows(attr(folds, "rows"), set, "was made from")
+    made <- lapply(folds, place_fold, set)
+  }
+  for (k in seq_along(made)) check_fold_is_sealed(made[[k]], k, set)
+  # The rows of a fold may all have been dropped, or lie outside a member's set.
+  made <- Filter(function(fold) all(lengths(fold) > 0), made)
+  if (length(made) == 0) {
+    stop_copse("argument", "No fold has rows both to train and to test on.")
+  }
+  made
+}
+
+folds_by_label <- function(labels) {
+  sorted <- if (is.character(labels)) labels_in(labels) else sort(unique(labels))
+  number <- match(labels, union(sorted, labels))
+  lapply(seq_len(max(number)), function(k) {
+    list(train = which(number != k), test = which(number == k))
+  })
+}
+
+# Shuffles the units, sorts them by class and deals them in turn.
+deal_folds <- function(count, set, seed) {
+  units <- unit_count(set)
+  if (count > units) {
+    stop_copse("argument", sprintf(
+      "%s cannot be made from %s.", count_of(count, "fold"),
+      count_of(units, if (is.null(set$groups)) "row" else "group")
+    ))
+  }
+  order <- core_shuffle(units, seed, 0)
+  if (is_classification(set$response)) {
+    class <- if (is.null(set$groups)) set$y else rowsum(set$y, set$groups)
+    if (!is.null(set$groups)) class <- class / tabulate(set$groups)
+    order <- order[order(class[order])]
+  }
+  fold <- integer(units)
+  fold[order] <- rep_len(seq_len(count), units)
+  fold[set$groups %||% TRUE]
+}
+
+check_fold_rows <- function(rows, set, relation) {
+  if (!is.null(rows) && rows != set$rows_given) {
+    stop_copse("argument", sprintf(
+      "`folds` %s %s, but the data have %s.",
+      relation, count_of(rows, "row"), format_count(set$rows_given)
+    ))
+  }
+}
+
+# From the user's row numbers to places in the set.
+place_fold <- function(fold, set) {
+  lapply(list(train = fold[["train"]], test = fold[["test"]]), function(rows) {
+    check_fold_rows(if (any(rows > set$rows_given)) max(rows), set, "needs")
+    rep(seq_along(set$y), tabulate(rows, set$rows_given)[set$row_numbers])
+  })
+}
+
+check_fold_is_sealed <- function(fold, k, set) {
+  units <- set$groups %||% set$row_numbers
+  shared <- fold$test[units[fold$test] %in% units[fold$train]]
+  if (length(shared) > 0) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "Fold %d tests on row %s, but trains on %s.",
+        k, format_count(set$row_numbers[shared[1]]),
+        if (is.null(set$groups)) "it too" else "its group"
+      ),
+      "No row may be scored by a model that learnt from it or from its group."
+    )
+  }
+}

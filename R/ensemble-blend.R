@@ -1,0 +1,44 @@
+# The weights, non-negative and summing to 1, with which a mean of the members
+# has the least squared error (for classes, Brier score). `scores` has a matrix
+# for each member.
+blend_weights <- function(scores, y, weights, response) {
+  target <- y
+  if (is_classification(response)) {
+    target <- outer(y, seq_along(response$classes), `==`)
+  }
+  errors <- vapply(
+    scores, function(one) c((one - target) * sqrt(weights %||% 1)),
+    numeric(length(target))
+  )
+  dim(errors) <- c(length(target), length(scores))
+  products <- crossprod(errors / max(abs(errors), .Machine$double.xmin))
+  # Members may differ in error by many orders, so each is scaled to 1. The
+  # trace on the diagonal makes duplicates share their weight.
+  sizes <- sqrt(diag(products)) + 1e-100
+  alike <- products / outer(sizes, sizes)
+  diag(alike) <- 1 + 1e-9
+  # With weights u / sum(u), the least error is where u'Pu / 2 - sum(u) is
+  # least.
+  unscaled <- least_non_negative(alike, min(sizes) / sizes) / sizes
+  unscaled / sum(unscaled)
+}
+
+# The x >= 0 that minimizes x'Ax / 2 - b'x, by Lawson and Hanson's active set.
+least_non_negative <- function(a, b) {
+  x <- numeric(length(b))
+  for (step in seq_len(10 * length(b))) {
+    slack <- replace(b - c(a %*% x), x > 0, 0)
+    if (max(slack) <= 1e-12) break
+    free <- replace(x > 0, which.max(slack), TRUE)
+    repeat {
+      best <- replace(0 * x, free, solve(a[free, free], b[free], tol = 0))
+      blocked <- which(free & best <= 0)
+      if (length(blocked) == 0) break
+      reach <- x[blocked] / pmax(x[blocked] - best[blocked], 1e-300)
+      x <- x + min(reach) * (best - x)
+      free[blocked[which.min(reach)]] <- FALSE
+    }
+    x <- best
+  }
+  x
+}

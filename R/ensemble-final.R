@@ -1,0 +1,86 @@
+# The final step of a stack. It learns from `scores`, a named list with each
+# member's matrix, and is a list with either `member_weights` or a `final`
+# model.
+
+# Learns from those of the set's `rows` that have scores. NULL if none has.
+train_final <- function(settings, scores, set, rows, where, run) {
+  rows <- rows[!is.na(scores[[1]][rows, 1])]
+  if (length(rows) == 0) {
+    return(NULL)
+  }
+  scores <- score_rows(scores, rows)
+  if (!settings$passthrough) set <- set_columns(set, integer())
+  set <- set_rows(set, rows)
+  if (is.null(settings$final)) {
+    weights <- blend_weights(scores, set$y, set$fit_weights, set$response)
+    return(list(member_weights = stats::setNames(weights, names(scores))))
+  }
+  set <- with_score_columns(set, scores)
+  seed <- core_derive_seed(set$seed, 0)
+  list(final = blaming(
+    c("The final learner", if (nzchar(where)) where),
+    train_model(settings$final, member_set(set, settings$final, seed), run)
+  ))
+}
+
+score_rows <- function(scores, rows) {
+  lapply(scores, function(one) one[rows, , drop = FALSE])
+}
+
+# Of two classes, the first adds nothing.
+kept_outputs <- function(outputs) if (outputs == 2) 2L else seq_len(outputs)
+
+final_columns <- function(scores) {
+  kept <- kept_outputs(ncol(scores[[1]]))
+  do.call(c, lapply(unname(scores), function(one) {
+    lapply(kept, function(k) one[, k])
+  }))
+}
+
+with_score_columns <- function(set, scores) {
+  classes <- set$response$classes
+  names <- names(scores)
+  if (!is.null(classes)) {
+    kept <- classes[kept_outputs(length(classes))]
+    names <- paste(rep(names, each = length(kept)), kept, sep = "_")
+  }
+  names <- utils::tail(make.unique(c(set$schema$names, names), "_"), length(names))
+  added <- list(
+    names = names, types = vector("list", length(names)),
+    terms = vector("list", length(names)), missing = integer(length(names))
+  )
+  set$schema <- Map(c, set$schema, added[names(set$schema)])
+  set$table <- append_columns(set$table, names, final_columns(scores))
+  set["fingerprints"] <- list(NULL)
+  set
+}
+
+# `table` is NULL unless the predictors pass through.
+apply_final <- function(step, scores, table, run) {
+  final <- step[["final"]]
+  if (is.null(final)) {
+    return(Reduce(`+`, Map(`*`, scores, step$member_weights)))
+  }
+  columns <- final_columns(scores)
+  table <- table %||% new_table(nrow(scores[[1]]), character(), list())
+  names <- utils::tail(final$schema$names, length(columns))
+  blaming(
+    "The final learner",
+    predict_scores(final, append_columns(table, names, columns), run)
+  )
+}
+
+# Scores each fold's test rows with a final step that did not learn from them.
+cross_fit_final <- function(settings, scores, folds, set, run) {
+  predicted <- lapply(seq_along(folds), function(k) {
+    fold <- folds[[k]]
+    where <- sprintf("in fold %d", k)
+    step <- train_final(settings, scores, set, fold$train, where, run)
+    if (!is.null(step)) {
+      table <- if (settings$passthrough) table_rows(set$table, fold$test)
+      apply_final(step, score_rows(scores, fold$test), table, run)
+    }
+  })
+  made <- lengths(predicted) > 0
+  gather_folds(predicted[made], folds[made], set)
+}

@@ -1,0 +1,157 @@
+# Training many models: the members of an ensemble, or learners on folds.
+
+# Calls `describe(i)` for each i up to `count`, which returns a list of a
+# `learner`, the `set` to train it on, a `seed` and a `label` for errors.
+# Returns a list of `use(model, task)`, so that the models need not all be kept.
+train_each <- function(count, describe, set, run, use = function(model, task) model) {
+  # One small model cannot keep the threads busy, but several side by side can.
+  small <- set$table$rows <= 5000 &&
+    set$table$rows * as.double(length(set$schema$names)) <= 1e5
+  size <- if (small) 8 * run$threads else 1
+  results <- vector("list", count)
+  for (first in seq(1, count, by = size)) {
+    batch <- first:min(first + size - 1, count)
+    part <- run_part(run, (first - 1) / count, max(batch) / count)
+    results[batch] <- train_batch(lapply(batch, describe), part, use)
+  }
+  results
+}
+
+train_batch <- function(tasks, run, use) {
+  quiet <- run["threads"]
+  tasks <- lapply(tasks, function(task) {
+    blaming(task$label, {
+      task$set <- member_set(task$set, task$learner, task$seed)
+      task$job <- training_job(task$learner, task$set, quiet)
+    })
+    task
+  })
+  jobs <- lapply(tasks, `[[`, "job")
+  is_job <- lengths(jobs) > 0
+  # Progress goes through the jobs, then through the other tasks.
+  done <- (sum(is_job) + cumsum(!is_job)) / length(tasks)
+  jobs[is_job] <- call_core(
+    core_run_jobs(jobs[is_job], run_part(run, 0, mean(is_job)))
+  )
+  Map(function(task, result, done) {
+    blaming(task$label, {
+      model <- if (is.null(result)) {
+        part <- run_part(run, done - 1 / length(tasks), done)
+        train(task$learner, task$set, part)
+      } else {
+        task$job$finish(result, quiet)
+      }
+      report_progress(run, done)
+      use(model, task)
+    })
+  }, tasks, jobs, done)
+}
+
+# Runs a member's code. An error in it names the member, as "<who> failed
+# <where>", and keeps its own message and its kind.
+blaming <- function(label, code) {
+  withCallingHandlers(code, error = function(e) {
+    own <- grep("^copse_error_", class(e), value = TRUE)
+    kinds <- union("member", sub("^copse_error_", "", own))
+    failure <- paste(c(label[1], "failed", label[-1]), collapse = " ")
+    stop_copse(kinds, paste0(failure, "."), parent = e)
+  })
+}
+
+member_label <- function(names, i) {
+  if (is.null(names)) {
+    sprintf("The member of bag %d", i)
+  } else {
+    paste("Member", quote_name(names[i]))
+  }
+}
+
+# Trains each of `learners` on each fold, and returns a matrix of
+# `use(model, test table, fold number, learner number)` with a column for each
+# learner. On a fold, all learners get the same seed.
+train_on_folds <- function(learners, labels, folds, set, run, use) {
+  current <- list(number = 0)
+  describe <- function(i) {
+    k <- (i - 1) %/% length(learners) + 1
+    m <- (i - 1) %% length(learners) + 1
+    if (current$number != k) {
+      current <<- list(
+        number = k, set = set_rows(set, folds[[k]]$train),
+        test = table_rows(set$table, folds[[k]]$test)
+      )
+    }
+    c(current, list(
+      learner = learners[[m]], index = m, seed = core_derive_seed(set$seed, k),
+      label = c(labels[m], sprintf("in fold %d", k))
+    ))
+  }
+  results <- train_each(
+    length(learners) * length(folds), describe, set, run,
+    function(model, task) use(model, task$test, task$number, task$index)
+  )
+  matrix(results, length(folds), byrow = TRUE)
+}
+
+# Trains each of the named `learners` on the whole set.
+train_members <- function(learners, set, run) {
+  describe <- function(i) {
+    list(
+      learner = learners[[i]], set = set, seed = core_derive_seed(set$seed, -i),
+      label = member_label(names(learners), i)
+    )
+  }
+  members <- train_each(length(learners), describe, set, run)
+  stats::setNames(members, names(learners))
+}
+
+# The user's learners, or fitted models, as a list with distinct names.
+as_named_learners <- function(learners, fitted = FALSE) {
+  if (is_learner(learners)) learners <- list(learners)
+  if (!rlang::is_bare_list(learners) || length(learners) == 0) {
+    stop_argument(
+      "learners", "a named list of learners", learners,
+      "For example: `list(forest = random_forest(), linear = linear_model())`."
+    )
+  }
+  given <- rlang::names2(learners)
+  defaults <- vapply(learners, function(one) {
+    if (fitted && inherits(one, "copse_model")) one <- one$learner
+    check_is_learner(one, "Each of `learners`")
+    one[["label"]] %||% one$name
+  }, "")
+  for (name in given[nzchar(given) & duplicated(given)]) {
+    stop_copse(
+      "argument",
+      sprintf("`learners` has more than one called %s.", quote_name(name))
+    )
+  }
+  named <- nzchar(given)
+  unique <- make.unique(c(given[named], defaults[!named]), "_")
+  stats::setNames(learners, unique[order(order(!named))])
+}
+
+check_is_learner <- function(x, what) {
+  if (is_learner(x)) {
+    return(invisible())
+  }
+  stop_copse(
+    "argument",
+    sprintf("%s must be a learner, not %s.", what, describe_value(x)),
+    if (inherits(x, "copse_model")) {
+      "Call the model function without data, as in `cart(max_depth = 3)`."
+    } else if (is.function(x)) {
+      "Call ours, as in `cart()`, and wrap others, as in `learner(lm)`."
+    }
+  )
+}
+
+# The first argument is the formula, which surprises those who list members
+# first.
+check_members_are_named <- function(formula) {
+  if (rlang::is_bare_list(formula) || is_learner(formula)) {
+    stop_argument(
+      "formula", "a formula like `y ~ .`", formula,
+      "Give the members by name, as `learners = list(...)`."
+    )
+  }
+}

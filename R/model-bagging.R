@@ -1,0 +1,122 @@
+#' Bagging of any learner
+#'
+#' Fits a learner to many random samples of the rows and columns, and averages
+#' the members' predictions. It helps most with a learner whose fit changes much
+#' with the data, such as a deep tree.
+#'
+#' As in a [forest][random_forest], rows have out-of-bag predictions from the
+#' members that did not draw them. [members()] shows what each member drew.
+#' Bagged [cart()] is as fast as a forest, and shares one set of bins.
+#'
+#' @inheritParams random_forest
+#' @param learner A [learner][copse-learners]: what to fit to each bag.
+#' @param bags A whole number up to 1,000,000: how many members to fit.
+#' @param replace `TRUE` or `FALSE`: whether a bag may draw a row more than
+#'   once.
+#' @param sample_fraction,sample_size How many rows each bag draws: a positive
+#'   number for the share of them, or else a whole number for their count. A
+#'   vector named by class draws from each class separately. With `groups`,
+#'   whole groups are drawn and counted instead of rows.
+#' @param replace_features `TRUE` or `FALSE`: whether a bag may draw a column
+#'   more than once.
+#' @param feature_fraction,feature_count How many columns each bag draws: a
+#'   number above 0 and up to 1 for the share of them, or else a whole number
+#'   for their count.
+#' @param vote A string, for classification. `"soft"` averages the members'
+#'   probabilities. `"hard"` gives each member one vote for its most probable
+#'   class, and the probabilities are the shares of the votes.
+#' @return A model of class `copse_bagging` or, without data, a learner.
+#' @references Breiman (1996). Bagging predictors. \doi{10.1007/BF00058655}
+#' @examples
+#' fit <- bagging(Species ~ ., iris,
+#'   learner = nearest_neighbors(k = 3), bags = 5,
+#'   sample_fraction = 0.8, feature_count = 3, seed = 1
+#' )
+#' fit
+#' members(fit)[[1]]$bag$columns
+#'
+#' bagging(mpg ~ ., mtcars, learner = learner(lm), bags = 20, feature_count = 3)
+#' @export
+bagging <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                    learner = cart(), bags = 50, replace = TRUE,
+                    sample_fraction = 1, sample_size = NULL,
+                    replace_features = FALSE, feature_fraction = 1,
+                    feature_count = NULL, vote = "soft", weights = NULL,
+                    class_weights = NULL, groups = NULL, task = NULL,
+                    seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  bagged <- new_learner("bagging", "Bagging", environment())
+  fit_if_given(bagged, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_bagging_learner <- function(learner) {
+  settings <- learner$settings
+  check_is_learner(settings$learner, "`learner`")
+  check_count(settings$bags, "bags", max = max_members)
+  check_sampling_settings(settings)
+  check_vote(settings$vote)
+  check_flag(settings$replace_features, "replace_features")
+  check_count(settings$feature_count, "feature_count", optional = TRUE)
+  fraction <- settings$feature_fraction
+  if (!is_number(fraction) || fraction <= 0 || fraction > 1) {
+    stop_argument(
+      "feature_fraction", "a share above 0 and up to 1", fraction,
+      "For a number of columns, use `feature_count`."
+    )
+  }
+  if (fraction != 1 && !is.null(settings$feature_count)) {
+    stop_copse(
+      "argument", "Give `feature_fraction` or `feature_count`, not both."
+    )
+  }
+}
+
+plan_bagging <- function(settings, set) {
+  columns <- length(set$schema$names)
+  count <- settings$feature_count %||%
+    max(round(settings$feature_fraction * columns), 1)
+  check_at_most_predictors(count, "feature_count", set)
+  sampler <- new_sampler(columns, count, settings$replace_features)
+  plan_bags(settings$bags, settings, set, sampler)
+}
+
+#' @export
+training_job.copse_bagging_learner <- function(learner, set, run) {
+  tree <- learner$settings$learner
+  # A tree with class weights of its own needs them anew for each bag.
+  if (tree$name != "cart" || !is.null(tree$settings$class_weights)) {
+    return(NULL)
+  }
+  plan <- plan_bagging(learner$settings, set)
+  settings <- blaming("The bagged tree", {
+    of_one_bag <- set_columns(set, seq_len(plan$columns$sizes))
+    resolve_tree_settings(tree$settings, member_set(of_one_bag, tree, 0), list())
+  })
+  tree_job(learner, set, settings, plan, "copse_bagging")
+}
+
+#' @export
+train.copse_bagging_learner <- function(learner, set, run) {
+  plan <- plan_bagging(learner$settings, set)
+  describe <- function(i) {
+    bag <- draw_bag(plan, i)
+    list(
+      learner = learner$settings$learner, columns = bag$columns,
+      set = set_rows(set_columns(set, bag$columns), bag$rows),
+      seed = core_derive_seed(set$seed, i), label = member_label(NULL, i)
+    )
+  }
+  trained <- train_each(plan$count, describe, set, run, function(model, task) {
+    list(model = model, columns = task$columns)
+  })
+  model <- new_ensemble(
+    learner, set, lapply(trained, `[[`, "model"), "copse_bagging",
+    member_columns = lapply(trained, `[[`, "columns"), plan = plan
+  )
+  if (!set$hold_out || !plan$leaves_rows_out) {
+    return(model)
+  }
+  traced <- trace_members(model, set, seq_along(set$y), run["threads"])
+  with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
+}

@@ -1,0 +1,198 @@
+#' Linear, logistic and multinomial regression
+#'
+#' Ridge regression for a numeric response, logistic regression for two classes
+#' and multinomial regression for more. The fit minimizes the loss, summed over
+#' the rows, plus `l2 / 2` times the sum of the squared coefficients. The loss
+#' is half the squared error, or the log loss, and weights are scaled to mean 1.
+#' Intercepts are not penalized.
+#'
+#' Each level of a factor, ordered or not, has a coefficient of its own. A
+#' missing value counts as the training mean, or the commonest level. Even with
+#' `l2 = 0` a trace of penalty remains, 1e-11 for each row, so that the fit is
+#' finite and unique with collinear columns, separable classes, or more columns
+#' than rows.
+#'
+#' @inheritParams cart
+#' @param l2 A number, at least 0: the ridge penalty. With 0, the fit is that of
+#'   [lm()] or [glm()].
+#' @param standardize `TRUE` or `FALSE`: whether a numeric column's coefficient
+#'   is penalized per standard deviation, so that its units do not matter.
+#' @param object A fitted linear model.
+#' @return A model of class `copse_linear_model` or, without data, a
+#'   [learner][copse-learners].
+#'
+#'   `coef()` returns the coefficients in the data's own units, named as by
+#'   [lm()], with each factor's levels relative to its first. For two classes
+#'   they give the log odds of the second. For more, it returns a matrix with a
+#'   column for each class, whose rows sum to 0. Classes that had no training
+#'   rows are not counted.
+#' @examples
+#' fit <- linear_model(mpg ~ wt + factor(cyl), mtcars, l2 = 0)
+#' coef(fit)
+#'
+#' fit <- linear_model(Species ~ ., iris)
+#' coef(fit)
+#' predict(fit, iris[c(1, 51, 101), ], type = "prob")
+#' @export
+linear_model <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                         l2 = 1, standardize = TRUE, weights = NULL,
+                         class_weights = NULL, groups = NULL, task = NULL,
+                         seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  learner <- new_learner("linear_model", "Linear model", environment())
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_linear_model_learner <- function(learner) {
+  check_non_negative(learner$settings$l2, "l2")
+  check_flag(learner$settings$standardize, "standardize")
+}
+
+#' @export
+training_job.copse_linear_model_learner <- function(learner, set, run) {
+  check_has_intercept(set)
+  table <- with_ordered_as_factors(set$table, set$schema)
+  moments <- column_moments(table, set$fit_weights, run)
+  target <- linear_target(set)
+  finish <- function(result, run) {
+    if (!result$converged) {
+      warn_copse(
+        "convergence", "The linear model did not fully converge.", "Raise `l2`."
+      )
+    }
+    outputs <- linear_outputs(target$present)
+    coefficients <- matrix(result$coefficients * target$scale, ncol = outputs)
+    coefficients[1, ] <- coefficients[1, ] + target$centre
+    parts <- list(
+      coefficients = coefficients, moments = moments,
+      origins = result$origins, present = target$present
+    )
+    new_model(learner, set, parts, "copse_linear_model")
+  }
+  response <- list(
+    values = target$values, weights = set$fit_weights,
+    # One class alone is fitted as the constant 0.
+    classes = if (length(target$present) > 1) length(target$present) else 0
+  )
+  c(learner$settings[c("l2", "standardize")], list(
+    kind = "linear", table = table, moments = moments, response = response,
+    finish = finish
+  ))
+}
+
+check_has_intercept <- function(set) {
+  if (isTRUE(set$no_intercept)) {
+    stop_copse(
+      "formula", "This model always has an intercept.",
+      "Remove `- 1` or `+ 0` from the formula."
+    )
+  }
+}
+
+# The `values` that the core fits: the numbers of the classes `present`, or the
+# response about its `centre` and in units of `scale`.
+linear_target <- function(set) {
+  if (is_classification(set$response)) {
+    present <- sort(unique(set$y))
+    values <- match(set$y, present) - 1
+    return(list(values = values, present = present, centre = 0, scale = 1))
+  }
+  centre <- mean(set$y * (set$fit_weights %||% 1))
+  scale <- max(abs(set$y - centre), .Machine$double.xmin)
+  list(values = (set$y - centre) / scale, centre = centre, scale = scale)
+}
+
+linear_outputs <- function(present) {
+  if (length(present) > 2) length(present) else 1L
+}
+
+linear_scores <- function(model, table, run) {
+  present <- model[["present"]]
+  known <- is.numeric(present) && length(present) > 0 &&
+    all(present %in% seq_along(model$response$classes))
+  if (known != is_classification(model$response)) {
+    stop_damaged("its coefficients name an unknown class")
+  }
+  check_finite_columns(table, run)
+  call_core(core_linear_scores(
+    with_ordered_as_factors(table, model$schema), model$moments,
+    model$coefficients, linear_outputs(present), run
+  ))
+}
+
+# A column for every class, with -Inf for one that had no rows.
+class_logits <- function(scores, model) {
+  logits <- matrix(-Inf, nrow(scores), output_count(model$response))
+  if (length(model$present) == 2) scores <- c(numeric(nrow(scores)), scores)
+  logits[, model$present] <- scores
+  logits
+}
+
+#' @export
+predict_scores.copse_linear_model <- function(model, table, run,
+                                              members = NULL) {
+  scores <- linear_scores(model, table, run)
+  if (!is_classification(model$response)) {
+    return(scores)
+  }
+  logits <- class_logits(scores, model)
+  odds <- exp(logits - logits[cbind(seq_len(table$rows), max.col(logits, "first"))])
+  odds / rowSums(odds)
+}
+
+#' @export
+predict_link.copse_linear_model <- function(model, table, run, members = NULL) {
+  scores <- linear_scores(model, table, run)
+  if (!is_classification(model$response)) {
+    return(scores[, 1])
+  }
+  logits <- name_classes(class_logits(scores, model), model$response)
+  if (ncol(logits) == 2) unname(logits[, 2] - logits[, 1]) else logits
+}
+
+#' @rdname linear_model
+#' @export
+coef.copse_linear_model <- function(object, ...) {
+  check_dots_empty()
+  check_model(object)
+  features <- linear_features(object)
+  fitted <- object$coefficients
+  column <- features$column
+  scale <- object$moments["scale", column]
+  slopes <- fitted[-1, , drop = FALSE] / ifelse(scale > 0, scale, 1)
+  intercept <- fitted[1, ] - colSums(slopes * object$origins[column])
+
+  baseline <- features$is_level & !duplicated(column)
+  intercept <- intercept + colSums(slopes[baseline, , drop = FALSE])
+  slopes <- slopes - features$is_level * slopes[match(column, column), , drop = FALSE]
+  coefficients <- rbind(intercept, slopes[!baseline, , drop = FALSE])
+  rownames(coefficients) <- c("(Intercept)", features$name[!baseline])
+  if (ncol(coefficients) == 1) {
+    return(stats::setNames(c(coefficients), rownames(coefficients)))
+  }
+  colnames(coefficients) <- object$response$classes[object$present]
+  coefficients
+}
+
+# For each feature after the intercept: its `column`, `name` and `is_level`.
+linear_features <- function(model) {
+  schema <- model$schema
+  levels <- level_counts(schema)
+  column <- rep(seq_along(levels), pmax(levels, 1))
+  sound <- is.matrix(model$coefficients) && is.double(model$origins) &&
+    nrow(model$coefficients) == length(column) + 1 &&
+    identical(dim(model$moments), c(3L, length(levels)))
+  if (!sound) stop_damaged("its coefficients do not match its columns")
+  suffixes <- lapply(schema$types, function(type) {
+    if (length(type$levels) > 0) {
+      type$levels
+    } else {
+      if (identical(type$kind, "logical")) "TRUE" else ""
+    }
+  })
+  list(
+    column = column, name = paste0(schema$names[column], unlist(suffixes)),
+    is_level = levels[column] > 0
+  )
+}

@@ -1,0 +1,86 @@
+#' Nearest neighbours
+#'
+#' Predicts the mean response, or each class's share, among the `k` training
+#' rows nearest to a row. The search is exact. Of rows that are equally near,
+#' those earlier in the training data are taken.
+#'
+#' Distance is Euclidean. Two different levels of a factor add 2 to its square,
+#' as their indicator columns would, and an ordered factor counts as its rank. A
+#' missing value counts as the training mean, or the commonest level. Case
+#' weights weigh the neighbours' votes, and do not change who is nearest.
+#'
+#' The model keeps the training predictors. To predict, it needs 12 bytes for
+#' each of their cells, sparse or not, and the limit is 2^31 cells.
+#'
+#' @inheritParams cart
+#' @param k A whole number: how many neighbours. With fewer rows, all are used.
+#' @param standardize `TRUE` or `FALSE`: whether numeric columns are divided by
+#'   their standard deviation, so that their units do not matter.
+#' @param kernel A string. With `"uniform"` all neighbours count alike. With
+#'   `"distance"` they count by 1 / distance, and exact matches count alone.
+#' @return A model of class `copse_nearest_neighbors` or, without data, a
+#'   [learner][copse-learners].
+#' @examples
+#' fit <- nearest_neighbors(Species ~ ., iris, k = 7)
+#' predict(fit, iris[c(1, 71, 120), ], type = "prob")
+#'
+#' grid_search(nearest_neighbors(), mpg ~ ., mtcars, list(k = 1:5), seed = 1)
+#' @export
+nearest_neighbors <- function(formula = NULL, data = NULL, ..., x = NULL,
+                              y = NULL, k = 5, standardize = TRUE,
+                              kernel = "uniform", weights = NULL,
+                              class_weights = NULL, groups = NULL, task = NULL,
+                              seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  learner <- new_learner("nearest_neighbors", "Nearest neighbours", environment())
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_nearest_neighbors_learner <- function(learner) {
+  check_count(learner$settings$k, "k")
+  check_flag(learner$settings$standardize, "standardize")
+  check_choice(learner$settings$kernel, "kernel", c("uniform", "distance"))
+}
+
+#' @export
+train.copse_nearest_neighbors_learner <- function(learner, set, run) {
+  settings <- learner$settings
+  cells <- set$table$rows * as.double(length(set$schema$names))
+  if (cells > 2^31) {
+    stop_copse("limit", sprintf(
+      "The predictors have %s cells, and the limit for neighbours is %s.",
+      format_count(cells), format_count(2^31)
+    ))
+  }
+  neighbors <- list(
+    table = own_table(set$table),
+    response = core_response(set$y, set$fit_weights, set$response),
+    moments = column_moments(set$table, NULL, run["threads"]),
+    k = min(settings$k, set$table$rows), standardize = settings$standardize,
+    by_distance = settings$kernel == "distance"
+  )
+  new_model(learner, set, list(neighbors = neighbors), "copse_nearest_neighbors")
+}
+
+# A copy of just the table's columns, which nothing can change by reference, as
+# data.table would.
+own_table <- function(table) {
+  columns <- lapply(seq_along(table$names), function(j) {
+    table_column(table, j) + 0
+  })
+  owned <- new_table(table$rows, table$names, columns)
+  owned$levels <- table$levels
+  owned
+}
+
+#' @export
+predict_scores.copse_nearest_neighbors <- function(model, table, run,
+                                                   members = NULL) {
+  check_finite_columns(table, run)
+  scores <- call_core(core_neighbor_scores(model$neighbors, table, run))
+  if (ncol(scores) != output_count(model$response)) {
+    stop_damaged("its neighbours name an unknown class")
+  }
+  scores
+}

@@ -1,0 +1,169 @@
+#' Stacking: learning how to combine models
+#'
+#' Each member is fitted on every fold, and predicts the rows that the fold
+#' holds out. Those out-of-fold predictions train the final learner, so that it
+#' sees how the members do on rows that are new to them. The members are then
+#' fitted to all the rows.
+#'
+#' The default final step is a blend: the weighted mean of the members, with
+#' weights that are at least 0, sum to 1, and minimize the squared error (for
+#' classes, the Brier score) of the out-of-fold predictions. Duplicate members
+#' share their weight.
+#'
+#' A stack's own held-out predictions, which `print()`, `score(fit)` and
+#' `predict(fit)` use, come from fitting the final step on each fold in turn.
+#' With folds that go forward in time, the earliest rows have none. Given
+#' `members = k`, [predict()][predict.copse_model] and [learning_curve()] take
+#' the plain mean of the first `k` members, short of the whole stack.
+#'
+#' @inheritParams cart
+#' @param learners A named list of [learners][copse-learners].
+#' @param final A learner, or `NULL` for the blend. Its predictors are named
+#'   after the members: `forest` in regression, and in classification
+#'   `forest_<class>` for each class, or for the second of two.
+#' @param folds A whole number, a vector of labels, a list or an `rset`: see
+#'   [copse-folds]. A number is lowered if there are fewer rows or groups.
+#' @param passthrough `TRUE` or `FALSE`: whether `final` also gets the original
+#'   predictors.
+#' @return A model of class `copse_stacking` or, without data, a learner. The
+#'   model's element `member_weights` has the blend's weights, or `final` the
+#'   fitted final learner. Printing and plotting it show each member's held-out
+#'   score and weight.
+#' @references Wolpert (1992). Stacked generalization.
+#'   \doi{10.1016/S0893-6080(05)80023-1}
+#' @examples
+#' two <- list(linear = linear_model(), near = nearest_neighbors(k = 3))
+#' stack <- stacking(Species ~ ., iris, learners = two, seed = 1)
+#' stack
+#' plot(stack)
+#'
+#' under_tree <- stacking(Species ~ ., iris,
+#'   learners = two, final = cart(max_depth = 2), seed = 1
+#' )
+#' under_tree$final
+#' @export
+stacking <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                     learners = NULL, final = NULL, folds = 5,
+                     passthrough = FALSE, weights = NULL, class_weights = NULL,
+                     groups = NULL, task = NULL, seed = NULL, threads = NULL,
+                     progress = NULL) {
+  check_dots_empty()
+  check_members_are_named(formula)
+  learners <- as_named_learners(learners)
+  folds <- as_plain_folds(folds)
+  learner <- new_learner("stacking", "Stacking", environment())
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+change_settings.copse_stacking_learner <- function(learner, changes) {
+  if (!is.null(changes[["folds"]])) changes$folds <- as_plain_folds(changes$folds)
+  change_settings.copse_learner(learner, changes)
+}
+
+#' @export
+check_settings.copse_stacking_learner <- function(learner) {
+  settings <- learner$settings
+  as_named_learners(settings$learners)
+  if (!is.null(settings$final)) check_is_learner(settings$final, "`final`")
+  check_folds(settings$folds)
+  check_flag(settings$passthrough, "passthrough")
+  if (settings$passthrough && is.null(settings$final)) {
+    stop_copse(
+      "argument", "The default blend cannot use the original predictors.",
+      "With `passthrough = TRUE`, give a learner as `final`."
+    )
+  }
+}
+
+#' @export
+train.copse_stacking_learner <- function(learner, set, run) {
+  settings <- learner$settings
+  learners <- as_named_learners(settings$learners)
+  folds <- settings$folds
+  if (is_fold_count(folds)) folds <- max(min(folds, unit_count(set)), 2)
+  folds <- make_folds(folds, set, set$seed)
+  share <- length(folds) / (length(folds) + 1)
+  scores <- out_of_fold_scores(learners, folds, set, run_part(run, 0, share))
+  members <- train_members(learners, set, run_part(run, share, 1))
+
+  run <- run["threads"]
+  final <- train_final(settings, scores, set, seq_along(set$y), "", run)
+  model <- new_ensemble(
+    learner, set, members, "copse_stacking",
+    member_weights = final$member_weights, final = final$final,
+    fold_count = length(folds), member_table = judge_members(scores, set)
+  )
+  if (!set$hold_out) {
+    return(model)
+  }
+  held_out <- cross_fit_final(settings, scores, folds, set, run)
+  stages <- c(running_means(scores)[-length(scores)], list(held_out))
+  curve <- vapply(stages, mean_loss, 0, set, set$response)
+  with_held_out(model, set, "out-of-fold", held_out, unname(curve))
+}
+
+# For each learner, the scores of every row.
+out_of_fold_scores <- function(learners, folds, set, run) {
+  labels <- member_label(names(learners), seq_along(learners))
+  by_fold <- train_on_folds(
+    learners, labels, folds, set, run,
+    function(model, test, ...) predict_scores(model, test, run["threads"])
+  )
+  lapply(stats::setNames(seq_along(learners), names(learners)), function(m) {
+    gather_folds(by_fold[, m], folds, set)
+  })
+}
+
+# The mean of the scores that the folds give each row, or NA.
+gather_folds <- function(scores, folds, set) {
+  gathered <- matrix(NA_real_, length(set$y), output_count(set$response))
+  rows <- unlist(lapply(folds, `[[`, "test"))
+  if (length(rows) > 0) {
+    tested <- sort(unique(rows))
+    gathered[tested, ] <- rowsum(do.call(rbind, scores), rows) / tabulate(rows)[tested]
+  }
+  gathered
+}
+
+running_means <- function(scores) {
+  Map(`/`, Reduce(`+`, scores, accumulate = TRUE), seq_along(scores))
+}
+
+judge_members <- function(scores, set) {
+  shown <- if (is_classification(set$response)) {
+    metrics$classification[c("accuracy", "brier")]
+  } else {
+    metrics$regression[c("r_squared", "rmse")]
+  }
+  vapply(scores, function(one) {
+    apply_metrics(shown, new_judged(one, set$y, set$weights, set$response))
+  }, numeric(2))
+}
+
+#' @export
+predict_scores.copse_stacking <- function(model, table, run, members = NULL) {
+  count <- member_count(model)
+  if (!is.null(members) && members < count) {
+    model["member_weights"] <- list(NULL)
+    return(average_members(model, table, run, members)$scores)
+  }
+  if (is.null(model[["final"]])) {
+    return(average_members(model, table, run)$scores)
+  }
+  if (!inherits(model$final, "copse_model")) stop_damaged("its final step is lost")
+  check_model(model$final)
+  scores <- lapply(seq_len(count), member_scores, model = model, table = table, run = run)
+  passthrough <- length(model$final$schema$names) > length(final_columns(scores))
+  apply_final(model, scores, if (passthrough) table, run)
+}
+
+#' @export
+predict_stages.copse_stacking <- function(model, table, run, counts) {
+  predict_stages.copse_model(model, table, run, counts)
+}
+
+#' @export
+loss_by_member.copse_stacking <- function(model, set, run) {
+  loss_by_member.copse_model(model, set, run)
+}

@@ -1,0 +1,155 @@
+#' Voting among several models
+#'
+#' Combines different models by a weighted vote or, in regression, a weighted
+#' mean. To learn the weights from the data, use [stacking()].
+#'
+#' `learners` can be models that are already fitted, in which case no data are
+#' given and the result is a fitted model. They may have learnt from different
+#' rows and columns, but must predict the same response.
+#'
+#' @inheritParams bagging
+#' @param learners A named list of [learners][copse-learners], or of fitted
+#'   models.
+#' @param member_weights A numeric vector with a weight of at least 0 for each
+#'   member, in order or by name. By default all weigh the same.
+#' @return A model of class `copse_voting` or, given learners and no data, a
+#'   learner. It has no held-out predictions: judge it with [cross_validate()].
+#' @examples
+#' three <- list(
+#'   tree = cart(max_depth = 3), linear = linear_model(),
+#'   near = nearest_neighbors()
+#' )
+#' voting(Species ~ ., iris, learners = three, vote = "hard")
+#'
+#' fitted <- list(
+#'   weight = linear_model(mpg ~ wt, mtcars),
+#'   engine = cart(mpg ~ hp + cyl, mtcars, max_depth = 2)
+#' )
+#' predict(voting(learners = fitted, member_weights = c(2, 1)), head(mtcars))
+#' @export
+voting <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                   learners = NULL, vote = "soft", member_weights = NULL,
+                   weights = NULL, class_weights = NULL, groups = NULL,
+                   task = NULL, seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
+  check_members_are_named(formula)
+  learners <- as_named_learners(learners, fitted = TRUE)
+  fitted <- Filter(Negate(is_learner), learners)
+  if (length(fitted) > 0) {
+    check_only_fitted(learners, given, list(class_weights, task))
+    learners <- lapply(fitted, `[[`, "learner")
+  }
+  learner <- new_learner("voting", "Voting", environment())
+  if (length(fitted) > 0) {
+    return(join_fitted(learner, fitted))
+  }
+  fit_if_given(learner, formula, data, x, y, given$weights, given$groups)
+}
+
+#' @export
+check_settings.copse_voting_learner <- function(learner) {
+  check_vote(learner$settings$vote)
+  voting_weights(learner$settings)
+}
+
+# Checked, in the members' order, and summing to 1.
+voting_weights <- function(settings) {
+  names <- names(as_named_learners(settings$learners))
+  weights <- settings$member_weights %||% rep(1, length(names))
+  valid <- is.numeric(weights) && length(weights) == length(names) &&
+    all(is.finite(weights) & weights >= 0) && any(weights > 0) &&
+    (is.null(names(weights)) || setequal(names(weights), names))
+  if (!valid) {
+    stop_argument(
+      "member_weights", "a number of at least 0 for each member, not all 0",
+      weights, sprintf("The members are %s.", enumerate(quote_name(names)))
+    )
+  }
+  if (!is.null(names(weights))) weights <- weights[names]
+  unname(weights / sum(weights))
+}
+
+#' @export
+train.copse_voting_learner <- function(learner, set, run) {
+  learners <- as_named_learners(learner$settings$learners)
+  new_ensemble(
+    learner, set, train_members(learners, set, run), "copse_voting",
+    member_weights = voting_weights(learner$settings)
+  )
+}
+
+check_only_fitted <- function(learners, given, options) {
+  if (any(vapply(learners, is_learner, NA))) {
+    stop_copse(
+      "argument", "`learners` mixes fitted models with unfitted learners.",
+      "Fit them all, or none."
+    )
+  }
+  unused <- has_data(given) || any(lengths(options) > 0) ||
+    !rlang::quo_is_null(given$weights) || !rlang::quo_is_null(given$groups)
+  if (unused) {
+    stop_copse(
+      "argument", "`learners` are fitted already, so nothing is left to learn.",
+      "Leave out the data, and `weights`, `class_weights`, `groups` and `task`."
+    )
+  }
+}
+
+join_fitted <- function(learner, members) {
+  for (member in members) check_model(member, "learners")
+  response <- shared_response(members)
+  joined <- join_schemas(lapply(members, `[[`, "schema"))
+  set <- list(schema = joined$schema, response = response, origin = list())
+  model <- new_ensemble(
+    learner, set, members, "copse_voting",
+    member_weights = voting_weights(learner$settings),
+    member_columns = unname(joined$columns)
+  )
+  model$rows <- max(vapply(members, nobs, 0))
+  model
+}
+
+shared_response <- function(members) {
+  responses <- lapply(members, `[[`, "response")
+  # A model fitted to `x` and `y` does not know its response's name.
+  named <- vapply(responses, function(one) one$name != "y", NA)
+  lead <- which.max(named)
+  first <- responses[[lead]]
+  for (i in seq_along(responses)) {
+    other <- responses[[i]]
+    same <- (!named[i] || other$name == first$name) &&
+      setequal(other$classes, first$classes) &&
+      identical(other$type[c("kind", "units")], first$type[c("kind", "units")])
+    if (!same) {
+      stop_copse(
+        "argument", "The fitted `learners` do not predict the same response.",
+        sprintf(
+          "%s predicts %s.", quote_name(names(members)[c(lead, i)]),
+          c(describe_response(first), describe_response(other))
+        )
+      )
+    }
+  }
+  first
+}
+
+# One `schema` with each distinct column of several, and the `columns` of each
+# in it. A variable that two encode differently appears twice.
+join_schemas <- function(schemas) {
+  fields <- stats::setNames(nm = names(schemas[[1]]))
+  all <- lapply(fields, function(field) {
+    do.call(c, unname(lapply(schemas, `[[`, field)))
+  })
+  keys <- all$names
+  typed <- which(lengths(all$types) + lengths(all$terms) > 0)
+  hashes <- vapply(typed, function(j) {
+    rlang::hash(list(all$types[[j]], all$terms[[j]]))
+  }, "")
+  keys <- paste(replace(character(length(keys)), typed, hashes), keys)
+  place <- match(keys, unique(keys))
+  schema <- lapply(all, `[`, !duplicated(keys))
+  schema$missing <- vapply(split(all$missing, place), min, 0L, USE.NAMES = FALSE)
+  owner <- rep(seq_along(schemas), lengths(lapply(schemas, `[[`, "names")))
+  list(schema = schema, columns = split(place, owner))
+}

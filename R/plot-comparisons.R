@@ -1,0 +1,91 @@
+# Plots that set models, or a linear model's coefficients, side by side.
+
+#' @rdname plot.copse_model
+#' @param metric A string: which metric to plot. By default, the first.
+#' @export
+plot.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
+  check_count(top, "top", infinite = TRUE, optional = TRUE)
+  check_plottable(x, c("metric", "score", "std_error"))
+  check_choice(metric, "metric", unique(x$metric), optional = TRUE)
+  metric <- metric %||% x$metric[1]
+  ranked <- ranked_by(x, metric)
+  entrants <- as.list(ranked)[seq_len(match("metric", names(ranked)) - 1)]
+  of_grid <- is.null(attr(x, "predictions"))
+  labels <- lapply(entrants, function(values) as.character(values))
+  if (of_grid) labels <- Map(paste, names(labels), "=", labels)
+  options <- plot_options(
+    list(...),
+    main = if (of_grid) "Grid search" else "Learners compared", xlab = metric,
+    sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
+  )
+  plot_by_label(
+    do.call(paste, c(unname(labels), sep = ", ")), ranked$score, ranked$std_error,
+    options, top, if (of_grid) "candidates" else "learners",
+    dots = TRUE
+  )
+  invisible(x)
+}
+
+#' @rdname plot.copse_model
+#' @export
+plot.copse_grid_search <- function(x, ...) {
+  check_model(x, "x")
+  plot(x$candidates, ...)
+  invisible(x)
+}
+
+#' @rdname plot.copse_model
+#' @export
+plot.copse_voting <- function(x, ...) {
+  check_model(x, "x")
+  members <- member_table(x)
+  options <- plot_options(list(...), main = "Members of the vote", xlab = "Weight")
+  plot_by_label(members$member, members$weight, NULL, options, noun = "members")
+  invisible(x)
+}
+
+#' @rdname plot.copse_model
+#' @export
+plot.copse_stacking <- function(x, ...) {
+  check_model(x, "x")
+  members <- member_table(x)
+  metric <- names(members)[2]
+  labels <- members$member
+  if (!is.null(members[["weight"]])) {
+    labels <- sprintf("%s (weight %.2f)", labels, members$weight)
+  }
+  ranks <- order(-members[[metric]])
+  own <- if (!is.null(x$held_out)) score(x, metric = metric)
+  options <- plot_options(
+    list(...),
+    main = "Members of the stack", xlab = paste("Out-of-fold", metric),
+    col = c(rep(category_colours[2], length(own)), rep(category_colours[1], length(ranks)))
+  )
+  plot_by_label(
+    c(rep("The stack", length(own)), labels[ranks]), c(own, members[[metric]][ranks]),
+    NULL, options,
+    noun = "rows", dots = TRUE
+  )
+  invisible(x)
+}
+
+#' @rdname plot.copse_model
+#' @export
+plot.copse_linear_model <- function(x, ..., top = NULL) {
+  check_count(top, "top", infinite = TRUE, optional = TRUE)
+  slopes <- as.matrix(coef(x))[-1, , drop = FALSE]
+  features <- linear_features(x)
+  shown <- !features$is_level | duplicated(features$column)
+  effects <- slopes * x$moments["scale", features$column[shown]]
+  labels <- rownames(slopes)[row(slopes)]
+  if (ncol(slopes) > 1) labels <- paste0(labels, ": ", colnames(slopes)[col(slopes)])
+  check_plottable(data.frame(labels), "labels")
+  ranks <- order(-abs(effects))
+  options <- plot_options(
+    list(...),
+    main = "Coefficients",
+    xlab = "Per standard deviation, or against the factor's first level"
+  )
+  plot_by_label(labels[ranks], effects[ranks], NULL, options, top, "coefficients")
+  invisible(x)
+}

@@ -1,0 +1,67 @@
+# Tables that set models side by side: members, learners and candidates.
+
+# A vote's or a stack's members, with their held-out scores and weights.
+member_table <- function(model) {
+  scores <- model[["member_table"]]
+  columns <- c(
+    list(member = names(model$members)),
+    if (is.null(scores)) {
+      list(model = unname(vapply(model$members, function(one) describe_learner(one$learner), "")))
+    },
+    lapply(stats::setNames(nm = rownames(scores)), function(metric) unname(scores[metric, ])),
+    if (!is.null(model[["member_weights"]])) list(weight = unname(model$member_weights))
+  )
+  new_result(
+    columns, "copse_members",
+    measure = if (is.null(scores)) "Members" else "Members, scored out of fold"
+  )
+}
+
+#' @export
+print.copse_members <- function(x, digits = 3, ...) {
+  write_wrapped(attr(x, "measure"))
+  print_rows(x, digits, list(weight = function(x) sprintf("%.3f", x)))
+  invisible(x)
+}
+
+#' @export
+print.copse_cross_validation <- function(x, digits = 3, ...) {
+  NextMethod()
+  if ("difference" %in% names(x) && anyDuplicated(x$metric)) {
+    from <- if (anyNA(attr(x, "higher_is_better"))) {
+      "best (for a function, the first)"
+    } else {
+      "best"
+    }
+    write_wrapped(sprintf("Differences are from the %s, paired by fold.", from))
+  }
+  invisible(x)
+}
+
+# The rows of one metric, best first.
+ranked_by <- function(table, metric) {
+  rows <- table[table$metric == metric, ]
+  higher <- attr(table, "higher_is_better")[metric]
+  if (!isTRUE(!is.na(higher))) {
+    return(rows)
+  }
+  rows[order(if (higher) -rows$score else rows$score), ]
+}
+
+#' @export
+print.copse_grid_search <- function(x, ...) {
+  check_model(x, "x")
+  ranked <- ranked_by(x$candidates, x$candidates$metric[1])
+  write_heading(paste("Grid search over", count_of(nrow(ranked), "candidate")))
+  write_wrapped(describe_arguments(x$best_settings), "Best: ")
+  write_wrapped(sprintf(
+    "Its %s, %s, is optimistic, since it was picked as the best. %s",
+    ranked$metric[1], format(ranked$score[1], digits = 3),
+    "For an honest figure, score() data that the search did not see."
+  ))
+  writeLines("")
+  print(utils::head(ranked[setdiff(names(ranked), "metric")], 10))
+  if (nrow(ranked) > 10) write_wrapped("These are the best 10; `$candidates` has all.")
+  writeLines("")
+  NextMethod()
+}

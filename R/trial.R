@@ -1,0 +1,91 @@
+# What cross_validate() and grid_search() share: a training set, its folds, and
+# the metrics to judge them by.
+
+new_trial <- function(learners, given, options, folds, repeats, metric,
+                      positive) {
+  check_options(options)
+  folds <- as_plain_folds(folds)
+  check_folds(folds)
+  check_count(repeats, "repeats", max = 1000)
+  if (repeats > 1 && !is_fold_count(folds)) {
+    stop_copse(
+      "argument", "Given folds are the same each time, so cannot be repeated.",
+      "With `repeats`, give `folds` as a number."
+    )
+  }
+  run <- new_run(options$threads)
+  set <- training_set(given, options$task %||% declared_task(learners), run)
+  set <- as_top_set(set, options$class_weights, options$seed, run)
+  chosen <- as_metrics(metric, set$response$task)
+  positive_class(set$response, positive)
+  made <- lapply(seq_len(repeats), function(repetition) {
+    make_folds(folds, set, core_derive_seed(set$seed, -repetition))
+  })
+  list(
+    set = set, run = run, folds = do.call(c, made),
+    per_repeat = length(made[[1]]), metrics = chosen, positive = positive,
+    higher = stats::setNames(higher_is_better(metric), names(chosen)),
+    description = sprintf(
+      "Cross-validation of %s on %s%s", count_of(length(set$y), "row"),
+      count_of(length(made[[1]]), "fold"),
+      if (repeats > 1) sprintf(", repeated %s times", repeats) else ""
+    )
+  )
+}
+
+# Each metric of the scores of a fold's test rows.
+judge_fold <- function(scores, fold, trial) {
+  set <- trial$set
+  apply_metrics(trial$metrics, new_judged(
+    scores, set$y[fold$test], set$weights[fold$test], set$response,
+    trial$positive
+  ))
+}
+
+# The columns of a table with a row for each entrant and metric. `entrants` has
+# the columns that describe them, and `values` for each a matrix of folds by
+# metrics.
+summarize_folds <- function(entrants, values, trial) {
+  by_metric <- lapply(seq_along(trial$metrics), function(j) {
+    by_fold <- do.call(cbind, lapply(values, function(one) one[, j]))
+    warn_undefined_folds(by_fold, names(trial$metrics)[j])
+    own <- mean_over_folds(by_fold, trial)
+    reference <- by_fold[, best_of(own$mean, trial$higher[[j]])]
+    paired <- mean_over_folds(by_fold - reference, trial)
+    c(entrants, list(
+      metric = rep(names(trial$metrics)[j], length(values)),
+      score = own$mean, std_error = own$error,
+      difference = paired$mean, difference_error = paired$error
+    ))
+  })
+  do.call(Map, c(list(c), by_metric))
+}
+
+mean_over_folds <- function(by_fold, trial) {
+  counts <- colSums(!is.na(by_fold))
+  means <- colMeans(by_fold, na.rm = TRUE)
+  squares <- colSums(sweep(by_fold, 2, means)^2, na.rm = TRUE)
+  per_repeat <- counts * trial$per_repeat / nrow(by_fold)
+  errors <- sqrt(squares / pmax(counts - 1, 0) / per_repeat)
+  list(mean = unname(means), error = unname(errors))
+}
+
+# The place of the best score: the first in a tie, or if none is known to be.
+best_of <- function(scores, higher) {
+  if (is.na(higher)) 1L else c(which.max(if (higher) scores else -scores), 1L)[1]
+}
+
+warn_undefined_folds <- function(by_fold, metric) {
+  undefined <- sum(rowSums(is.na(by_fold)) > 0)
+  if (undefined > 0) {
+    warn_copse(
+      "undefined_metric",
+      sprintf(
+        "%s is undefined on %s of %s, which its mean leaves out.",
+        quote_name(metric), format_count(undefined),
+        count_of(nrow(by_fold), "fold")
+      ),
+      "Their test rows may all be alike. Use fewer folds, or another metric."
+    )
+  }
+}

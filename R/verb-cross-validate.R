@@ -1,0 +1,108 @@
+#' Compare learners by cross-validation
+#'
+#' Fits every learner on the same folds, and scores it on the rows that each
+#' fold holds out.
+#'
+#' A `score` is the mean over the folds, and its `std_error` is their standard
+#' deviation over the root of their number. Repeats steady the mean but bring no
+#' new data, so the root is of the folds in one repeat. Since folds share
+#' training rows, read it as a rough guide.
+#'
+#' To compare two learners, look at the `difference` from the best one. It is
+#' paired fold by fold, so its `difference_error` is often far smaller than
+#' either score's. For a metric that is a function, the difference is from the
+#' first learner.
+#'
+#' Columns are read, and formula terms computed, once for all folds. Everything
+#' else is learnt within each fold.
+#'
+#' @inheritParams copse-learners
+#' @inheritParams score
+#' @param learners A [learner][copse-learners], or a named list of them.
+#' @param folds A whole number, a vector of labels, a list or an `rset`: see
+#'   [copse-folds].
+#' @param repeats A whole number: how many times to deal the rows into `folds`
+#'   folds.
+#' @param ... Must be empty.
+#' @return A data frame of class `copse_cross_validation`, with `print()` and
+#'   [`plot()`][plot.copse_model] methods. It has a row for each `learner` and
+#'   `metric`, with the columns described above, and two data frames as
+#'   attributes:
+#'   * `"folds"`: the `score` by `learner`, `metric`, `repetition` and `fold`.
+#'   * `"predictions"`: by `learner`, `repetition`, `fold` and `row` of the
+#'     data, the `truth`, the out-of-fold `prediction` and each `prob_<class>`.
+#' @examples
+#' compared <- cross_validate(
+#'   list(tree = cart(), linear = linear_model(), near = nearest_neighbors()),
+#'   Species ~ ., iris,
+#'   metric = c("accuracy", "brier"), seed = 1
+#' )
+#' compared
+#' plot(compared)
+#' head(attr(compared, "predictions"))
+#' @export
+cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
+                           repeats = 1, metric = NULL, ..., x = NULL, y = NULL,
+                           positive = NULL, weights = NULL,
+                           class_weights = NULL, groups = NULL, task = NULL,
+                           seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  learners <- as_named_learners(learners)
+  given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
+  trial <- new_trial(
+    learners, given, mget(option_names), folds, repeats, metric, positive
+  )
+  run <- with_progress(trial$run, progress, "Cross-validation")
+  scores <- train_on_folds(
+    learners, paste("Learner", quote_name(names(learners))), trial$folds,
+    trial$set, run,
+    function(model, test, ...) predict_scores(model, test, trial$run)
+  )
+  values <- lapply(seq_along(learners), function(m) {
+    do.call(rbind, Map(judge_fold, scores[, m], trial$folds, list(trial)))
+  })
+  new_result(
+    summarize_folds(list(learner = names(learners)), values, trial),
+    "copse_cross_validation",
+    measure = trial$description,
+    higher_is_better = trial$higher,
+    folds = fold_scores(names(learners), values, trial),
+    predictions = fold_predictions(names(learners), scores, trial)
+  )
+}
+
+fold_scores <- function(names, values, trial) {
+  index <- expand.grid(
+    fold = seq_along(trial$folds), metric = names(trial$metrics),
+    learner = names, stringsAsFactors = FALSE
+  )
+  list2DF(c(
+    index[c("learner", "metric")], fold_numbers(index$fold, trial),
+    list(score = unlist(values, use.names = FALSE))
+  ))
+}
+
+fold_numbers <- function(k, trial) {
+  list(
+    repetition = (k - 1L) %/% trial$per_repeat + 1L,
+    fold = (k - 1L) %% trial$per_repeat + 1L
+  )
+}
+
+fold_predictions <- function(names, scores, trial) {
+  set <- trial$set
+  tests <- lapply(trial$folds, `[[`, "test")
+  rows <- rep(unlist(tests), length(names))
+  k <- rep(rep(seq_along(tests), lengths(tests)), length(names))
+  scores <- do.call(rbind, c(scores))
+  columns <- c(
+    list(learner = rep(names, each = sum(lengths(tests)))),
+    fold_numbers(k, trial),
+    list(
+      row = set$row_numbers[rows],
+      truth = decode_response(set$y[rows], set$response),
+      prediction = present_scores(scores, set, "response")
+    )
+  )
+  list2DF(c(columns, probability_columns(scores, set$response)))
+}

@@ -1,0 +1,194 @@
+#' Choose settings by cross-validation
+#'
+#' Cross-validates a learner with every combination of some settings, on shared
+#' folds, and refits the best to all the data. A tie goes to the first.
+#'
+#' The best score is optimistic: of many noisy scores, the highest is partly
+#' luck. For an honest figure, [score()] the result on data that the search did
+#' not see.
+#'
+#' Trying several numbers of `trees` or `bags` costs no more than the largest,
+#' which is fitted once and scored at each size.
+#'
+#' @inheritParams cross_validate
+#' @param learner A [learner][copse-learners].
+#' @param grid A named list with a vector of values for each setting, or a list
+#'   for values such as learners and `NULL`. Or a data frame with a row for each
+#'   candidate. A name like `"final$criterion"`, `"learner$k"` or
+#'   `"learners$forest$mtry"` reaches a nested learner. The limit is 100,000
+#'   candidates.
+#' @param metric A character vector of [metrics][copse-metrics], a function, or
+#'   a list of both. The first one decides. The default is `"accuracy"` or
+#'   `"r_squared"`.
+#' @param maximize `TRUE` or `FALSE`: whether higher is better, if the first
+#'   metric is a function.
+#' @return The refitted model, on which every verb works, with the further class
+#'   `copse_grid_search` and two further elements: `best_settings`, a named
+#'   list, and `candidates`, a data frame with the settings and the columns that
+#'   [cross_validate()] gives. Printing and plotting it show the candidates.
+#' @examples
+#' tuned <- grid_search(random_forest(), Species ~ ., iris,
+#'   grid = list(trees = c(10, 30), max_depth = c(1, 3)), folds = 3, seed = 1
+#' )
+#' tuned
+#' plot(tuned)
+#' predict(tuned, iris[c(1, 51, 101), ])
+#' @export
+grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
+                        folds = 5, repeats = 1, metric = NULL, ..., x = NULL,
+                        y = NULL, maximize = NULL, positive = NULL,
+                        weights = NULL, class_weights = NULL, groups = NULL,
+                        task = NULL, seed = NULL, threads = NULL,
+                        progress = NULL) {
+  check_dots_empty()
+  check_is_learner(learner, "`learner`")
+  candidates <- expand_candidates(grid)
+  learners <- lapply(seq_along(candidates[[1]]), function(i) {
+    with_nested_settings(learner, lapply(candidates, `[[`, i))
+  })
+  given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
+  trial <- new_trial(
+    learner, given, mget(option_names), folds, repeats, metric, positive
+  )
+  trial$higher[1] <- choose_direction(trial$higher[[1]], maximize)
+  run <- with_progress(trial$run, progress, "Grid search")
+  share <- 1 - 1 / (length(trial$folds) * length(learners) + 1)
+  values <- score_candidates(learners, candidates, trial, run_part(run, 0, share))
+  table <- summarize_folds(candidate_columns(candidates), values, trial)
+  best <- best_of(table$score[seq_along(learners)], trial$higher[[1]])
+
+  set <- trial$set
+  own <- member_set(set, learners[[best]], set$seed)
+  set[c("fit_weights", "seed")] <- list(own$fit_weights, own$seed)
+  model <- train_model(learners[[best]], set, run_part(run, share, 1))
+  model$best_settings <- lapply(candidates, `[[`, best)
+  model$candidates <- new_result(
+    table, "copse_cross_validation",
+    measure = trial$description, higher_is_better = trial$higher
+  )
+  class(model) <- c("copse_grid_search", class(model))
+  model
+}
+
+choose_direction <- function(known, maximize) {
+  check_flag(maximize, "maximize", optional = TRUE)
+  if (is.na(known) && is.null(maximize)) {
+    stop_copse(
+      "argument", "It is unknown whether higher is better for this `metric`.",
+      "Set `maximize` to TRUE or FALSE."
+    )
+  }
+  if (isTRUE(known != maximize)) {
+    stop_copse("argument", "`maximize` would choose this metric's worst score.")
+  }
+  maximize %||% known
+}
+
+# For each setting, a list with its value in every candidate.
+expand_candidates <- function(grid) {
+  if (!is.list(grid) || !has_unique_names(grid) || any(lengths(grid) == 0)) {
+    stop_argument(
+      "grid", "a named list with some values for each setting", grid,
+      "For example: `list(max_depth = c(5, 10), mtry = 2:4)`."
+    )
+  }
+  values <- lapply(grid, function(x) {
+    if (is.factor(x)) x <- as.character(x)
+    if (is_learner(x) || is.function(x)) list(x) else as.list(x)
+  })
+  count <- if (is.data.frame(grid)) nrow(grid) else prod(lengths(values))
+  if (count > 1e5) {
+    stop_copse("limit", sprintf(
+      "`grid` has %s, and the limit is 100,000.", count_of(count, "candidate")
+    ))
+  }
+  if (is.data.frame(grid)) {
+    return(values)
+  }
+  Map(`[`, values, expand.grid(lapply(unname(values), seq_along)))
+}
+
+with_nested_settings <- function(learner, changes) {
+  paths <- strsplit(names(changes), "$", fixed = TRUE)
+  direct <- lengths(paths) == 1
+  if ("task" %in% unlist(paths)) {
+    stop_copse("argument", "`grid` cannot vary `task`: scores would not compare.")
+  }
+  learner <- change_settings(learner, changes[direct])
+  for (i in which(!direct)) {
+    learner <- change_at(learner, paths[[i]], changes[[i]], names(changes)[i])
+  }
+  learner
+}
+
+change_at <- function(holder, path, value, name) {
+  parts <- if (is_learner(holder)) holder$settings else holder
+  if (length(path) > 1) {
+    inner <- parts[[path[1]]]
+    if (!is.list(inner)) {
+      stop_copse(
+        "argument",
+        sprintf("`grid` names %s, but %s is no learner.", quote_name(name), quote_name(path[1])),
+        if (is_learner(holder) && path[1] %in% names(parts[["learners"]])) {
+          did_you_mean(quote_name(paste(c("learners", path), collapse = "$")))
+        }
+      )
+    }
+    value <- change_at(inner, path[-1], value, name)
+  }
+  change <- stats::setNames(list(value), path[1])
+  if (is_learner(holder)) {
+    return(change_settings(holder, change))
+  }
+  if (!path[1] %in% names(holder)) stop_unknown_argument(path[1], names(holder))
+  replace(holder, path[1], change)
+}
+
+# The settings as columns of a table.
+candidate_columns <- function(candidates) {
+  columns <- lapply(candidates, function(values) {
+    plain <- vapply(values, function(x) is.atomic(x) && length(x) == 1, NA)
+    if (all(plain)) unname(unlist(values)) else vapply(unname(values), describe_setting, "")
+  })
+  taken <- c("metric", "score", "std_error", "difference", "difference_error")
+  names(columns) <- make.unique(c(taken, names(columns)), "_")[-seq_along(taken)]
+  columns
+}
+
+# For each candidate, a matrix of folds by metrics. Candidates that differ only
+# in their number of members form a family, of which the largest is fitted.
+score_candidates <- function(learners, candidates, trial, run) {
+  size_name <- intersect(c("trees", "bags"), names(learners[[1]]$settings))
+  sized <- any(size_name %in% names(candidates))
+  others <- candidates[setdiff(names(candidates), size_name)]
+  keys <- lapply(others, function(values) {
+    hashes <- vapply(values, rlang::hash, "")
+    match(hashes, hashes)
+  })
+  keys <- do.call(paste, c(unname(keys), list(character(length(learners)))))
+  families <- unname(split(seq_along(learners), match(keys, keys)))
+  sizes <- if (sized) unlist(candidates[[size_name]]) else rep(1, length(keys))
+  largest <- vapply(families, function(i) i[which.max(sizes[i])], 0L)
+  labels <- vapply(largest, function(i) {
+    paste("The candidate with", describe_arguments(lapply(candidates, `[[`, i)))
+  }, "")
+
+  judged <- train_on_folds(
+    learners[largest], labels, trial$folds, trial$set, run,
+    function(model, test, k, m) {
+      wanted <- sizes[families[[m]]]
+      counts <- sort(unique(wanted))
+      stages <- if (sized) {
+        predict_stages(model, test, trial$run, counts)
+      } else {
+        list(predict_scores(model, test, trial$run))
+      }
+      lapply(stages, judge_fold, trial$folds[[k]], trial)[match(wanted, counts)]
+    }
+  )
+  values <- vector("list", length(learners))
+  for (m in seq_along(families)) {
+    values[families[[m]]] <- do.call(Map, c(list(rbind), judged[, m]))
+  }
+  values
+}

@@ -1,0 +1,18 @@
+#ifndef COPSE_LINEAR_EIGEN_H_
+#define COPSE_LINEAR_EIGEN_H_
+
+// Threads are ours to start, so that they cannot change a sum's order.
+#define EIGEN_DONT_PARALLELIZE
+
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+
+namespace copse {
+
+using Index = Eigen::Index;
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+
+}  // namespace copse
+
+#endif  // COPSE_LINEAR_EIGEN_H_

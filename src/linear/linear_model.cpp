@@ -1,0 +1,65 @@
+#include "linear/linear_model.h"
+
+#include <algorithm>
+
+#include "linear/design.h"
+#include "linear/newton.h"
+#include "linear/objective.h"
+
+namespace copse {
+namespace {
+
+constexpr size_t kBlockRows = 2048;
+
+// A trace of penalty keeps the minimum finite and unique, under separation and
+// collinearity, without showing in an ordinary fit.
+constexpr double kLeastPenaltyPerRow = 1e-11;
+constexpr double kMostPenalty = 1e100;
+
+Vector penalties_of(const Features& features, double l2, bool standardize) {
+  Vector penalties = Vector::Constant(static_cast<Index>(features.count()), l2);
+  penalties[0] = 0;
+  for (size_t j = 0; j < features.columns() && !standardize; ++j) {
+    const double scale = features.scale(j);
+    if (scale > 0)
+      penalties[static_cast<Index>(features.first_of(j))] = l2 / scale / scale;
+  }
+  return penalties
+      .cwiseMax(kLeastPenaltyPerRow * static_cast<double>(features.rows()))
+      .cwiseMin(kMostPenalty);
+}
+
+}  // namespace
+
+LinearFit fit_linear_model(const Features& features, const Response& response,
+                           double l2, bool standardize, Context& context) {
+  const Design design(features, context);
+  Objective objective(design, response,
+                      penalties_of(features, l2, standardize));
+  const Minimum minimum = minimize(objective);
+  const double* first = minimum.coefficients.data();
+  return {{first, first + minimum.coefficients.size()}, minimum.converged};
+}
+
+void linear_scores(const Features& features, View<double> coefficients,
+                   Span<double> scores, Context& context) {
+  const size_t rows = features.rows();
+  const size_t count = features.count();
+  const size_t outputs = coefficients.size() / count;
+  context.for_blocks(rows, kBlockRows, [&](size_t from, size_t to) {
+    for (size_t k = 0; k < outputs; ++k) {
+      std::fill_n(&scores[k * rows + from], to - from, coefficients[k * count]);
+    }
+    for (size_t j = 0; j < features.columns(); ++j) {
+      features.for_each(j, from, to,
+                        [&](size_t row, size_t feature, double value) {
+                          for (size_t k = 0; k < outputs; ++k) {
+                            scores[k * rows + row] +=
+                                value * coefficients[k * count + feature];
+                          }
+                        });
+    }
+  });
+}
+
+}  // namespace copse

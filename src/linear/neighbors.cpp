@@ -1,0 +1,181 @@
+#include "linear/neighbors.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "linear/eigen.h"
+
+// A single-precision matrix product gives a lower bound on the distance of
+// every pair. Only the few pairs that it cannot rule out are measured exactly.
+
+namespace copse {
+namespace {
+
+constexpr size_t kQueryBlock = 96;
+constexpr Index kTrainingBlock = 512;
+constexpr Index kScreenedAtOnce = 32;
+// Keeps products of coordinates, summed, within the range of a float.
+constexpr double kLargestCoordinate = 1e15;
+
+// The k nearest rows so far, as a heap of (squared distance, row).
+class Nearest {
+ public:
+  using Neighbor = std::pair<double, size_t>;
+
+  explicit Nearest(size_t k) : k_(k) {}
+
+  // The squared distance that a later row has to beat.
+  double reach() const {
+    return heap_.size() < k_ ? std::numeric_limits<double>::infinity()
+                             : heap_.front().first;
+  }
+
+  void offer(double squared_distance, size_t row) {
+    if (heap_.size() == k_) {
+      if (!(squared_distance < reach())) return;
+      std::pop_heap(heap_.begin(), heap_.end());
+      heap_.pop_back();
+    }
+    heap_.emplace_back(squared_distance, row);
+    std::push_heap(heap_.begin(), heap_.end());
+  }
+
+  View<Neighbor> sorted() {
+    std::sort_heap(heap_.begin(), heap_.end());
+    return heap_;
+  }
+
+ private:
+  size_t k_;
+  std::vector<Neighbor> heap_;
+};
+
+// Some rows of a table, exactly and in single precision.
+class Points {
+ public:
+  Points(const Space& space, size_t count)
+      : space_(space),
+        exact_(count * space.dimensions()),
+        rough_(space.numbers() + 1, count),
+        norms_(count) {}
+
+  // Fills the points from `first` on with rows [from, to). A training point x
+  // becomes (x, |x|^2) and a query q becomes (-2q, 1), so that their product is
+  // the squared distance less |q|^2.
+  void read(const Table& table, size_t from, size_t to, size_t first,
+            bool as_query) {
+    const size_t numbers = space_.numbers();
+    // Shrinking the norms by the worst rounding error makes that a lower bound.
+    const double shrink = 1 - 2.0 * static_cast<double>(numbers + 8) *
+                                  std::numeric_limits<float>::epsilon();
+    space_.read(table, from, to, exact_.data() + first * space_.dimensions());
+    for (size_t p = first; p < first + to - from; ++p) {
+      float* rough = rough_.col(static_cast<Index>(p)).data();
+      double norm = 0;
+      for (size_t i = 0; i < numbers; ++i) {
+        // Clamping brings no two points further apart.
+        const double x = std::clamp(space_.centred(exact(p), i),
+                                    -kLargestCoordinate, kLargestCoordinate);
+        rough[i] = static_cast<float>(as_query ? -2 * x : x);
+        norm += x * x;
+      }
+      norms_[p] = norm * shrink - 1e-30;
+      rough[numbers] = as_query ? 1 : static_cast<float>(norms_[p]);
+    }
+  }
+
+  const double* exact(size_t p) const {
+    return exact_.data() + p * space_.dimensions();
+  }
+  const Eigen::MatrixXf& rough() const { return rough_; }
+  double norm(size_t p) const { return norms_[p]; }
+
+ private:
+  const Space& space_;
+  std::vector<double> exact_;
+  Eigen::MatrixXf rough_;
+  std::vector<double> norms_;
+};
+
+std::vector<Nearest> search(const Space& space, const Points& training,
+                            const Points& queries, size_t k, Context& context) {
+  const Index rows = training.rough().cols();
+  std::vector<Nearest> nearest(queries.rough().cols(), Nearest(k));
+  Eigen::MatrixXf bounds;
+  for (Index first = 0; first < rows; first += kTrainingBlock) {
+    context.check();
+    const Index count = std::min(kTrainingBlock, rows - first);
+    bounds.noalias() =
+        training.rough().middleCols(first, count).transpose() * queries.rough();
+    for (size_t q = 0; q < nearest.size(); ++q) {
+      const float* bound = bounds.col(static_cast<Index>(q)).data();
+      double limit = nearest[q].reach() - queries.norm(q);
+      for (Index from = 0; from < count; from += kScreenedAtOnce) {
+        using Batch = Eigen::Map<const Eigen::Array<float, kScreenedAtOnce, 1>>;
+        const Index to = std::min(from + kScreenedAtOnce, count);
+        if (to - from == kScreenedAtOnce &&
+            Batch(bound + from).minCoeff() > limit)
+          continue;
+        for (Index i = from; i < to; ++i) {
+          if (bound[i] > limit) continue;
+          const auto row = static_cast<size_t>(first + i);
+          nearest[q].offer(
+              space.squared_distance(queries.exact(q), training.exact(row)),
+              row);
+          limit = nearest[q].reach() - queries.norm(q);
+        }
+      }
+    }
+  }
+  return nearest;
+}
+
+// Writes one query's scores, which lie `stride` apart.
+void vote(View<Nearest::Neighbor> neighbors, const Response& response,
+          bool by_distance, double* scores, size_t stride) {
+  const size_t outputs = std::max<size_t>(response.classes, 1);
+  for (size_t k = 0; k < outputs; ++k) scores[k * stride] = 0;
+  const double least = neighbors[0].first;
+  double total = 0;
+  for (const auto& [squared_distance, row] : neighbors) {
+    double weight = response.weights.empty() ? 1 : response.weights[row];
+    // Relative to the nearest, so that exact matches share all the weight.
+    if (by_distance && squared_distance > least)
+      weight *= std::sqrt(least / squared_distance);
+    total += weight;
+    if (response.classes == 0) {
+      scores[0] += weight * response.values[row];
+    } else {
+      scores[static_cast<size_t>(response.values[row]) * stride] += weight;
+    }
+  }
+  for (size_t k = 0; k < outputs; ++k) scores[k * stride] /= total;
+}
+
+}  // namespace
+
+void average_neighbors(const Space& space, const Table& training,
+                       const Response& response, const Table& queries,
+                       NeighborSettings settings, Span<double> scores,
+                       Context& context) {
+  Points known(space, training.rows);
+  context.for_blocks(training.rows, kTrainingBlock,
+                     [&](size_t from, size_t to) {
+                       known.read(training, from, to, from, false);
+                     });
+  context.for_blocks(queries.rows, kQueryBlock, [&](size_t from, size_t to) {
+    Points asked(space, to - from);
+    asked.read(queries, from, to, 0, true);
+    std::vector<Nearest> nearest =
+        search(space, known, asked, settings.k, context);
+    for (size_t row = from; row < to; ++row) {
+      vote(nearest[row - from].sorted(), response, settings.by_distance,
+           &scores[row], queries.rows);
+    }
+  });
+}
+
+}  // namespace copse

@@ -1,0 +1,99 @@
+#include "linear/newton.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace copse {
+namespace {
+
+constexpr int kMostNewtonSteps = 100;
+constexpr int kMostConjugateSteps = 500;
+constexpr int kMostHalvings = 40;
+constexpr Index kMostFeaturesToFactor = 256;
+
+double dot(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
+
+// An approximate inverse of the Hessian: exact within each output if the
+// features are few, which makes collinearity harmless, and otherwise diagonal.
+class Preconditioner {
+ public:
+  explicit Preconditioner(const Objective& objective) {
+    if (objective.features() > kMostFeaturesToFactor) {
+      diagonal_ = objective.hessian_diagonal();
+      return;
+    }
+    for (Index k = 0; k < objective.outputs(); ++k) {
+      factors_.emplace_back(objective.hessian_block(k));
+    }
+  }
+
+  Matrix apply(const Matrix& residual) const {
+    Matrix result = residual;
+    if (factors_.empty()) result = residual.cwiseQuotient(diagonal_);
+    for (size_t k = 0; k < factors_.size(); ++k) {
+      const auto output = static_cast<Index>(k);
+      const Vector column = residual.col(output);
+      result.col(output) = factors_[k].solve(column);
+    }
+    // Raising all classes alike changes no probability, and only costs penalty.
+    if (result.cols() > 1) result.colwise() -= Vector(result.rowwise().mean());
+    return result;
+  }
+
+ private:
+  Matrix diagonal_;
+  std::vector<Eigen::LDLT<Matrix>> factors_;
+};
+
+// Solves Hessian * step = -gradient, to a relative `accuracy`.
+Matrix newton_step(const Objective& objective, double accuracy) {
+  const Preconditioner preconditioner(objective);
+  Matrix residual = -objective.gradient();
+  Matrix step = Matrix::Zero(residual.rows(), residual.cols());
+  Matrix direction = preconditioner.apply(residual);
+  double size = dot(residual, direction);
+  const double small_enough = size * accuracy * accuracy;
+  for (int i = 0; i < kMostConjugateSteps && size > small_enough; ++i) {
+    const Matrix curved = objective.hessian_times(direction);
+    const double curvature = dot(direction, curved);
+    if (!(curvature > 0)) break;
+    step += size / curvature * direction;
+    residual -= size / curvature * curved;
+    const Matrix descent = preconditioner.apply(residual);
+    const double next_size = dot(residual, descent);
+    direction = descent + next_size / size * direction;
+    size = next_size;
+  }
+  return step;
+}
+
+}  // namespace
+
+Minimum minimize(Objective& objective) {
+  Matrix point = Matrix::Zero(objective.features(), objective.outputs());
+  double loss = objective.evaluate(point);
+  const double negligible = loss * 1e-10;
+  double accuracy = 0.1;
+  for (int i = 0; i < kMostNewtonSteps; ++i) {
+    Matrix step = newton_step(objective, accuracy);
+    double promised = -dot(objective.gradient(), step);
+    const double relative = promised / (loss + negligible);
+    // The loss cannot show a gain this small, but the step is still right.
+    if (!(relative > 1e-13)) return {point + step, true};
+    accuracy = std::clamp(std::sqrt(relative), 1e-4, 0.1);
+
+    double next_loss = objective.evaluate(point + step);
+    for (int halvings = 0; !(next_loss <= loss - promised / 1e4); ++halvings) {
+      if (halvings == kMostHalvings) return {point, relative < 1e-8};
+      step /= 2;
+      promised /= 2;
+      next_loss = objective.evaluate(point + step);
+    }
+    point += step;
+    loss = next_loss;
+  }
+  return {point, false};
+}
+
+}  // namespace copse

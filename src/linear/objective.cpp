@@ -1,0 +1,124 @@
+#include "linear/objective.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace copse {
+
+Objective::Objective(const Design& design, const Response& response,
+                     Vector penalties)
+    : design_(design),
+      response_(response),
+      penalties_(std::move(penalties)),
+      outputs_(response.classes > 2 ? static_cast<Index>(response.classes) : 1),
+      probabilities_(design.block_count()) {}
+
+Vector Objective::weights(size_t block) const {
+  const DesignBlock& rows = design_[block];
+  if (response_.weights.empty()) return Vector::Ones(rows.rows());
+  return Eigen::Map<const Vector>(&response_.weights[rows.first_row()],
+                                  rows.rows());
+}
+
+// Replaces scores by the loss's derivatives in them, and returns the loss.
+double Objective::turn_into_residuals(size_t block, Matrix& scores) {
+  const double* truths = &response_.values[design_[block].first_row()];
+  const Vector weight = weights(block);
+  double loss = 0;
+  if (response_.classes == 0) {
+    for (Index i = 0; i < scores.rows(); ++i) {
+      const double residual = scores(i, 0) - truths[i];
+      loss += weight[i] * residual * residual / 2;
+      scores(i, 0) = weight[i] * residual;
+    }
+    return loss;
+  }
+
+  // Of two classes, the first has no column and a score of zero.
+  const Index first = outputs_ == 1 ? 1 : 0;
+  Matrix& probabilities = probabilities_[block];
+  probabilities.resizeLike(scores);
+  Vector odds = Vector::Zero(outputs_ + first);
+  for (Index i = 0; i < scores.rows(); ++i) {
+    const auto truth = static_cast<Index>(truths[i]);
+    odds[0] = 0;
+    odds.tail(outputs_) = scores.row(i);
+    const double top = odds.maxCoeff();
+    const double shortfall = top - odds[truth];
+    // The others are summed apart, or a near-perfect fit would round to none.
+    double others = 0;
+    for (Index k = 0; k < odds.size(); ++k) {
+      odds[k] = std::exp(odds[k] - top);
+      others += k == truth ? 0 : odds[k];
+    }
+    const double total = others + odds[truth];
+    loss += weight[i] *
+            (shortfall > 0 ? shortfall + std::log(total) : std::log1p(others));
+    for (Index k = 0; k < outputs_; ++k) {
+      probabilities(i, k) = odds[k + first] / total;
+      scores(i, k) =
+          weight[i] * (k + first == truth ? -others : odds[k + first]) / total;
+    }
+  }
+  return loss;
+}
+
+double Objective::evaluate(const Matrix& coefficients) {
+  std::vector<double> losses(design_.block_count());
+  const Matrix shrinkage = penalties_.asDiagonal() * coefficients;
+  gradient_ = shrinkage + design_.sum(outputs_, [&](size_t block, Matrix& sum) {
+    Matrix scores = design_[block].times(coefficients);
+    losses[block] = turn_into_residuals(block, scores);
+    design_[block].add_transposed_times(scores, false, sum);
+  });
+  return std::accumulate(losses.begin(), losses.end(),
+                         shrinkage.cwiseProduct(coefficients).sum() / 2);
+}
+
+Matrix Objective::hessian_times(const Matrix& direction) const {
+  return penalties_.asDiagonal() * direction +
+         design_.sum(outputs_, [&](size_t block, Matrix& sum) {
+           Matrix change = design_[block].times(direction);
+           if (response_.classes > 0) {
+             const Matrix& probabilities = probabilities_[block];
+             change = probabilities.cwiseProduct(change);
+             const Vector mean = change.rowwise().sum();
+             change -= mean.asDiagonal() * probabilities;
+           }
+           change = weights(block).asDiagonal() * change;
+           design_[block].add_transposed_times(change, false, sum);
+         });
+}
+
+Matrix Objective::curvatures(size_t block) const {
+  if (response_.classes == 0) return weights(block);
+  const Matrix& p = probabilities_[block];
+  return weights(block).asDiagonal() * (p - p.cwiseAbs2());
+}
+
+Matrix Objective::hessian_diagonal() const {
+  Matrix diagonal = design_.sum(outputs_, [&](size_t block, Matrix& sum) {
+    design_[block].add_transposed_times(curvatures(block), true, sum);
+  });
+  diagonal.colwise() += penalties_;
+  return diagonal;
+}
+
+Matrix Objective::hessian_block(Index output) const {
+  Matrix hessian = design_.sum(features(), [&](size_t block, Matrix& sum) {
+    const Matrix rows = design_[block].as_dense(features());
+    Vector curvature = weights(block);
+    if (response_.classes > 0) {
+      const auto p = probabilities_[block].col(output).array();
+      curvature.array() *= p * (1 - p);
+    }
+    const Matrix weighted = curvature.asDiagonal() * rows;
+    sum.noalias() += rows.transpose() * weighted;
+  });
+  hessian.diagonal() += penalties_;
+  return hessian;
+}
+
+}  // namespace copse

@@ -1,0 +1,32 @@
+#include "r_jobs.h"
+
+#include <string>
+#include <vector>
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_run_jobs(const Rcpp::List& descriptions, SEXP run) {
+  using namespace copse;
+  std::vector<std::unique_ptr<Job>> jobs;
+  size_t steps = 0;
+  for (SEXP job : descriptions) {
+    const bool of_trees = Rcpp::as<std::string>(field(job, "kind")) == "trees";
+    jobs.push_back(of_trees ? make_tree_job(job) : make_linear_job(job));
+    steps += jobs.back()->steps();
+  }
+
+  Context context = as_context(run);
+  context.expect_steps(steps);
+  if (jobs.size() >= 2 * context.threads()) {
+    context.parallel_for(jobs.size(), [&](size_t i, size_t /*worker*/) {
+      jobs[i]->run(context);
+    });
+  } else {
+    for (const std::unique_ptr<Job>& job : jobs) job->run(context);
+  }
+
+  Rcpp::List results(jobs.size());
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    results[static_cast<R_xlen_t>(i)] = jobs[i]->result(context);
+  }
+  return results;
+}
