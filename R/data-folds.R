@@ -73,8 +73,8 @@ check_folds <- function(folds) {
   }
   if (!valid) {
     stop_argument(
-      "folds", "a count, a label for each row, a list of folds or an <rset>", folds,
-      "Labels must differ and have no `NA`.",
+      "folds", "a count, a label for each row, a list of folds or an <rset>",
+      folds, "Labels must differ and have no `NA`.",
       "Each fold in a list is `list(train = rows, test = rows)`."
     )
   }
@@ -113,8 +113,8 @@ make_folds <- function(folds, set, seed) {
 }
 
 folds_by_label <- function(labels) {
-  sorted <- if (is.character(labels)) labels_in(labels) else sort(unique(labels))
-  number <- match(labels, union(sorted, labels))
+  keys <- if (is.character(labels)) as_bytes(labels) else labels
+  number <- match(labels, unique(labels[order(keys, method = "radix")]))
   lapply(seq_len(max(number)), function(k) {
     list(train = which(number != k), test = which(number == k))
   })

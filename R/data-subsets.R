@@ -35,7 +35,8 @@ member_set <- function(set, learner, seed) {
       )
     )
   }
-  set$fit_weights <- fitting_weights(set, set$fit_weights, settings$class_weights)
+  set$fit_weights <-
+    fitting_weights(set, set$fit_weights, settings$class_weights)
   set$seed <- as.integer(settings$seed %||% seed)
   set$origin <- set$origin["left_out"]
   set$hold_out <- FALSE

@@ -44,7 +44,7 @@ with_score_columns <- function(set, scores) {
     kept <- classes[kept_outputs(length(classes))]
     names <- paste(rep(names, each = length(kept)), kept, sep = "_")
   }
-  names <- utils::tail(make.unique(c(set$schema$names, names), "_"), length(names))
+  names <- distinct_from(names, set$schema$names)
   added <- list(
     names = names, types = vector("list", length(names)),
     terms = vector("list", length(names)), missing = integer(length(names))

@@ -3,7 +3,8 @@
 # Calls `describe(i)` for each i up to `count`, which returns a list of a
 # `learner`, the `set` to train it on, a `seed` and a `label` for errors.
 # Returns a list of `use(model, task)`, so that the models need not all be kept.
-train_each <- function(count, describe, set, run, use = function(model, task) model) {
+train_each <- function(count, describe, set, run,
+                       use = function(model, task) model) {
   # One small model cannot keep the threads busy, but several side by side can.
   small <- set$table$rows <= 5000 &&
     set$table$rows * as.double(length(set$schema$names)) <= 1e5
@@ -126,8 +127,8 @@ as_named_learners <- function(learners, fitted = FALSE) {
     )
   }
   named <- nzchar(given)
-  unique <- make.unique(c(given[named], defaults[!named]), "_")
-  stats::setNames(learners, unique[order(order(!named))])
+  given[!named] <- distinct_from(defaults[!named], given[named])
+  stats::setNames(learners, given)
 }
 
 check_is_learner <- function(x, what) {

@@ -28,11 +28,13 @@ member_count.copse_ensemble <- function(model) {
 }
 
 #' @export
-member.copse_ensemble <- function(model, i) {
-  member <- model$members[[i]]
-  if (!inherits(member, "copse_model")) stop_damaged("a member is no model")
-  check_model(member)
-  member
+member.copse_ensemble <- function(model, i) checked_part(model$members[[i]])
+
+# A model that is held by another.
+checked_part <- function(part) {
+  if (!inherits(part, "copse_model")) stop_damaged("a member is no model")
+  check_model(part)
+  part
 }
 
 member_columns <- function(model, i) {
@@ -53,7 +55,8 @@ member_scores <- function(model, i, table, run) {
   if (!is.null(model[["member_columns"]])) {
     table <- table_columns(table, member_columns(model, i))
   }
-  places <- match(model$response$classes %||% "", member$response$classes %||% "")
+  outputs <- function(one) one$response$classes %||% ""
+  places <- match(outputs(model), outputs(member))
   if (anyNA(places) || !identical(table$names, member$schema$names)) {
     stop_damaged("a member does not fit the ensemble")
   }
@@ -96,9 +99,10 @@ average_members <- function(model, table, run, count = NULL, rows_for = NULL,
 
 # The `scores` of a set, and the `curve` of its loss member by member.
 trace_members <- function(model, set, training_rows, run) {
+  rows_for <- if (!is.null(training_rows)) out_of_bag_rows(model, training_rows)
   traced <- average_members(
     model, set$table, run,
-    rows_for = if (!is.null(training_rows)) out_of_bag_rows(model, training_rows),
+    rows_for = rows_for,
     watch = function(scores, i) mean_loss(scores, set, model$response)
   )
   list(scores = traced$scores, curve = unlist(traced$seen))

@@ -9,10 +9,10 @@ foreign_layout <- function(set, by_formula, run) {
   columns <- which(moments["scale", ] > 0 & !duplicated(table$names))
   names <- table$names[columns]
   if (by_formula) {
-    plain <- grepl("^[A-Za-z][A-Za-z0-9._]*$", names, perl = TRUE, useBytes = TRUE)
+    identifier <- "^[A-Za-z][A-Za-z0-9._]*$"
+    plain <- grepl(identifier, names, perl = TRUE, useBytes = TRUE)
     plain[plain] <- names[plain] == make.names(names[plain])
-    stand_ins <- make.unique(c(names[plain], paste0("x", columns)[!plain]), "_")
-    names[!plain] <- utils::tail(stand_ins, sum(!plain))
+    names[!plain] <- distinct_from(paste0("x", columns)[!plain], names[plain])
   }
   list(
     columns = columns, names = names, centres = moments["centre", columns],
@@ -59,7 +59,8 @@ default_predictor <- function(model, x) {
     offered <- "prob"
   }
   if (inherits(model, "rpart") && model$method != "class") offered <- NULL
-  type <- intersect(c("prob", "probs", "raw", "response"), as.character(offered))
+  wanted <- c("prob", "probs", "raw", "response")
+  type <- intersect(wanted, as.character(offered))
   output <- if (length(type) > 0) {
     predict(model, x, type = type[1])
   } else {
@@ -86,7 +87,7 @@ as_scores <- function(output, rows, model) {
   }
   # Some methods drop the matrix of one row to a vector.
   if (rows == 1 && is.numeric(output) && is.null(dim(output))) {
-    output <- matrix(output, 1, dimnames = list(NULL, if (length(output) > 1) names(output)))
+    output <- t(output)
   }
   if (!is.atomic(output) || NROW(output) != rows) {
     stop_output(model, sprintf(
@@ -134,7 +135,7 @@ as_class_scores <- function(output, rows, model) {
 
 output_classes <- function(labels, model) {
   if (is.null(labels)) {
-    stop_output(model, "predicted a matrix whose columns are not named by class")
+    stop_output(model, "predicted a matrix without classes as column names")
   }
   places <- match(as.character(labels), model$response$classes)
   if (anyNA(places)) {

@@ -100,7 +100,9 @@ train.copse_wrapped_learner <- function(learner, set, run) {
   check_finite_columns(set$table, run)
   parts <- with_seed(set$seed, fit_foreign(learner$settings, set, run))
   model <- new_model(learner, set, parts, "copse_wrapped")
-  predict_scores(model, table_rows(set$table, seq_len(min(length(set$y), 5))), run)
+  # Bad output is reported now, not at the first use of the model.
+  first_rows <- table_rows(set$table, seq_len(min(length(set$y), 5)))
+  predict_scores(model, first_rows, run)
   model
 }
 
@@ -135,7 +137,7 @@ call_foreign <- function(settings, x, y, weights, by_formula) {
     arguments$weights <- quote(.weights)
   }
   if (by_formula) {
-    name <- utils::tail(make.unique(c(names(x), "y"), "_"), 1)
+    name <- distinct_from("y", names(x))
     x[[name]] <- y
     data <- list(stats::reformulate(".", name, env = env), data = quote(.data))
   } else {

@@ -91,7 +91,7 @@ training_job.copse_bagging_learner <- function(learner, set, run) {
   plan <- plan_bagging(learner$settings, set)
   settings <- blaming("The bagged tree", {
     of_one_bag <- set_columns(set, seq_len(plan$columns$sizes))
-    resolve_tree_settings(tree$settings, member_set(of_one_bag, tree, 0), list())
+    resolve_tree_settings(tree$settings, member_set(of_one_bag, tree, 0))
   })
   tree_job(learner, set, settings, plan, "copse_bagging")
 }

@@ -80,7 +80,7 @@ check_settings.copse_cart_learner <- function(learner) {
 
 #' @export
 training_job.copse_cart_learner <- function(learner, set, run) {
-  settings <- resolve_tree_settings(learner$settings, set, list())
+  settings <- resolve_tree_settings(learner$settings, set)
   plan <- plan_bags(1, list(replace = FALSE, sample_fraction = 1), set)
   tree_job(learner, set, settings, plan, "copse_cart")
 }

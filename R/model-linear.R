@@ -61,7 +61,7 @@ training_job.copse_linear_model_learner <- function(learner, set, run) {
         "convergence", "The linear model did not fully converge.", "Raise `l2`."
       )
     }
-    outputs <- linear_outputs(target$present)
+    outputs <- logit_count(target$present)
     coefficients <- matrix(result$coefficients * target$scale, ncol = outputs)
     coefficients[1, ] <- coefficients[1, ] + target$centre
     parts <- list(
@@ -103,30 +103,13 @@ linear_target <- function(set) {
   list(values = (set$y - centre) / scale, centre = centre, scale = scale)
 }
 
-linear_outputs <- function(present) {
-  if (length(present) > 2) length(present) else 1L
-}
-
 linear_scores <- function(model, table, run) {
-  present <- model[["present"]]
-  known <- is.numeric(present) && length(present) > 0 &&
-    all(present %in% seq_along(model$response$classes))
-  if (known != is_classification(model$response)) {
-    stop_damaged("its coefficients name an unknown class")
-  }
+  present <- present_classes(model)
   check_finite_columns(table, run)
   call_core(core_linear_scores(
     with_ordered_as_factors(table, model$schema), model$moments,
-    model$coefficients, linear_outputs(present), run
+    model$coefficients, logit_count(present), run
   ))
-}
-
-# A column for every class, with -Inf for one that had no rows.
-class_logits <- function(scores, model) {
-  logits <- matrix(-Inf, nrow(scores), output_count(model$response))
-  if (length(model$present) == 2) scores <- c(numeric(nrow(scores)), scores)
-  logits[, model$present] <- scores
-  logits
 }
 
 #' @export
@@ -136,9 +119,7 @@ predict_scores.copse_linear_model <- function(model, table, run,
   if (!is_classification(model$response)) {
     return(scores)
   }
-  logits <- class_logits(scores, model)
-  odds <- exp(logits - logits[cbind(seq_len(table$rows), max.col(logits, "first"))])
-  odds / rowSums(odds)
+  softmax(class_logits(scores, model))
 }
 
 #' @export
@@ -147,8 +128,7 @@ predict_link.copse_linear_model <- function(model, table, run, members = NULL) {
   if (!is_classification(model$response)) {
     return(scores[, 1])
   }
-  logits <- name_classes(class_logits(scores, model), model$response)
-  if (ncol(logits) == 2) unname(logits[, 2] - logits[, 1]) else logits
+  present_logits(class_logits(scores, model), model$response)
 }
 
 #' @rdname linear_model
@@ -165,7 +145,8 @@ coef.copse_linear_model <- function(object, ...) {
 
   baseline <- features$is_level & !duplicated(column)
   intercept <- intercept + colSums(slopes[baseline, , drop = FALSE])
-  slopes <- slopes - features$is_level * slopes[match(column, column), , drop = FALSE]
+  of_first_level <- slopes[match(column, column), , drop = FALSE]
+  slopes <- slopes - features$is_level * of_first_level
   coefficients <- rbind(intercept, slopes[!baseline, , drop = FALSE])
   rownames(coefficients) <- c("(Intercept)", features$name[!baseline])
   if (ncol(coefficients) == 1) {

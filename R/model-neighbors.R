@@ -32,7 +32,9 @@ nearest_neighbors <- function(formula = NULL, data = NULL, ..., x = NULL,
                               class_weights = NULL, groups = NULL, task = NULL,
                               seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
-  learner <- new_learner("nearest_neighbors", "Nearest neighbours", environment())
+  learner <- new_learner(
+    "nearest_neighbors", "Nearest neighbours", environment()
+  )
   fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
 }
 
@@ -60,7 +62,8 @@ train.copse_nearest_neighbors_learner <- function(learner, set, run) {
     k = min(settings$k, set$table$rows), standardize = settings$standardize,
     by_distance = settings$kernel == "distance"
   )
-  new_model(learner, set, list(neighbors = neighbors), "copse_nearest_neighbors")
+  parts <- list(neighbors = neighbors)
+  new_model(learner, set, parts, "copse_nearest_neighbors")
 }
 
 # A copy of just the table's columns, which nothing can change by reference, as

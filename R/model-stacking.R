@@ -57,7 +57,9 @@ stacking <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
 
 #' @export
 change_settings.copse_stacking_learner <- function(learner, changes) {
-  if (!is.null(changes[["folds"]])) changes$folds <- as_plain_folds(changes$folds)
+  if (!is.null(changes[["folds"]])) {
+    changes$folds <- as_plain_folds(changes$folds)
+  }
   change_settings.copse_learner(learner, changes)
 }
 
@@ -121,7 +123,8 @@ gather_folds <- function(scores, folds, set) {
   rows <- unlist(lapply(folds, `[[`, "test"))
   if (length(rows) > 0) {
     tested <- sort(unique(rows))
-    gathered[tested, ] <- rowsum(do.call(rbind, scores), rows) / tabulate(rows)[tested]
+    sums <- rowsum(do.call(rbind, scores), rows)
+    gathered[tested, ] <- sums / tabulate(rows)[tested]
   }
   gathered
 }
@@ -151,10 +154,11 @@ predict_scores.copse_stacking <- function(model, table, run, members = NULL) {
   if (is.null(model[["final"]])) {
     return(average_members(model, table, run)$scores)
   }
-  if (!inherits(model$final, "copse_model")) stop_damaged("its final step is lost")
-  check_model(model$final)
-  scores <- lapply(seq_len(count), member_scores, model = model, table = table, run = run)
-  passthrough <- length(model$final$schema$names) > length(final_columns(scores))
+  final <- checked_part(model$final)
+  scores <- lapply(seq_len(count), function(i) {
+    member_scores(model, i, table, run)
+  })
+  passthrough <- length(final$schema$names) > length(final_columns(scores))
   apply_final(model, scores, if (passthrough) table, run)
 }
 

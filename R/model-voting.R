@@ -149,7 +149,7 @@ join_schemas <- function(schemas) {
   keys <- paste(replace(character(length(keys)), typed, hashes), keys)
   place <- match(keys, unique(keys))
   schema <- lapply(all, `[`, !duplicated(keys))
-  schema$missing <- vapply(split(all$missing, place), min, 0L, USE.NAMES = FALSE)
+  schema$missing <- unname(vapply(split(all$missing, place), min, 0L))
   owner <- rep(seq_along(schemas), lengths(lapply(schemas, `[[`, "names")))
   list(schema = schema, columns = split(place, owner))
 }

@@ -48,8 +48,7 @@ impurity_shares <- function(model, run) UseMethod("impurity_shares")
 # Whether each column can affect a prediction.
 columns_in_use <- function(model) UseMethod("columns_in_use")
 
-# What holds unless a model says otherwise
-# --------------------------------------
+# What holds unless a model says otherwise -------------------------------------
 
 #' @export
 predict_stages.copse_model <- function(model, table, run, counts) {

@@ -19,8 +19,8 @@ plot.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
   plot_by_label(
-    do.call(paste, c(unname(labels), sep = ", ")), ranked$score, ranked$std_error,
-    options, top, if (of_grid) "candidates" else "learners",
+    do.call(paste, c(unname(labels), sep = ", ")), ranked$score,
+    ranked$std_error, options, top, if (of_grid) "candidates" else "learners",
     dots = TRUE
   )
   invisible(x)
@@ -39,7 +39,10 @@ plot.copse_grid_search <- function(x, ...) {
 plot.copse_voting <- function(x, ...) {
   check_model(x, "x")
   members <- member_table(x)
-  options <- plot_options(list(...), main = "Members of the vote", xlab = "Weight")
+  options <- plot_options(
+    list(...),
+    main = "Members of the vote", xlab = "Weight"
+  )
   plot_by_label(members$member, members$weight, NULL, options, noun = "members")
   invisible(x)
 }
@@ -59,12 +62,12 @@ plot.copse_stacking <- function(x, ...) {
   options <- plot_options(
     list(...),
     main = "Members of the stack", xlab = paste("Out-of-fold", metric),
-    col = c(rep(category_colours[2], length(own)), rep(category_colours[1], length(ranks)))
+    col = rep(category_colours[2:1], c(length(own), length(ranks)))
   )
   plot_by_label(
-    c(rep("The stack", length(own)), labels[ranks]), c(own, members[[metric]][ranks]),
-    NULL, options,
-    noun = "rows", dots = TRUE
+    c(rep("The stack", length(own)), labels[ranks]),
+    c(own, members[[metric]][ranks]), NULL, options,
+    dots = TRUE
   )
   invisible(x)
 }
@@ -78,7 +81,9 @@ plot.copse_linear_model <- function(x, ..., top = NULL) {
   shown <- !features$is_level | duplicated(features$column)
   effects <- slopes * x$moments["scale", features$column[shown]]
   labels <- rownames(slopes)[row(slopes)]
-  if (ncol(slopes) > 1) labels <- paste0(labels, ": ", colnames(slopes)[col(slopes)])
+  if (ncol(slopes) > 1) {
+    labels <- paste0(labels, ": ", colnames(slopes)[col(slopes)])
+  }
   check_plottable(data.frame(labels), "labels")
   ranks <- order(-abs(effects))
   options <- plot_options(
@@ -86,6 +91,8 @@ plot.copse_linear_model <- function(x, ..., top = NULL) {
     main = "Coefficients",
     xlab = "Per standard deviation, or against the factor's first level"
   )
-  plot_by_label(labels[ranks], effects[ranks], NULL, options, top, "coefficients")
+  plot_by_label(
+    labels[ranks], effects[ranks], NULL, options, top, "coefficients"
+  )
   invisible(x)
 }

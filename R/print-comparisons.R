@@ -3,16 +3,15 @@
 # A vote's or a stack's members, with their held-out scores and weights.
 member_table <- function(model) {
   scores <- model[["member_table"]]
-  columns <- c(
-    list(member = names(model$members)),
-    if (is.null(scores)) {
-      list(model = unname(vapply(model$members, function(one) describe_learner(one$learner), "")))
-    },
-    lapply(stats::setNames(nm = rownames(scores)), function(metric) unname(scores[metric, ])),
-    if (!is.null(model[["member_weights"]])) list(weight = unname(model$member_weights))
-  )
+  columns <- list(member = names(model$members))
+  if (is.null(scores)) {
+    learners <- lapply(model$members, `[[`, "learner")
+    columns$model <- vapply(learners, describe_learner, "")
+  }
+  for (metric in rownames(scores)) columns[[metric]] <- scores[metric, ]
+  columns$weight <- model[["member_weights"]]
   new_result(
-    columns, "copse_members",
+    lapply(columns, unname), "copse_members",
     measure = if (is.null(scores)) "Members" else "Members, scored out of fold"
   )
 }
@@ -61,7 +60,9 @@ print.copse_grid_search <- function(x, ...) {
   ))
   writeLines("")
   print(utils::head(ranked[setdiff(names(ranked), "metric")], 10))
-  if (nrow(ranked) > 10) write_wrapped("These are the best 10; `$candidates` has all.")
+  if (nrow(ranked) > 10) {
+    write_wrapped("These are the best 10; `$candidates` has all.")
+  }
   writeLines("")
   NextMethod()
 }

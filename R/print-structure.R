@@ -29,7 +29,8 @@ describe_structure.copse_bagging <- function(model) {
   c(
     Members = sprintf(
       "%s of %s%s", count_of(plan$count, "bag"),
-      describe_learner(model$learner$settings[["learner"]]), hard_vote_note(model)
+      describe_learner(model$learner$settings[["learner"]]),
+      hard_vote_note(model)
     ),
     Bags = paste0(
       drawn(plan$rows, if (is.null(plan$rows$unit_of_row)) "row" else "group"),
@@ -55,7 +56,7 @@ describe_structure.copse_stacking <- function(model) {
       "%s, on %s", format_count(member_count(model)),
       count_of(model$fold_count, "fold")
     ),
-    Final = if (is.null(final)) "non-negative blend" else describe_learner(final)
+    Final = if (is.null(final)) "a weighted mean" else describe_learner(final)
   )
 }
 

@@ -61,4 +61,9 @@ suggest_name <- function(word, candidates) {
   if (!is.null(nearest)) did_you_mean(quote_name(nearest))
 }
 
+# The names, with a number added to any that is `taken` or repeated.
+distinct_from <- function(names, taken) {
+  utils::tail(make.unique(c(taken, names), "_"), length(names))
+}
+
 capitalize <- function(x) paste0(toupper(substr(x, 1, 1)), substring(x, 2))

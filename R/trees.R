@@ -22,7 +22,7 @@ check_tree_settings <- function(settings) {
 
 # The settings as the core takes them. `defaults` fills those that are NULL or
 # that the learner lacks.
-resolve_tree_settings <- function(settings, set, defaults) {
+resolve_tree_settings <- function(settings, set, defaults = list()) {
   task <- set$response$task
   resolved <- list(
     criterion = criteria[[task]][1], max_depth = NULL, max_leaves = NULL,

@@ -72,7 +72,8 @@ mean_over_folds <- function(by_fold, trial) {
 
 # The place of the best score: the first in a tie, or if none is known to be.
 best_of <- function(scores, higher) {
-  if (is.na(higher)) 1L else c(which.max(if (higher) scores else -scores), 1L)[1]
+  best <- if (!is.na(higher)) which.max(if (higher) scores else -scores)
+  c(best, 1L)[1]
 }
 
 warn_undefined_folds <- function(by_fold, metric) {

@@ -53,7 +53,8 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
   trial$higher[1] <- choose_direction(trial$higher[[1]], maximize)
   run <- with_progress(trial$run, progress, "Grid search")
   share <- 1 - 1 / (length(trial$folds) * length(learners) + 1)
-  values <- score_candidates(learners, candidates, trial, run_part(run, 0, share))
+  searching <- run_part(run, 0, share)
+  values <- score_candidates(learners, candidates, trial, searching)
   table <- summarize_folds(candidate_columns(candidates), values, trial)
   best <- best_of(table$score[seq_along(learners)], trial$higher[[1]])
 
@@ -112,7 +113,7 @@ with_nested_settings <- function(learner, changes) {
   paths <- strsplit(names(changes), "$", fixed = TRUE)
   direct <- lengths(paths) == 1
   if ("task" %in% unlist(paths)) {
-    stop_copse("argument", "`grid` cannot vary `task`: scores would not compare.")
+    stop_copse("argument", "`grid` cannot vary `task`: scores must compare.")
   }
   learner <- change_settings(learner, changes[direct])
   for (i in which(!direct)) {
@@ -128,7 +129,10 @@ change_at <- function(holder, path, value, name) {
     if (!is.list(inner)) {
       stop_copse(
         "argument",
-        sprintf("`grid` names %s, but %s is no learner.", quote_name(name), quote_name(path[1])),
+        sprintf(
+          "`grid` names %s, but %s is no learner.",
+          quote_name(name), quote_name(path[1])
+        ),
         if (is_learner(holder) && path[1] %in% names(parts[["learners"]])) {
           did_you_mean(quote_name(paste(c("learners", path), collapse = "$")))
         }
@@ -148,11 +152,10 @@ change_at <- function(holder, path, value, name) {
 candidate_columns <- function(candidates) {
   columns <- lapply(candidates, function(values) {
     plain <- vapply(values, function(x) is.atomic(x) && length(x) == 1, NA)
-    if (all(plain)) unname(unlist(values)) else vapply(unname(values), describe_setting, "")
+    unname(unlist(if (all(plain)) values else lapply(values, describe_setting)))
   })
   taken <- c("metric", "score", "std_error", "difference", "difference_error")
-  names(columns) <- make.unique(c(taken, names(columns)), "_")[-seq_along(taken)]
-  columns
+  stats::setNames(columns, distinct_from(names(columns), taken))
 }
 
 # For each candidate, a matrix of folds by metrics. Candidates that differ only

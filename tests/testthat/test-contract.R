@@ -1,3 +1,22 @@
 test_contract(cart())
 test_contract(random_forest(trees = 10), slow = list(trees = 3e4))
 test_contract(extra_trees(trees = 10), slow = list(trees = 3e4))
+
+test_contract(linear_model(), tree = FALSE)
+test_contract(nearest_neighbors(k = 40), tree = FALSE, keeps_predictors = TRUE)
+test_contract(learner(rpart::rpart), tree = FALSE, wrapped = TRUE)
+
+test_contract(bagging(bags = 10), slow = list(bags = 3e4))
+test_contract(
+  bagging(learner = learner(glm, family = binomial), bags = 4),
+  tasks = "binary", tree = FALSE, wrapped = TRUE
+)
+
+pair <- list(tree = cart(max_depth = 3), linear = linear_model())
+test_contract(voting(learners = pair), tree = FALSE)
+
+stack <- stacking(learners = pair, folds = 2)
+test_contract(
+  stacking(learners = list(stack, cart(max_depth = 2)), folds = 2),
+  tree = FALSE
+)

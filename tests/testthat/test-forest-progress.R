@@ -36,9 +36,9 @@ test_that("the core reports a rising share, and stops if the report fails", {
   x <- withr::with_seed(1, matrix(runif(20000), ncol = 2))
   none <- rlang::quo(NULL)
   given <- given_data(NULL, NULL, x, x[, 1] * 2, none, none)
-  set <- c(training_set(given, NULL, new_run()), seed = 1L)
+  set <- as_top_set(training_set(given, NULL, new_run()), NULL, 1, new_run())
   expect_error(
-    train(learner, set, list(threads = 2, report = report)),
+    train_model(learner, set, list(threads = 2, report = report)),
     class = "enough"
   )
   expect_false(is.unsorted(c(0, shares, 1)))
