@@ -82,6 +82,10 @@ check_settings.copse_stacking_learner <- function(learner) {
 train.copse_stacking_learner <- function(learner, set, run) {
   settings <- learner$settings
   learners <- as_named_learners(settings$learners)
+  if (!set$hold_out && unit_count(set) == 1) {
+    # Within a small fold nothing can be held out, so the members weigh alike.
+    return(train(voting(learners = learners), set, run))
+  }
   folds <- settings$folds
   if (is_fold_count(folds)) folds <- max(min(folds, unit_count(set)), 2)
   folds <- make_folds(folds, set, set$seed)

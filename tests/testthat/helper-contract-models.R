@@ -54,6 +54,8 @@ contract_on_model_contents <- function(subject) {
       found <- score(model, shuffled), said,
       class = "copse_message_training_rows"
     )
+    # Shuffled columns need fresh predictions, which only bags can hold out.
+    if (is.null(members(model, 1)[[1]]$bag)) said <- "flatters"
     expect_mentions(printed(importance(model, data = shuffled, seed = 1)), said)
     if (has_held_out(model)) {
       expect_length(predict(model), nrow(train))

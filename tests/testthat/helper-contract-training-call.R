@@ -22,7 +22,10 @@ contract_on_training_call <- function(subject) {
     expect_mentions(printed(learner), "not fitted")
     expect_refusal(predict(learner, new), "argument", "fit(")
     expect_refusal(update(learner, seed = "a"), "argument", "`seed`", "\"a\"")
-    expect_refusal(update(learner, n_jobs = 2), "argument", "`threads`")
+    # learner() alone forwards what it does not know.
+    if (learner$name != "wrapped") {
+      expect_refusal(update(learner, n_jobs = 2), "argument", "`threads`")
+    }
     expect_refusal(
       subject$fit(y ~ ., train, random_state = 1), "argument", "`seed`"
     )

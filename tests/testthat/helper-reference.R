@@ -22,6 +22,13 @@ expect_reference <- function(object, case, quantity, tolerance = 1e-6) {
   )
 }
 
+expect_reference_shares <- function(probabilities, case, tolerance = 1e-6) {
+  for (class in colnames(probabilities)) {
+    quantity <- paste0("prob_", class)
+    expect_reference(probabilities[, class], case, quantity, tolerance)
+  }
+}
+
 # In the order of the columns, not of importance.
 importance_of <- function(table, variables) {
   table$importance[match(variables, table$variable)]

@@ -52,3 +52,11 @@ race_workloads <- function(contenders, settings) {
   })
   do.call(rbind, rows)
 }
+
+# For work that has no separate fit and predict: the median seconds and result
+# (rows) of each contender (columns), a function of `...` that returns a number.
+duel <- function(contenders, repeats, ...) {
+  once <- function(contender) unlist(timed(contender(...)))
+  runs <- replicate(repeats, vapply(contenders, once, numeric(2)))
+  apply(runs, c(1, 2), stats::median)
+}

@@ -51,3 +51,13 @@ print_race <- function(results) {
     loss_tolerance, sum(equal_loss), length(equal_loss)
   ))
 }
+
+# `medians` comes from duel(), with copse first.
+print_duel <- function(medians, result) {
+  cat(sprintf(
+    "%s: %.3g s, %s %.3f\n",
+    colnames(medians), medians["seconds", ], result, medians["value", ]
+  ), sep = "")
+  speedup <- medians["seconds", 2] / medians["seconds", 1]
+  cat(sprintf("copse is %.1f times as fast\n", speedup))
+}

@@ -1,0 +1,64 @@
+# The fold in which each row of iris is tested.
+fold_of_row <- function(folds, data = iris, ...) {
+  found <- cross_validate(cart(max_depth = 0), Species ~ ., data, folds, ...)
+  predictions <- attr(found, "predictions")
+  predictions$fold[match(seq_len(nrow(data)), predictions$row)]
+}
+
+test_that("a count deals each class evenly, as the seed says", {
+  folds <- fold_of_row(5, seed = 1)
+  expect_true(all(table(folds, iris$Species) == 10))
+  expect_identical(fold_of_row(5, seed = 1), folds)
+  expect_false(identical(fold_of_row(5, seed = 2), folds))
+})
+
+test_that("a group lies in one fold", {
+  groups <- rep(1:30, 5)
+  folds <- fold_of_row(5, groups = groups, seed = 1)
+  expect_identical(folds, folds[1:30][groups])
+  expect_true(all(table(folds) == 30))
+})
+
+test_that("given folds count rows as the user does", {
+  labels <- rep(c("b", "a", "c"), 50)
+  w <- rep(0:1, c(4, 146))
+  expected <- replace(match(labels, letters), 1:4, NA)
+  expect_equal(fold_of_row(labels, weights = w), expected)
+  listed <- lapply(letters[1:3], function(label) {
+    list(train = which(labels != label), test = which(labels == label))
+  })
+  expect_equal(fold_of_row(listed, weights = w), expected)
+})
+
+test_that("an rset gives its folds", {
+  skip_if_not_installed("rsample")
+  rset <- withr::with_seed(1, rsample::vfold_cv(iris, 3))
+  folds <- fold_of_row(rset)
+  for (k in 1:3) {
+    expect_identical(which(folds == k), rsample::complement(rset$splits[[k]]))
+  }
+  expect_refusal(fold_of_row(rset, iris[-1, ]), "argument", "150 rows", "149")
+})
+
+test_that("forward folds train on earlier times only", {
+  time <- as.Date("2024-01-01") + rep(c(3, 1, 2, 0), 2)
+  expect_identical(forward_folds(time, 3)[[2]], list(
+    train = c(2L, 4L, 6L, 8L), test = c(3L, 7L)
+  ))
+  expect_refusal(forward_folds(time, 4), "argument", "4 distinct values")
+  expect_refusal(forward_folds(c("Jan", "Feb")), "argument", "`time`")
+})
+
+test_that("folds that leak or do not fit are refused", {
+  refuses <- function(folds, words, ...) {
+    expect_refusal(fold_of_row(folds, ...), "argument", words)
+  }
+  refuses(list(list(train = 1:100, test = 100:150)), "row 100")
+  refuses(rep(1:2, 75), "its group", groups = rep(1:50, each = 3))
+  refuses(list(list(train = 1:100, test = 151)), "151 rows")
+  refuses(1:3, "3 rows")
+  refuses(151, "150 rows")
+  refuses(1, "at least 2")
+  refuses(list(1:3), "list(train = rows, test = rows)")
+  refuses(rep(1:2, 75), "`repeats`", repeats = 2)
+})
