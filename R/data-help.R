@@ -65,7 +65,9 @@
 #' `NA`, `NaN`, and text that is empty or all spaces are missing. No row is
 #' dropped for a missing predictor: each split learns which side missing values
 #' take, and "missing or not" is itself a candidate split. Rows with a missing
-#' response are dropped, with a warning that counts them.
+#' response are dropped, with a warning that counts them. Models that are not
+#' trees put the training mean or commonest level in place of a missing value,
+#' and refuse `Inf`.
 #'
 #' @section New data:
 #' | Case | What happens |
@@ -92,7 +94,7 @@
 #' | Rows | 2,147,483,647 |
 #' | Columns, and levels of a factor | Memory; 100,000 of each are tested |
 #' | The largest size in a numeric response | 0, or from 1e-100 to 1e100 |
-#' | Trees in a forest | 1,000,000 |
+#' | Trees or bags in an ensemble | 1,000,000 |
 #' | Rows drawn for one tree | 10 times the rows, or 10,000,000 if more |
 #' | Threads | 1,024 |
 #'
@@ -108,6 +110,9 @@
 #' | `copse_error_column` | A column is duplicated, unnamed or unusable |
 #' | `copse_error_response` | The response is unusable, or no row is left |
 #' | `copse_error_limit` | The request is over a limit, or out of memory |
+#' | `copse_error_member` | A member or a fold failed; its own error follows |
+#' | `copse_error_member_output` | A [learner()] predicted something unusable |
+#' | `copse_error_no_room` | A plot does not fit on the device |
 #' | `copse_error_no_held_out` | The model has no held-out predictions |
 #' | `copse_error_damaged_model` | The model is not as it was made |
 #' | `copse_error_newer_format` | The model comes from a newer copse |
@@ -116,6 +121,8 @@
 #' | `copse_warning_response_in_predictors` | A column of `x` is `y` |
 #' | `copse_warning_unseen_level` | New data have a new label |
 #' | `copse_warning_new_missing` | New data have a new missing value |
+#' | `copse_warning_convergence` | A linear model did not fully converge |
+#' | `copse_warning_undefined_metric` | A fold has no value for a metric |
 #' | `copse_message_training_rows` | [score()] was given training rows |
 #'
 #' @section What a saved model holds:
@@ -128,7 +135,8 @@
 #' * if it has held-out predictions, those and each row's response, weight and
 #'   fingerprint, by which the verbs recognize training rows in any order.
 #'
-#' It does not keep the predictors, but it is not anonymous either.
+#' Only [nearest_neighbors()] keeps the predictors, but no model is anonymous.
+#' What a [learner()] keeps is up to the function that it wraps.
 #'
 #' @examples
 #' read_titanic <- function(file) {

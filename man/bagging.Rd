@@ -45,19 +45,20 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 
 \item{bags}{A whole number up to 1,000,000: how many members to fit.}
 
-\item{replace}{\code{TRUE} or \code{FALSE}: whether a bag may draw a row more than once.}
+\item{replace}{\code{TRUE} or \code{FALSE}: whether a bag may draw a row more than
+once.}
 
 \item{sample_fraction, sample_size}{How many rows each bag draws: a positive
 number for the share of them, or else a whole number for their count. A
-vector named by class draws from each class separately. With \code{groups}, whole
-groups are drawn and counted instead of rows.}
+vector named by class draws from each class separately. With \code{groups},
+whole groups are drawn and counted instead of rows.}
 
-\item{replace_features}{\code{TRUE} or \code{FALSE}: whether a bag may draw a column more
-than once.}
+\item{replace_features}{\code{TRUE} or \code{FALSE}: whether a bag may draw a column
+more than once.}
 
-\item{feature_fraction, feature_count}{How many columns each bag draws: a number
-above 0 and up to 1 for the share of them, or else a whole number for their
-count.}
+\item{feature_fraction, feature_count}{How many columns each bag draws: a
+number above 0 and up to 1 for the share of them, or else a whole number
+for their count.}
 
 \item{vote}{A string, for classification. \code{"soft"} averages the members'
 probabilities. \code{"hard"} gives each member one vote for its most probable

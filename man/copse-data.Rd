@@ -77,7 +77,9 @@ so a dependence that shows in none of them can pass.
 \code{NA}, \code{NaN}, and text that is empty or all spaces are missing. No row is
 dropped for a missing predictor: each split learns which side missing values
 take, and "missing or not" is itself a candidate split. Rows with a missing
-response are dropped, with a warning that counts them.
+response are dropped, with a warning that counts them. Models that are not
+trees put the training mean or commonest level in place of a missing value,
+and refuse \code{Inf}.
 }
 
 \section{New data}{
@@ -109,7 +111,7 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Rows \tab 2,147,483,647 \cr
    Columns, and levels of a factor \tab Memory; 100,000 of each are tested \cr
    The largest size in a numeric response \tab 0, or from 1e-100 to 1e100 \cr
-   Trees in a forest \tab 1,000,000 \cr
+   Trees or bags in an ensemble \tab 1,000,000 \cr
    Rows drawn for one tree \tab 10 times the rows, or 10,000,000 if more \cr
    Threads \tab 1,024 \cr
 }
@@ -126,6 +128,9 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_column} \tab A column is duplicated, unnamed or unusable \cr
    \code{copse_error_response} \tab The response is unusable, or no row is left \cr
    \code{copse_error_limit} \tab The request is over a limit, or out of memory \cr
+   \code{copse_error_member} \tab A member or a fold failed; its own error follows \cr
+   \code{copse_error_member_output} \tab A \code{\link[=learner]{learner()}} predicted something unusable \cr
+   \code{copse_error_no_room} \tab A plot does not fit on the device \cr
    \code{copse_error_no_held_out} \tab The model has no held-out predictions \cr
    \code{copse_error_damaged_model} \tab The model is not as it was made \cr
    \code{copse_error_newer_format} \tab The model comes from a newer copse \cr
@@ -134,6 +139,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_response_in_predictors} \tab A column of \code{x} is \code{y} \cr
    \code{copse_warning_unseen_level} \tab New data have a new label \cr
    \code{copse_warning_new_missing} \tab New data have a new missing value \cr
+   \code{copse_warning_convergence} \tab A linear model did not fully converge \cr
+   \code{copse_warning_undefined_metric} \tab A fold has no value for a metric \cr
    \code{copse_message_training_rows} \tab \code{\link[=score]{score()}} was given training rows \cr
 }
 }
@@ -150,7 +157,8 @@ your environments. It keeps:
 fingerprint, by which the verbs recognize training rows in any order.
 }
 
-It does not keep the predictors, but it is not anonymous either.
+Only \code{\link[=nearest_neighbors]{nearest_neighbors()}} keeps the predictors, but no model is anonymous.
+What a \code{\link[=learner]{learner()}} keeps is up to the function that it wraps.
 }
 
 \examples{

@@ -82,24 +82,24 @@ A data frame of class \code{copse_cross_validation}, with \code{print()} and
 attributes:
 \itemize{
 \item \code{"folds"}: the \code{score} by \code{learner}, \code{metric}, \code{repetition} and \code{fold}.
-\item \code{"predictions"}: by \code{learner}, \code{repetition}, \code{fold} and \code{row} of the data,
-the \code{truth}, the out-of-fold \code{prediction} and each \verb{prob_<class>}.
+\item \code{"predictions"}: by \code{learner}, \code{repetition}, \code{fold} and \code{row} of the
+data, the \code{truth}, the out-of-fold \code{prediction} and each \verb{prob_<class>}.
 }
 }
 \description{
-Fits every learner on the same folds, and scores it on the rows that each fold
-holds out.
+Fits every learner on the same folds, and scores it on the rows that each
+fold holds out.
 }
 \details{
 A \code{score} is the mean over the folds, and its \code{std_error} is their standard
 deviation over the root of their number. Repeats steady the mean but bring no
-new data, so the root is of the folds in one repeat. Since folds share training
-rows, read it as a rough guide.
+new data, so the root is of the folds in one repeat. Since folds share
+training rows, read it as a rough guide.
 
 To compare two learners, look at the \code{difference} from the best one. It is
-paired fold by fold, so its \code{difference_error} is often far smaller than either
-score's. For a metric that is a function, the difference is from the first
-learner.
+paired fold by fold, so its \code{difference_error} is often far smaller than
+either score's. For a metric that is a function, the difference is from the
+first learner.
 
 Columns are read, and formula terms computed, once for all folds. Everything
 else is learnt within each fold.

@@ -14,8 +14,8 @@ forward_folds(time, count = 5)
 }
 \value{
 \code{forward_folds()} cuts the distinct times into \code{count + 1} stretches,
-and returns a list of \code{count} folds. Each tests on one stretch and trains on
-all earlier ones, so the first stretch is never tested.
+and returns a list of \code{count} folds. Each tests on one stretch and trains
+on all earlier ones, so the first stretch is never tested.
 }
 \description{
 The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}} and \code{\link[=stacking]{stacking()}}

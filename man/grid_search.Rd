@@ -47,8 +47,8 @@ candidates.}
 \item{repeats}{A whole number: how many times to deal the rows into \code{folds}
 folds.}
 
-\item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or a
-list of both. The first one decides. The default is \code{"accuracy"} or
+\item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
+a list of both. The first one decides. The default is \code{"accuracy"} or
 \code{"r_squared"}.}
 
 \item{...}{Must be empty.}
@@ -89,8 +89,8 @@ not while knitting.}
 }
 \value{
 The refitted model, on which every verb works, with the further class
-\code{copse_grid_search} and two further elements: \code{best_settings}, a named list,
-and \code{candidates}, a data frame with the settings and the columns that
+\code{copse_grid_search} and two further elements: \code{best_settings}, a named
+list, and \code{candidates}, a data frame with the settings and the columns that
 \code{\link[=cross_validate]{cross_validate()}} gives. Printing and plotting it show the candidates.
 }
 \description{

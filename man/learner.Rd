@@ -27,10 +27,10 @@ element \code{model} is what \code{fit} returned.
 }
 \description{
 Makes a \link[=copse-learners]{learner} of another package's model, to use in
-\code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}, \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}},
-or to \code{fit()} on its own. \code{learner(glm, family = binomial)}, \code{learner(lm)},
-\code{learner(rpart::rpart)}, \code{learner(MASS::lda)} and \code{learner(nnet::multinom)}
-need nothing more.
+\code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}, \code{\link[=cross_validate]{cross_validate()}} and
+\code{\link[=grid_search]{grid_search()}}, or to \code{fit()} on its own. \code{learner(glm, family = binomial)},
+\code{learner(lm)}, \code{learner(rpart::rpart)}, \code{learner(MASS::lda)} and
+\code{learner(nnet::multinom)} need nothing more.
 }
 \section{What the model receives}{
 
@@ -49,9 +49,9 @@ and the prediction is a constant.
 \section{What it must return}{
 
 For regression, \code{predict} returns a finite number for each row. For classes,
-it returns a matrix or data frame of probabilities with columns named by class,
-in any order; or, of two classes, the probability of the second; or the class
-labels. This is checked as soon as the model is fitted.
+it returns a matrix or data frame of probabilities with columns named by
+class, in any order; or, of two classes, the probability of the second; or
+the class labels. This is checked as soon as the model is fitted.
 }
 
 \examples{

@@ -40,8 +40,8 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 \item{l2}{A number, at least 0: the ridge penalty. With 0, the fit is that of
 \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}.}
 
-\item{standardize}{\code{TRUE} or \code{FALSE}: whether a numeric column's coefficient is
-penalized per standard deviation, so that its units do not matter.}
+\item{standardize}{\code{TRUE} or \code{FALSE}: whether a numeric column's coefficient
+is penalized per standard deviation, so that its units do not matter.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
@@ -83,8 +83,8 @@ rows are not counted.
 \description{
 Ridge regression for a numeric response, logistic regression for two classes
 and multinomial regression for more. The fit minimizes the loss, summed over
-the rows, plus \code{l2 / 2} times the sum of the squared coefficients. The loss is
-half the squared error, or the log loss, and weights are scaled to mean 1.
+the rows, plus \code{l2 / 2} times the sum of the squared coefficients. The loss
+is half the squared error, or the log loss, and weights are scaled to mean 1.
 Intercepts are not penalized.
 }
 \details{

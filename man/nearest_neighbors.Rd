@@ -73,9 +73,9 @@ A model of class \code{copse_nearest_neighbors} or, without data, a
 \link[=copse-learners]{learner}.
 }
 \description{
-Predicts the mean response, or each class's share, among the \code{k} training rows
-nearest to a row. The search is exact. Of rows that are equally near, those
-earlier in the training data are taken.
+Predicts the mean response, or each class's share, among the \code{k} training
+rows nearest to a row. The search is exact. Of rows that are equally near,
+those earlier in the training data are taken.
 }
 \details{
 Distance is Euclidean. Two different levels of a factor add 2 to its square,

@@ -80,10 +80,10 @@ fitted final learner. Printing and plotting it show each member's held-out
 score and weight.
 }
 \description{
-Each member is fitted on every fold, and predicts the rows that the fold holds
-out. Those out-of-fold predictions train the final learner, so that it sees
-how the members do on rows that are new to them. The members are then fitted
-to all the rows.
+Each member is fitted on every fold, and predicts the rows that the fold
+holds out. Those out-of-fold predictions train the final learner, so that it
+sees how the members do on rows that are new to them. The members are then
+fitted to all the rows.
 }
 \details{
 The default final step is a blend: the weighted mean of the members, with

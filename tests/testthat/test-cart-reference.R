@@ -5,9 +5,7 @@ for (criterion in c("gini", "entropy")) {
       weights = w, criterion = criterion, max_depth = 4, min_leaf = 20
     )
     prob <- predict(fit, reference_rows(), type = "prob")
-    for (class in c("a", "b", "c")) {
-      expect_reference(prob[, class], case, paste0("prob_", class))
-    }
+    expect_reference_shares(prob, case)
     shares <- importance_of(importance(fit), paste0("x", 1:5))
     expect_reference(shares, case, "importance")
   })

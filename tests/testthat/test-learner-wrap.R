@@ -59,7 +59,6 @@ test_that("bad output is refused as soon as the model is fitted", {
       fit(answering(output), formula, iris), "member_output", words
     )
   }
-  named <- function(n, ...) t(replicate(n, c(...)))
   refuses(Sepal.Length ~ ., function(n) 1:2, "2 values")
   refuses(Sepal.Length ~ ., function(n) rep(NA, n), "missing")
   refuses(Sepal.Length ~ ., function(n) rep("a", n), "one number")
@@ -67,14 +66,15 @@ test_that("bad output is refused as soon as the model is fitted", {
   refuses(Species ~ ., function(n) rep("rose", n), "\"rose\"")
   refuses(Species ~ ., function(n) matrix(1 / 3, n, 3), "column names")
   refuses(
-    Species ~ ., function(n) named(n, setosa = 2, virginica = -1),
+    Species ~ ., function(n) cbind(setosa = rep(2, n), virginica = -1),
     "not probabilities"
   )
 })
 
 test_that("weights go to a model that takes them, and otherwise resample", {
   w <- 1 + 9 * (mtcars$am == 1)
-  taking <- fit(learner(lm, takes_weights = TRUE), mpg ~ wt, mtcars, weights = w)
+  weighted_lm <- learner(lm, takes_weights = TRUE)
+  taking <- fit(weighted_lm, mpg ~ wt, mtcars, weights = w)
   expect_equal(coef(taking$model), coef(lm(mpg ~ wt, mtcars, weights = w)))
 
   keeping_rows <- learner(function(x, y) x$row, function(model, x) x$row)

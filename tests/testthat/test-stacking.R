@@ -34,7 +34,8 @@ test_that("no shift of weight between two members improves the blend", {
   withr::local_seed(1)
   for (trial in 1:30) {
     y <- rnorm(25)
-    scores <- lapply(10^runif(6, -1, 1), function(sd) cbind(y + rnorm(25, 1, sd)))
+    spreads <- 10^runif(6, -1, 1)
+    scores <- lapply(spreads, function(sd) cbind(y + rnorm(25, 1, sd)))
     weights <- blend_weights(scores, y, NULL, list(task = "regression"))
     expect_true(all(weights >= 0))
     expect_equal(sum(weights), 1)

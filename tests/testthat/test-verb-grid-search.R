@@ -1,7 +1,7 @@
 test_that("every candidate scores as it does alone, and the best is refitted", {
   searches <- list(
     list(random_forest(), list(trees = c(8, 2, 4), max_depth = c(1, 3))),
-    list(bagging(learner = linear_model()), list(bags = 3:2, feature_count = 2:3))
+    list(bagging(learner = learner(lm)), list(bags = 3:2, feature_count = 2:3))
   )
   for (search in searches) {
     tuned <- grid_search(
@@ -12,7 +12,7 @@ test_that("every candidate scores as it does alone, and the best is refitted", {
     learners <- lapply(seq_len(nrow(grid)), function(i) {
       do.call(update, c(search[1], grid[i, ]))
     })
-    alone <- cross_validate(learners, mpg ~ ., mtcars, metric = "rmse", seed = 1)
+    alone <- cross_validate(learners, mpg ~ ., mtcars, 5, 1, "rmse", seed = 1)
     expect_equal(tuned$candidates$score, alone$score)
     best <- which.min(alone$score)
     expect_equal(tuned$best_settings, c(grid[best, ]))

@@ -37,7 +37,7 @@ contenders <- list(
 run <- function(settings) {
   path <- system.file("extdata", "titanic_train.csv", package = "copse")
   data <- with_response(utils::read.csv(path), "Survived")
-  data <- data[setdiff(names(data), c("PassengerId", "Name", "Ticket", "Cabin"))]
+  data[c("PassengerId", "Name", "Ticket", "Cabin")] <- NULL
   data$y <- factor(data$y)
   set.seed(1)
   folds <- sample(rep_len(1:3, nrow(data)))
