@@ -48,6 +48,7 @@ new_sampler <- function(size, sizes = size, replace = FALSE, units = NULL,
 
 plan_bags <- function(count, settings, set,
                       columns = new_sampler(length(set$schema$names))) {
+  if (isTRUE(set$only_copies)) set["groups"] <- list(NULL)
   by_count <- !is.null(settings$sample_size)
   argument <- if (by_count) "sample_size" else "sample_fraction"
   amounts <- settings[[argument]]
@@ -68,7 +69,7 @@ plan_bags <- function(count, settings, set,
   }
   check_sample_sizes(sizes, available, settings$replace, set, argument)
   list(
-    count = count, seed = set$seed, columns = columns,
+    count = count, first = 0, seed = set$seed, columns = columns,
     rows = new_sampler(
       length(set$y), sizes, settings$replace, set$groups, strata
     ),

@@ -42,6 +42,12 @@ check_non_negative <- function(x, name) {
   }
 }
 
+check_share <- function(x, name, ...) {
+  if (!is.null(x) && !(is_number(x) && x > 0 && x <= 1)) {
+    stop_argument(name, "a share above 0 and up to 1", x, ...)
+  }
+}
+
 check_flag <- function(x, name, optional = FALSE) {
   if (!(rlang::is_bool(x) || (optional && is.null(x)))) {
     stop_argument(name, "TRUE or FALSE", x)
@@ -57,6 +63,16 @@ check_choice <- function(x, name, choices, optional = FALSE) {
     name, enumerate(quote_text(choices), "or", most = 12), x,
     if (!is.null(nearest)) did_you_mean(quote_text(nearest))
   )
+}
+
+# A setting with `choices` for each task, of which the first is the default.
+choose_by_task <- function(x, name, choices, set) {
+  task <- set$response$task
+  if (!is.null(x) && !x %in% choices[[task]]) {
+    wanted <- enumerate(quote_text(choices[[task]]), "or", most = 12)
+    stop_argument(name, paste(wanted, "for", task), x)
+  }
+  x %||% choices[[task]][1]
 }
 
 check_seed <- function(seed) {

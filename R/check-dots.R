@@ -3,17 +3,38 @@
 foreign_names <- list(
   trees = c("nestimators", "ntree", "ntrees", "numtrees", "nrounds", "rounds"),
   bags = c("nestimators", "nbagg", "times", "mfinal", "trees"),
+  rounds = c(
+    "nestimators", "nrounds", "ntrees", "ntree", "numtrees", "trees", "mfinal",
+    "numiterations", "numboostround", "maxiter", "iterations", "niter", "mstop"
+  ),
+  learning_rate = c("eta", "shrinkage", "learnrate", "nu"),
+  loss = c("objective", "distribution", "family", "lossfunction", "obj"),
+  algorithm = "coeflearn",
+  l1 = c("alpha", "regalpha", "lambdal1"),
+  min_gain = c("gamma", "minsplitgain", "mingaintosplit", "lossreduction"),
+  monotone = c("monotoneconstraints", "monotoniccst", "varmonotone"),
+  interactions = c("interactionconstraints", "interactioncst"),
+  validation = c(
+    "validationfraction", "evalset", "evals", "watchlist", "valids",
+    "earlystopping"
+  ),
+  patience = c("earlystoppingrounds", "niternochange", "stopiter"),
+  quantiles = c("quantile", "quantilealpha", "probs"),
+  power = "tweedievariancepower",
   learner = c("estimator", "baseestimator", "baselearner"),
   learners = c("estimators", "models", "sllibrary"),
   final = c("finalestimator", "metalearner"),
-  feature_fraction = c("maxfeatures", "colsamplebytree"),
+  feature_fraction = c("maxfeatures", "colsamplebytree", "mtry", "rsm"),
   replace_features = "bootstrapfeatures",
   vote = "voting",
   k = c("nneighbors", "neighbors"),
   kernel = "weightfunc",
-  l2 = c("lambda", "alpha", "c", "penalty", "decay", "reglambda"),
+  l2 = c(
+    "lambda", "alpha", "c", "penalty", "decay", "reglambda", "lambdal2",
+    "l2regularization", "l2leafreg"
+  ),
   standardize = c("scale", "normalize", "standardise"),
-  folds = c("cv", "nfolds", "nfold", "v", "k", "resamples"),
+  folds = c("cv", "nfolds", "nfold", "cvfolds", "v", "k", "resamples"),
   grid = c("paramgrid", "tunegrid"),
   mtry = c(
     "maxfeatures", "colsamplebynode", "colsamplebytree", "featurefraction",
@@ -28,7 +49,7 @@ foreign_names <- list(
   max_leaves = c("maxleafnodes", "maxnodes", "numleaves"),
   max_bins = "maxbin",
   criterion = c("splitrule", "parms"),
-  prune = c("cp", "ccpalpha", "costcomplexity"),
+  prune = "ccpalpha",
   replace = "bootstrap",
   sample_fraction = c("subsample", "bagfraction", "baggingfraction"),
   sample_size = c("sampsize", "maxsamples", "strata"),
@@ -50,6 +71,8 @@ foreign_names <- list(
 # Options elsewhere that have no counterpart, because copse needs none.
 needless_options <- list(
   "Call `importance()` on the fitted model; it needs no option." = "importance",
+  "Use `prune`, which is in the criterion's units, not a share of the root's." =
+    c("cp", "costcomplexity"),
   "Out-of-bag scores are always computed." = c("oobscore", "ooberror"),
   "Missing values in predictors need no option." = "naaction",
   "Factors are always split by level." = "respectunorderedfactors"

@@ -83,7 +83,7 @@ is_sound_schema <- function(schema, model) {
 
 is_sound_response <- function(response, model) {
   named <- has_fields(response, name = "character", task = "character") &&
-    all_present(response["term"], is_term)
+    all_present(response[c("term", "offset")], is_term)
   if (named && identical(response$task, "classification")) {
     is.character(response$classes) && length(response$classes) > 1 &&
       length(response$values) == length(response$classes)

@@ -2,6 +2,7 @@
 #' @section Where to start:
 #' * Models: [random_forest()], [extra_trees()], [cart()], [linear_model()],
 #'   [nearest_neighbors()], and [learner()] for any other.
+#' * Boosting: [gradient_boost()], [adaboost()], [add_members()].
 #' * Ensembles of any models: [bagging()], [voting()], [stacking()].
 #' * Choosing among them: [cross_validate()], [grid_search()].
 #' * Using a model: [predict()][predict.copse_model], [score()],
@@ -10,6 +11,6 @@
 #'   for the calling convention, [copse-metrics] for the scores.
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% enquo
-#' @importFrom stats coef nobs predict update
+#' @importFrom stats coef fitted nobs predict residuals update
 #' @useDynLib copse, .registration = TRUE
 "_PACKAGE"

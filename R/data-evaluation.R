@@ -3,8 +3,32 @@
 
 fingerprints <- function(table, run) call_core(core_fingerprints(table, run))
 
-# A number for a whole set of rows, in any order. The sum is exact.
-digest_rows <- function(fingerprints) sum(fingerprints %% 2^21)
+# A number for a whole set of rows, in any order.
+digest_rows <- function(fingerprints) core_digest(list(fingerprints), FALSE)
+
+# Rows with their response, read as a model or a training set says. Returns the
+# encoded `table` and `y`, which is NULL if they have none, their `weights` and
+# their `groups`.
+read_rows <- function(model, data, y, weights, run, argument,
+                      groups = rlang::quo(NULL)) {
+  table <- as_table(data, argument)
+  y <- response_in(table, y, model$response)
+  weights <- read_per_row(weights, table, "weights")$values %||%
+    column_if_any(table, model$origin$weights_column)
+  groups <- read_per_row(groups, table, "groups")$values %||%
+    column_if_any(table, model$origin$groups_column)
+  used <- seq_len(table$rows)
+  if (is.null(y)) {
+    check_weights(weights)
+  } else {
+    used <- usable_rows(y, weights, model$response$name)
+  }
+  list(
+    table = encode_new_data(table, model, argument, run, used),
+    y = if (!is.null(y)) encode_response(y[used], model$response),
+    weights = weights[used], groups = groups[used]
+  )
+}
 
 # Returns the encoded `table` and `y`, the `weights`, and `training_rows`: each
 # row's number in training (NA for a new row), or NULL if held-out predictions
@@ -12,26 +36,11 @@ digest_rows <- function(fingerprints) sum(fingerprints %% 2^21)
 # that is more than "on the rows given". Unless the `stored` predictions will
 # do, a model must have bags to make held-out ones afresh.
 evaluation_set <- function(model, data, y, weights, run, stored = FALSE) {
-  table <- as_table(data, "data")
-  y <- response_in(table, y, model$response)
-  weights <- read_per_row(weights, table, "weights")$values %||%
-    weights_in(table, model$origin$weights_column)
-  used <- seq_len(table$rows)
-  if (is.null(y)) {
-    check_weights(weights)
-  } else {
-    used <- usable_rows(y, weights, model$response$name)
-  }
-  set <- list(
-    table = encode_new_data(table, model$schema, "data", run, used),
-    y = if (!is.null(y)) encode_response(y[used], model$response)
-  )
-  weights <- weights[used]
+  set <- read_rows(model, data, y, weights, run, "data")
   set <- c(set, recognize_rows(model, set, run))
-  if (is.null(y) && (is.null(set$training_rows) || anyNA(set$training_rows))) {
-    stop_no_response(model$response)
-  }
-  set <- with_training_values(set, model, weights)
+  all_known <- !is.null(set$training_rows) && !anyNA(set$training_rows)
+  if (is.null(set$y) && !all_known) stop_no_response(model$response)
+  set <- with_training_values(set, model, set$weights)
   if (!stored && !is.null(set$training_rows) && is.null(model[["plan"]])) {
     set$training_rows <- NULL
     set$basis <- flattering_basis
@@ -53,7 +62,7 @@ response_in <- function(table, y, response) {
   }
 }
 
-weights_in <- function(table, column) {
+column_if_any <- function(table, column) {
   if (any(column %in% table$names)) {
     table_column(select_columns(table, column, "data"), 1)
   }
@@ -65,6 +74,8 @@ stop_no_response <- function(response) {
     "missing_column",
     if (in_data) {
       sprintf("`data` lacks the response %s.", quote_name(response$name))
+    } else if (response$name != "y") {
+      sprintf("%s depends on other rows.", quote_name(response$name))
     } else {
       "The response of these rows is needed."
     },
@@ -78,7 +89,7 @@ with_training_values <- function(set, model, weights) {
   rows <- set$training_rows
   if (is.null(weights) && !is.null(rows) && !is.null(held_out$weights)) {
     # A row of weight 0 was no part of training, and so seems new.
-    if (sum(is.na(rows)) > length(model$origin$dropped)) {
+    if (!sum(is.na(rows)) %in% c(0, model$origin$weightless)) {
       stop_copse(
         "argument",
         "`data` has new rows beside the training rows, which had weights.",
@@ -97,19 +108,17 @@ recognize_rows <- function(model, set, run) {
   held_out <- model$held_out
   given <- sprintf("on the %s given", count_of(length(prints), "row"))
   if (is.null(held_out)) {
-    seen <- identical(digest_rows(prints), model$digest)
+    seen <- learnt_from(model, set$table, prints, run)
     return(list(notable = seen, basis = if (seen) flattering_basis else given))
   }
-  rows <- match_once(
-    complex(real = prints, imaginary = set$y %||% 0),
-    complex(
-      real = held_out$fingerprints,
-      imaginary = if (is.null(set$y)) 0 else held_out$y
-    )
+  known <- complex(
+    real = held_out$fingerprints,
+    imaginary = if (is.null(set$y)) 0 else held_out$y
   )
-  found <- sum(!is.na(rows))
-  # New rows can equal training rows by chance. Holding out just those would
-  # pick them by their response, so it takes all of one side to count.
+  rows <- match_once(complex(real = prints, imaginary = set$y %||% 0), known)
+  found <- count_beyond_chance(rows, known)
+  # Holding out just some matching rows would pick them by their response, so it
+  # takes all of one side to count.
   if (found > 0 && found %in% c(length(rows), model$rows)) {
     basis <- sprintf(
       "on %s predictions for %s",
@@ -127,6 +136,26 @@ recognize_rows <- function(model, set, run) {
     )
   }
   list(basis = given, notable = found > 0)
+}
+
+# How many `rows` matched, or 0 if as many new rows might have. A new row equals
+# a known one about as often as the known ones have a twin (Good and Turing).
+count_beyond_chance <- function(rows, known) {
+  found <- sum(!is.na(rows))
+  chance <- mean(known %in% known[duplicated(known)])
+  luck <- stats::pbinom(found - 1, length(rows), chance, lower.tail = FALSE)
+  if (luck < 1e-4 || all(c(length(rows), length(known)) == found)) found else 0
+}
+
+# Whether these are all the rows that a model, or a fitted voter, learnt from.
+learnt_from <- function(model, table, prints, run) {
+  if (!inherits(model, "copse_voting") || !is.null(model$digest)) {
+    return(identical(digest_rows(prints), model$digest))
+  }
+  any(vapply(seq_len(member_count(model)), function(i) {
+    own <- table_columns(table, member_columns(model, i))
+    learnt_from(member(model, i), own, fingerprints(own, run), run)
+  }, NA))
 }
 
 # Like match(), but the k-th copy of a value goes to its k-th copy in `table`.

@@ -1,7 +1,7 @@
 #' Folds
 #'
-#' The `folds` argument of [cross_validate()], [grid_search()] and [stacking()]
-#' is one of:
+#' The `folds` argument of [cross_validate()], [grid_search()], [stacking()] and
+#' [gradient_boost()] is one of:
 #'
 #' * **A whole number**, at least 2. Rows are dealt at random into that many
 #'   folds, each with the same mix of classes. With `groups`, whole groups are
@@ -112,6 +112,12 @@ make_folds <- function(folds, set, seed) {
   made
 }
 
+# The same, but a count is lowered if there are fewer rows or groups.
+folds_that_fit <- function(folds, set, seed) {
+  if (is_fold_count(folds)) folds <- max(min(folds, unit_count(set)), 2)
+  make_folds(folds, set, seed)
+}
+
 folds_by_label <- function(labels) {
   keys <- if (is.character(labels)) as_bytes(labels) else labels
   number <- match(labels, unique(labels[order(keys, method = "radix")]))
@@ -120,7 +126,27 @@ folds_by_label <- function(labels) {
   })
 }
 
-# Shuffles the units, sorts them by class and deals them in turn.
+# The units in random order within each class.
+shuffled_units <- function(set, seed) {
+  order <- core_shuffle(unit_count(set), seed, 0)
+  if (!is_classification(set$response)) {
+    return(order)
+  }
+  class <- if (is.null(set$groups)) set$y else rowsum(set$y, set$groups)
+  if (!is.null(set$groups)) class <- class / tabulate(set$groups)
+  order[order(class[order])]
+}
+
+# One fold that tests on a `share` of two or more units, with every class's mix.
+share_fold <- function(share, set, seed) {
+  units <- unit_count(set)
+  count <- min(max(round(share * units), 1), units - 1)
+  places <- ceiling((seq_len(count) - 0.5) * units / count)
+  tested <- replace(logical(units), shuffled_units(set, seed)[places], TRUE)
+  tested <- tested[set$groups %||% TRUE]
+  list(train = which(!tested), test = which(tested))
+}
+
 deal_folds <- function(count, set, seed) {
   units <- unit_count(set)
   if (count > units) {
@@ -129,14 +155,8 @@ deal_folds <- function(count, set, seed) {
       count_of(units, if (is.null(set$groups)) "row" else "group")
     ))
   }
-  order <- core_shuffle(units, seed, 0)
-  if (is_classification(set$response)) {
-    class <- if (is.null(set$groups)) set$y else rowsum(set$y, set$groups)
-    if (!is.null(set$groups)) class <- class / tabulate(set$groups)
-    order <- order[order(class[order])]
-  }
   fold <- integer(units)
-  fold[order] <- rep_len(seq_len(count), units)
+  fold[shuffled_units(set, seed)] <- rep_len(seq_len(count), units)
   fold[set$groups %||% TRUE]
 }
 
@@ -171,4 +191,16 @@ check_fold_is_sealed <- function(fold, k, set) {
       "No row may be scored by a model that learnt from it or from its group."
     )
   }
+}
+
+# The mean of the scores that the folds give each row, or NA.
+gather_folds <- function(scores, folds, set) {
+  gathered <- matrix(NA_real_, length(set$y), output_count(set$response))
+  rows <- unlist(lapply(folds, `[[`, "test"))
+  if (length(rows) > 0) {
+    tested <- sort(unique(rows))
+    sums <- rowsum(do.call(rbind, scores), rows)
+    gathered[tested, ] <- sums / tabulate(rows)[tested]
+  }
+  gathered
 }

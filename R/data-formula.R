@@ -4,7 +4,8 @@
 # Returns the response's expression, and the predictors as parallel vectors:
 # `labels`, `calls` (NULL for a plain column) and whether each was `named`
 # rather than matched by the dot. The dot leaves out the `reserved` columns.
-# `no_intercept` is TRUE after `- 1` or `+ 0`, which means nothing to a tree.
+# `no_intercept` is TRUE after `- 1` or `+ 0`, which means nothing to a tree,
+# and `offsets` lists the `offset()` calls.
 expand_formula <- function(formula, columns, reserved = character()) {
   if (length(formula) != 3) {
     stop_copse("formula", "The formula has no response.", "Write `y ~ .`.")
@@ -19,7 +20,13 @@ expand_formula <- function(formula, columns, reserved = character()) {
       quote_name(term_label(response))
     ))
   }
-  c(list(response = response), terms[setdiff(names(terms), "removed")])
+  computed <- which(lengths(terms$calls) > 0)
+  offsets <- computed[vapply(terms$calls[computed], is_offset, NA)]
+  kept <- !seq_along(terms$labels) %in% offsets
+  c(lapply(terms[c("labels", "calls", "named")], `[`, kept), list(
+    response = response, no_intercept = terms$no_intercept,
+    offsets = terms$calls[offsets]
+  ))
 }
 
 term_label <- function(expr) {
@@ -91,11 +98,9 @@ check_term_is_supported <- function(expr) {
     "Write a column's name without quotes, or between backticks."
   } else if (rlang::is_call(expr, c(":", "*", "^", "/", "%in%", "|"))) {
     c(
-      "List the columns with `+`: trees find interactions by themselves.",
-      "For arithmetic, wrap the term in `I()`, as in `I(a * b)`."
+      "List the columns with `+`. Trees find interactions by themselves.",
+      "For a product or other arithmetic, write `I(a * b)`."
     )
-  } else if (rlang::is_call(expr, "offset")) {
-    "This model takes no offset. Subtract it from the response instead."
   } else if (rlang::is_call(expr, "$")) {
     "Name the column alone, and pass its data frame as `data`."
   }

@@ -28,9 +28,9 @@
 #' non-missing entries, is taken for an identifier. It is left out of `.` and of
 #' `x`, with a note when the model prints. Name it in the formula to keep it.
 #'
-#' Two signs of a misread file give a warning: text that is nearly all numbers
-#' (decimal commas, a stray `"?"`), and labels that differ only in case or
-#' spaces.
+#' Signs of a misread file give a warning: text that is nearly all numbers
+#' (decimal commas, a stray `"?"`) or is dates, and labels that differ only in
+#' case or spaces.
 #'
 #' @section The response:
 #' A factor, character, logical or 0/1 response means classification, and any
@@ -56,7 +56,8 @@
 #' of them. It sees text as typed, so there `""` is not `NA`.
 #'
 #' These are refused when you fit: interactions (`a:b`, `a * b`), which trees
-#' find by themselves; `offset()`; a term of several columns, like `poly(a, 2)`;
+#' find by themselves; `offset()`, except by [gradient_boost()] and ensembles of
+#' it; a term of several columns, like `poly(a, 2)`;
 #' and a term that depends on the other rows, like `rank(a)` or
 #' `I(a - mean(a))`. The last is found by trying the term on some of the rows,
 #' so a dependence that shows in none of them can pass.
@@ -94,7 +95,7 @@
 #' | Rows | 2,147,483,647 |
 #' | Columns, and levels of a factor | Memory; 100,000 of each are tested |
 #' | The largest size in a numeric response | 0, or from 1e-100 to 1e100 |
-#' | Trees or bags in an ensemble | 1,000,000 |
+#' | Trees, bags or rounds in an ensemble | 1,000,000 |
 #' | Rows drawn for one tree | 10 times the rows, or 10,000,000 if more |
 #' | Threads | 1,024 |
 #'
@@ -112,6 +113,7 @@
 #' | `copse_error_limit` | The request is over a limit, or out of memory |
 #' | `copse_error_member` | A member or a fold failed; its own error follows |
 #' | `copse_error_member_output` | A [learner()] predicted something unusable |
+#' | `copse_error_weak_learner` | [adaboost()]'s first member is too weak |
 #' | `copse_error_no_room` | A plot does not fit on the device |
 #' | `copse_error_no_held_out` | The model has no held-out predictions |
 #' | `copse_error_damaged_model` | The model is not as it was made |
@@ -122,6 +124,7 @@
 #' | `copse_warning_unseen_level` | New data have a new label |
 #' | `copse_warning_new_missing` | New data have a new missing value |
 #' | `copse_warning_convergence` | A linear model did not fully converge |
+#' | `copse_warning_small_folds` | Folds are too small for a metric |
 #' | `copse_warning_undefined_metric` | A fold has no value for a metric |
 #' | `copse_message_training_rows` | [score()] was given training rows |
 #'

@@ -15,7 +15,10 @@ is_like_identifier <- function(x, labels) {
 # A sentence for each suspicion about a column. Numbers read as text matter
 # even in a column that is not `kept`, as they may be why it looks like an id.
 text_problems <- function(x, labels, name, kept = TRUE) {
-  problems <- c(numbers_as_text(x, labels), if (kept) twin_labels(labels))
+  problems <- c(
+    numbers_as_text(x, labels), dates_as_text(x, labels),
+    if (kept) twin_labels(labels)
+  )
   sprintf("%s %s.", quote_name(name), problems)
 }
 
@@ -42,6 +45,12 @@ numbers_as_text <- function(x, labels) {
       quote_text(labels[!plain][1])
     )
   }
+}
+
+dates_as_text <- function(x, labels) {
+  dated <- is.character(x) && length(labels) > many_labels &&
+    all(grepl("^[0-9]{4}-[0-9]{2}-[0-9]{2}", labels, useBytes = TRUE))
+  if (dated) "is text, but looks like dates, which `as.Date()` would order"
 }
 
 twin_labels <- function(labels) {

@@ -1,6 +1,7 @@
 # What a model knows of its response: its `name`; the `column` or `term` that
 # gives it in new data, if any; the `task`; and either the `classes` as labels
-# and as `values` of the response's own type, or the numeric `type`.
+# and as `values` of the response's own type, or the numeric `type`. It may also
+# have an `offset`.
 
 # Squares of larger or smaller numbers leave the range of a double.
 largest_response <- 1e100
@@ -158,6 +159,11 @@ decode_response <- function(y, response) {
 # class, or one column of numbers.
 output_count <- function(response) max(length(response$classes), 1L)
 
+# The numbers of the classes that have rows in a set.
+present_in <- function(set) {
+  which(tabulate(set$y, length(set$response$classes)) > 0)
+}
+
 # The encoded response that scores predict.
 best_guess <- function(scores, response) {
   if (is_classification(response)) max.col(scores, "first") else scores[, 1]
@@ -180,4 +186,20 @@ core_response <- function(y, weights, response) {
     weights = weights,
     classes = length(response$classes)
   )
+}
+
+present_scores <- function(scores, model, type) {
+  response <- model$response
+  if (type %in% c("response", "class")) {
+    decode_response(best_guess(scores, response), response)
+  } else if (is_classification(response)) {
+    name_classes(scores, response)
+  } else {
+    scores[, 1]
+  }
+}
+
+name_classes <- function(scores, response) {
+  colnames(scores) <- response$classes
+  scores
 }

@@ -92,8 +92,9 @@ column_type <- function(schema, j) {
 
 # Some `rows` of new data as the model's table, with a warning for what training
 # never saw.
-encode_new_data <- function(table, schema, argument, run,
+encode_new_data <- function(table, model, argument, run,
                             rows = seq_len(table$rows)) {
+  schema <- model$schema
   x <- gather_columns(table, schema$names, schema$terms, argument)
   # All rows come first, so that an error numbers them as the user does.
   encoded <- encode_columns(x, schema)
@@ -103,6 +104,8 @@ encode_new_data <- function(table, schema, argument, run,
   warn_unseen_labels(encoded$unseen, schema)
   missing <- call_core(core_count_missing(encoded$table, run))
   warn_new_missing(missing - lengths(encoded$unseen), schema)
+  offset <- model$response$offset
+  encoded$table$offset <- offset_values(offset, table, argument, rows)
   encoded$table
 }
 

@@ -4,6 +4,9 @@
 #   seed           for all of the learner's randomness
 #   row_numbers    each row's number among the user's `rows_given`
 #   fingerprints   of the rows, or NULL once columns are left out
+#   signature      a hash of all that was given, in order; NULL for members
+#   predictors     the names of all columns, before any are left out
+#   only_copies    whether its groups are just copies of rows, not the user's
 #   hold_out       whether held-out predictions are wanted, as members' are not
 
 as_top_set <- function(set, class_weights, seed, run) {
@@ -12,6 +15,9 @@ as_top_set <- function(set, class_weights, seed, run) {
   set$row_numbers <- given_row_numbers(length(set$y), set$origin)
   set$rows_given <- length(set$y) + length(set$origin$dropped)
   set$fingerprints <- fingerprints(set$table, run)
+  given <- list(set$fingerprints, set$y, set$weights, set$groups)
+  set$signature <- core_digest(c(given, list(set$table$offset)), TRUE)
+  set$predictors <- set$schema$names
   set$hold_out <- TRUE
   set
 }
@@ -35,17 +41,27 @@ member_set <- function(set, learner, seed) {
       )
     )
   }
+  check_offset_is_honoured(learner, set)
   set$fit_weights <-
     fitting_weights(set, set$fit_weights, settings$class_weights)
   set$seed <- as.integer(settings$seed %||% seed)
-  set$origin <- set$origin["left_out"]
+  set$signature <- NULL
   set$hold_out <- FALSE
   set
 }
 
+# A learner that is fitted again and again gets a new seed each time.
+reseeded <- function(learner, set, i) {
+  seed <- learner$settings$seed %||% set$seed
+  learner$settings$seed <- core_derive_seed(seed, i)
+  learner
+}
+
 set_rows <- function(set, i) {
   # Copies of a row must not end up on both sides of a member's own folds.
+  set$only_copies <- set$only_copies %||% is.null(set$groups)
   groups <- set$groups[i] %||% if (anyDuplicated(i)) i
+  set$origin$dropped <- NULL
   set["groups"] <- list(if (!is.null(groups)) match(groups, unique(groups)))
   set$table <- table_rows(set$table, i)
   for (name in c("y", "row_numbers", "fingerprints")) {

@@ -81,6 +81,7 @@ table_columns <- function(table, j) {
 table_rows <- function(table, i) {
   table$rows <- length(i)
   table$vectors <- lapply(table$vectors, `[`, i)
+  table$offset <- table$offset[i]
   if (!is.null(table$matrix)) table$matrix <- table$matrix[i, , drop = FALSE]
   table
 }

@@ -31,6 +31,8 @@ training_set <- function(given, task, run) {
   }
   learnt <- learn_schema(table, parts$predictors, parts$env, run)
   warn_text_problems(c(response_problems(y, response), learnt$problems))
+  response$offset <- learn_offset(parts$predictors$offsets, table, parts$env)
+  learnt$table$offset <- offset_values(response$offset, table, argument)
   list(
     table = learnt$table,
     schema = learnt$schema,
@@ -41,8 +43,9 @@ training_set <- function(given, task, run) {
     no_intercept = parts$predictors$no_intercept,
     origin = list(
       dropped = if (length(used) < rows_given) seq_len(rows_given)[-used],
+      weightless = sum(!is_missing(parts$y[which(weights$values == 0)])),
       left_out = learnt$left_out,
-      weights_column = weights$column
+      weights_column = weights$column, groups_column = groups$column
     )
   )
 }
@@ -120,9 +123,8 @@ check_column_names <- function(names) {
 # The columns that the predictors read. The others may be of any type.
 columns_read_by <- function(predictors, table) {
   computed <- lengths(predictors$calls) > 0
-  inputs <- unlist(
-    lapply(predictors$calls[computed], term_columns, table$names)
-  )
+  calls <- c(predictors$calls[computed], predictors$offsets)
+  inputs <- unlist(lapply(calls, term_columns, table$names))
   select_columns(table, union(predictors$labels[!computed], inputs), "data")
 }
 

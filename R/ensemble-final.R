@@ -2,9 +2,9 @@
 # member's matrix, and is a list with either `member_weights` or a `final`
 # model.
 
-# Learns from those of the set's `rows` that have scores. NULL if none has.
-train_final <- function(settings, scores, set, rows, where, run) {
-  rows <- rows[!is.na(scores[[1]][rows, 1])]
+# Learns from the set's rows that have scores. NULL if none has.
+train_final <- function(settings, scores, set, where, run) {
+  rows <- which(!is.na(scores[[1]][, 1]))
   if (length(rows) == 0) {
     return(NULL)
   }
@@ -15,7 +15,8 @@ train_final <- function(settings, scores, set, rows, where, run) {
     weights <- blend_weights(scores, set$y, set$fit_weights, set$response)
     return(list(member_weights = stats::setNames(weights, names(scores))))
   }
-  set <- with_score_columns(set, scores)
+  # The members' scores include it already.
+  set <- with_score_columns(without_offset(set), scores)
   seed <- core_derive_seed(set$seed, 0)
   list(final = blaming(
     c("The final learner", if (nzchar(where)) where),
@@ -63,6 +64,7 @@ apply_final <- function(step, scores, table, run) {
   }
   columns <- final_columns(scores)
   table <- table %||% new_table(nrow(scores[[1]]), character(), list())
+  table$offset <- NULL
   names <- utils::tail(final$schema$names, length(columns))
   blaming(
     "The final learner",
@@ -71,11 +73,21 @@ apply_final <- function(step, scores, table, run) {
 }
 
 # Scores each fold's test rows with a final step that did not learn from them.
-cross_fit_final <- function(settings, scores, folds, set, run) {
+cross_fit_final <- function(settings, learners, scores, folds, set, run) {
   predicted <- lapply(seq_along(folds), function(k) {
     fold <- folds[[k]]
-    where <- sprintf("in fold %d", k)
-    step <- train_final(settings, scores, set, fold$train, where, run)
+    within <- set_rows(set, fold$train)
+    known <- score_rows(scores, fold$train)
+    if (!is.null(settings$final)) {
+      if (unit_count(within) == 1) {
+        return(NULL)
+      }
+      inner <- folds_that_fit(4, within, set$seed)
+      part <- run_part(run, (k - 1) / length(folds), k / length(folds))
+      known <- out_of_fold_scores(learners, inner, within, part)
+    }
+    run <- run["threads"]
+    step <- train_final(settings, known, within, sprintf("in fold %d", k), run)
     if (!is.null(step)) {
       table <- if (settings$passthrough) table_rows(set$table, fold$test)
       apply_final(step, score_rows(scores, fold$test), table, run)

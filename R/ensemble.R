@@ -46,23 +46,27 @@ member_columns <- function(model, i) {
   columns
 }
 
-# One member's scores for the model's table, with the model's classes.
-member_scores <- function(model, i, table, run) {
-  member <- member(model, i)
-  if (!inherits(model, "copse_ensemble")) {
-    return(predict_scores(member, table, run))
-  }
+# What the i-th of the `members` predicts, in its own terms.
+part_scores <- function(model, i, table, run) {
+  part <- checked_part(model$members[[i]])
   if (!is.null(model[["member_columns"]])) {
     table <- table_columns(table, member_columns(model, i))
   }
-  outputs <- function(one) one$response$classes %||% ""
-  places <- match(outputs(model), outputs(member))
-  if (anyNA(places) || !identical(table$names, member$schema$names)) {
+  if (!identical(table$names, part$schema$names)) {
     stop_damaged("a member does not fit the ensemble")
   }
-  scores <- blaming(
-    member_label(names(model$members), i), predict_scores(member, table, run)
+  if (is.null(part$response$offset)) table$offset <- NULL
+  blaming(
+    member_label(names(model$members), i), predict_scores(part, table, run)
   )
+}
+
+#' @export
+member_scores.copse_ensemble <- function(model, i, table, run) {
+  scores <- part_scores(model, i, table, run)
+  outputs <- function(one) one$response$classes %||% ""
+  places <- match(outputs(model), outputs(model$members[[i]]))
+  if (anyNA(places)) stop_damaged("a member does not fit the ensemble")
   scores[, places, drop = FALSE]
 }
 
@@ -142,9 +146,10 @@ impurity_shares.copse_ensemble <- function(model, run) {
     return(NULL)
   }
   shares <- numeric(length(model$schema$names))
-  for (i in seq_len(member_count(model))) {
+  for (i in seq_along(model$members)) {
     columns <- member_columns(model, i)
-    own <- c(rowsum(impurity_shares(member(model, i), run), columns))
+    own <- impurity_shares(checked_part(model$members[[i]]), run)
+    own <- c(rowsum(own, columns))
     used <- sort(unique(columns))
     shares[used] <- shares[used] + own * (model[["member_weights"]][i] %||% 1)
   }

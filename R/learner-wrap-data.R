@@ -59,6 +59,8 @@ default_predictor <- function(model, x) {
     offered <- "prob"
   }
   if (inherits(model, "rpart") && model$method != "class") offered <- NULL
+  # mgcv and others list only their default.
+  if (identical(as.character(offered), "link")) offered <- "response"
   wanted <- c("prob", "probs", "raw", "response")
   type <- intersect(wanted, as.character(offered))
   output <- if (length(type) > 0) {

@@ -15,9 +15,10 @@
 #' The predictors are a data frame of numbers and factors. Constant columns are
 #' left out. Missing values, and levels that the model did not see, become the
 #' mean or the commonest level. For a formula, names that are not plain ASCII
-#' identifiers are replaced. The response is numbers, or a factor of the classes
-#' present. If there is only one class, or no column varies, `fit` is not called
-#' and the prediction is a constant.
+#' identifiers become `x` and the predictor's number, and the formula is
+#' `y ~ .`. That response is numbers, or a factor of the classes present. If
+#' there is only one class, or no column varies, `fit` is not called and the
+#' prediction is a constant.
 #'
 #' @section What it must return:
 #' For regression, `predict` returns a finite number for each row. For classes,
@@ -98,7 +99,11 @@ train.copse_wrapped_learner <- function(learner, set, run) {
   check_has_intercept(set)
   run <- run["threads"]
   check_finite_columns(set$table, run)
-  parts <- with_seed(set$seed, fit_foreign(learner$settings, set, run))
+  given <- if (is_classification(set$response)) "on a response of classes"
+  parts <- blaming(
+    c(describe_learner(learner), given),
+    with_seed(set$seed, fit_foreign(learner$settings, set, run))
+  )
   model <- new_model(learner, set, parts, "copse_wrapped")
   # Bad output is reported now, not at the first use of the model.
   first_rows <- table_rows(set$table, seq_len(min(length(set$y), 5)))

@@ -68,6 +68,12 @@ training_job.copse_learner <- function(learner, set, run) NULL
 
 train <- function(learner, set, run) UseMethod("train")
 
+# The task that its settings call for, though `task` is unset. Or NULL.
+implied_task <- function(learner) UseMethod("implied_task")
+
+#' @export
+implied_task.copse_learner <- function(learner) declared_task(learner$settings)
+
 # ------------------------------------------------------------------------------
 
 data_arguments <- c("formula", "data", "...", "x", "y", "weights", "groups")
@@ -89,6 +95,9 @@ as_learner <- function(name, title, settings, family = NULL) {
 }
 
 check_learner <- function(learner) {
+  if (inherits(learner$settings[["folds"]], "rset")) {
+    learner$settings$folds <- as_plain_folds(learner$settings$folds)
+  }
   check_options(learner$settings)
   check_settings(learner)
   learner
@@ -134,7 +143,8 @@ stop_belongs_with_data <- function(name) {
 fit_learner <- function(learner, given) {
   settings <- learner$settings
   run <- new_run(settings$threads)
-  set <- training_set(given, settings$task %||% declared_task(learner), run)
+  set <- training_set(given, declared_task(learner), run)
+  check_offset_is_honoured(learner, set)
   set <- as_top_set(set, settings$class_weights, settings$seed, run)
   run <- with_progress(run, settings$progress, learner$title)
   train_model(learner, set, run)
@@ -142,18 +152,24 @@ fit_learner <- function(learner, given) {
 
 train_model <- function(learner, set, run) {
   job <- training_job(learner, set, run)
-  if (is.null(job)) {
-    return(train(learner, set, run))
-  }
+  if (is.null(job)) train(learner, set, run) else run_job(job, run)
+}
+
+run_job <- function(job, run) {
   job$finish(call_core(core_run_jobs(list(job), run))[[1]], run)
 }
 
 is_learner <- function(x) inherits(x, "copse_learner")
 
+# The name of the setting that counts a learner's members, if it has one.
+size_setting <- function(learner) {
+  intersect(c("trees", "bags", "rounds"), names(learner$settings))
+}
+
 # The first task that is set anywhere within a learner, or a list of them.
 declared_task <- function(x) {
   if (is_learner(x)) {
-    x$settings$task %||% declared_task(x$settings)
+    x$settings$task %||% implied_task(x)
   } else if (rlang::is_bare_list(x)) {
     unlist(lapply(x, declared_task), use.names = FALSE)[1]
   }

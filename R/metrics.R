@@ -180,8 +180,11 @@ own_metric <- function(fn) {
     if (is_classification(response)) {
       extras$prob <- name_classes(judged$scores, response)
     }
+    # A metric of probabilities may have no use for the predicted class.
+    wanted <- if ("..." %in% takes) 2 else sum(!takes %in% names(extras))
+    given <- utils::head(unname(judged[c("y", "guess")]), wanted)
     value <- do.call(fn, c(
-      lapply(unname(judged[c("y", "guess")]), decode_response, response),
+      lapply(given, decode_response, response),
       extras[names(extras) %in% takes]
     ))
     if (!is.numeric(value) || length(value) != 1) {

@@ -59,12 +59,10 @@ check_settings.copse_bagging_learner <- function(learner) {
   check_flag(settings$replace_features, "replace_features")
   check_count(settings$feature_count, "feature_count", optional = TRUE)
   fraction <- settings$feature_fraction
-  if (!is_number(fraction) || fraction <= 0 || fraction > 1) {
-    stop_argument(
-      "feature_fraction", "a share above 0 and up to 1", fraction,
-      "For a number of columns, use `feature_count`."
-    )
-  }
+  check_share(
+    fraction %||% NA, "feature_fraction",
+    "For a number of columns, use `feature_count`."
+  )
   if (fraction != 1 && !is.null(settings$feature_count)) {
     stop_copse(
       "argument", "Give `feature_fraction` or `feature_count`, not both."
@@ -84,8 +82,7 @@ plan_bagging <- function(settings, set) {
 #' @export
 training_job.copse_bagging_learner <- function(learner, set, run) {
   tree <- learner$settings$learner
-  # A tree with class weights of its own needs them anew for each bag.
-  if (tree$name != "cart" || !is.null(tree$settings$class_weights)) {
+  if (!runs_in_core(tree)) {
     return(NULL)
   }
   plan <- plan_bagging(learner$settings, set)
@@ -102,9 +99,9 @@ train.copse_bagging_learner <- function(learner, set, run) {
   describe <- function(i) {
     bag <- draw_bag(plan, i)
     list(
-      learner = learner$settings$learner, columns = bag$columns,
-      set = set_rows(set_columns(set, bag$columns), bag$rows),
-      seed = core_derive_seed(set$seed, i), label = member_label(NULL, i)
+      learner = reseeded(learner$settings$learner, set, i),
+      columns = bag$columns, label = member_label(NULL, i),
+      set = set_rows(set_columns(set, bag$columns), bag$rows)
     )
   }
   trained <- train_each(plan$count, describe, set, run, function(model, task) {

@@ -47,6 +47,7 @@
 #'   pruning. The tree is cut back to the smallest subtree that minimizes its
 #'   leaves' weighted mean impurity plus `prune` times their number. It is in
 #'   the criterion's units, like scikit-learn's `ccp_alpha`; entropy is in bits.
+#'   rpart's `cp` is instead a share of the root's error.
 #' @return A model of class `copse_cart` or, without data, a
 #'   [learner][copse-learners].
 #' @references Breiman, Friedman, Olshen and Stone (1984). *Classification and

@@ -13,8 +13,8 @@
 #' than rows.
 #'
 #' @inheritParams cart
-#' @param l2 A number, at least 0: the ridge penalty. With 0, the fit is that of
-#'   [lm()] or [glm()].
+#' @param l2 A number, at least 0: the ridge penalty. With 0, the fit to
+#'   complete rows is that of [lm()] or [glm()].
 #' @param standardize `TRUE` or `FALSE`: whether a numeric column's coefficient
 #'   is penalized per standard deviation, so that its units do not matter.
 #' @param object A fitted linear model.
@@ -94,7 +94,7 @@ check_has_intercept <- function(set) {
 # response about its `centre` and in units of `scale`.
 linear_target <- function(set) {
   if (is_classification(set$response)) {
-    present <- sort(unique(set$y))
+    present <- present_in(set)
     values <- match(set$y, present) - 1
     return(list(values = values, present = present, centre = 0, scale = 1))
   }

@@ -12,7 +12,10 @@
 #'
 #' A stack's own held-out predictions, which `print()`, `score(fit)` and
 #' `predict(fit)` use, come from fitting the final step on each fold in turn.
-#' With folds that go forward in time, the earliest rows have none. Given
+#' A `final` learner could exploit that the other folds' members saw this fold,
+#' so for it the members are cross-validated again within each fold, which takes
+#' several times as long. With folds that go forward in time, the earliest rows
+#' have no held-out predictions. Given
 #' `members = k`, [predict()][predict.copse_model] and [learning_curve()] take
 #' the plain mean of the first `k` members, short of the whole stack.
 #'
@@ -50,17 +53,8 @@ stacking <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
   check_dots_empty()
   check_members_are_named(formula)
   learners <- as_named_learners(learners)
-  folds <- as_plain_folds(folds)
   learner <- new_learner("stacking", "Stacking", environment())
   fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
-}
-
-#' @export
-change_settings.copse_stacking_learner <- function(learner, changes) {
-  if (!is.null(changes[["folds"]])) {
-    changes$folds <- as_plain_folds(changes$folds)
-  }
-  change_settings.copse_learner(learner, changes)
 }
 
 #' @export
@@ -86,15 +80,19 @@ train.copse_stacking_learner <- function(learner, set, run) {
     # Within a small fold nothing can be held out, so the members weigh alike.
     return(train(voting(learners = learners), set, run))
   }
-  folds <- settings$folds
-  if (is_fold_count(folds)) folds <- max(min(folds, unit_count(set)), 2)
-  folds <- make_folds(folds, set, set$seed)
-  share <- length(folds) / (length(folds) + 1)
-  scores <- out_of_fold_scores(learners, folds, set, run_part(run, 0, share))
-  members <- train_members(learners, set, run_part(run, share, 1))
-
-  run <- run["threads"]
-  final <- train_final(settings, scores, set, seq_along(set$y), "", run)
+  folds <- folds_that_fit(settings$folds, set, set$seed)
+  nests <- set$hold_out && !is.null(settings$final)
+  fits <- cumsum(c(0, length(folds), 1, nests * 4 * length(folds)))
+  part <- function(i) run_part(run, fits[i] / fits[4], fits[i + 1] / fits[4])
+  scores <- out_of_fold_scores(learners, folds, set, part(1))
+  members <- train_members(learners, set, part(2))
+  final <- train_final(settings, scores, set, "", run["threads"])
+  if (set$hold_out) {
+    held_out <- cross_fit_final(settings, learners, scores, folds, set, part(3))
+    # The members are judged on the same rows as the stack.
+    unscored <- is.na(held_out)
+    if (!all(unscored)) scores <- lapply(scores, replace, unscored, NA)
+  }
   model <- new_ensemble(
     learner, set, members, "copse_stacking",
     member_weights = final$member_weights, final = final$final,
@@ -103,10 +101,9 @@ train.copse_stacking_learner <- function(learner, set, run) {
   if (!set$hold_out) {
     return(model)
   }
-  held_out <- cross_fit_final(settings, scores, folds, set, run)
   stages <- c(running_means(scores)[-length(scores)], list(held_out))
   curve <- vapply(stages, mean_loss, 0, set, set$response)
-  with_held_out(model, set, "out-of-fold", held_out, unname(curve))
+  with_held_out(model, set, "out-of-fold", held_out, curve = unname(curve))
 }
 
 # For each learner, the scores of every row.
@@ -119,18 +116,6 @@ out_of_fold_scores <- function(learners, folds, set, run) {
   lapply(stats::setNames(seq_along(learners), names(learners)), function(m) {
     gather_folds(by_fold[, m], folds, set)
   })
-}
-
-# The mean of the scores that the folds give each row, or NA.
-gather_folds <- function(scores, folds, set) {
-  gathered <- matrix(NA_real_, length(set$y), output_count(set$response))
-  rows <- unlist(lapply(folds, `[[`, "test"))
-  if (length(rows) > 0) {
-    tested <- sort(unique(rows))
-    sums <- rowsum(do.call(rbind, scores), rows)
-    gathered[tested, ] <- sums / tabulate(rows)[tested]
-  }
-  gathered
 }
 
 running_means <- function(scores) {

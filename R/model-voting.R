@@ -91,7 +91,8 @@ check_only_fitted <- function(learners, given, options) {
   if (unused) {
     stop_copse(
       "argument", "`learners` are fitted already, so nothing is left to learn.",
-      "Leave out the data, and `weights`, `class_weights`, `groups` and `task`."
+      "Leave out the data, and `weights`, `class_weights`, `groups` and `task`.",
+      "To weigh the members, use `member_weights`."
     )
   }
 }
@@ -113,13 +114,16 @@ join_fitted <- function(learner, members) {
 shared_response <- function(members) {
   responses <- lapply(members, `[[`, "response")
   # A model fitted to `x` and `y` does not know its response's name.
-  named <- vapply(responses, function(one) one$name != "y", NA)
+  named <- vapply(responses, function(one) {
+    one$name != "y" || !is.null(one$column)
+  }, NA)
   lead <- which.max(named)
   first <- responses[[lead]]
   for (i in seq_along(responses)) {
     other <- responses[[i]]
     same <- (!named[i] || other$name == first$name) &&
       setequal(other$classes, first$classes) &&
+      identical(other$offset, first$offset) &&
       identical(other$type[c("kind", "units")], first$type[c("kind", "units")])
     if (!same) {
       stop_copse(

@@ -5,9 +5,11 @@
 #   schema, response  how to encode data and decode predictions
 #   rows, origin      how many rows it learnt from, and notes on them
 #   digest            a hash of those rows as a set
+#   seed, signature   what add_members() needs to go on (see data-subsets.R)
 #   held_out          NULL, or the `kind` of its held-out predictions, their
-#                     `scores`, their loss member by member as `curve`, and
-#                     each row's `y`, `weights` and `fingerprints`
+#                     `scores`, and each row's `y`, `weights` and `fingerprints`
+#   curve             NULL, or the `loss` member by member that training saw,
+#                     with its `measure` and on what `basis`
 
 model_format <- 1L
 
@@ -28,6 +30,11 @@ predict_link <- function(model, table, run, members = NULL) {
   UseMethod("predict_link")
 }
 
+# A matrix with a named column for each of the `quantiles`.
+predict_quantiles <- function(model, table, run, quantiles, members = NULL) {
+  UseMethod("predict_quantiles")
+}
+
 # For a model with a `plan` of bags: a function that scores tables whose rows
 # stand for `training_rows`, using for each row only what did not learn from it.
 held_out_scorer <- function(model, training_rows, run) {
@@ -39,8 +46,12 @@ member_count <- function(model) UseMethod("member_count")
 # The i-th member, as a model of its own.
 member <- function(model, i) UseMethod("member")
 
-# The loss on an evaluation set after each member.
+# That member's scores for the model's table, with the model's classes.
+member_scores <- function(model, i, table, run) UseMethod("member_scores")
+
+# The loss on an evaluation set after each member, and its name.
 loss_by_member <- function(model, set, run) UseMethod("loss_by_member")
+curve_measure <- function(model) UseMethod("curve_measure")
 
 # Each column's share of the impurity removed, or NULL without trees.
 impurity_shares <- function(model, run) UseMethod("impurity_shares")
@@ -60,6 +71,23 @@ predict_link.copse_model <- function(model, table, run, members = NULL) {
   scores <- predict_scores(model, table, run, members)
   present_scores(scores, model, "link")
 }
+
+#' @export
+predict_quantiles.copse_model <- function(model, table, run, quantiles,
+                                          members = NULL) {
+  stop_copse(
+    "argument", "This model does not predict quantiles.",
+    "Fit `gradient_boost()` with `quantiles`."
+  )
+}
+
+#' @export
+member_scores.copse_model <- function(model, i, table, run) {
+  predict_scores(member(model, i), table, run)
+}
+
+#' @export
+curve_measure.copse_model <- function(model) loss_name(model$response)
 
 #' @export
 member_count.copse_model <- function(model) 1L
@@ -85,9 +113,10 @@ columns_in_use.copse_model <- function(model) {
 
 new_model <- function(learner, set, parts, class) {
   common <- list(
-    format = model_format, learner = without_run_options(learner),
+    format = model_format, learner = as_kept(learner),
     schema = set$schema, response = set$response,
-    rows = length(set$y), origin = set$origin, held_out = NULL,
+    rows = length(set$y), origin = set$origin, held_out = NULL, curve = NULL,
+    seed = set$seed, signature = set$signature,
     digest = if (!is.null(set$fingerprints)) digest_rows(set$fingerprints)
   )
   structure(c(common, parts), class = c(class, "copse_model"))
@@ -95,23 +124,45 @@ new_model <- function(learner, set, parts, class) {
 
 with_held_out <- function(model, set, kind, scores, curve = NULL) {
   model$held_out <- list(
-    kind = kind, scores = scores, curve = curve,
+    kind = kind, scores = scores,
     y = set$y, weights = set$weights, fingerprints = set$fingerprints
   )
+  if (is.null(curve)) {
+    return(model)
+  }
+  with_curve(model, curve, sprintf("on %s predictions", kind))
+}
+
+with_curve <- function(model, loss, basis, measure = NULL) {
+  measure <- measure %||% curve_measure(model)
+  model$curve <- list(loss = loss, measure = measure, basis = basis)
   model
 }
 
-# They never change a result, so they must not make two models differ.
-without_run_options <- function(learner) {
-  learner$settings[c("threads", "progress")] <- list(NULL)
-  learner
+# A learner, or a list of them, as a model keeps it: without the user's data and
+# environments, and without what never changes a result.
+as_kept <- function(x) {
+  if (!is_learner(x)) {
+    return(if (rlang::is_bare_list(x)) lapply(x, as_kept) else x)
+  }
+  settings <- x$settings
+  settings[c("threads", "progress")] <- list(NULL)
+  not_kept <- structure(list(), class = "copse_not_kept")
+  if (is.function(settings[["loss"]])) settings$loss <- not_kept
+  if (!is_number(settings[["validation"]] %||% 0)) {
+    settings$validation <- not_kept
+  }
+  nested <- intersect(c("learner", "learners", "final"), names(settings))
+  settings[nested] <- lapply(settings[nested], as_kept)
+  x$settings <- settings
+  x
 }
 
 stop_no_held_out <- function(argument) {
   stop_copse(
     "no_held_out",
     sprintf("`%s` is needed: the model has no held-out predictions.", argument),
-    "Stacks have them, and so do forests and bags that leave rows out."
+    "Stacks have them, as do forests, bags and boosters that leave rows out."
   )
 }
 

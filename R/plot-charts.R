@@ -58,10 +58,39 @@ draw_values <- function(values, reach, col, half_height, dots) {
   }
 }
 
-# `y` against a count `x`.
-plot_line <- function(x, y, options) {
+# Each of the named `lines` against `x`, with a key if there are several.
+# `marks` are named places on the x axis.
+plot_lines <- function(x, lines, options, marks = NULL) {
+  colours <- rep_len(options[["col"]] %||% category_colours, length(lines))
+  key <- if (length(lines) > 1) list(labels = names(lines), colours = colours)
+  whole <- all(x == round(x))
+  with_axes(x, unlist(lines), options, key, whole = whole, function() {
+    draw_marks(marks)
+    for (i in rev(seq_along(lines))) {
+      type <- if (sum(is.finite(lines[[i]])) <= 30) "o" else "l"
+      graphics::lines(x, lines[[i]], type = type, pch = 20, col = colours[i])
+    }
+  })
+}
+
+draw_marks <- function(marks) {
+  for (i in seq_along(marks)) {
+    graphics::abline(v = marks[i], col = greys$line, lty = 2, lwd = 1)
+    on_right <- graphics::grconvertX(marks[i], "user", "npc") > 0.5
+    graphics::text(
+      marks[i], graphics::grconvertY(0.97, "npc"), names(marks)[i],
+      adj = c(if (on_right) 1.05 else -0.05, 1), cex = 0.8, col = greys$note
+    )
+  }
+}
+
+# Starts a page with two numeric axes that span `x` and `y`, and a `key` (see
+# plot-key.R) above them, and calls `draw`.
+with_axes <- function(x, y, options, key, draw, whole = FALSE) {
   with_page(options, function(width, height) {
     upper <- draw_heading(options, width, height)
+    key <- layout_key(key, width - 2 * page_margin)
+    draw_key(key, width / 2, upper + page_margin / 2)
     logged <- grepl("y", options[["log"]] %||% "", fixed = TRUE)
     options$xlim <- options[["xlim"]] %||% value_range(x)
     options$ylim <- options[["ylim"]] %||%
@@ -69,18 +98,14 @@ plot_line <- function(x, y, options) {
     ticks <- axis_ticks(options$ylim, logged)
     labels <- format_ticks(ticks)
     label_width <- max(text_measure(axis_cex)(labels))
-    open_axes(options, width, upper, label_width, whole = TRUE)
+    open_axes(options, width, upper - key$height, label_width, whole)
     graphics::text(
       rep(left_of_axes(), length(ticks)), ticks, labels,
       adj = c(1, 0.5), cex = axis_cex
     )
     graphics::par(xpd = FALSE)
     graphics::abline(h = ticks, col = greys$grid, lwd = 1, lty = 1)
-    graphics::lines(
-      x, y,
-      type = if (sum(is.finite(y)) <= 30) "o" else "l", pch = 20,
-      col = options[["col"]] %||% category_colours[1]
-    )
+    draw()
   })
 }
 

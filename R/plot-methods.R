@@ -6,13 +6,14 @@
 #'   Leaves have a heavier outline.
 #' * [importance()] plots as bars, with whiskers of one standard error each way
 #'   if it has them.
-#' * [learning_curve()] plots as a line, to which [lines()] can add others.
+#' * [learning_curve()] plots as a line, to which [lines()] can add others. It
+#'   marks where a booster stopped, and shows AdaBoost's members' errors.
 #' * A [stacking()] or [voting()] model plots its members' weights and, for a
 #'   stack, their held-out scores. A [linear_model()] plots its coefficients.
 #' * [cross_validate()] and [grid_search()] plot their scores, best first, with
 #'   whiskers of one standard error each way.
-#' * Any other model plots its held-out learning curve or, if it has no held-out
-#'   predictions, its impurity importance.
+#' * Any other model plots its learning curve or, if that needs data, its only
+#'   tree or its impurity importance.
 #'
 #' Text is wrapped or shortened to fit the device as it is when the plot is
 #' drawn, so plot again after resizing a window. Labels beyond Latin-1, such as
@@ -50,13 +51,19 @@
 #' @export
 plot.copse_model <- function(x, ...) {
   check_model(x, "x")
-  if (is.null(x$held_out) && !has_impurity(x)) {
+  shown <- if (!is.null(x[["curve"]])) {
+    learning_curve(x)
+  } else if (inherits(x, "copse_trees") && tree_count(x) == 1) {
+    tree_table(x)
+  } else if (has_impurity(x)) {
+    importance(x)
+  } else {
     stop_copse(
       "argument", "This model has nothing to plot without data.",
       "Try `plot(importance(model, data = data))`."
     )
   }
-  plot(if (is.null(x$held_out)) importance(x) else learning_curve(x), ...)
+  plot(shown, ...)
   invisible(x)
 }
 
@@ -107,6 +114,16 @@ plot.copse_learning_curve <- function(x, ...) {
     main = "Learning curve", sub = capitalize(attr(x, "basis")),
     xlab = "Members", ylab = attr(x, "measure") %||% "Loss", lwd = 1.5
   )
-  plot_line(x$member, x$loss, options)
+  lines <- list("The ensemble" = x$loss, "Each member, weighted" = x[["error"]])
+  lines <- Filter(function(y) !is.null(y), lines)
+  if (length(lines) > 1 && all(is.na(x$loss))) {
+    lines <- lines[2]
+    options$ylab <- list(...)[["ylab"]] %||% "Each member's weighted error"
+  }
+  stopped_at <- attr(x, "stopped_at")
+  marks <- if (!is.null(stopped_at)) {
+    stats::setNames(stopped_at, paste("Stopped at", format_count(stopped_at)))
+  }
+  plot_lines(x$member, lines, options, marks)
   invisible(x)
 }

@@ -17,9 +17,11 @@ describe_setting <- function(value) {
     describe_learner(value)
   } else if (inherits(value, "copse_model")) {
     "<fitted>"
+  } else if (inherits(value, "copse_not_kept")) {
+    "<not kept>"
   } else if (is.function(value)) {
     "<function>"
-  } else if (is.object(value) || length(value) > 12) {
+  } else if (is.object(value) || is.array(value) || length(value) > 12) {
     sprintf("<%s>", class(value)[1])
   } else if (is.list(value)) {
     sprintf("list(%s)", describe_arguments(value))

@@ -55,13 +55,14 @@ write_overview <- function(overview) {
 }
 
 describe_response <- function(response) {
+  name <- paste(c(response$name, response$offset$label), collapse = ", with ")
   if (!is_classification(response)) {
-    return(response$name)
+    return(name)
   }
   classes <- quote_text(response$classes)
   positive <- classes[positive_class(response)]
   paste0(
-    response$name, ", with classes ", enumerate(classes),
+    name, ", with classes ", enumerate(classes),
     if (length(positive) > 0) sprintf(" (positive: %s)", positive)
   )
 }
@@ -98,15 +99,21 @@ data_notes <- function(model) {
   schema <- model$schema
   origin <- model$origin
   incomplete <- which(schema$missing > 0)
+  fills <- !inherits(model, c("copse_trees", "copse_ensemble"))
   unscored <- sum(is.na(model$held_out$scores[, 1]))
   c(
     if (length(origin$left_out) > 0) left_out_note(origin$left_out),
     if (length(incomplete) > 0) {
-      sprintf("Missing values in %s; those rows were kept.", enumerate(sprintf(
+      counts <- sprintf(
         "%s (%s)",
         quote_name(schema$names[incomplete]),
         format_count(schema$missing[incomplete])
-      )))
+      )
+      sprintf("Missing values in %s; %s.", enumerate(counts), if (fills) {
+        "the mean or commonest level stands in"
+      } else {
+        "those rows were kept"
+      })
     },
     if (length(origin$dropped) > 0) {
       sprintf(
@@ -114,7 +121,7 @@ data_notes <- function(model) {
         count_of(length(origin$dropped), "row")
       )
     },
-    if (unscored > 0) {
+    if (unscored > 0 && !identical(model[["stopping"]]$models, 1L)) {
       sprintf(
         "The score leaves out %s with no %s prediction.",
         count_of(unscored, "row"), model$held_out$kind

@@ -3,15 +3,17 @@ describe_structure <- function(model) UseMethod("describe_structure")
 
 #' @export
 describe_structure.copse_trees <- function(model) {
+  mtry <- format_count(model$tree_settings$mtry)
+  describe_trees(model, paste("; mtry =", mtry))
+}
+
+describe_trees <- function(model, note = "") {
   count <- tree_count(model)
   leaves <- count_of(round(mean(leaf_counts(model))), "leaf", "leaves")
   if (count == 1) {
     return(c(Tree = leaves))
   }
-  c(Trees = sprintf(
-    "%s, with %s on average; mtry = %s",
-    format_count(count), leaves, format_count(model$tree_settings$mtry)
-  ))
+  c(Trees = paste0(format_count(count), ", with ", leaves, " on average", note))
 }
 
 #' @export
@@ -76,4 +78,46 @@ describe_structure.copse_nearest_neighbors <- function(model) {
     "k = %s, %s kernel",
     format_count(model$neighbors$k), model$learner$settings$kernel
   ))
+}
+
+#' @export
+describe_structure.copse_adaboost <- function(model) {
+  settings <- model$learner$settings
+  c(
+    Rounds = sprintf(
+      "%s of %s, by %s at rate %s", format_count(member_count(model)),
+      describe_learner(settings$learner), quote_text(model$algorithm),
+      format(settings$learning_rate)
+    ),
+    Stopped = why_stopped(model)
+  )
+}
+
+why_stopped <- function(model) {
+  switch(model$stopped,
+    perfect = "the last member made no error.",
+    chance = sprintf(
+      "the next member's error, %.3f, was too high.", model$last_error
+    )
+  )
+}
+
+#' @export
+describe_structure.copse_gradient_boost <- function(model) {
+  loss <- model$loss
+  detail <- c(loss$quantiles, loss$power)
+  stopping <- model[["stopping"]]
+  base <- model$learner$settings$learner
+  c(
+    Loss = paste0(
+      if (loss$own) "your own" else loss$name,
+      if (length(detail) > 0) sprintf(" (%s)", toString(detail))
+    ),
+    Rounds = sprintf(
+      "%s at rate %s%s", format_count(member_count(model)),
+      format(model$chosen$learning_rate, digits = 3),
+      if (is.null(stopping)) "" else paste(", chosen", stopping$basis)
+    ),
+    if (is.null(base)) describe_trees(model) else c(Of = describe_learner(base))
+  )
 }

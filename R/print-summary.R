@@ -3,8 +3,9 @@
 summary.copse_model <- function(object, ...) {
   check_model(object)
   settings <- object$learner$settings
-  resolved <- intersect(names(settings), names(object$tree_settings))
-  settings[resolved] <- object$tree_settings[resolved]
+  chosen <- c(object[["tree_settings"]], object[["chosen"]])
+  resolved <- intersect(names(settings), names(chosen))
+  settings[resolved] <- chosen[resolved]
   parts <- list(
     overview = model_overview(object),
     settings = Filter(Negate(is.null), settings),

@@ -7,25 +7,34 @@ criteria <- list(
   regression = "squared_error"
 )
 
-check_tree_settings <- function(settings) {
+check_tree_settings <- function(settings, optional = FALSE) {
+  check_size <- function(name, ...) {
+    check_count(settings[[name]], name, ..., optional = optional)
+  }
   check_choice(
     settings$criterion, "criterion", unlist(criteria),
     optional = TRUE
   )
-  check_count(settings$max_depth, "max_depth", min = 0, infinite = TRUE)
-  check_count(settings$max_leaves, "max_leaves", infinite = TRUE)
+  check_size("max_depth", min = 0, infinite = TRUE)
+  check_size("max_leaves", infinite = TRUE)
   check_count(settings$min_split, "min_split", min = 2, optional = TRUE)
-  check_count(settings$min_leaf, "min_leaf")
+  check_size("min_leaf")
   check_count(settings$mtry, "mtry", optional = TRUE)
-  check_count(settings$max_bins, "max_bins", min = 2, infinite = TRUE)
+  check_size("max_bins", min = 2, infinite = TRUE)
+}
+
+# Whether an ensemble of this learner can be trained without R. A tree with
+# class weights of its own needs them anew for each member.
+runs_in_core <- function(learner) {
+  learner$name == "cart" && is.null(learner$settings$class_weights)
 }
 
 # The settings as the core takes them. `defaults` fills those that are NULL or
 # that the learner lacks.
 resolve_tree_settings <- function(settings, set, defaults = list()) {
-  task <- set$response$task
   resolved <- list(
-    criterion = criteria[[task]][1], max_depth = NULL, max_leaves = NULL,
+    criterion = choose_by_task(settings$criterion, "criterion", criteria, set),
+    max_depth = NULL, max_leaves = NULL,
     min_split = 2, min_leaf = NULL, mtry = length(set$schema$names),
     max_bins = NULL, prune = 0, random_columns = FALSE, random_cuts = FALSE,
     handicap_levels = FALSE
@@ -33,13 +42,6 @@ resolve_tree_settings <- function(settings, set, defaults = list()) {
   resolved[names(defaults)] <- defaults
   chosen <- Filter(Negate(is.null), settings[names(resolved)])
   resolved[names(chosen)] <- chosen
-  if (!resolved$criterion %in% criteria[[task]]) {
-    stop_argument(
-      "criterion",
-      paste(enumerate(quote_text(criteria[[task]]), "or"), "for", task),
-      resolved$criterion
-    )
-  }
   check_at_most_predictors(resolved$mtry, "mtry", set)
   columns <- length(set$schema$names)
   resolved$random_columns <- resolved$random_columns || resolved$mtry < columns
@@ -56,7 +58,9 @@ tree_job <- function(learner, set, tree_settings, plan, class) {
     if (!hold_out) {
       return(model)
     }
-    traced <- trace_trees(model, set, grown$out_of_bag, run["threads"])
+    run <- run["threads"]
+    mask <- grown$out_of_bag %||% out_of_bag_mask(model, seq_along(set$y), run)
+    traced <- trace_trees(model, set, mask, run)
     with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
   }
   list(
@@ -74,18 +78,36 @@ tree_count <- function(model) {
   ncol(starts) - 1L
 }
 
+# How many outputs the leaves add to.
+tree_outputs <- function(model) {
+  max(length(model[["start"]] %||% model$response$classes), 1L)
+}
+
+leaf_reading <- function(model) if (votes_hard(model)) "vote" else "as_is"
+
+# Tree `numbers[i]` of `sources[[source[i]]]`, for each i.
+pick_trees <- function(sources, source, numbers) {
+  source <- rep_len(source, length(numbers))
+  call_core(core_pick_trees(sources, source, numbers))
+}
+
+join_trees <- function(sources) {
+  counts <- vapply(sources, function(trees) ncol(trees$starts) - 1L, 0L)
+  pick_trees(sources, rep(seq_along(counts), counts), sequence(counts))
+}
+
 # A matrix of scores for each of the ascending `counts` of trees.
 average_trees <- function(model, table, run, counts = NULL, mask = NULL) {
   call_core(core_average_trees(
     model$trees, counts %||% tree_count(model), output_count(model$response),
-    votes_hard(model), table, mask, run
+    leaf_reading(model), table, mask, run
   ))
 }
 
 # The `scores` of a set, and the `curve` of its loss tree by tree.
 trace_trees <- function(model, set, mask, run) {
   call_core(core_trace_trees(
-    model$trees, tree_count(model), votes_hard(model), set$table,
+    model$trees, tree_count(model), leaf_reading(model), set$table,
     core_response(set$y, set$weights, model$response), mask, run
   ))
 }
@@ -93,7 +115,7 @@ trace_trees <- function(model, set, mask, run) {
 # A table of the nodes of tree `i`, as the core numbers them.
 tree_nodes <- function(model, i) {
   call_core(core_tree_nodes(
-    model$trees, i, length(model$schema$names), output_count(model$response),
+    model$trees, i, length(model$schema$names), tree_outputs(model),
     model$tree_settings$criterion
   ))
 }
@@ -124,7 +146,7 @@ member_count.copse_trees <- function(model) tree_count(model)
 
 #' @export
 member.copse_trees <- function(model, i) {
-  trees <- call_core(core_one_tree(model$trees, i))
+  trees <- pick_trees(list(model$trees), 1L, i)
   settings <- model$tree_settings
   learner <- cart()
   shared <- intersect(names(learner$settings), names(settings))
@@ -148,9 +170,14 @@ loss_by_member.copse_trees <- function(model, set, run) {
 
 #' @export
 impurity_shares.copse_trees <- function(model, run) {
+  count <- tree_count(model)
+  # Later rounds of gradient boosting matter less, and must not be scaled up.
+  weights <- if (!inherits(model, "copse_gradient_boost")) {
+    model[["member_weights"]] %||% rep(1, count)
+  }
   call_core(core_impurity_importance(
-    model$trees, tree_count(model), length(model$schema$names),
-    output_count(model$response), model$tree_settings$criterion, run
+    model$trees, count, weights, length(model$schema$names),
+    tree_outputs(model), model$tree_settings$criterion, run
   ))
 }
 

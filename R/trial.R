@@ -15,12 +15,13 @@ new_trial <- function(learners, given, options, folds, repeats, metric,
   }
   run <- new_run(options$threads)
   set <- training_set(given, options$task %||% declared_task(learners), run)
-  set <- as_top_set(set, options$class_weights, options$seed, run)
+  set <- as_top_set(set, NULL, options$seed, run)
   chosen <- as_metrics(metric, set$response$task)
   positive_class(set$response, positive)
   made <- lapply(seq_len(repeats), function(repetition) {
     make_folds(folds, set, core_derive_seed(set$seed, -repetition))
   })
+  warn_small_folds(made[[1]], chosen)
   list(
     set = set, run = run, folds = do.call(c, made),
     per_repeat = length(made[[1]]), metrics = chosen, positive = positive,
@@ -31,6 +32,33 @@ new_trial <- function(learners, given, options, folds, repeats, metric,
       if (repeats > 1) sprintf(", repeated %s times", repeats) else ""
     )
   )
+}
+
+# As in fit(), the call's options replace the learner's own.
+with_call_options <- function(learner, class_weights, seed) {
+  if (!is.null(seed)) learner$settings["seed"] <- list(NULL)
+  if (is.null(class_weights)) {
+    return(learner)
+  }
+  change_settings(learner, list(class_weights = class_weights))
+}
+
+# Only the metrics that are means over rows stay what they are on a few rows.
+warn_small_folds <- function(folds, metrics) {
+  rows <- mean(lengths(lapply(folds, `[[`, "test")))
+  distorted <- intersect(
+    names(metrics), c("balanced_accuracy", "auc", "f1", "rmse", "r_squared")
+  )
+  if (rows < 4 && length(distorted) > 0) {
+    warn_copse(
+      "small_folds",
+      sprintf(
+        "On folds of about %s, the mean of %s misleads.",
+        count_of(round(rows), "row"), enumerate(quote_name(distorted))
+      ),
+      "Use fewer folds, or \"mae\", \"accuracy\", \"brier\" or \"log_loss\"."
+    )
+  }
 }
 
 # Each metric of the scores of a fold's test rows.
@@ -86,7 +114,7 @@ warn_undefined_folds <- function(by_fold, metric) {
         quote_name(metric), format_count(undefined),
         count_of(nrow(by_fold), "fold")
       ),
-      "Their test rows may all be alike. Use fewer folds, or another metric."
+      "Their test rows may all be alike. Use fewer folds."
     )
   }
 }

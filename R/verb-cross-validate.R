@@ -47,7 +47,9 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
                            class_weights = NULL, groups = NULL, task = NULL,
                            seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
-  learners <- as_named_learners(learners)
+  learners <- lapply(
+    as_named_learners(learners), with_call_options, class_weights, seed
+  )
   given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
   trial <- new_trial(
     learners, given, mget(option_names), folds, repeats, metric, positive

@@ -7,8 +7,8 @@
 #' luck. For an honest figure, [score()] the result on data that the search did
 #' not see.
 #'
-#' Trying several numbers of `trees` or `bags` costs no more than the largest,
-#' which is fitted once and scored at each size.
+#' Trying several numbers of `trees`, `bags` or `rounds` costs no more than the
+#' largest, which is fitted once and scored at each size.
 #'
 #' @inheritParams cross_validate
 #' @param learner A [learner][copse-learners].
@@ -42,6 +42,7 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
                         progress = NULL) {
   check_dots_empty()
   check_is_learner(learner, "`learner`")
+  learner <- with_call_options(learner, class_weights, seed)
   candidates <- expand_candidates(grid)
   learners <- lapply(seq_along(candidates[[1]]), function(i) {
     with_nested_settings(learner, lapply(candidates, `[[`, i))
@@ -59,15 +60,23 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
   best <- best_of(table$score[seq_along(learners)], trial$higher[[1]])
 
   set <- trial$set
-  own <- member_set(set, learners[[best]], set$seed)
+  chosen <- learners[[best]]
+  if (!is.null(task)) chosen$settings$task <- task
+  own <- member_set(set, chosen, set$seed)
   set[c("fit_weights", "seed")] <- list(own$fit_weights, own$seed)
-  model <- train_model(learners[[best]], set, run_part(run, share, 1))
+  model <- train_model(chosen, set, run_part(run, share, 1))
   model$best_settings <- lapply(candidates, `[[`, best)
   model$candidates <- new_result(
     table, "copse_cross_validation",
     measure = trial$description, higher_is_better = trial$higher
   )
   class(model) <- c("copse_grid_search", class(model))
+  model
+}
+
+without_search <- function(model) {
+  model[c("best_settings", "candidates")] <- NULL
+  class(model) <- setdiff(class(model), "copse_grid_search")
   model
 }
 
@@ -158,12 +167,16 @@ candidate_columns <- function(candidates) {
   stats::setNames(columns, distinct_from(names(columns), taken))
 }
 
+chooses_size <- function(learner) {
+  learner$name == "gradient_boost" && stops_early(learner$settings)
+}
+
 # For each candidate, a matrix of folds by metrics. Candidates that differ only
 # in their number of members form a family, of which the largest is fitted.
 score_candidates <- function(learners, candidates, trial, run) {
-  size_name <- intersect(c("trees", "bags"), names(learners[[1]]$settings))
-  sized <- any(size_name %in% names(candidates))
-  others <- candidates[setdiff(names(candidates), size_name)]
+  size_name <- intersect(size_setting(learners[[1]]), names(candidates))
+  sized <- length(size_name) > 0 && !any(vapply(learners, chooses_size, NA))
+  others <- candidates[setdiff(names(candidates), size_name[sized])]
   keys <- lapply(others, function(values) {
     hashes <- vapply(values, rlang::hash, "")
     match(hashes, hashes)
@@ -179,7 +192,7 @@ score_candidates <- function(learners, candidates, trial, run) {
   judged <- train_on_folds(
     learners[largest], labels, trial$folds, trial$set, run,
     function(model, test, k, m) {
-      wanted <- sizes[families[[m]]]
+      wanted <- pmin(sizes[families[[m]]], member_count(model))
       counts <- sort(unique(wanted))
       stages <- if (sized) {
         predict_stages(model, test, trial$run, counts)

@@ -10,6 +10,7 @@
 #' and the trees are averaged. It is instant, but favours columns with many
 #' distinct values, even useless ones. A model that never splits has all zeros.
 #' An ensemble has it if all its members do: their mean, by their weights.
+#' [gradient_boost()] instead sums its splits' gains over all trees.
 #'
 #' `"permutation"` shuffles one column at a time, and reports how much the mean
 #' squared error (for classes, the Brier score) rises. It is near 0 for a
@@ -45,6 +46,9 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
                                    threads = NULL, progress = NULL) {
   check_dots_empty()
   check_model(x, "x")
+  if (is.data.frame(method)) {
+    stop_argument("method", "a string", method, "Give the data as `data = `.")
+  }
   method <- method %||% if (is.null(data)) "impurity" else "permutation"
   check_choice(method, "method", c("impurity", "permutation"))
   if (is.null(data) == (method == "permutation")) {
@@ -72,7 +76,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
 stop_no_trees <- function() {
   stop_copse(
     "argument",
-    "Impurity importance needs a model that is all trees.",
+    "Impurity importance needs a model that is a sum or mean of trees.",
     "For permutation importance, call `importance(model, data = data)`."
   )
 }
@@ -135,5 +139,6 @@ mean_with_error <- function(x, weights = NULL) {
 has_impurity <- function(model) {
   parts <- model[["members"]]
   inherits(model, "copse_trees") ||
-    (length(parts) > 0 && all(vapply(parts, has_impurity, NA)))
+    (length(parts) > 0 && is.null(model[["final"]]) &&
+       all(vapply(parts, has_impurity, NA)))
 }

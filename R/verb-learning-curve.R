@@ -1,15 +1,18 @@
 #' Loss as members are added
 #'
 #' Shows whether an ensemble has members enough: the loss of its first member,
-#' of its first two, and so on. Without `data` the loss is out of bag, over the
-#' rows that have an out-of-bag prediction by then.
+#' of its first two, and so on. Without `data` it is the loss that training saw:
+#' out of bag, over the rows that have a prediction by then; on the rows that a
+#' booster stopped on, also past its best round; or, for [adaboost()], on the
+#' training rows (and `NA` in regression).
 #'
 #' @inheritSection score Training rows
 #' @inheritParams score
 #' @return A data frame of class `copse_learning_curve`, with a row for each
 #'   `member` and the `loss` so far: the mean squared error or, for classes, the
-#'   [Brier score][copse-metrics]. It has `print()` and
-#'   [`plot()`][plot.copse_model] methods.
+#'   [Brier score][copse-metrics]. [gradient_boost()] gives its own loss, and
+#'   [adaboost()] the share misclassified, with each member's `error` and
+#'   `alpha`. It has `print()` and [`plot()`][plot.copse_model] methods.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 100, seed = 1)
 #' curve <- learning_curve(fit)
@@ -21,17 +24,20 @@ learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
   check_dots_empty()
   check_model(object)
   if (is.null(data)) {
-    check_needs_no_data(object, y, enquo(weights))
-    loss <- object$held_out$curve
-    basis <- sprintf("on %s predictions", object$held_out$kind)
+    curve <- object[["curve"]] %||% stop_no_held_out("data")
+    check_nothing_describes_data(y, enquo(weights))
   } else {
     run <- new_run(threads)
     set <- evaluation_set(object, data, y, enquo(weights), run)
-    loss <- loss_by_member(object, set, run)
-    basis <- set$basis
+    curve <- with_curve(object, loss_by_member(object, set, run), set$basis)$curve
+  }
+  columns <- list(member = seq_along(curve$loss), loss = curve$loss)
+  if (inherits(object, "copse_adaboost")) {
+    columns[c("error", "alpha")] <- object[c("errors", "member_weights")]
   }
   new_result(
-    list(member = seq_along(loss), loss = loss), "copse_learning_curve",
-    measure = capitalize(loss_name(object$response)), basis = basis
+    columns, "copse_learning_curve",
+    measure = capitalize(curve$measure), basis = curve$basis,
+    stopped_at = if (stopped_early(object)) member_count(object)
   )
 }

@@ -12,15 +12,19 @@
 #'     probable one, and the first of them in a tie. `"class"` means the same,
 #'     for classification only.
 #'   * `"prob"`: class probabilities.
-#'   * `"link"`: raw scores. For [linear_model()] these are log odds. For other
-#'     models they are the probabilities or, in regression, plain numbers.
+#'   * `"link"`: raw scores. For [linear_model()] and boosters these are the log
+#'     odds of the second of two classes, a logit for each of more, or the
+#'     logarithm under a log link. For other models they are the probabilities
+#'     or, in regression, plain numbers.
+#'   * `"quantile"`: the quantiles that [gradient_boost()] was fitted to.
 #'   * `"members"`: each member's own prediction.
 #' @param members A whole number: use only the first so many members, such as
 #'   the trees of a forest. By default all are used.
+#' @param quantiles A numeric vector of shares, for `type = "quantile"`.
 #' @inheritParams cart
-#' @return A vector with a value for each row. For `"prob"`, and for `"link"` in
-#'   classification, a matrix with a named column for each class. For
-#'   `"members"`, a data frame with a column for each member.
+#' @return A vector with a value for each row, or a matrix with a named column
+#'   for each class or quantile. For `"members"`, a data frame with a column for
+#'   each member.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 #' flowers <- iris[c(1, 71, 120), ]
@@ -31,48 +35,43 @@
 #' table(out_of_bag = predict(fit), truth = iris$Species)
 #' @export
 predict.copse_model <- function(object, newdata, type = "response",
-                                members = NULL, ..., threads = NULL) {
+                                members = NULL, ..., quantiles = NULL,
+                                threads = NULL) {
   check_dots_empty()
   check_model(object)
-  check_choice(type, "type", c("response", "class", "prob", "link", "members"))
-  if (type %in% c("class", "prob")) {
-    check_classification(object$response$task, sprintf("`type = \"%s\"`", type))
-  }
+  check_prediction_type(type, quantiles, object)
   check_count(members, "members", max = member_count(object), optional = TRUE)
   if (missing(newdata)) {
     return(present_scores(held_out_scores(object, type, members), object, type))
   }
   run <- new_run(threads)
   table <- as_table(newdata, "newdata")
-  table <- encode_new_data(table, object$schema, "newdata", run)
-  if (type == "members") {
-    count <- members %||% member_count(object)
-    return(predict_members(object, table, count, run))
+  table <- encode_new_data(table, object, "newdata", run)
+  switch(type,
+    members = predict_members(object, table, run, members),
+    link = predict_link(object, table, run, members),
+    quantile = predict_quantiles(object, table, run, quantiles, members),
+    present_scores(predict_scores(object, table, run, members), object, type)
+  )
+}
+
+check_prediction_type <- function(type, quantiles, model) {
+  check_choice(
+    type, "type", c("response", "class", "prob", "link", "quantile", "members")
+  )
+  if (type %in% c("class", "prob")) {
+    check_classification(model$response$task, sprintf("`type = \"%s\"`", type))
   }
-  if (type == "link") {
-    return(predict_link(object, table, run, members))
+  if (!is.null(quantiles)) {
+    check_quantiles(quantiles)
+    if (type != "quantile") {
+      stop_copse("argument", "`quantiles` needs `type = \"quantile\"`.")
+    }
   }
-  present_scores(predict_scores(object, table, run, members), object, type)
 }
 
 #' @export
 predict.copse_learner <- function(object, ...) check_model(object)
-
-present_scores <- function(scores, model, type) {
-  response <- model$response
-  if (type %in% c("response", "class")) {
-    decode_response(best_guess(scores, response), response)
-  } else if (is_classification(response)) {
-    name_classes(scores, response)
-  } else {
-    scores[, 1]
-  }
-}
-
-name_classes <- function(scores, response) {
-  colnames(scores) <- response$classes
-  scores
-}
 
 # For a table: a column `prob_<class>` for each class, if there are classes.
 probability_columns <- function(scores, response) {
@@ -83,15 +82,20 @@ probability_columns <- function(scores, response) {
 # Lined up with the user's data, including the rows that training dropped.
 held_out_scores <- function(model, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
-  if (type == "members" || !is.null(members)) {
-    stop_copse("argument", "`newdata` is needed to predict from some members.")
+  unkept <- c("members", "quantile", if (inherits(model, "copse_boosted")) "link")
+  if (type %in% unkept || !is.null(members)) {
+    stop_copse(
+      "argument", "`newdata` is needed for this `type`, or for some `members`.",
+      "A model keeps only its final held-out responses and probabilities."
+    )
   }
   given <- seq_len(model$rows + length(model$origin$dropped))
   rows <- match(given, given_row_numbers(model$rows, model$origin))
   model$held_out$scores[rows, , drop = FALSE]
 }
 
-predict_members <- function(model, table, count, run) {
+predict_members <- function(model, table, run, count) {
+  count <- count %||% member_count(model)
   columns <- lapply(seq_len(count), function(i) {
     present_scores(member_scores(model, i, table, run), model, "response")
   })

@@ -7,16 +7,20 @@
 #' A model flatters itself on the rows that it learnt from. So when `data` holds
 #' only training rows, or all of them, in any order, their held-out predictions
 #' are used. Other data are taken as new, even if some of their rows equal
-#' training rows. `score()` gives a message whenever it finds training rows;
-#' [importance()] and [learning_curve()] print what they used. For a stack those
-#' two need new data, since it does not keep the models of its folds.
+#' training rows, or if the predictors take so few values that all of them might
+#' by chance.
+#'
+#' `score()` gives a message whenever it finds training rows;
+#' [importance()] and [learning_curve()] print what they used. For a stack or a
+#' booster those two need new data, as it cannot hold rows out again.
 #'
 #' @param object A fitted model.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
 #'   response.
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
 #'   a list of both. The default is `"accuracy"` or `"r_squared"`.
-#' @param y A vector: the response, if it is not in `data`.
+#' @param y A vector: the response, if it is not in `data`. For a formula like
+#'   `log(price) ~ .`, give the logarithms.
 #' @param weights Case weights for `data`: a numeric vector or a column. By
 #'   default, the column that weighted the fit if `data` has it, and otherwise a
 #'   training row's own weight.
@@ -34,9 +38,13 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
                   weights = NULL, positive = NULL, threads = NULL) {
   check_dots_empty()
   check_model(object)
+  if (is.character(data) && is.null(dim(data))) {
+    stop_argument("data", "a data frame", data, "Name a metric as `metric = `.")
+  }
   chosen <- as_metrics(metric, object$response$task)
   if (is.null(data)) {
-    check_needs_no_data(object, y, enquo(weights))
+    if (is.null(object$held_out)) stop_no_held_out("data")
+    check_nothing_describes_data(y, enquo(weights))
     return(apply_metrics(chosen, judge_held_out(object, positive)))
   }
   run <- new_run(threads)
@@ -57,11 +65,6 @@ stored_or_new_scores <- function(model, set, run) {
   new <- which(is.na(set$training_rows))
   scores[new, ] <- predict_scores(model, table_rows(set$table, new), run)
   scores
-}
-
-check_needs_no_data <- function(model, y, weights) {
-  if (is.null(model$held_out)) stop_no_held_out("data")
-  check_nothing_describes_data(y, weights)
 }
 
 check_nothing_describes_data <- function(y, weights) {

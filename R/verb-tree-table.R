@@ -1,7 +1,8 @@
 #' The nodes of a tree
 #'
 #' @param object A fitted tree, or an ensemble whose members are trees.
-#' @param tree A whole number: which tree.
+#' @param tree A whole number: which tree. In each round, [gradient_boost()] has
+#'   one for each fold and, within that, each class or quantile.
 #' @inheritParams cart
 #' @return A data frame of class `copse_tree_table`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each node, parents
@@ -21,6 +22,10 @@
 #'     weight, on a scale where the mean row weighs 1.
 #'   * `impurity`: Gini impurity, entropy in bits, or variance.
 #'   * `prediction` and, for each class, its share as `prob_<class>`.
+#'
+#'   In a tree of [gradient_boost()], `prediction` is what a leaf adds to the raw
+#'   score, `weight` is the sum of the hessians, and `impurity` is the variance
+#'   of the leaves below.
 #' @examples
 #' nodes <- tree_table(cart(Species ~ ., iris, max_depth = 2))
 #' nodes
@@ -29,14 +34,20 @@
 tree_table <- function(object, tree = 1, ...) {
   check_dots_empty()
   check_model(object)
-  check_count(tree, "tree", max = member_count(object))
-  if (!inherits(object, "copse_trees")) {
+  if (inherits(object, "copse_trees")) {
+    check_count(tree, "tree", max = tree_count(object))
+  } else {
+    check_count(tree, "tree", max = member_count(object))
     object <- as_single_tree(member(object, tree))
     tree <- 1
   }
   nodes <- tree_nodes(object, tree)
   schema <- object$schema
   response <- object$response
+  if (inherits(object, "copse_gradient_boost")) {
+    response <- step_response
+    nodes$values <- cbind(rowSums(nodes$values))
+  }
   number <- seq_along(nodes$parent)
   leaf <- is.na(nodes$right)
   nodes$left_levels <- label_left_levels(nodes, schema)
@@ -56,7 +67,7 @@ tree_table <- function(object, tree = 1, ...) {
     rows = nodes$rows,
     weight = nodes$weight,
     impurity = nodes$impurity,
-    prediction = present_scores(nodes$values, object, "response")
+    prediction = decode_response(best_guess(nodes$values, response), response)
   )
   columns <- c(columns, probability_columns(nodes$values, response))
   new_result(
@@ -71,7 +82,7 @@ as_single_tree <- function(model) {
   if (!inherits(model, "copse_cart")) {
     stop_copse(
       "argument",
-      sprintf("This is no single tree, but: %s.", model$learner$title),
+      sprintf("That model or member is no single tree, but: %s.", model$learner$title),
       "`members()` takes an ensemble apart."
     )
   }

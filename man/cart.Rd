@@ -68,7 +68,8 @@ Up to 255 is fastest, and \code{Inf} is exact.}
 \item{prune}{A number, at least 0: the cost of a leaf in cost-complexity
 pruning. The tree is cut back to the smallest subtree that minimizes its
 leaves' weighted mean impurity plus \code{prune} times their number. It is in
-the criterion's units, like scikit-learn's \code{ccp_alpha}; entropy is in bits.}
+the criterion's units, like scikit-learn's \code{ccp_alpha}; entropy is in bits.
+rpart's \code{cp} is instead a share of the root's error.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios

@@ -33,9 +33,9 @@ Text or a factor with over 20 distinct values, numbering over half of its
 non-missing entries, is taken for an identifier. It is left out of \code{.} and of
 \code{x}, with a note when the model prints. Name it in the formula to keep it.
 
-Two signs of a misread file give a warning: text that is nearly all numbers
-(decimal commas, a stray \code{"?"}), and labels that differ only in case or
-spaces.
+Signs of a misread file give a warning: text that is nearly all numbers
+(decimal commas, a stray \code{"?"}) or is dates, and labels that differ only in
+case or spaces.
 }
 
 \section{The response}{
@@ -66,7 +66,8 @@ A term may name your own variables and functions, and the model keeps copies
 of them. It sees text as typed, so there \code{""} is not \code{NA}.
 
 These are refused when you fit: interactions (\code{a:b}, \code{a * b}), which trees
-find by themselves; \code{offset()}; a term of several columns, like \code{poly(a, 2)};
+find by themselves; \code{offset()}, except by \code{\link[=gradient_boost]{gradient_boost()}} and ensembles of
+it; a term of several columns, like \code{poly(a, 2)};
 and a term that depends on the other rows, like \code{rank(a)} or
 \code{I(a - mean(a))}. The last is found by trying the term on some of the rows,
 so a dependence that shows in none of them can pass.
@@ -111,7 +112,7 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Rows \tab 2,147,483,647 \cr
    Columns, and levels of a factor \tab Memory; 100,000 of each are tested \cr
    The largest size in a numeric response \tab 0, or from 1e-100 to 1e100 \cr
-   Trees or bags in an ensemble \tab 1,000,000 \cr
+   Trees, bags or rounds in an ensemble \tab 1,000,000 \cr
    Rows drawn for one tree \tab 10 times the rows, or 10,000,000 if more \cr
    Threads \tab 1,024 \cr
 }
@@ -130,6 +131,7 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_limit} \tab The request is over a limit, or out of memory \cr
    \code{copse_error_member} \tab A member or a fold failed; its own error follows \cr
    \code{copse_error_member_output} \tab A \code{\link[=learner]{learner()}} predicted something unusable \cr
+   \code{copse_error_weak_learner} \tab \code{\link[=adaboost]{adaboost()}}'s first member is too weak \cr
    \code{copse_error_no_room} \tab A plot does not fit on the device \cr
    \code{copse_error_no_held_out} \tab The model has no held-out predictions \cr
    \code{copse_error_damaged_model} \tab The model is not as it was made \cr
@@ -140,6 +142,7 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_unseen_level} \tab New data have a new label \cr
    \code{copse_warning_new_missing} \tab New data have a new missing value \cr
    \code{copse_warning_convergence} \tab A linear model did not fully converge \cr
+   \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
    \code{copse_warning_undefined_metric} \tab A fold has no value for a metric \cr
    \code{copse_message_training_rows} \tab \code{\link[=score]{score()}} was given training rows \cr
 }

@@ -13,6 +13,7 @@ Decision trees, random forests, and bagging, voting and stacking of any model, w
 \itemize{
 \item Models: \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=cart]{cart()}}, \code{\link[=linear_model]{linear_model()}},
 \code{\link[=nearest_neighbors]{nearest_neighbors()}}, and \code{\link[=learner]{learner()}} for any other.
+\item Boosting: \code{\link[=gradient_boost]{gradient_boost()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=add_members]{add_members()}}.
 \item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
 \item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},

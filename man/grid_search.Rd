@@ -102,8 +102,8 @@ The best score is optimistic: of many noisy scores, the highest is partly
 luck. For an honest figure, \code{\link[=score]{score()}} the result on data that the search did
 not see.
 
-Trying several numbers of \code{trees} or \code{bags} costs no more than the largest,
-which is fitted once and scored at each size.
+Trying several numbers of \code{trees}, \code{bags} or \code{rounds} costs no more than the
+largest, which is fitted once and scored at each size.
 }
 \examples{
 tuned <- grid_search(random_forest(), Species ~ ., iris,

@@ -32,7 +32,8 @@ right name.}
 \item{data}{For \code{"permutation"}: a data frame, matrix or \code{dgCMatrix} with the
 predictors and the response. It can be the training data.}
 
-\item{y}{A vector: the response, if it is not in \code{data}.}
+\item{y}{A vector: the response, if it is not in \code{data}. For a formula like
+\code{log(price) ~ .}, give the logarithms.}
 
 \item{weights}{Case weights for \code{data}: a numeric vector or a column. By
 default, the column that weighted the fit if \code{data} has it, and otherwise a
@@ -68,6 +69,7 @@ children. Each tree's credits are summed by column and scaled to sum to 1,
 and the trees are averaged. It is instant, but favours columns with many
 distinct values, even useless ones. A model that never splits has all zeros.
 An ensemble has it if all its members do: their mean, by their weights.
+\code{\link[=gradient_boost]{gradient_boost()}} instead sums its splits' gains over all trees.
 
 \code{"permutation"} shuffles one column at a time, and reports how much the mean
 squared error (for classes, the Brier score) rises. It is near 0 for a
@@ -82,9 +84,12 @@ last works on all three packages' models.
 A model flatters itself on the rows that it learnt from. So when \code{data} holds
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
-training rows. \code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack those
-two need new data, since it does not keep the models of its folds.
+training rows, or if the predictors take so few values that all of them might
+by chance.
+
+\code{score()} gives a message whenever it finds training rows;
+\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack or a
+booster those two need new data, as it cannot hold rows out again.
 }
 
 \examples{

@@ -41,9 +41,10 @@ generator seeded by copse and restored afterwards.
 The predictors are a data frame of numbers and factors. Constant columns are
 left out. Missing values, and levels that the model did not see, become the
 mean or the commonest level. For a formula, names that are not plain ASCII
-identifiers are replaced. The response is numbers, or a factor of the classes
-present. If there is only one class, or no column varies, \code{fit} is not called
-and the prediction is a constant.
+identifiers become \code{x} and the predictor's number, and the formula is
+\code{y ~ .}. That response is numbers, or a factor of the classes present. If
+there is only one class, or no column varies, \code{fit} is not called and the
+prediction is a constant.
 }
 
 \section{What it must return}{

@@ -22,7 +22,8 @@ response.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{y}{A vector: the response, if it is not in \code{data}.}
+\item{y}{A vector: the response, if it is not in \code{data}. For a formula like
+\code{log(price) ~ .}, give the logarithms.}
 
 \item{weights}{Case weights for \code{data}: a numeric vector or a column. By
 default, the column that weighted the fit if \code{data} has it, and otherwise a
@@ -35,22 +36,28 @@ changes a result.}
 \value{
 A data frame of class \code{copse_learning_curve}, with a row for each
 \code{member} and the \code{loss} so far: the mean squared error or, for classes, the
-\link[=copse-metrics]{Brier score}. It has \code{print()} and
-\code{\link[=plot.copse_model]{plot()}} methods.
+\link[=copse-metrics]{Brier score}. \code{\link[=gradient_boost]{gradient_boost()}} gives its own loss, and
+\code{\link[=adaboost]{adaboost()}} the share misclassified, with each member's \code{error} and
+\code{alpha}. It has \code{print()} and \code{\link[=plot.copse_model]{plot()}} methods.
 }
 \description{
 Shows whether an ensemble has members enough: the loss of its first member,
-of its first two, and so on. Without \code{data} the loss is out of bag, over the
-rows that have an out-of-bag prediction by then.
+of its first two, and so on. Without \code{data} it is the loss that training saw:
+out of bag, over the rows that have a prediction by then; on the rows that a
+booster stopped on, also past its best round; or, for \code{\link[=adaboost]{adaboost()}}, on the
+training rows (and \code{NA} in regression).
 }
 \section{Training rows}{
 
 A model flatters itself on the rows that it learnt from. So when \code{data} holds
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
-training rows. \code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack those
-two need new data, since it does not keep the models of its folds.
+training rows, or if the predictors take so few values that all of them might
+by chance.
+
+\code{score()} gives a message whenever it finds training rows;
+\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack or a
+booster those two need new data, as it cannot hold rows out again.
 }
 
 \examples{

@@ -37,8 +37,8 @@ right name.}
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
 matrix or \code{dgCMatrix}, and the response, as a vector.}
 
-\item{l2}{A number, at least 0: the ridge penalty. With 0, the fit is that of
-\code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}.}
+\item{l2}{A number, at least 0: the ridge penalty. With 0, the fit to
+complete rows is that of \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}.}
 
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether a numeric column's coefficient
 is penalized per standard deviation, so that its units do not matter.}

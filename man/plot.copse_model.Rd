@@ -68,13 +68,14 @@ classes, a bar shows their mix; in regression, a larger mean is darker.
 Leaves have a heavier outline.
 \item \code{\link[=importance]{importance()}} plots as bars, with whiskers of one standard error each way
 if it has them.
-\item \code{\link[=learning_curve]{learning_curve()}} plots as a line, to which \code{\link[=lines]{lines()}} can add others.
+\item \code{\link[=learning_curve]{learning_curve()}} plots as a line, to which \code{\link[=lines]{lines()}} can add others. It
+marks where a booster stopped, and shows AdaBoost's members' errors.
 \item A \code{\link[=stacking]{stacking()}} or \code{\link[=voting]{voting()}} model plots its members' weights and, for a
 stack, their held-out scores. A \code{\link[=linear_model]{linear_model()}} plots its coefficients.
 \item \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} plot their scores, best first, with
 whiskers of one standard error each way.
-\item Any other model plots its held-out learning curve or, if it has no held-out
-predictions, its impurity importance.
+\item Any other model plots its learning curve or, if that needs data, its only
+tree or its impurity importance.
 }
 }
 \details{

@@ -10,6 +10,7 @@
   type = "response",
   members = NULL,
   ...,
+  quantiles = NULL,
   threads = NULL
 )
 }
@@ -26,8 +27,11 @@ one for each row of the training data, with \code{NA} for a row that has none.}
 probable one, and the first of them in a tie. \code{"class"} means the same,
 for classification only.
 \item \code{"prob"}: class probabilities.
-\item \code{"link"}: raw scores. For \code{\link[=linear_model]{linear_model()}} these are log odds. For other
-models they are the probabilities or, in regression, plain numbers.
+\item \code{"link"}: raw scores. For \code{\link[=linear_model]{linear_model()}} and boosters these are the log
+odds of the second of two classes, a logit for each of more, or the
+logarithm under a log link. For other models they are the probabilities
+or, in regression, plain numbers.
+\item \code{"quantile"}: the quantiles that \code{\link[=gradient_boost]{gradient_boost()}} was fitted to.
 \item \code{"members"}: each member's own prediction.
 }}
 
@@ -37,14 +41,16 @@ the trees of a forest. By default all are used.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
+\item{quantiles}{A numeric vector of shares, for \code{type = "quantile"}.}
+
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
 changes a result.}
 }
 \value{
-A vector with a value for each row. For \code{"prob"}, and for \code{"link"} in
-classification, a matrix with a named column for each class. For
-\code{"members"}, a data frame with a column for each member.
+A vector with a value for each row, or a matrix with a named column
+for each class or quantile. For \code{"members"}, a data frame with a column for
+each member.
 }
 \description{
 Columns of \code{newdata} are matched to the training data by name, and levels by

@@ -27,7 +27,8 @@ a list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{y}{A vector: the response, if it is not in \code{data}.}
+\item{y}{A vector: the response, if it is not in \code{data}. For a formula like
+\code{log(price) ~ .}, give the logarithms.}
 
 \item{weights}{Case weights for \code{data}: a numeric vector or a column. By
 default, the column that weighted the fit if \code{data} has it, and otherwise a
@@ -52,9 +53,12 @@ out-of-fold) predictions.
 A model flatters itself on the rows that it learnt from. So when \code{data} holds
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
-training rows. \code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack those
-two need new data, since it does not keep the models of its folds.
+training rows, or if the predictors take so few values that all of them might
+by chance.
+
+\code{score()} gives a message whenever it finds training rows;
+\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack or a
+booster those two need new data, as it cannot hold rows out again.
 }
 
 \examples{

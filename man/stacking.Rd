@@ -93,7 +93,10 @@ share their weight.
 
 A stack's own held-out predictions, which \code{print()}, \code{score(fit)} and
 \code{predict(fit)} use, come from fitting the final step on each fold in turn.
-With folds that go forward in time, the earliest rows have none. Given
+A \code{final} learner could exploit that the other folds' members saw this fold,
+so for it the members are cross-validated again within each fold, which takes
+several times as long. With folds that go forward in time, the earliest rows
+have no held-out predictions. Given
 \code{members = k}, \link[=predict.copse_model]{predict()} and \code{\link[=learning_curve]{learning_curve()}} take
 the plain mean of the first \code{k} members, short of the whole stack.
 }

@@ -9,7 +9,8 @@ tree_table(object, tree = 1, ...)
 \arguments{
 \item{object}{A fitted tree, or an ensemble whose members are trees.}
 
-\item{tree}{A whole number: which tree.}
+\item{tree}{A whole number: which tree. In each round, \code{\link[=gradient_boost]{gradient_boost()}} has
+one for each fold and, within that, each class or quantile.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -35,6 +36,10 @@ weight, on a scale where the mean row weighs 1.
 \item \code{impurity}: Gini impurity, entropy in bits, or variance.
 \item \code{prediction} and, for each class, its share as \verb{prob_<class>}.
 }
+
+In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, \code{prediction} is what a leaf adds to the raw
+score, \code{weight} is the sum of the hessians, and \code{impurity} is the variance
+of the leaves below.
 }
 \description{
 The nodes of a tree

@@ -11,6 +11,36 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_weighted_medians
+Rcpp::NumericMatrix core_weighted_medians(const Rcpp::NumericMatrix& predictions, SEXP alphas, SEXP counts, SEXP run);
+RcppExport SEXP _copse_core_weighted_medians(SEXP predictionsSEXP, SEXP alphasSEXP, SEXP countsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type predictions(predictionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type alphas(alphasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_weighted_medians(predictions, alphas, counts, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_add_trees
+Rcpp::NumericMatrix core_add_trees(SEXP trees, int first, int last, SEXP factors, const std::string& reading, SEXP table, const Rcpp::NumericMatrix& start, SEXP run);
+RcppExport SEXP _copse_core_add_trees(SEXP treesSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP startSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_add_trees(trees, first, last, factors, reading, table, start, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_are_plain_numbers
 Rcpp::LogicalVector core_are_plain_numbers(const Rcpp::List& vectors, double rows);
 RcppExport SEXP _copse_core_are_plain_numbers(SEXP vectorsSEXP, SEXP rowsSEXP) {
@@ -67,6 +97,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_digest
+double core_digest(const Rcpp::List& vectors, bool ordered);
+RcppExport SEXP _copse_core_digest(SEXP vectorsSEXP, SEXP orderedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
+    Rcpp::traits::input_parameter< bool >::type ordered(orderedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_digest(vectors, ordered));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_shuffle
 std::vector<int> core_shuffle(int size, int seed, int stream);
 RcppExport SEXP _copse_core_shuffle(SEXP sizeSEXP, SEXP seedSEXP, SEXP streamSEXP) {
@@ -91,17 +132,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_impurity_importance
-std::vector<double> core_impurity_importance(SEXP trees, int count, int columns, int outputs, SEXP criterion, SEXP run);
-RcppExport SEXP _copse_core_impurity_importance(SEXP treesSEXP, SEXP countSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP, SEXP runSEXP) {
+std::vector<double> core_impurity_importance(SEXP trees, int count, SEXP weights, int columns, int outputs, SEXP criterion, SEXP run);
+RcppExport SEXP _copse_core_impurity_importance(SEXP treesSEXP, SEXP countSEXP, SEXP weightsSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type criterion(criterionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_impurity_importance(trees, count, columns, outputs, criterion, run));
+    rcpp_result_gen = Rcpp::wrap(core_impurity_importance(trees, count, weights, columns, outputs, criterion, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -168,6 +210,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_loss
+Rcpp::List core_loss(SEXP loss, SEXP response, const Rcpp::NumericMatrix& scores);
+RcppExport SEXP _copse_core_loss(SEXP lossSEXP, SEXP responseSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_loss(loss, response, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_draw_bag
 Rcpp::List core_draw_bag(SEXP plan, int number);
 RcppExport SEXP _copse_core_draw_bag(SEXP planSEXP, SEXP numberSEXP) {
@@ -192,68 +246,73 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_average_trees
-Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts, int outputs, bool hard_vote, SEXP table, SEXP mask, SEXP run);
-RcppExport SEXP _copse_core_average_trees(SEXP treesSEXP, SEXP countsSEXP, SEXP outputsSEXP, SEXP hard_voteSEXP, SEXP tableSEXP, SEXP maskSEXP, SEXP runSEXP) {
+Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts, int outputs, const std::string& reading, SEXP table, SEXP mask, SEXP run);
+RcppExport SEXP _copse_core_average_trees(SEXP treesSEXP, SEXP countsSEXP, SEXP outputsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP maskSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
     Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
-    Rcpp::traits::input_parameter< bool >::type hard_vote(hard_voteSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_average_trees(trees, counts, outputs, hard_vote, table, mask, run));
+    rcpp_result_gen = Rcpp::wrap(core_average_trees(trees, counts, outputs, reading, table, mask, run));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_trace_trees
-Rcpp::List core_trace_trees(SEXP trees, int count, bool hard_vote, SEXP table, SEXP response, SEXP mask, SEXP run);
-RcppExport SEXP _copse_core_trace_trees(SEXP treesSEXP, SEXP countSEXP, SEXP hard_voteSEXP, SEXP tableSEXP, SEXP responseSEXP, SEXP maskSEXP, SEXP runSEXP) {
+Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading, SEXP table, SEXP response, SEXP mask, SEXP run);
+RcppExport SEXP _copse_core_trace_trees(SEXP treesSEXP, SEXP countSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP responseSEXP, SEXP maskSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< bool >::type hard_vote(hard_voteSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
     Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
     Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_trace_trees(trees, count, hard_vote, table, response, mask, run));
+    rcpp_result_gen = Rcpp::wrap(core_trace_trees(trees, count, reading, table, response, mask, run));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_one_tree
-Rcpp::List core_one_tree(SEXP trees, int number);
-RcppExport SEXP _copse_core_one_tree(SEXP treesSEXP, SEXP numberSEXP) {
+// core_pick_trees
+Rcpp::List core_pick_trees(const Rcpp::List& sources, const std::vector<int>& source, const std::vector<int>& number);
+RcppExport SEXP _copse_core_pick_trees(SEXP sourcesSEXP, SEXP sourceSEXP, SEXP numberSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_one_tree(trees, number));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type number(numberSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pick_trees(sources, source, number));
     return rcpp_result_gen;
 END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_copse_core_weighted_medians", (DL_FUNC) &_copse_core_weighted_medians, 4},
+    {"_copse_core_add_trees", (DL_FUNC) &_copse_core_add_trees, 8},
     {"_copse_core_are_plain_numbers", (DL_FUNC) &_copse_core_are_plain_numbers, 2},
     {"_copse_core_count_missing", (DL_FUNC) &_copse_core_count_missing, 2},
     {"_copse_core_count_infinite", (DL_FUNC) &_copse_core_count_infinite, 2},
     {"_copse_core_moments", (DL_FUNC) &_copse_core_moments, 3},
     {"_copse_core_fingerprints", (DL_FUNC) &_copse_core_fingerprints, 2},
+    {"_copse_core_digest", (DL_FUNC) &_copse_core_digest, 2},
     {"_copse_core_shuffle", (DL_FUNC) &_copse_core_shuffle, 3},
     {"_copse_core_derive_seed", (DL_FUNC) &_copse_core_derive_seed, 2},
-    {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 6},
+    {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
     {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
     {"_copse_core_run_jobs", (DL_FUNC) &_copse_core_run_jobs, 2},
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},
     {"_copse_core_neighbor_scores", (DL_FUNC) &_copse_core_neighbor_scores, 3},
+    {"_copse_core_loss", (DL_FUNC) &_copse_core_loss, 3},
     {"_copse_core_draw_bag", (DL_FUNC) &_copse_core_draw_bag, 2},
     {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
     {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},
     {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
-    {"_copse_core_one_tree", (DL_FUNC) &_copse_core_one_tree, 2},
+    {"_copse_core_pick_trees", (DL_FUNC) &_copse_core_pick_trees, 3},
     {NULL, NULL, 0}
 };
 

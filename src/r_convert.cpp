@@ -56,7 +56,11 @@ SEXP field(SEXP list, const char* name) {
 }
 
 Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs) {
-  return Rcpp::no_init(static_cast<int>(rows), static_cast<int>(outputs));
+  // R may fail to find the memory, and must not jump over running threads.
+  return Rcpp::unwindProtect([&] {
+    return Rf_allocMatrix(REALSXP, static_cast<int>(rows),
+                          static_cast<int>(outputs));
+  });
 }
 
 size_t count_field(SEXP list, const char* name) {

@@ -89,6 +89,24 @@ Rcpp::NumericVector core_fingerprints(SEXP table, SEXP run) {
   return fingerprints;
 }
 
+// A 53-bit hash of a list of numeric vectors or NULLs. Unless `ordered`, each
+// vector counts as a set.
+// [[Rcpp::export(rng = false)]]
+double core_digest(const Rcpp::List& vectors, bool ordered) {
+  using namespace copse;
+  uint64_t digest = 0;
+  for (SEXP vector : vectors) {
+    Column column;
+    if (TYPEOF(vector) == REALSXP) {
+      column.reals = view<double>(vector);
+    } else {
+      column.integers = view<int32_t>(vector);
+    }
+    digest = scramble(digest + 1) + digest_values(column, ordered);
+  }
+  return static_cast<double>(digest >> 11);
+}
+
 // A random order of 1, ..., size that leaves R's generator alone.
 // [[Rcpp::export(rng = false)]]
 std::vector<int> core_shuffle(int size, int seed, int stream) {

@@ -6,14 +6,18 @@
 #include "tree/level_set.h"
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> core_impurity_importance(SEXP trees, int count, int columns,
+std::vector<double> core_impurity_importance(SEXP trees, int count,
+                                             SEXP weights, int columns,
                                              int outputs, SEXP criterion,
                                              SEXP run) {
   using namespace copse;
   Context context = as_context(run);
   const std::vector<TreeView> views = as_trees(trees, 0, count);
-  return impurity_importance(views, columns, outputs, as_criterion(criterion),
-                             context);
+  const View<double> tree_weights = view<double>(weights);
+  require_intact(tree_weights.empty() || tree_weights.size() == views.size(),
+                 "its trees do not match their weights");
+  return impurity_importance(views, tree_weights, columns, outputs,
+                             as_criterion(criterion), context);
 }
 
 // [[Rcpp::export(rng = false)]]

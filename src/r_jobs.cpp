@@ -3,14 +3,25 @@
 #include <string>
 #include <vector>
 
+namespace {
+
+std::unique_ptr<copse::Job> make_job(SEXP job) {
+  const auto kind = Rcpp::as<std::string>(copse::field(job, "kind"));
+  if (kind == "trees") return copse::make_tree_job(job);
+  if (kind == "linear") return copse::make_linear_job(job);
+  if (kind == "adaboost") return copse::make_adaboost_job(job);
+  return copse::make_boosting_job(job);
+}
+
+}  // namespace
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_run_jobs(const Rcpp::List& descriptions, SEXP run) {
   using namespace copse;
   std::vector<std::unique_ptr<Job>> jobs;
   size_t steps = 0;
   for (SEXP job : descriptions) {
-    const bool of_trees = Rcpp::as<std::string>(field(job, "kind")) == "trees";
-    jobs.push_back(of_trees ? make_tree_job(job) : make_linear_job(job));
+    jobs.push_back(make_job(job));
     steps += jobs.back()->steps();
   }
 

@@ -9,7 +9,8 @@
 namespace copse {
 
 // The training of one model. Only run() may be called off the main thread, so
-// that several small models can be trained side by side.
+// that several small models can be trained side by side. A job that calls
+// back into R must be run alone.
 class Job {
  public:
   virtual ~Job() = default;
@@ -22,6 +23,8 @@ class Job {
 
 std::unique_ptr<Job> make_tree_job(SEXP job);
 std::unique_ptr<Job> make_linear_job(SEXP job);
+std::unique_ptr<Job> make_adaboost_job(SEXP job);
+std::unique_ptr<Job> make_boosting_job(SEXP job);
 
 }  // namespace copse
 

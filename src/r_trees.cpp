@@ -5,41 +5,10 @@
 #include "predict/average.h"
 #include "r_convert.h"
 #include "r_jobs.h"
+#include "r_settings.h"
 
 namespace copse {
 namespace {
-
-TreeSettings as_tree_settings(SEXP list) {
-  TreeSettings settings;
-  settings.criterion = as_criterion(field(list, "criterion"));
-  settings.max_depth = count_field(list, "max_depth");
-  settings.max_leaves = count_field(list, "max_leaves");
-  settings.min_split = count_field(list, "min_split");
-  settings.min_leaf = count_field(list, "min_leaf");
-  settings.mtry = count_field(list, "mtry");
-  settings.random_columns = Rcpp::as<bool>(field(list, "random_columns"));
-  settings.random_cuts = Rcpp::as<bool>(field(list, "random_cuts"));
-  settings.handicap_levels = Rcpp::as<bool>(field(list, "handicap_levels"));
-  settings.prune = Rcpp::as<double>(field(list, "prune"));
-  return settings;
-}
-
-// From what new_sampler() makes.
-Sampler as_sampler(SEXP sampler) {
-  const size_t size = count_field(sampler, "size");
-  require_intact(size <= INT32_MAX, "its sampling plan is too large");
-  return {size, view<int32_t>(field(sampler, "unit_of_row")),
-          view<int32_t>(field(sampler, "stratum_of_unit")),
-          view<int32_t>(field(sampler, "sizes")),
-          Rf_asLogical(field(sampler, "replace")) == TRUE};
-}
-
-// From what plan_bags() makes.
-Bags as_bags(SEXP plan) {
-  return {as_sampler(field(plan, "rows")), as_sampler(field(plan, "columns")),
-          static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))),
-          count_field(plan, "count")};
-}
 
 Rcpp::RawVector new_mask(size_t members, size_t rows) {
   return Rcpp::no_init(
@@ -70,7 +39,7 @@ class TreeJob : public Job {
     }
   }
 
-  size_t steps() const override { return bags_.count; }
+  size_t steps() const override { return bags_.count - bags_.first; }
 
   void run(Context& context) override {
     trees_ = grow_forest(bin_table(table_, max_bins_, context), response_,
@@ -125,8 +94,8 @@ Rcpp::RawVector core_out_of_bag(SEXP plan, SEXP training_rows, SEXP run) {
 // A matrix of scores for each of the ascending `counts` of trees.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts,
-                              int outputs, bool hard_vote, SEXP table,
-                              SEXP mask, SEXP run) {
+                              int outputs, const std::string& reading,
+                              SEXP table, SEXP mask, SEXP run) {
   using namespace copse;
   Context context = as_context(run);
   const Table columns = as_table(table);
@@ -138,15 +107,15 @@ Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts,
     scores[static_cast<R_xlen_t>(stages.size())] = means;
     stages.push_back({static_cast<size_t>(count), span_of(means)});
   }
-  average_trees({views, static_cast<size_t>(outputs), hard_vote,
+  average_trees({views, static_cast<size_t>(outputs), as_leaf_reading(reading),
                  as_mask(mask, views.size(), columns.rows)},
                 columns, stages, context);
   return scores;
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_trace_trees(SEXP trees, int count, bool hard_vote, SEXP table,
-                            SEXP response, SEXP mask, SEXP run) {
+Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading,
+                            SEXP table, SEXP response, SEXP mask, SEXP run) {
   using namespace copse;
   Context context = as_context(run);
   const Table columns = as_table(table);
@@ -154,21 +123,28 @@ Rcpp::List core_trace_trees(SEXP trees, int count, bool hard_vote, SEXP table,
   const size_t outputs = std::max<size_t>(truth.classes, 1);
   Rcpp::NumericMatrix scores = new_scores(columns.rows, outputs);
   const std::vector<TreeView> views = as_trees(trees, 0, count);
-  const std::vector<double> curve = average_trees_with_curve(
-      {views, outputs, hard_vote, as_mask(mask, count, columns.rows)}, columns,
-      truth, span_of(scores), context);
+  const std::vector<double> curve =
+      average_trees_with_curve({views, outputs, as_leaf_reading(reading),
+                                as_mask(mask, count, columns.rows)},
+                               columns, truth, span_of(scores), context);
   return Rcpp::List::create(Rcpp::Named("scores") = scores,
                             Rcpp::Named("curve") = curve);
 }
 
-// Tree `number`, counted from 1, in the format of a whole model's trees.
+// The trees with these numbers, counted from 1, out of a list of models' trees.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_one_tree(SEXP trees, int number) {
+Rcpp::List core_pick_trees(const Rcpp::List& sources,
+                           const std::vector<int>& source,
+                           const std::vector<int>& number) {
   using namespace copse;
-  std::vector<Tree> copy(1);
-  for_each_array([](const char* /*name*/, auto& to,
-                    const auto& from) { to.assign(from.begin(), from.end()); },
-                 copy[0], as_trees(trees, number - 1, 1)[0]);
+  std::vector<Tree> copies(number.size());
+  for (size_t t = 0; t < copies.size(); ++t) {
+    for_each_array(
+        [](const char* /*name*/, auto& to, const auto& from) {
+          to.assign(from.begin(), from.end());
+        },
+        copies[t], as_trees(sources[source[t] - 1], number[t] - 1, 1)[0]);
+  }
   Context context(1, [](double /*done*/) {});
-  return to_r_trees(copy, context);
+  return to_r_trees(copies, context);
 }

@@ -1,11 +1,8 @@
 #include "base/context.h"
 
-#include <algorithm>
 #include <exception>
-#include <future>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 namespace copse {
 namespace {
@@ -25,19 +22,19 @@ void Context::check() {
   const Clock::time_point now = Clock::now();
   if (now - last_poll_ < kPollInterval) return;
   last_poll_ = now;
-  poll_(static_cast<double>(steps_done_.load(std::memory_order_relaxed)) /
-        static_cast<double>(std::max<size_t>(steps_, 1)));
+  poll_(std::min(
+      1.0, static_cast<double>(steps_done_.load(std::memory_order_relaxed)) /
+               static_cast<double>(std::max<size_t>(steps_, 1))));
 }
 
 void Context::parallel_for(size_t count, const Task& task) {
-  if (threads_busy_) {
+  if (count < 2 || idle_threads() == 0) {
     for (size_t index = 0; index < count; ++index) {
-      check();
+      if (index > 0) check();
       task(index, 0);
     }
     return;
   }
-  threads_busy_ = true;
 
   std::mutex failure_mutex;
   std::exception_ptr first_failure;
@@ -50,7 +47,6 @@ void Context::parallel_for(size_t count, const Task& task) {
       cancelled_ = true;
     }
   };
-
   std::atomic<size_t> next{0};
   const auto work = [&](size_t worker) {
     guarded([&] {
@@ -61,19 +57,13 @@ void Context::parallel_for(size_t count, const Task& task) {
     });
   };
 
-  std::vector<std::future<void>> others;
-  guarded([&] {
-    for (size_t worker = 1; worker < std::min(threads_, count); ++worker) {
-      others.push_back(std::async(std::launch::async, work, worker));
-    }
+  crew_.hire(std::min(threads_, count) - 1);
+  threads_busy_ = true;
+  crew_.run(work, [&] {
+    guarded([&] {
+      if (!cancelled_) check();
+    });
   });
-  work(0);
-  for (const std::future<void>& other : others) {
-    while (other.wait_for(kPollInterval) != std::future_status::ready) {
-      guarded([&] { check(); });
-    }
-  }
-  others.clear();
   threads_busy_ = false;
   if (first_failure) std::rethrow_exception(first_failure);
 }

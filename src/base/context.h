@@ -7,10 +7,14 @@
 #include <cstddef>
 #include <functional>
 #include <thread>
+#include <vector>
+
+#include "base/crew.h"
 
 namespace copse {
 
-// The threads, cancellation and progress of one call into the core.
+// The threads, cancellation and progress of one call into the core. Its threads
+// end with it: a lasting pool would hang in a forked child.
 class Context {
  public:
   // Receives the share of the work done, a few times a second and only on the
@@ -21,12 +25,12 @@ class Context {
   Context(size_t threads, Poll poll);
 
   size_t threads() const { return threads_; }
+  size_t idle_threads() const { return threads_busy_ ? 0 : threads_ - 1; }
 
   // Runs task(index, worker) for every index below `count`. A worker number,
   // below threads(), belongs to one thread, so it can pick scratch space.
-  // Threads are joined before this returns or rethrows a task's exception: a
-  // lasting pool would hang in a forked child. Within a task, it is a plain
-  // loop.
+  // All tasks have ended when this returns or rethrows a task's exception.
+  // Within a task, it is a plain loop.
   void parallel_for(size_t count, const Task& task);
 
   // Runs task(from, to) on each stretch of `size` numbers below `count`.
@@ -36,6 +40,18 @@ class Context {
                  [&](size_t block, size_t /*worker*/) {
                    task(block * size, std::min(count, (block + 1) * size));
                  });
+  }
+
+  // Adds up what task(from, to) returns for each such stretch, in order.
+  template <class Sum, class Stretch>
+  Sum sum_blocks(size_t count, size_t size, Stretch task) {
+    std::vector<Sum> parts((count + size - 1) / size);
+    for_blocks(count, size, [&](size_t from, size_t to) {
+      parts[from / size] = task(from, to);
+    });
+    Sum sum{};
+    for (const Sum& part : parts) sum += part;
+    return sum;
   }
 
   // Throws once the work is cancelled. Long tasks call it every millisecond
@@ -56,6 +72,7 @@ class Context {
   bool threads_busy_ = false;
   size_t steps_ = 1;
   std::atomic<size_t> steps_done_{0};
+  Crew crew_;
 };
 
 }  // namespace copse

@@ -102,6 +102,17 @@ void BinnedColumn::bin_numbers(const Column& column, size_t rows,
   }
 }
 
+std::pair<uint32_t, double> BinnedColumn::commonest() const {
+  if (sparse_) return {zero_code_, 1};
+  constexpr size_t kSampledRows = 512;
+  const size_t rows = byte_codes_.size() + wide_codes_.size();
+  std::vector<uint32_t> counts(missing_code_ + 1);
+  for (size_t i = 0; i < kSampledRows; ++i)
+    ++counts[stored_code(i * rows / kSampledRows)];
+  const auto top = std::max_element(counts.begin(), counts.end());
+  return {top - counts.begin(), *top / static_cast<double>(kSampledRows)};
+}
+
 BinnedTable bin_table(const Table& table, size_t max_bins, Context& context) {
   BinnedTable binned(table.columns.size());
   context.parallel_for(binned.size(), [&](size_t j, size_t /*worker*/) {

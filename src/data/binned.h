@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/context.h"
@@ -41,6 +42,38 @@ class BinnedColumn {
                         : gather(wide_codes_, rows, codes);
   }
 
+  // A byte for every row, or empty if the column is sparse or needs more.
+  View<uint8_t> dense_bytes() const {
+    return sparse_ ? View<uint8_t>() : View<uint8_t>(byte_codes_);
+  }
+
+  // The code of a sparse column's zeros, or else the commonest one in a sample
+  // of the rows, and the share of them that it has.
+  std::pair<uint32_t, double> commonest() const;
+
+  // Calls visit(row, code) for every row but a sparse column's unstored ones.
+  template <class Visit>
+  void for_each_stored(Visit visit) const {
+    for (size_t i = 0; i < byte_codes_.size() + wide_codes_.size(); ++i) {
+      visit(sparse_ ? static_cast<size_t>(stored_rows_[i]) : i, stored_code(i));
+    }
+  }
+
+  // Calls use(pointer to a code for every row).
+  template <class Use>
+  void with_all_codes(size_t rows, std::vector<uint32_t>& scratch,
+                      Use use) const {
+    if (sparse_) {
+      scratch.assign(rows, zero_code_);
+      for_each_stored([&](size_t row, uint32_t code) { scratch[row] = code; });
+      use(scratch.data());
+    } else if (fits_bytes()) {
+      use(byte_codes_.data());
+    } else {
+      use(wide_codes_.data());
+    }
+  }
+
   // Starts loading the codes that gather() will read, if they are few.
   void prefetch(View<DrawnRow> rows) const {
     constexpr size_t kLine = 64;
@@ -61,6 +94,10 @@ class BinnedColumn {
     double lowest;
     double highest;
   };
+
+  uint32_t stored_code(size_t i) const {
+    return fits_bytes() ? byte_codes_[i] : wide_codes_[i];
+  }
 
   template <class CodeOf>
   void store_codes(const Column& column, Context& context, CodeOf code_of);

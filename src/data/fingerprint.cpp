@@ -37,4 +37,14 @@ void fingerprint_rows(const Table& table, Span<double> fingerprints,
   });
 }
 
+uint64_t digest_values(const Column& column, bool ordered) {
+  constexpr uint64_t kSaltPerRow = 0x9E3779B97F4A7C15;
+  uint64_t sum = 0;
+  for (size_t row = 0; row < column.stored_count(); ++row) {
+    sum += scramble(number_key(column.stored_value(row)) +
+                    (ordered ? row * kSaltPerRow : 0));
+  }
+  return sum;
+}
+
 }  // namespace copse

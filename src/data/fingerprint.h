@@ -12,6 +12,10 @@ namespace copse {
 void fingerprint_rows(const Table& table, Span<double> fingerprints,
                       Context& context);
 
+// One hash of a dense column's values, in their order if `ordered`. It too is
+// part of the format.
+uint64_t digest_values(const Column& column, bool ordered);
+
 }  // namespace copse
 
 #endif  // COPSE_DATA_FINGERPRINT_H_

@@ -45,6 +45,13 @@ Sampler::Sampler(size_t rows, View<int32_t> unit_of_row,
   }
 }
 
+bool Sampler::takes_all() const {
+  return !replace_ && std::all_of(strata_.begin(), strata_.end(),
+                                  [](const Stratum& stratum) {
+                                    return stratum.size == stratum.units.size();
+                                  });
+}
+
 void Sampler::draw(Random& random, std::vector<uint32_t>& counts) const {
   if (unit_of_row_.empty()) {
     draw_units(random, counts);

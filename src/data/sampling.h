@@ -28,6 +28,8 @@ class Sampler {
   Sampler(size_t rows, View<int32_t> unit_of_row, View<int32_t> stratum_of_unit,
           View<int32_t> sizes, bool replace);
 
+  bool takes_all() const;
+
   // Sets `counts` to the number of times that each row is drawn.
   void draw(Random& random, std::vector<uint32_t>& counts) const;
 

@@ -10,15 +10,15 @@ std::vector<Tree> grow_forest(const BinnedTable& table,
                               const Response& response,
                               const TreeSettings& settings, const Bags& bags,
                               RowMask out_of_bag, Context& context) {
-  std::vector<Tree> trees(bags.count);
+  std::vector<Tree> trees(bags.count - bags.first);
   std::vector<std::unique_ptr<Grower>> growers(context.threads());
-  context.parallel_for(bags.count, [&](size_t t, size_t worker) {
+  context.parallel_for(trees.size(), [&](size_t t, size_t worker) {
     if (!growers[worker]) {
       growers[worker] =
           std::make_unique<Grower>(table, response, settings, context);
     }
     Bags::Counts counts;
-    Random random = bags.draw(t, counts);
+    Random random = bags.draw(bags.first + t, counts);
     if (!out_of_bag.empty()) {
       out_of_bag.fill(t, counts.rows.size(),
                       [&](size_t row) { return counts.rows[row] == 0; });

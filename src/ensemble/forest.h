@@ -6,37 +6,15 @@
 #include <vector>
 
 #include "base/context.h"
-#include "base/random.h"
 #include "base/span.h"
 #include "data/binned.h"
 #include "data/response.h"
 #include "data/row_mask.h"
-#include "data/sampling.h"
+#include "ensemble/bags.h"
 #include "tree/settings.h"
 #include "tree/tree.h"
 
 namespace copse {
-
-// Everything that decides which rows and columns each member draws.
-struct Bags {
-  struct Counts {
-    std::vector<uint32_t> rows;
-    std::vector<uint32_t> columns;
-  };
-
-  Sampler rows;
-  Sampler columns;
-  uint64_t seed;
-  size_t count;
-
-  // Draws a member's bag, and returns the rest of its random stream.
-  Random draw(size_t member, Counts& counts) const {
-    Random random(seed, member);
-    rows.draw(random, counts.rows);
-    columns.draw(random, counts.columns);
-    return random;
-  }
-};
 
 // Grows a tree on each bag. Unless `out_of_bag` is empty, marks in it the rows
 // that each tree did not draw.

@@ -12,21 +12,23 @@ namespace {
 // Sums run within fixed batches of trees, then over the batches in order.
 constexpr size_t kBatches = 64;
 
-void add_shares(const TreeView& tree, const Nodes& nodes,
+void add_shares(const TreeView& tree, const Nodes& nodes, View<double> weight,
                 std::vector<double>& shares) {
   double total = 0;
   for (size_t i = 0; i < nodes.size(); ++i) total += nodes[i].decrease;
   if (!(total > 0)) return;
+  const double divisor = weight.empty() ? 1 : total / weight[0];
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].is_leaf()) continue;
     const Question question(tree.links[3 * static_cast<size_t>(nodes[i].link)]);
-    shares[question.column()] += nodes[i].decrease / total;
+    shares[question.column()] += nodes[i].decrease / divisor;
   }
 }
 
 }  // namespace
 
-std::vector<double> impurity_importance(View<TreeView> trees, size_t columns,
+std::vector<double> impurity_importance(View<TreeView> trees,
+                                        View<double> weights, size_t columns,
                                         size_t outputs, Criterion criterion,
                                         Context& context) {
   std::vector<std::vector<double>> batches(std::min(kBatches, trees.size()));
@@ -35,6 +37,7 @@ std::vector<double> impurity_importance(View<TreeView> trees, size_t columns,
     for (size_t t = batch; t < trees.size(); t += batches.size()) {
       context.check();
       add_shares(trees[t], Nodes(trees[t], columns, outputs, criterion),
+                 weights.empty() ? weights : weights.slice(t, t + 1),
                  batches[batch]);
     }
   });

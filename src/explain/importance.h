@@ -11,9 +11,11 @@
 
 namespace copse {
 
-// Each column's share of the impurity that a tree removes, averaged over the
-// trees that remove any. All zeros if none does.
-std::vector<double> impurity_importance(View<TreeView> trees, size_t columns,
+// Each column's share of the impurity that the trees remove. Given `weights`,
+// every tree's credits are first scaled to sum to its weight. All zeros if no
+// tree removes any.
+std::vector<double> impurity_importance(View<TreeView> trees,
+                                        View<double> weights, size_t columns,
                                         size_t outputs, Criterion criterion,
                                         Context& context);
 

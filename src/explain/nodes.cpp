@@ -52,8 +52,11 @@ void Nodes::read_leaf(const TreeView& tree, size_t i) {
   });
   node.rows = tree.rows[leaf];
   node.weight = tree.weights[leaf];
-  node.impurity =
-      tree.variances.empty() ? class_impurity(i) : tree.variances[leaf];
+  if (criterion_ != Criterion::kSquaredError) {
+    node.impurity = class_impurity(i);
+  } else if (!tree.variances.empty()) {
+    node.impurity = tree.variances[leaf];
+  }
 }
 
 void Nodes::merge_children(size_t i) {

@@ -9,25 +9,12 @@
 namespace copse {
 namespace {
 
-// The first of them in a tie.
-size_t largest_output(const TreeView& tree, size_t leaf, size_t outputs) {
-  size_t best = 0;
-  double top = 0;
-  for_each_entry(tree, leaf, outputs, [&](size_t k, double value) {
-    if (value > top || (value == top && k < best)) {
-      best = k;
-      top = value;
-    }
-  });
-  return best;
-}
-
 class RunningMeans {
  public:
   RunningMeans(const Averaged& averaged, size_t rows, Span<double> sums)
       : rows_(rows),
         outputs_(averaged.outputs),
-        hard_vote_(averaged.hard_vote),
+        reading_(averaged.reading),
         sums_(sums),
         counts_(rows) {
     std::fill(sums.begin(), sums.end(), 0);
@@ -42,11 +29,7 @@ class RunningMeans {
       rise += value * (2 * sum + value);
       sum += value;
     };
-    if (hard_vote_) {
-      add_entry(largest_output(tree, place.leaf(), outputs_), 1);
-    } else {
-      for_each_entry(tree, place.leaf(), outputs_, add_entry);
-    }
+    read_leaf(tree, place.leaf(), outputs_, reading_, add_entry);
     return rise;
   }
 
@@ -68,7 +51,7 @@ class RunningMeans {
  private:
   size_t rows_;
   size_t outputs_;
-  bool hard_vote_;
+  LeafReading reading_;
   Span<double> sums_;
   std::vector<uint32_t> counts_;
 };

@@ -9,6 +9,7 @@
 #include "data/response.h"
 #include "data/row_mask.h"
 #include "data/table.h"
+#include "predict/leaf_reading.h"
 #include "tree/tree.h"
 
 namespace copse {
@@ -17,8 +18,7 @@ namespace copse {
 struct Averaged {
   View<TreeView> trees;
   size_t outputs = 1;
-  // Whether a leaf gives its whole vote to its largest class.
-  bool hard_vote = false;
+  LeafReading reading = LeafReading::kAsIs;
   // Unless this is empty, a row gets the mean of the trees that mark it, or NaN
   // if none does.
   RowMask mask;

@@ -29,6 +29,7 @@ size_t Walk::block_count() const { return divide_up(table_.rows, block_rows_); }
 
 void Walk::run(View<TreeView> trees, const RowMask& mask, Context& context,
                const Visit& visit) const {
+  if (table_.rows == 0) return;
   // A multiple of the threads, so that they finish together.
   const size_t rounds =
       divide_up(table_.rows, most_chunk_rows_ * context.threads());

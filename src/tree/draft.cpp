@@ -47,17 +47,19 @@ void Draft::prune(double cost) {
   }
 }
 
+bool Draft::left_is_heavier(const Node& node) const {
+  return nodes_[node.children].weight >=
+         nodes_[node.children + 1].weight * (1 - kRelativeRounding);
+}
+
 // What the node never saw follows the heavier child. So a factor's split lists
 // the lighter child's levels, and makes that child the left one.
 int32_t Draft::write_split(const Node& node, Tree& tree) {
-  const bool left_is_heavier =
-      nodes_[node.children].weight >=
-      nodes_[node.children + 1].weight * (1 - kRelativeRounding);
   const bool missing_left = node.missing == MissingSide::kNoneSeen
-                                ? left_is_heavier
+                                ? left_is_heavier(node)
                                 : node.missing == MissingSide::kLeft;
   const bool by_level = table_[node.column].is_factor();
-  const bool mirrored = by_level && left_is_heavier;
+  const bool mirrored = by_level && left_is_heavier(node);
 
   double threshold = node.threshold;
   if (by_level) {

@@ -41,15 +41,18 @@ class Draft {
   void clear();
   size_t size() const { return nodes_.size(); }
   Node& operator[](size_t node) { return nodes_[node]; }
+  const Node& operator[](size_t node) const { return nodes_[node]; }
   // Children must be added after their parents.
   Node& add_node() { return nodes_.emplace_back(); }
   void set_split(Node& node, const Split& split);
 
+  bool left_is_heavier(const Node& node) const;
+
   // Leaves the smallest subtree that minimizes impurity + cost * leaves.
   void prune(double cost);
 
-  // Writes the splits, and calls write_leaf(from, to) for the rows of each leaf
-  // from left to right.
+  // Writes the splits, and calls write_leaf(node) for each leaf from left to
+  // right.
   template <class WriteLeaf>
   void write(Tree& tree, WriteLeaf write_leaf) {
     int32_t leaves = 0;
@@ -60,7 +63,7 @@ class Draft {
       const Node& node = nodes_[next.node];
       int32_t link = 0;
       if (node.children == 0) {
-        write_leaf(node.from, node.to);
+        write_leaf(next.node);
         link = ~leaves++;
       } else {
         link = write_split(node, tree);

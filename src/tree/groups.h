@@ -2,7 +2,6 @@
 #define COPSE_TREE_GROUPS_H_
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -10,34 +9,36 @@
 
 #include "base/sort.h"
 #include "base/span.h"
-#include "data/binned.h"
+#include "data/sampling.h"
 
 namespace copse {
 
 // Two ways to group a node's rows by their code in one column. Both offer:
 //
 //   fill(criterion, codes, counted, last_code)   groups the rows
-//   ids()                            the groups, in ascending order of code
-//   code(id)                         a group's code
-//   rows(id)                         its total count, unless `counted` was
-//   empty add_to(criterion, sum, id)       adds its rows to statistics
-//   release(criterion)               must come before the next fill()
+//   ids()                        the groups, in ascending order of code
+//   code(id)                     a group's code
+//   rows(id)                     its total count, if `counted` had the rows
+//   add_to(criterion, sum, id)   adds its rows to statistics
+//   release(criterion)           must come before the next fill()
 
-// For byte codes. Costs nothing for the bins that the node leaves empty.
+// For codes that are not many more than the rows. Costs little for the bins
+// that the node leaves empty.
 class Histogram {
  public:
   template <class Criterion>
   void fill(const Criterion& criterion, View<uint32_t> codes,
             View<DrawnRow> counted, uint32_t last_code) {
     const size_t width = criterion.width();
-    if (cells_.size() < kBins * width) cells_.resize(kBins * width);
+    reserve(last_code / 64 * 64 + 64, width);
+    Flag* occupied = occupied_.data();
     double* cells = cells_.data();
     const size_t count = codes.size();
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) {
       const uint32_t code = codes[i];
       criterion.add_row(cells + code * width, i);
-      occupied_[code] = true;
+      occupied[code] = Flag::kSet;
     }
     for (size_t i = 0; i < counted.size(); ++i) {
       rows_[codes[i]] += counted[i].count;
@@ -59,18 +60,28 @@ class Histogram {
   void release(const Criterion& criterion) {
     for (const uint32_t id : ids()) {
       std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
-      occupied_[id] = false;
+      occupied_[id] = Flag::kClear;
       rows_[id] = 0;
     }
   }
 
  private:
-  static constexpr uint32_t kBins = BinnedColumn::kByteCodes;
+  // Unlike a char, this cannot alias the pointers in the loop that sets it.
+  enum class Flag : uint8_t { kClear, kSet };
+
+  void reserve(size_t bins, size_t width) {
+    if (cells_.size() < bins * width) cells_.resize(bins * width);
+    if (ids_.size() >= bins) return;
+    occupied_.resize(bins);
+    rows_.resize(bins);
+    ids_.resize(bins);
+  }
 
   // Eight flags as eight bits. The product gathers each byte's lowest bit.
   uint64_t flag_bits(uint32_t first) const {
+    const Flag* flags = &occupied_[first];
     const auto flag = [&](int i) {
-      return static_cast<uint64_t>(occupied_[first + i]) << (8 * i);
+      return static_cast<uint64_t>(flags[i]) << (8 * i);
     };
     const uint64_t bytes = flag(0) | flag(1) | flag(2) | flag(3) | flag(4) |
                            flag(5) | flag(6) | flag(7);
@@ -94,9 +105,9 @@ class Histogram {
   }
 
   std::vector<double> cells_;
-  std::array<bool, kBins> occupied_{};
-  std::array<size_t, kBins> rows_{};
-  std::array<uint32_t, kBins> ids_{};
+  std::vector<Flag> occupied_;
+  std::vector<size_t> rows_;
+  std::vector<uint32_t> ids_;
   size_t size_ = 0;
 };
 

@@ -112,8 +112,11 @@ Tree Grower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
   if (settings_.prune > 0) draft_.prune(settings_.prune);
 
   for_each_array([](const char*, auto& array) { array.clear(); }, tree_);
-  draft_.write(
-      tree_, [&](size_t from, size_t to) { write_leaf(bag_.node(from, to)); });
+  leaves_.clear();
+  draft_.write(tree_, [&](size_t node) {
+    leaves_.push_back(bag_.node(draft_[node].from, draft_[node].to));
+    write_leaf(leaves_.back());
+  });
   if (tree_.values.size() == tree_.leaf_count()) tree_.entry_ends.clear();
   // The copy has no spare capacity.
   return tree_;

@@ -31,6 +31,9 @@ class Grower {
   Tree grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
             Random& random);
 
+  // The rows in each leaf of the last tree.
+  View<NodeRows> leaves() const { return leaves_; }
+
  private:
   // A leaf whose best split is known.
   struct Candidate {
@@ -60,6 +63,7 @@ class Grower {
   // subtree's rows in the cache.
   std::vector<Candidate> candidates_;
   Tree tree_;
+  std::vector<NodeRows> leaves_;
 };
 
 }  // namespace copse

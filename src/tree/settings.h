@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 namespace copse {
 
@@ -28,6 +29,24 @@ struct TreeSettings {
   bool handicap_levels = false;
   // The impurity that a leaf must remove from the whole tree to be kept.
   double prune = 0;
+};
+
+// The trees of gradient boosting.
+struct BoostedTreeSettings {
+  size_t max_depth = kUnlimited;
+  size_t max_leaves = kUnlimited;
+  size_t min_split = 2;
+  size_t min_leaf = 1;
+  size_t max_bins = 255;
+  double l1 = 0;
+  double l2 = 0;
+  double min_gain = 0;
+  // For each column: 1 if the score must rise with it, -1 if fall, or else 0.
+  // Empty if all are 0.
+  std::vector<int32_t> monotone;
+  // If so, columns share a path only if one of these ascending lists has them.
+  bool limits_interactions = false;
+  std::vector<std::vector<uint32_t>> interactions;
 };
 
 }  // namespace copse

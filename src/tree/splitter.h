@@ -30,12 +30,15 @@ class Splitter {
   void start_tree(size_t bag_size, View<uint32_t> column_counts) {
     columns_.clear();
     for (uint32_t j = 0; j < table_.size(); ++j) {
-      if (table_[j].varies())
-        columns_.insert(columns_.end(), column_counts[j], j);
+      if (!table_[j].varies()) continue;
+      columns_.insert(columns_.end(), column_counts[j], j);
     }
     drawn_.resize(std::min(settings_.mtry, columns_.size()));
     constant_within_.assign(table_.size(), {0, 0});
-    codes_.resize(bag_size);
+    slots_.resize(context_.idle_threads() > 0 && bag_size >= kRowsForThreads
+                      ? std::clamp<size_t>(drawn_.size(), 1, kMostSlots)
+                      : 1);
+    for (Slot& slot : slots_) slot.codes.resize(bag_size);
     best_codes_.resize(bag_size);
   }
 
@@ -52,16 +55,22 @@ class Splitter {
             ? kChanceGain * summary.loss / static_cast<double>(node.size() - 1)
             : 0;
     const View<uint32_t> columns = draw_columns(from, to, random);
-    for (size_t k = 0; k < columns.size(); ++k) {
-      const uint32_t j = columns[k];
-      if (k + 1 < columns.size()) table_[columns[k + 1]].prefetch(node.rows);
-      count_work(node.size());
-      if (!table_[j].gather(node.rows, codes_.data())) {
-        constant_within_[j] = {from, to};
-      } else if (table_[j].fits_bytes() && node.size() > kMostRowsToSort) {
-        search(criterion, histogram_, node, j, random);
-      } else {
-        search(criterion, sorted_rows_, node, j, random);
+    if (slots_.size() == 1 || node.size() < kRowsForThreads) {
+      for (size_t k = 0; k < columns.size(); ++k) {
+        if (k + 1 < columns.size()) table_[columns[k + 1]].prefetch(node.rows);
+        group(criterion, node, columns[k], slots_[0]);
+        search(criterion, columns[k], {from, to}, slots_[0], random);
+      }
+      return state_.best;
+    }
+    // A lone tree has threads to spare, which group a column each.
+    for (size_t first = 0; first < columns.size(); first += slots_.size()) {
+      const size_t count = std::min(slots_.size(), columns.size() - first);
+      context_.parallel_for(count, [&](size_t k, size_t /*worker*/) {
+        group(criterion, node, columns[first + k], slots_[k]);
+      });
+      for (size_t k = 0; k < count; ++k) {
+        search(criterion, columns[first + k], {from, to}, slots_[k], random);
       }
     }
     return state_.best;
@@ -99,11 +108,24 @@ class Splitter {
   // each level gains by chance, in units of one row's variance.
   static constexpr double kChanceGain = 0.6366197723675814;
   static constexpr size_t kMostRowsToSort = 8;
+  static constexpr size_t kMostCells = size_t{1} << 17;
+  static constexpr size_t kRowsForThreads = 4096;
+  static constexpr size_t kMostSlots = 16;
   static constexpr size_t kRowsPerCheck = size_t{1} << 15;
 
   struct Stretch {
     size_t from;
     size_t to;
+  };
+
+  enum class Grouping : uint8_t { kConstant, kHistogram, kSorted };
+
+  // A node's rows in one column.
+  struct Slot {
+    std::vector<uint32_t> codes;
+    Grouping grouping = Grouping::kConstant;
+    Histogram histogram;
+    SortedRows sorted_rows;
   };
 
   // Draws mtry columns, and leaves out those known to be constant in the node.
@@ -121,24 +143,57 @@ class Splitter {
     return {drawn_.data(), count};
   }
 
+  template <class Criterion>
+  void group(const Criterion& criterion, const NodeRows& node, uint32_t j,
+             Slot& slot) const {
+    const BinnedColumn& column = table_[j];
+    const View<uint32_t> codes(slot.codes.data(), node.size());
+    const View<DrawnRow> counted =
+        settings_.min_leaf > 1 ? node.rows : View<DrawnRow>();
+    const uint32_t last_code = column.missing_code();
+    const bool worth_a_histogram =
+        column.fits_bytes() ? node.size() > kMostRowsToSort
+                            : node.size() > last_code / 8 &&
+                                  last_code * criterion.width() < kMostCells;
+    if (!column.gather(node.rows, slot.codes.data())) {
+      slot.grouping = Grouping::kConstant;
+    } else if (worth_a_histogram) {
+      slot.grouping = Grouping::kHistogram;
+      slot.histogram.fill(criterion, codes, counted, last_code);
+    } else {
+      slot.grouping = Grouping::kSorted;
+      slot.sorted_rows.fill(criterion, codes, counted, last_code);
+    }
+  }
+
+  template <class Criterion>
+  void search(Criterion& criterion, uint32_t j, Stretch node, Slot& slot,
+              Random& random) {
+    count_work(node.to - node.from);
+    if (slot.grouping == Grouping::kConstant) {
+      constant_within_[j] = node;
+    } else if (slot.grouping == Grouping::kHistogram
+                   ? improves(criterion, slot.histogram, j, random)
+                   : improves(criterion, slot.sorted_rows, j, random)) {
+      state_.best.column = j;
+      std::swap(slot.codes, best_codes_);
+    }
+  }
+
   template <class Criterion, class Groups>
-  void search(Criterion& criterion, Groups& groups, const NodeRows& node,
-              uint32_t j, Random& random) {
-    groups.fill(criterion, {codes_.data(), node.size()},
-                settings_.min_leaf > 1 ? node.rows : View<DrawnRow>(),
-                table_[j].missing_code());
+  bool improves(Criterion& criterion, Groups& groups, uint32_t j,
+                Random& random) {
     const size_t count = groups.ids().size();
     if (state_.gains.size() < count) {
       state_.gains.resize(count);
       state_.order.resize(count);
       state_.keys.resize(count);
     }
-    if (ColumnSearch(criterion, groups, table_[j], settings_, state_)
-            .run(random)) {
-      state_.best.column = j;
-      std::swap(codes_, best_codes_);
-    }
+    const bool improved =
+        ColumnSearch(criterion, groups, table_[j], settings_, state_)
+            .run(random);
     groups.release(criterion);
+    return improved;
   }
 
   void count_work(size_t rows) {
@@ -158,12 +213,10 @@ class Splitter {
   std::vector<uint32_t> drawn_;
   // The last node in which each column was constant, as it is in all below.
   std::vector<Stretch> constant_within_;
-  // The node's codes in the column being searched, and in the best one.
-  std::vector<uint32_t> codes_;
+  std::vector<Slot> slots_;
+  // The node's codes in the best column.
   std::vector<uint32_t> best_codes_;
   std::vector<uint8_t> level_goes_left_;
-  Histogram histogram_;
-  SortedRows sorted_rows_;
   SearchState state_;
 };
 

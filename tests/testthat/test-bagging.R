@@ -75,11 +75,18 @@ test_that("bagged trees are stored as a forest, with its importance", {
   expect_equal(found, rowMeans(own))
 })
 
+test_that("members have their own seeds, and count copies as rows", {
+  trees <- random_forest(trees = 1, sample_size = 20, seed = 1)
+  model <- bagging(mpg ~ ., mtcars, learner = trees, bags = 3)
+  for (member in members(model)) expect_equal(tree_table(member)$rows[1], 20)
+  expect_length(unique(lapply(members(model), `[[`, "seed")), 3)
+})
+
 test_that("a member that fails is named, with its own message", {
   broken <- learner(function(x, y) stop("no {luck} at 100%"))
   expect_refusal(
     bagging(mpg ~ ., mtcars, learner = broken),
-    "member", "bag 1", "no {luck} at 100%"
+    "member", "Member 1", "no {luck} at 100%"
   )
   expect_refusal(bagging(learner = lm), "argument", "learner(lm)")
 })

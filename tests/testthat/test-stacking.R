@@ -97,6 +97,17 @@ test_that("a member that memorizes earns no weight on random labels", {
   expect_lt(mean(weights), 0.1)
 })
 
+test_that("a final learner cannot read a row's response from other folds", {
+  withr::local_seed(1)
+  # Left out one at a time, a row lowers the mean by its own response.
+  model <- stacking(
+    x = cbind(x = rnorm(30)), y = rnorm(30), folds = 30,
+    learners = list(cart(max_depth = 0)), final = linear_model()
+  )
+  expect_lt(score(model), 0.2)
+  expect_refusal(importance(model), "argument", "data = data")
+})
+
 test_that("repeated subjects with random outcomes score at chance by group", {
   withr::local_seed(1)
   id <- rep(1:200, each = 4)

@@ -53,6 +53,20 @@ test_that("a metric that some folds leave undefined gives a warning", {
   )
 })
 
+test_that("folds too small for a metric give a warning", {
+  leave_one_out <- function(metric) {
+    cross_validate(cart(), mpg ~ wt, mtcars, folds = 32, metric = metric)
+  }
+  expect_one_warning(leave_one_out("rmse"), "small_folds", "`rmse`", "1 row")
+  expect_silent(leave_one_out("mae"))
+})
+
+test_that("the call's class weights replace the learner's, within each fold", {
+  root <- cart(max_depth = 0, class_weights = c("1" = 20))
+  found <- cross_validate(root, am ~ wt, mtcars, class_weights = "balanced")
+  expect_equal(attr(found, "predictions")$prob_1, rep(0.5, 32))
+})
+
 test_that("progress rises through the folds", {
   set <- training_set(
     given_data(mpg ~ ., mtcars, NULL, NULL, rlang::quo(NULL), rlang::quo(NULL)),

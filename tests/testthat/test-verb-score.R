@@ -85,3 +85,33 @@ test_that("new rows beside weighted training rows need weights of their own", {
   fit <- random_forest(mpg ~ ., mtcars[1:20, ], weights = 1:20, seed = 1)
   expect_error(score(fit, mtcars), "weights", class = "copse_error_argument")
 })
+
+test_that("new rows that equal training rows by chance are scored as new", {
+  rows <- contract_rows("binary", 400)
+  fit <- random_forest(y ~ sex + port, rows[1:300, ], trees = 20, seed = 1)
+  new <- rows[301:400, ]
+  expected <- c(accuracy = mean(predict(fit, new) == new$y))
+  expect_equal(expect_silent(score(fit, new)), expected)
+  expect_message(score(fit, rows[300:1, ]), "300 training rows")
+})
+
+test_that("new rows are not taken for training rows of weight 0", {
+  train <- transform(mtcars, mpg = replace(mpg, 1:5, NA))
+  fit <- suppressWarnings(random_forest(mpg ~ ., train, weights = 1:32))
+  expect_refusal(score(fit, mtcars), "argument", "`weights`")
+})
+
+test_that("a metric may take the probabilities alone", {
+  fit <- random_forest(am ~ wt, mtcars, trees = 50, seed = 1)
+  mean_chance <- function(truth, prob) mean(prob[, "1"])
+  expected <- mean(predict(fit, type = "prob")[, "1"])
+  expect_equal(score(fit, metric = mean_chance), c(metric = expected))
+})
+
+test_that("the verbs of stats that do not apply say what does", {
+  fit <- cart(mpg ~ wt, mtcars)
+  expect_refusal(coef(fit), "argument", "importance()")
+  expect_refusal(fitted(fit), "argument", "predict(")
+  expect_refusal(residuals(fit), "argument", "predict(")
+  expect_refusal(update(fit, max_depth = 1), "argument", "$learner")
+})

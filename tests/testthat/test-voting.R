@@ -50,11 +50,22 @@ test_that("fitted models vote with their own columns, levels and class order", {
   )
 })
 
+test_that("fitted voters recognize their training rows", {
+  fitted <- list(cart(mpg ~ wt, mtcars), cart(mpg ~ hp, mtcars))
+  expect_message(score(voting(learners = fitted), mtcars), "flatters")
+  expect_silent(score(voting(learners = fitted), mtcars + 1))
+})
+
 test_that("what cannot vote together is refused", {
   mpg <- linear_model(mpg ~ wt, mtcars)
   expect_refusal(
     voting(learners = list(a = mpg, b = linear_model(hp ~ wt, mtcars))),
     "argument", "same response", "`b` predicts hp"
+  )
+  data <- data.frame(x = mtcars$wt, y = mtcars$mpg)
+  expect_refusal(
+    voting(learners = list(cart(y ~ x, data), cart(log(y) ~ x, data))),
+    "argument", "same response"
   )
   expect_refusal(voting(learners = list(mpg, cart())), "argument", "mixes")
   expect_refusal(
@@ -75,6 +86,6 @@ test_that("impurity importance needs every member to have it", {
   expect_equal(shares(model), c(own %*% c(0.75, 0.25)))
 
   mixed <- voting(mpg ~ wt + qsec, mtcars, learners = three_learners)
-  expect_refusal(importance(mixed), "argument", "all trees")
+  expect_refusal(importance(mixed), "argument", "of trees")
   expect_identical(importance(mixed, data = mtcars, seed = 1)$variable[1], "wt")
 })

@@ -1,0 +1,127 @@
+# Early stopping: which rows a booster learns from, and which it stops on.
+
+most_chosen_rounds <- 5000
+
+stops_early <- function(settings) {
+  is.null(settings$rounds) || !is.null(settings$validation) ||
+    !is.null(settings$folds)
+}
+
+check_stopping_settings <- function(settings) {
+  validation <- settings$validation
+  is_share <- is_number(validation) && validation > 0 && validation < 1
+  is_rows <- length(dim(validation)) == 2 ||
+    (is.list(validation) && setequal(names(validation), c("x", "y")))
+  if (!is.null(validation) && !is_share && !is_rows) {
+    stop_argument(
+      "validation", "a share between 0 and 1, or a data frame", validation
+    )
+  }
+  if (!is.null(settings$folds)) check_folds(settings$folds)
+  if (!is.null(validation) && !is.null(settings$folds)) {
+    stop_copse("argument", "Give `validation` or `folds`, not both.")
+  }
+  check_count(settings$patience, "patience", infinite = TRUE, optional = TRUE)
+  if (!is.null(settings$patience) && !stops_early(settings)) {
+    stop_copse(
+      "argument", "`patience` needs held-out rows to stop on.",
+      "Give `validation` or `folds`, or leave `rounds` unset."
+    )
+  }
+}
+
+# Returns the `lanes`, each a list of the sets `training` and `validation`; the
+# `folds` that they came from, if any; and in words their `basis`.
+plan_stopping <- function(settings, set, run) {
+  validation <- settings$validation
+  if (!is.null(validation) && !is_number(validation)) {
+    rows <- read_validation(validation, set, run)
+    return(list(
+      lanes = list(list(training = set, validation = rows)),
+      basis = paste("on", count_of(length(rows$y), "validation row"))
+    ))
+  }
+  folds <- stopping_folds(settings, set)
+  if (is.null(folds)) {
+    return(list(lanes = list(list(training = set))))
+  }
+  list(
+    folds = folds,
+    lanes = lapply(folds, function(fold) {
+      list(
+        training = set_rows(set, fold$train),
+        validation = list(
+          table = table_rows(set$table, fold$test), y = set$y[fold$test],
+          fit_weights = set$fit_weights[fold$test]
+        )
+      )
+    }),
+    basis = if (length(folds) == 1) {
+      paste("on", count_of(length(folds[[1]]$test), "held-out row"))
+    } else {
+      sprintf("on %d folds", length(folds))
+    }
+  )
+}
+
+stopping_folds <- function(settings, set) {
+  if (!stops_early(settings) || unit_count(set) == 1) {
+    return(NULL)
+  }
+  seed <- core_derive_seed(set$seed, 0)
+  share <- settings$validation %||%
+    if (is.null(settings$folds) && length(set$y) > 50000) 0.1
+  if (!is.null(share)) {
+    return(list(share_fold(share, set, seed)))
+  }
+  folds_that_fit(settings$folds %||% 5, set, seed)
+}
+
+read_validation <- function(validation, set, run) {
+  if (!rlang::is_bare_list(validation)) validation <- list(x = validation)
+  rows <- read_rows(
+    set, validation$x, validation$y, rlang::quo(NULL), run["threads"],
+    "validation"
+  )
+  if (is.null(rows$y)) {
+    stop_copse(
+      "missing_column",
+      sprintf("`validation` lacks the response %s.", quote_name(set$response$name)),
+      "Add that column, or give `validation = list(x = , y = )`."
+    )
+  }
+  # Its classes weigh as they do in training.
+  factors <- if (is_classification(set$response)) {
+    ratios <- (set$fit_weights %||% 1) / (set$weights %||% rep(1, length(set$y)))
+    ratios[match(rows$y, set$y, nomatch = 1)]
+  }
+  rows$fit_weights <- normalize_weights((rows$weights %||% 1) * (factors %||% 1))
+  rows
+}
+
+# Adds what early stopping found: the curve, and the held-out predictions.
+with_stopping <- function(model, set, stopping, result) {
+  if (is.null(stopping$basis)) {
+    return(model)
+  }
+  model$stopping <- list(
+    basis = stopping$basis, models = length(stopping$lanes)
+  )
+  model <- with_curve(
+    model, result$curve, stopping$basis,
+    if (model$loss$own) "change in your loss since round 1"
+  )
+  if (!set$hold_out || is.null(stopping$folds)) {
+    return(model)
+  }
+  scores <- Map(function(raw, lane) {
+    scores <- from_raw(model, matrix(raw, ncol = length(model$start)))
+    if (is_classification(set$response)) {
+      scores[, -unique(lane$training$y)] <- 0
+      scores <- scores / rowSums(scores)
+    }
+    scores
+  }, result$best_scores, stopping$lanes)
+  kind <- if (length(scores) == 1) "held-out" else "out-of-fold"
+  with_held_out(model, set, kind, gather_folds(scores, stopping$folds, set))
+}

@@ -1,0 +1,102 @@
+# The settings of gradient boosting's built-in trees.
+
+boosted_tree_defaults <- function(settings, set) {
+  list(
+    max_depth = Inf,
+    max_leaves = if (is.finite(settings$max_depth %||% Inf)) Inf else 31,
+    min_split = 2, min_leaf = min(ceiling(length(set$y) / 20), 20),
+    max_bins = 255, l1 = 0, l2 = if (settings$method == "newton") 1 else 0,
+    min_gain = 0
+  )
+}
+
+boosted_tree_names <- c(
+  "max_depth", "max_leaves", "min_split", "min_leaf", "max_bins", "l1", "l2",
+  "min_gain", "monotone", "interactions"
+)
+
+check_boosted_tree_settings <- function(settings) {
+  given <- Filter(Negate(is.null), settings[boosted_tree_names])
+  if (!is.null(settings$learner)) {
+    check_is_learner(settings$learner, "`learner`")
+    for (name in names(given)) {
+      stop_copse(
+        "argument",
+        sprintf("`%s` is for the built-in trees, not for a `learner`.", name),
+        "Put the learner's own settings in its own call."
+      )
+    }
+  }
+  check_tree_settings(given, optional = TRUE)
+  for (name in intersect(names(given), c("l1", "l2", "min_gain"))) {
+    check_non_negative(given[[name]], name)
+  }
+  check_constraints(settings$monotone, settings$interactions)
+}
+
+check_constraints <- function(monotone, interactions) {
+  valid <- is.numeric(monotone) && has_unique_names(monotone) &&
+    all(monotone %in% -1:1)
+  if (!is.null(monotone) && !valid) {
+    stop_argument(
+      "monotone", "1, 0 or -1 for each of some named predictors", monotone,
+      "For example: `c(size = 1, age = -1)`."
+    )
+  }
+  valid <- rlang::is_bare_list(interactions) &&
+    all(vapply(interactions, is.character, NA))
+  if (!is.null(interactions) && !valid) {
+    stop_argument(
+      "interactions", "a list of vectors of predictors' names", interactions,
+      "For example: `list(c(\"lat\", \"long\"), c(\"age\", \"size\"))`."
+    )
+  }
+}
+
+# The settings as the core takes them.
+resolve_boosted_trees <- function(settings, set, loss) {
+  resolved <- boosted_tree_defaults(settings, set)
+  given <- Filter(Negate(is.null), settings[names(resolved)])
+  resolved[names(given)] <- given
+  c(resolved, list(
+    criterion = "squared_error",
+    directions = monotone_directions(settings$monotone, set, loss),
+    column_groups = if (!is.null(settings$interactions)) {
+      lapply(unname(settings$interactions), function(names) {
+        check_are_predictors(names, "interactions", set)
+        which(set$schema$names %in% names) - 1L
+      })
+    }
+  ))
+}
+
+monotone_directions <- function(monotone, set, loss) {
+  check_are_predictors(names(monotone), "monotone", set)
+  if (!any(monotone != 0)) {
+    return(NULL)
+  }
+  if (loss$name == "softmax") {
+    stop_copse("argument", "`monotone` needs a number, or two classes.")
+  }
+  directions <- as.integer(monotone[set$schema$names])
+  directions[is.na(directions)] <- 0L
+  for (name in set$schema$names[directions != 0 & set$table$levels > 0]) {
+    stop_copse(
+      "argument",
+      sprintf("`monotone` names %s, which has no order.", quote_name(name)),
+      "Make it an ordered factor."
+    )
+  }
+  directions
+}
+
+check_are_predictors <- function(names, argument, set) {
+  known <- union(set$predictors, set$schema$names)
+  for (name in setdiff(names, known)) {
+    stop_copse(
+      "argument",
+      sprintf("`%s` names %s, which is no predictor.", argument, quote_name(name)),
+      suggest_name(name, known)
+    )
+  }
+}

@@ -1,0 +1,232 @@
+#' Gradient boosting
+#'
+#' Starts from the best constant. Each round fits a small tree, or any other
+#' learner, to what the loss still asks for, and adds it, scaled by the
+#' `learning_rate`.
+#'
+#' With `rounds` given, this is one plain model on all rows, with nothing random
+#' unless a setting asks for it. With `rounds = NULL` the rounds are chosen on
+#' held-out rows, and the model prints what it chose.
+#'
+#' @section Losses:
+#' | `loss` | For | Predicts | `type = "link"` |
+#' |---|---|---|---|
+#' | `"squared"` | Numbers (the default) | The mean | The same |
+#' | `"absolute"` | Numbers with outliers | The median | The same |
+#' | `"huber"` | Numbers with outliers | Between the two | The same |
+#' | `"quantile"` | Numbers | `quantiles` | The same |
+#' | `"poisson"` | Counts | The mean | Its logarithm |
+#' | `"gamma"` | Positive amounts | The mean | Its logarithm |
+#' | `"tweedie"` | Amounts with zeros | The mean | Its logarithm |
+#' | `"logistic"` | Two classes (the default) | Probabilities | Log odds |
+#' | `"exponential"` | Two classes, as AdaBoost | Probabilities | Log odds |
+#' | `"softmax"` | More classes (the default) | Probabilities | Logits |
+#'
+#' A regression loss makes a 0/1 response a quantity. Huber's loss is squared up
+#' to the 90% quantile of each round's absolute residuals, and is reported as
+#' the absolute error. Several quantiles are sorted so that they never cross:
+#' `predict(type = "quantile")` gives them all, and `predict()` the one nearest
+#' to the median.
+#'
+#' `offset()` in the formula is added on the scale of the link, as in [glm()]:
+#' `claims ~ age + offset(log(years))`.
+#'
+#' Your own loss is a `function(y, score)` that returns a list of the `gradient`
+#' and the `hessian` with respect to each row's score, without weights. For two
+#' classes `y` is 0 or 1 and the score is the log odds; otherwise the score is
+#' the prediction. Early stopping integrates the derivatives to follow the loss.
+#' The model does not keep the function.
+#'
+#' @section Early stopping:
+#' Given `validation` or `folds`, or with `rounds = NULL`, boosting stops once
+#' the held-out loss has not fallen for `patience` rounds, and keeps the rounds
+#' up to the best. With `folds`, each fold has a model, all stop together, and
+#' the result is their mean on the scale of the link. `groups` are held out
+#' whole. The held-out score is slightly optimistic, since it chose the round.
+#'
+#' By default, `rounds = NULL` takes 5 folds of up to 50,000 rows, and otherwise
+#' holds out a tenth.
+#'
+#' @inheritParams cart
+#' @param rounds A whole number up to 1,000,000, or `NULL`. With early stopping,
+#'   it is the most rounds to try.
+#' @param learning_rate A number above 0 and up to 10. The default is 0.1, or
+#'   0.05 with `rounds = NULL`.
+#' @param loss A string or a function: see below.
+#' @param method A string. `"newton"` splits on the fall in the loss's
+#'   second-order approximation. `"gradient"` is Friedman's algorithm, which
+#'   fits the negative gradient by least squares. Both give each leaf its best
+#'   value: for log losses one Newton step, times `(K - 1) / K` for `K > 2`
+#'   classes.
+#' @param learner `NULL` for the built-in trees, or a [learner][copse-learners]
+#'   for regression, to which the trees' settings do not apply.
+#' @param max_depth,max_leaves Whole numbers or `Inf`. Trees grow best split
+#'   first, by default to 31 leaves or, if `max_depth` is given, to that depth.
+#' @param min_split,min_leaf Whole numbers: the fewest rows that a node needs to
+#'   be split, and the fewest in a leaf. The default `min_leaf` is a twentieth
+#'   of the rows, up to 20.
+#' @param max_bins A whole number or `Inf`, as in [cart()]. The default is 255.
+#' @param l1,l2 Numbers, at least 0. The loss, summed over rows of mean weight
+#'   1, is penalized by `l1` times the leaves' absolute values and `l2 / 2`
+#'   times their squares. The defaults are 0 and 1 (for `"gradient"`, 0).
+#' @param min_gain A number, at least 0: how much a split must lower that sum.
+#' @param sample_fraction,feature_fraction Numbers above 0 and up to 1: the
+#'   share of the rows (or `groups`) and of the columns that each round draws.
+#' @param monotone A numeric vector named by predictor: 1 if the prediction (or
+#'   the second class's probability) may only rise with it, -1 if only fall.
+#' @param interactions A list of character vectors. Predictors may interact only
+#'   within one of them, so `list()` gives an additive model.
+#' @param validation The rows to stop on: a number between 0 and 1 for a share
+#'   of the data, a data frame with the response, or `list(x = , y = )`.
+#' @param folds In place of `validation`, a whole number, a vector of labels, a
+#'   list or an `rset`: see [copse-folds].
+#' @param patience A whole number, by default 50.
+#' @param quantiles A numeric vector of shares between 0 and 1, for the quantile
+#'   loss, which it implies. The default is 0.5.
+#' @param power A number between 1 and 2, for the Tweedie loss: the variance
+#'   grows as this power of the mean. The default is 1.5.
+#' @return A model of class `copse_gradient_boost` or, without data, a learner.
+#'   Each of its [members()] is the starting constant plus one round.
+#' @references Friedman (2001). Greedy function approximation: a gradient
+#'   boosting machine. \doi{10.1214/aos/1013203451}
+#' @seealso [add_members()] to continue a fit.
+#' @examples
+#' fit <- gradient_boost(Species ~ ., iris, seed = 1)
+#' fit
+#' plot(fit)
+#'
+#' bands <- gradient_boost(mpg ~ wt + hp, mtcars,
+#'   rounds = 50, quantiles = c(0.1, 0.5, 0.9), monotone = c(wt = -1)
+#' )
+#' predict(bands, head(mtcars), type = "quantile")
+#'
+#' squared <- function(y, score) list(gradient = score - y, hessian = 1)
+#' gradient_boost(mpg ~ ., mtcars, rounds = 20, loss = squared)
+#' @export
+gradient_boost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                           rounds = NULL, learning_rate = NULL, loss = NULL,
+                           method = "newton", learner = NULL, max_depth = NULL,
+                           max_leaves = NULL, min_split = NULL, min_leaf = NULL,
+                           max_bins = NULL, l1 = NULL, l2 = NULL,
+                           min_gain = NULL, sample_fraction = NULL,
+                           feature_fraction = NULL, monotone = NULL,
+                           interactions = NULL, validation = NULL, folds = NULL,
+                           patience = NULL, quantiles = NULL, power = NULL,
+                           weights = NULL, class_weights = NULL, groups = NULL,
+                           task = NULL, seed = NULL, threads = NULL,
+                           progress = NULL) {
+  check_dots_empty()
+  boosted <- new_learner("gradient_boost", "Gradient boosting", environment())
+  fit_if_given(boosted, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_gradient_boost_learner <- function(learner) {
+  settings <- learner$settings
+  check_count(settings$rounds, "rounds", max = max_members, optional = TRUE)
+  check_learning_rate(settings$learning_rate, optional = TRUE)
+  check_choice(settings$method, "method", c("newton", "gradient"))
+  check_share(settings$sample_fraction, "sample_fraction")
+  check_share(settings$feature_fraction, "feature_fraction")
+  check_loss_settings(settings)
+  check_boosted_tree_settings(settings)
+  check_stopping_settings(settings)
+}
+
+# Its learner fits numbers, whatever the task.
+#' @export
+implied_task.copse_gradient_boost_learner <- function(learner) {
+  name <- named_loss(learner$settings)
+  if (isTRUE(name %in% losses$regression)) "regression"
+}
+
+#' @export
+training_job.copse_gradient_boost_learner <- function(learner, set, run) {
+  if (!calls_back(learner$settings)) boosting_job(learner, set, run)
+}
+
+#' @export
+train.copse_gradient_boost_learner <- function(learner, set, run) {
+  run_job(boosting_job(learner, set, run), run)
+}
+
+calls_back <- function(settings) {
+  is.function(settings$loss) || !is.null(settings$learner)
+}
+
+#' @export
+from_raw.copse_gradient_boost <- function(model, raw) {
+  link <- as_link(model, raw)
+  if (is_classification(model$response)) {
+    return(softmax(link))
+  }
+  if (model$loss$name %in% log_link_losses) link <- exp(link)
+  link[, which.min(abs((model$loss$quantiles %||% 0.5) - 0.5)), drop = FALSE]
+}
+
+#' @export
+predict_link.copse_gradient_boost <- function(model, table, run,
+                                              members = NULL) {
+  link <- as_link(model, raw_stages(model, table, run, members)[[1]])
+  if (is_classification(model$response)) {
+    present_logits(link, model$response)
+  } else if (ncol(link) == 1) {
+    link[, 1]
+  } else {
+    name_quantiles(link, model$loss$quantiles)
+  }
+}
+
+#' @export
+predict_quantiles.copse_gradient_boost <- function(model, table, run, quantiles,
+                                                   members = NULL) {
+  known <- model$loss$quantiles
+  if (is.null(known)) {
+    return(NextMethod())
+  }
+  places <- match(signif(quantiles %||% known, 10), signif(known, 10))
+  if (anyNA(places)) {
+    stop_argument(
+      "quantiles", paste("among those fitted:", toString(known)),
+      quantiles[is.na(places)][1]
+    )
+  }
+  link <- as_link(model, raw_stages(model, table, run, members)[[1]])
+  name_quantiles(link, known)[, places, drop = FALSE]
+}
+
+#' @export
+loss_by_member.copse_gradient_boost <- function(model, set, run) {
+  response <- loss_response(set, set$weights, model)
+  weight <- sum(set$weights %||% rep(1, length(set$y)))
+  counts <- seq_len(member_count(model))
+  unlist(raw_stages(model, set$table, run, counts, function(raw) {
+    call_core(core_loss(model$loss, response, raw))$total / weight
+  }))
+}
+
+#' @export
+curve_measure.copse_gradient_boost <- function(model) {
+  loss_measures[[model$loss$name]]
+}
+
+#' @export
+member.copse_gradient_boost <- function(model, i) {
+  ends <- c(0L, model$round_ends)
+  parts <- (ends[i] + 1L):ends[i + 1]
+  if (inherits(model, "copse_trees")) {
+    model$trees <- pick_trees(list(model$trees), 1L, parts)
+  }
+  fields <- c("members", "member_weights", "member_columns", "member_outputs")
+  for (field in intersect(fields, names(model))) {
+    model[[field]] <- model[[field]][parts]
+  }
+  model$round_ends <- length(parts)
+  model[c("held_out", "curve", "stopping", "signature")] <- list(NULL)
+  without_search(model)
+}
+
+#' @export
+member_scores.copse_gradient_boost <- function(model, i, table, run) {
+  member_scores.copse_model(model, i, table, run)
+}

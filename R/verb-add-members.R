@@ -1,0 +1,114 @@
+#' Continue a forest or a booster
+#'
+#' Adds trees, bags or rounds to a fitted model. The result is the model that
+#' asking for that many in the first place would have given, with the same seed.
+#'
+#' Forests, bagged trees and [gradient_boost()]'s built-in trees keep what they
+#' have and fit only the new members. Other models are fitted afresh. A booster
+#' that stopped early goes on from its best round, on all the rows, and so loses
+#' its held-out predictions.
+#'
+#' @inheritParams score
+#' @inheritParams cart
+#' @param object A model from [random_forest()], [extra_trees()], [bagging()],
+#'   [adaboost()] or [gradient_boost()].
+#' @param data The data that the model was fitted to, in the same order.
+#' @param n A whole number: how many members to add.
+#' @param weights,groups As they were in the fit. A column that was named then
+#'   need not be named again.
+#' @return The longer model.
+#' @examples
+#' fit <- gradient_boost(mpg ~ ., mtcars, rounds = 10)
+#' add_members(fit, mtcars, 20)
+#' @export
+add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
+                        groups = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  check_model(object)
+  object <- without_search(object)
+  learner <- object$learner
+  size <- size_setting(learner)
+  if (length(size) == 0 || is.null(object$signature)) {
+    stop_copse(
+      "argument", "This model cannot take more members.",
+      "Forests, bagging and boosters can, if fitted on their own."
+    )
+  }
+  check_count(n, "n", max = max_members - member_count(object))
+  run <- new_run(threads)
+  set <- repeated_set(object, data, y, enquo(weights), enquo(groups), run)
+  learner$settings[[size]] <- member_count(object) + as.double(n)
+  run <- with_progress(run, progress, learner$title)
+  continue_model(object, learner, set, run)
+}
+
+# Returns what training `learner`, which has more members, on `set` would.
+continue_model <- function(model, learner, set, run) UseMethod("continue_model")
+
+#' @export
+continue_model.copse_model <- function(model, learner, set, run) {
+  check_can_be_refitted(learner)
+  train_model(learner, set, run)
+}
+
+#' @export
+continue_model.copse_trees <- function(model, learner, set, run) {
+  job <- training_job(learner, set, run)
+  job$plan$first <- tree_count(model)
+  job$mark_out_of_bag <- FALSE
+  added <- call_core(core_run_jobs(list(job), run))[[1]]$trees
+  job$finish(list(trees = join_trees(list(model$trees, added))), run)
+}
+
+#' @export
+continue_model.copse_adaboost <- function(model, learner, set, run) {
+  if (model$stopped != "rounds") {
+    stop_copse("argument", paste("AdaBoost cannot go on:", why_stopped(model)))
+  }
+  continue_model.copse_model(model, learner, set, run)
+}
+
+#' @export
+continue_model.copse_gradient_boost <- function(model, learner, set, run) {
+  learner$settings[c("validation", "folds", "patience")] <- list(NULL)
+  learner$settings[names(model$chosen)] <- model$chosen
+  if (!inherits(model, "copse_trees")) {
+    return(continue_model.copse_model(model, learner, set, run))
+  }
+  check_can_be_refitted(learner)
+  settings <- learner$settings
+  settings$rounds <- settings$rounds - member_count(model)
+  longer <- run_job(boosting_job(learner, set, run, settings, model), run)
+  longer$trees <- join_trees(list(model$trees, longer$trees))
+  longer$round_ends <- c(model$round_ends, tree_count(model) + longer$round_ends)
+  longer
+}
+
+check_can_be_refitted <- function(x) {
+  if (inherits(x, "copse_not_kept")) {
+    stop_copse(
+      "argument",
+      "The model cannot go on, as it does not keep a `loss` or `validation` rows.",
+      "Fit it again with more members."
+    )
+  }
+  if (is.list(x)) lapply(x, check_can_be_refitted)
+}
+
+# The training set of a model, from the same data again.
+repeated_set <- function(model, data, y, weights, groups, run) {
+  rows <- read_rows(model, data, y, weights, run, "data", groups)
+  if (is.null(rows$y)) stop_no_response(model$response)
+  set <- c(model[c("schema", "response", "origin")], list(
+    table = rows$table, y = rows$y, weights = normalize_weights(rows$weights),
+    groups = encode_groups(rows$groups)
+  ))
+  set <- as_top_set(set, model$learner$settings$class_weights, model$seed, run)
+  if (!identical(set$signature, model$signature)) {
+    stop_copse(
+      "argument", "`data` is not what the model was fitted to.",
+      "Give the same rows in the same order, with any `weights` and `groups`."
+    )
+  }
+  set
+}

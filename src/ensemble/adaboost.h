@@ -1,0 +1,68 @@
+#ifndef COPSE_ENSEMBLE_ADABOOST_H_
+#define COPSE_ENSEMBLE_ADABOOST_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "base/context.h"
+#include "base/span.h"
+#include "data/binned.h"
+#include "data/response.h"
+#include "tree/settings.h"
+#include "tree/tree.h"
+
+namespace copse {
+
+enum class Algorithm : uint8_t { kSamme, kM1, kReal, kR2 };
+
+struct AdaBoostSettings {
+  Algorithm algorithm = Algorithm::kSamme;
+  double learning_rate = 1;
+  size_t rounds = 0;
+};
+
+// A member's predictions for the training rows. Rows that must get the same
+// ones, as those in a leaf do, share a cell.
+struct Predictions {
+  // A row for each cell, and a column for each class or just one.
+  std::vector<double> scores;
+  std::vector<uint32_t> cell_of_row;
+};
+
+// Fits the next member with these weights, whose mean is 1.
+using FitMember = std::function<void(View<double> weights, Predictions&)>;
+
+enum class Ending : uint8_t { kAllRounds, kPerfect, kNoBetterThanChance };
+
+struct AdaBoostFit {
+  // For each member. One that failed is left out or, if first, has alpha 0.
+  std::vector<double> errors;
+  std::vector<double> alphas;
+  // For classes: the ensemble's weighted share of training errors so far.
+  std::vector<double> curve;
+  Ending ending = Ending::kAllRounds;
+  double last_error = 0;
+};
+
+AdaBoostFit run_adaboost(const AdaBoostSettings& settings,
+                         const Response& response, const FitMember& fit_member,
+                         Context& context);
+
+// The same with trees as members, which it puts in `trees`.
+AdaBoostFit boost_trees(const AdaBoostSettings& settings,
+                        const Response& response, const BinnedTable& table,
+                        const TreeSettings& tree_settings, uint64_t seed,
+                        std::vector<Tree>& trees, Context& context);
+
+// For each row of `predictions`, which has a column for each member: the median
+// by the weights `alphas` of the first so many, for each of the ascending
+// `counts`. `medians` has a column for each count.
+void weighted_medians(View<double> predictions, View<double> alphas,
+                      View<int32_t> counts, Span<double> medians,
+                      Context& context);
+
+}  // namespace copse
+
+#endif  // COPSE_ENSEMBLE_ADABOOST_H_

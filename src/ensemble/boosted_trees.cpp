@@ -1,0 +1,167 @@
+#include "ensemble/boosted_trees.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "predict/sum.h"
+
+namespace copse {
+namespace {
+
+// Below this, a tree's leaves are not worth sharing among threads.
+constexpr size_t kLeastRowsForThreads = 8192;
+
+}  // namespace
+
+BoostedTrees::BoostedTrees(const Table& table,
+                           const BoostedTreeSettings& settings,
+                           double learning_rate, bool least_squares,
+                           Context& context)
+    : settings_(settings),
+      learning_rate_(learning_rate),
+      least_squares_(least_squares),
+      binned_(bin_table(table, settings.max_bins, context)),
+      striped_(binned_, table.rows, context),
+      growers_(context.threads()) {}
+
+void BoostedTrees::add_round(const Round& round, Context& context) {
+  const size_t outputs = round.loss.outputs();
+  const size_t first = trees_.size();
+  trees_.resize(first + outputs);
+  const auto grow_one = [&](size_t output, size_t worker) {
+    if (!growers_[worker]) {
+      growers_[worker] =
+          std::make_unique<GradientGrower>(striped_, settings_, context);
+    }
+    trees_[first + output] = grow(round, output, *growers_[worker], context);
+  };
+  // Whole trees share out better than their parts, if there are enough.
+  if (outputs >= 2 * context.threads()) {
+    context.parallel_for(outputs, grow_one);
+  } else {
+    for (size_t output = 0; output < outputs; ++output) grow_one(output, 0);
+  }
+
+  std::vector<TreeView> views;
+  for (size_t t = first; t < trees_.size(); ++t)
+    views.push_back(view_of(trees_[t]));
+  add_trees({views, outputs}, round.validation.table, round.validation.scores,
+            context);
+}
+
+Tree BoostedTrees::grow(const Round& round, size_t output,
+                        GradientGrower& grower, Context& context) const {
+  Draft& draft =
+      grower.grow(round.derivatives_of(output), round.training.response.weights,
+                  least_squares_, round.sample);
+  Tree tree;
+  std::vector<Leaf> leaves;
+  draft.write(tree, [&](size_t node) { leaves.push_back({node}); });
+  const auto for_each_leaf = [&](auto visit) {
+    const size_t together =
+        striped_.rows < kLeastRowsForThreads ? leaves.size() : 1;
+    context.for_blocks(leaves.size(), together, [&](size_t from, size_t to) {
+      for (size_t i = from; i < to; ++i) visit(leaves[i]);
+    });
+  };
+
+  for_each_leaf([&](Leaf& leaf) {
+    fit_leaf(round, output, grower.drawn_rows(leaf.node), leaf);
+  });
+  if (!settings_.monotone.empty()) make_monotone(draft, leaves);
+  double* scores = round.training.scores_of(output).data();
+  for_each_leaf([&](const Leaf& leaf) {
+    const double value = leaf.value;
+    for (const uint32_t row : grower.drawn_rows(leaf.node))
+      scores[row] += value;
+    for (const uint32_t row : grower.other_rows(leaf.node))
+      scores[row] += value;
+  });
+
+  for (const Leaf& leaf : leaves) {
+    tree.rows.push_back(
+        static_cast<int32_t>(grower.drawn_rows(leaf.node).size()));
+    tree.weights.push_back(leaf.weight);
+    tree.values.push_back(leaf.value);
+  }
+  if (round.loss.outputs() > 1)
+    tree.outputs.assign(leaves.size(), static_cast<int32_t>(output));
+  return tree;
+}
+
+// From sums in full precision, not those that chose the splits.
+void BoostedTrees::fit_leaf(const Round& round, size_t output,
+                            View<uint32_t> rows, Leaf& leaf) const {
+  const View<Derivative> derivatives = round.derivatives_of(output);
+  Derivative sum;
+  for (const uint32_t row : rows) sum += derivatives[row];
+  leaf.weight = std::max(sum.hessian, 1e-150);
+  if (round.loss.steps_by_residuals()) {
+    std::vector<Residual> residuals =
+        residuals_of(round.training.scored(), output, rows);
+    leaf.value = learning_rate_ * round.loss.step_of(output, residuals);
+  } else {
+    sum.gradient -= std::clamp(sum.gradient, -settings_.l1, settings_.l1);
+    leaf.value = learning_rate_ * round.loss.step(sum, settings_.l2);
+  }
+}
+
+// A constrained split is in order on average, but leaves further down may still
+// cross. So each keeps its two sides apart, at the midpoint of their means.
+void BoostedTrees::make_monotone(const Draft& draft,
+                                 std::vector<Leaf>& leaves) const {
+  struct Bounded {
+    double weight = 0;
+    double sum = 0;
+    double lowest = -std::numeric_limits<double>::infinity();
+    double highest = std::numeric_limits<double>::infinity();
+
+    double mean() const { return std::clamp(sum / weight, lowest, highest); }
+  };
+  std::vector<Bounded> nodes(draft.size());
+  for (const Leaf& leaf : leaves)
+    nodes[leaf.node] = {leaf.weight, leaf.weight * leaf.value};
+  for (size_t i = draft.size(); i-- > 0;) {
+    const size_t left = draft[i].children;
+    if (left == 0) continue;
+    nodes[i] = {nodes[left].weight + nodes[left + 1].weight,
+                nodes[left].sum + nodes[left + 1].sum};
+  }
+  for (size_t i = 0; i < draft.size(); ++i) {
+    if (draft[i].children == 0) continue;
+    Bounded& left = nodes[draft[i].children];
+    Bounded& right = nodes[draft[i].children + 1];
+    left.lowest = right.lowest = nodes[i].lowest;
+    left.highest = right.highest = nodes[i].highest;
+    const int direction = settings_.monotone[draft[i].column];
+    const bool parts_missing =
+        draft[i].threshold == std::numeric_limits<double>::infinity();
+    if (direction == 0 || parts_missing) continue;
+    const double middle = left.mean() / 2 + right.mean() / 2;
+    (direction > 0 ? left : right).highest = middle;
+    (direction > 0 ? right : left).lowest = middle;
+  }
+  for (Leaf& leaf : leaves) {
+    leaf.value = std::clamp(leaf.value, nodes[leaf.node].lowest,
+                            nodes[leaf.node].highest);
+  }
+}
+
+std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, size_t rounds,
+                                size_t outputs) {
+  std::vector<Tree> trees;
+  for (size_t round = 0; round < rounds; ++round) {
+    for (BoostedTrees* lane : lanes) {
+      for (size_t k = 0; k < outputs; ++k) {
+        trees.push_back(std::move(lane->trees()[round * outputs + k]));
+        for (double& value : trees.back().values)
+          value /= static_cast<double>(lanes.size());
+      }
+    }
+  }
+  return trees;
+}
+
+}  // namespace copse

@@ -1,0 +1,46 @@
+#include "loss/loss.h"
+
+#include <algorithm>
+
+namespace copse {
+
+double Loss::step(Derivative sum, double l2) const {
+  const double curvature = sum.hessian + l2;
+  return curvature > 1e-150 ? std::clamp(-sum.gradient / curvature,
+                                         -longest_step(), longest_step())
+                            : 0;
+}
+
+// Bisects by selection, which takes linear time where sorting would not.
+double weighted_quantile(std::vector<Residual>& residuals, double share) {
+  const auto by_value = [](const Residual& a, const Residual& b) {
+    return a.value < b.value;
+  };
+  const auto weight_of = [](const Residual* first, const Residual* last) {
+    double weight = 0;
+    for (; first != last; ++first) weight += first->weight;
+    return weight;
+  };
+  Residual* first = residuals.data();
+  Residual* const end = first + residuals.size();
+  const double total = weight_of(first, end);
+  const double rounding = total * 1e-11;
+  double wanted = share * total;
+  for (Residual* last = end; last - first > 1;) {
+    Residual* middle = first + (last - first) / 2;
+    std::nth_element(first, middle, last, by_value);
+    const double below = weight_of(first, middle);
+    if (below >= wanted - rounding) {
+      last = middle;
+    } else {
+      wanted -= below;
+      first = middle;
+    }
+  }
+  if (first->weight > wanted + rounding || first + 1 == end)
+    return first->value;
+  return first->value / 2 +
+         std::min_element(first + 1, end, by_value)->value / 2;
+}
+
+}  // namespace copse

@@ -1,0 +1,160 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "loss/row_loss.h"
+
+namespace copse {
+namespace {
+
+class Squared : public RowLoss<Squared> {
+ public:
+  static Derivative derivative(double truth, double score, size_t /*output*/) {
+    return {score - truth, 1};
+  }
+  static double value(double truth, double score, size_t /*output*/) {
+    return (score - truth) * (score - truth);
+  }
+};
+
+// The pinball loss, times `scale`.
+class Quantile : public RowLoss<Quantile> {
+ public:
+  Quantile(std::vector<double> quantiles, double scale)
+      : quantiles_(std::move(quantiles)), scale_(scale) {}
+
+  size_t outputs() const override { return quantiles_.size(); }
+
+  Derivative derivative(double truth, double score, size_t k) const {
+    const double slope = score > truth ? 1 - quantiles_[k] : -quantiles_[k];
+    return {score == truth ? 0 : scale_ * slope, 1};
+  }
+  double value(double truth, double score, size_t k) const {
+    return derivative(truth, score, k).gradient * (score - truth);
+  }
+
+  bool steps_by_residuals() const override { return true; }
+  bool has_unitless_gradient() const override { return true; }
+  double step_of(size_t k, std::vector<Residual>& residuals) const override {
+    return weighted_quantile(residuals, quantiles_[k]);
+  }
+
+ private:
+  std::vector<double> quantiles_;
+  double scale_;
+};
+
+class Huber : public RowLoss<Huber> {
+ public:
+  void prepare(const Scored& scored) override {
+    std::vector<Residual> sizes;
+    for (size_t row = 0; row < scored.rows(); ++row) {
+      const double size = std::abs(scored.truth(row) - scored.score(row));
+      // Rows that are fitted exactly must not close the bend on all others.
+      if (size > 0) sizes.push_back({size, scored.weight(row)});
+    }
+    bend_ = sizes.empty() ? 0 : weighted_quantile(sizes, 0.9);
+  }
+
+  Derivative derivative(double truth, double score, size_t /*output*/) const {
+    return {std::clamp(score - truth, -bend_, bend_), 1};
+  }
+  static double value(double truth, double score, size_t /*output*/) {
+    return std::abs(score - truth);
+  }
+
+  bool steps_by_residuals() const override { return true; }
+
+  // Friedman's one step from the median.
+  double step_of(size_t /*output*/,
+                 std::vector<Residual>& residuals) const override {
+    const double median = weighted_quantile(residuals, 0.5);
+    double sum = 0;
+    double weight = 0;
+    for (const Residual& residual : residuals) {
+      sum +=
+          residual.weight * std::clamp(residual.value - median, -bend_, bend_);
+      weight += residual.weight;
+    }
+    return median + sum / weight;
+  }
+
+ private:
+  double bend_ = 0;
+};
+
+class Tweedie : public RowLoss<Tweedie> {
+ public:
+  explicit Tweedie(double power) : power_(power) {}
+
+  Derivative derivative(double truth, double score, size_t /*output*/) const {
+    const double observed = truth * mean_to_the(1 - power_, score);
+    const double expected = mean_to_the(2 - power_, score);
+    return {expected - observed,
+            (2 - power_) * expected + (power_ - 1) * observed};
+  }
+
+  double value(double truth, double score, size_t /*output*/) const {
+    const auto log_likelihood = [&](double at) {
+      return (truth > 0 ? truth * integral(1 - power_, at) : 0) -
+             integral(2 - power_, at);
+    };
+    const double saturated = truth > 0 ? log_likelihood(std::log(truth)) : 0;
+    return 2 * (saturated - log_likelihood(score));
+  }
+
+  // The exact best step, since Newton's overshoots wildly on a log link. The
+  // penalty counts as that much observed and expected alike.
+  double step(Derivative sum, double l2) const override {
+    const double observed =
+        std::max(sum.hessian - (2 - power_) * sum.gradient, 0.0);
+    const double expected =
+        std::max(sum.hessian + (power_ - 1) * sum.gradient, 0.0);
+    if (observed == expected) return 0;
+    return std::clamp(std::log(observed + l2) - std::log(expected + l2),
+                      -kLongestLogStep, kLongestLogStep);
+  }
+  double longest_step() const override { return kLongestLogStep; }
+
+  std::vector<double> best_constant(const Response& response) const override {
+    const Scored rows{response, {}};
+    double sum = 0;
+    double weight = 0;
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      sum += rows.weight(row) * rows.truth(row);
+      weight += rows.weight(row);
+    }
+    return {std::log(std::max(sum / weight, 1e-100))};
+  }
+
+ private:
+  static double mean_to_the(double exponent, double score) {
+    return exponent == 0 ? 1 : std::exp(std::min(exponent * score, 300.0));
+  }
+  // Of exp(exponent * score), over the score.
+  static double integral(double exponent, double score) {
+    return exponent == 0 ? score : mean_to_the(exponent, score) / exponent;
+  }
+
+  double power_;
+};
+
+}  // namespace
+
+std::unique_ptr<Loss> squared_loss() { return std::make_unique<Squared>(); }
+
+std::unique_ptr<Loss> absolute_loss() {
+  return std::make_unique<Quantile>(std::vector<double>{0.5}, 2);
+}
+
+std::unique_ptr<Loss> huber_loss() { return std::make_unique<Huber>(); }
+
+std::unique_ptr<Loss> quantile_loss(std::vector<double> quantiles) {
+  return std::make_unique<Quantile>(std::move(quantiles), 1);
+}
+
+std::unique_ptr<Loss> tweedie_loss(double power) {
+  return std::make_unique<Tweedie>(power);
+}
+
+}  // namespace copse

@@ -1,0 +1,157 @@
+// Bindings for gradient boosting, and for adding up boosted trees.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "ensemble/boosted_trees.h"
+#include "ensemble/booster.h"
+#include "predict/sum.h"
+#include "r_jobs.h"
+#include "r_loss.h"
+#include "r_settings.h"
+
+namespace copse {
+namespace {
+
+// From list(table, response, scores), or NULL for no rows.
+BoostedRows as_boosted_rows(SEXP rows) {
+  if (Rf_isNull(rows) != FALSE) return {};
+  Table table = as_table(field(rows, "table"));
+  const Response response = as_response(field(rows, "response"), table.rows);
+  return {std::move(table), response,
+          Rcpp::as<std::vector<double>>(field(rows, "scores"))};
+}
+
+// Boosts what an R function fits. It takes the drawn rows and columns, and
+// their targets and weights, and returns its predictions for the training and
+// then the validation rows.
+class BoostedLearner : public WeakLearner {
+ public:
+  BoostedLearner(SEXP fit_member, double learning_rate, bool least_squares)
+      : fit_member_(fit_member),
+        learning_rate_(learning_rate),
+        least_squares_(least_squares) {}
+
+  void add_round(const Round& round, Context& /*context*/) override {
+    const RoundSample& sample = round.sample;
+    for (size_t k = 0; k < round.loss.outputs(); ++k) {
+      const WorkingResponse working =
+          working_response(round, k, least_squares_);
+      const auto predictions = Rcpp::as<std::vector<double>>(Rcpp::Function{
+          fit_member_}(
+          sample.drawn_rows,
+          std::vector<int>(sample.has_column.begin(), sample.has_column.end()),
+          working.targets, working.weights));
+      const double* next = predictions.data();
+      for (BoostedRows* rows : {&round.training, &round.validation}) {
+        for (double& score : rows->scores_of(k))
+          score += learning_rate_ * *next++;
+      }
+    }
+  }
+
+ private:
+  SEXP fit_member_;
+  double learning_rate_;
+  bool least_squares_;
+};
+
+class BoostingJob : public Job {
+ public:
+  explicit BoostingJob(SEXP job)
+      : settings_(as_boosted_tree_settings(field(job, "settings"))),
+        learning_rate_(Rcpp::as<double>(field(job, "learning_rate"))),
+        least_squares_(Rcpp::as<bool>(field(job, "least_squares"))),
+        schedule_{count_field(job, "first_round"), count_field(job, "rounds"),
+                  count_field(job, "patience"),
+                  Rcpp::as<bool>(field(job, "side_by_side"))} {
+    for (SEXP lane : Rcpp::List(field(job, "lanes"))) {
+      BoostedRows training = as_boosted_rows(field(lane, "training"));
+      auto loss = as_loss(field(job, "loss"), training.response.classes,
+                          field(lane, "own_loss"));
+      outputs_ = loss->outputs();
+      lanes_.push_back({Booster(std::move(training),
+                                as_boosted_rows(field(lane, "validation")),
+                                std::move(loss), as_bags(field(lane, "plan"))),
+                        nullptr});
+      if (Rf_isNull(field(lane, "fit_member")) == FALSE) {
+        lanes_.back().learner = std::make_unique<BoostedLearner>(
+            field(lane, "fit_member"), learning_rate_, least_squares_);
+      }
+    }
+  }
+
+  size_t steps() const override { return schedule_.rounds; }
+
+  void run(Context& context) override {
+    std::vector<BoostedTrees*> growers;
+    for (Lane& lane : lanes_) {
+      if (schedule_.first_round == 0)
+        starts_.push_back(lane.booster.start(context));
+      if (lane.learner) continue;
+      auto trees = std::make_unique<BoostedTrees>(lane.booster.training().table,
+                                                  settings_, learning_rate_,
+                                                  least_squares_, context);
+      growers.push_back(trees.get());
+      lane.learner = std::move(trees);
+    }
+    course_ = run_rounds(lanes_, schedule_, context);
+    trees_ = average_lanes(growers, course_.rounds, outputs_);
+    lanes_.clear();
+  }
+
+  Rcpp::List result(Context& context) override {
+    using Rcpp::Named;
+    return Rcpp::List::create(
+        Named("trees") = to_r_trees(trees_, context), Named("starts") = starts_,
+        Named("rounds") = static_cast<int>(course_.rounds),
+        Named("curve") = course_.curve,
+        Named("best_scores") = course_.best_scores);
+  }
+
+ private:
+  BoostedTreeSettings settings_;
+  double learning_rate_;
+  bool least_squares_;
+  Schedule schedule_;
+  size_t outputs_ = 1;
+  std::vector<Lane> lanes_;
+  std::vector<std::vector<double>> starts_;
+  Course course_;
+  std::vector<Tree> trees_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_boosting_job(SEXP job) {
+  return std::make_unique<BoostingJob>(job);
+}
+
+}  // namespace copse
+
+// `start` plus trees `first` to `last`, counted from 1. `factors` has one for
+// every tree of the model, or is NULL.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_add_trees(SEXP trees, int first, int last,
+                                   SEXP factors, const std::string& reading,
+                                   SEXP table, const Rcpp::NumericMatrix& start,
+                                   SEXP run) {
+  using namespace copse;
+  Context context = as_context(run);
+  const Table data = as_table(table);
+  const std::vector<TreeView> views =
+      as_trees(trees, first - 1, last - first + 1);
+  View<double> weights = view<double>(factors);
+  require_intact(
+      static_cast<size_t>(start.nrow()) == data.rows &&
+          (weights.empty() || static_cast<size_t>(last) <= weights.size()),
+      "its trees do not match their weights");
+  if (!weights.empty()) weights = weights.slice(first - 1, last);
+  Rcpp::NumericMatrix sums = new_scores(data.rows, start.ncol());
+  std::copy(start.begin(), start.end(), sums.begin());
+  add_trees({views, static_cast<size_t>(start.ncol()), as_leaf_reading(reading),
+             weights},
+            data, span_of(sums), context);
+  return sums;
+}

@@ -1,0 +1,90 @@
+#ifndef COPSE_TREE_GRADIENT_GROWER_H_
+#define COPSE_TREE_GRADIENT_GROWER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/context.h"
+#include "base/span.h"
+#include "loss/loss.h"
+#include "tree/draft.h"
+#include "tree/gradient_sums.h"
+#include "tree/histograms.h"
+#include "tree/row_partition.h"
+#include "tree/settings.h"
+#include "tree/stripes.h"
+
+namespace copse {
+
+// The rows and columns of one round of boosting. All lists ascend.
+struct RoundSample {
+  std::vector<uint32_t> drawn_rows;
+  // These only follow the splits, so that their scores can be updated.
+  std::vector<uint32_t> other_rows;
+  std::vector<uint8_t> has_column;
+};
+
+// Grows the shape of a boosted tree, best split first. The values of its leaves
+// are left to the caller.
+class GradientGrower {
+ public:
+  GradientGrower(const StripedTable& table, const BoostedTreeSettings& settings,
+                 Context& context);
+
+  // The derivatives are weighted. Unless `least_squares` is false, the weights
+  // (1 if empty) take the place of the hessians.
+  Draft& grow(View<Derivative> derivatives, View<double> weights,
+              bool least_squares, const RoundSample& sample);
+
+  // The rows that reach a node of the last draft.
+  View<uint32_t> drawn_rows(size_t node) const {
+    return drawn_.rows(draft_[node].from, draft_[node].to);
+  }
+  View<uint32_t> other_rows(size_t node) const {
+    return others_.rows(states_[node].others_from, states_[node].others_to);
+  }
+
+ private:
+  struct State {
+    Histograms::Node search;
+    size_t others_from = 0;
+    size_t others_to = 0;
+    // Under interaction constraints: the columns split on above, and those that
+    // may follow them.
+    std::vector<uint32_t> path;
+    std::vector<uint8_t> allowed;
+  };
+
+  Sums quantize(View<Derivative> derivatives, View<double> weights,
+                bool least_squares);
+  void add_node(size_t from, size_t to, uint32_t depth, Sums total);
+  void open(size_t node, bool has_room);
+  void offer(size_t node);
+  size_t take_candidate();
+  void split(size_t node, bool has_room);
+  void fill_sides(const Split& split, bool left_is_heavier);
+  void restrict_columns(const State& parent, uint32_t column,
+                        State& child) const;
+
+  const StripedTable& table_;
+  const BoostedTreeSettings& settings_;
+  Context& context_;
+  const RoundSample* sample_ = nullptr;
+  bool weighted_ = false;
+  FixedPoint units_;
+  std::vector<Sums> of_row_;
+  Histograms histograms_;
+  RowPartition drawn_;
+  RowPartition others_;
+  Draft draft_;
+  std::vector<State> states_;
+  std::vector<size_t> candidates_;
+  // Scratch space for one split: each code's side, and a sparse column's codes.
+  std::vector<uint8_t> goes_left_;
+  std::vector<uint32_t> expanded_codes_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_GRADIENT_GROWER_H_

@@ -1,0 +1,80 @@
+#ifndef COPSE_TREE_GRADIENT_SUMS_H_
+#define COPSE_TREE_GRADIENT_SUMS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "loss/loss.h"
+
+namespace copse {
+
+// The gradient, hessian and number of some rows, in fixed point. Integers
+// subtract exactly, and their sums cannot depend on order or threads.
+struct alignas(16) Sums {
+  int64_t gradient = 0;
+  // The hessian in the high bits, and the row count in the low ones.
+  int64_t hessian_and_rows = 0;
+
+  bool empty() const { return hessian_and_rows == 0; }
+  Sums operator+(Sums other) const {
+    return {gradient + other.gradient,
+            hessian_and_rows + other.hessian_and_rows};
+  }
+  void operator+=(Sums other) { *this = *this + other; }
+  Sums operator-(Sums other) const {
+    return {gradient - other.gradient,
+            hessian_and_rows - other.hessian_and_rows};
+  }
+};
+
+// The units of one tree's Sums. They are set by the totals over all rows, so
+// nothing can overflow, and an outlier costs the other rows few of their bits.
+class FixedPoint {
+ public:
+  FixedPoint() = default;
+
+  // `magnitudes` sums the absolute gradients, and the hessians.
+  FixedPoint(size_t rows, Derivative magnitudes) {
+    while (rows >> row_bits_ != 0) ++row_bits_;
+    constexpr double kRange = 0x1p61;
+    constexpr double kLeast = 1e-280;
+    if (magnitudes.gradient > kLeast)
+      per_gradient_ = kRange / magnitudes.gradient;
+    if (magnitudes.hessian > kLeast) {
+      per_hessian_ = kRange / static_cast<double>(int64_t{1} << row_bits_) /
+                     magnitudes.hessian;
+    }
+  }
+
+  // The hessian rounds up, so that no set of rows is without curvature.
+  Sums of_row(Derivative derivative) const {
+    const int64_t hessian =
+        static_cast<int64_t>(derivative.hessian * per_hessian_) + 1;
+    return {static_cast<int64_t>(derivative.gradient * per_gradient_),
+            (hessian << row_bits_) + 1};
+  }
+
+  size_t rows(Sums sums) const {
+    return static_cast<size_t>(sums.hessian_and_rows) &
+           ((size_t{1} << row_bits_) - 1);
+  }
+
+  // In units, of which there are per_gradient() and per_hessian() to 1.
+  static double gradient(Sums sums) {
+    return static_cast<double>(sums.gradient);
+  }
+  double hessian(Sums sums) const {
+    return static_cast<double>(sums.hessian_and_rows >> row_bits_);
+  }
+  double per_gradient() const { return per_gradient_; }
+  double per_hessian() const { return per_hessian_; }
+
+ private:
+  int row_bits_ = 0;
+  double per_gradient_ = 1;
+  double per_hessian_ = 1;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_GRADIENT_SUMS_H_

@@ -1,0 +1,73 @@
+#ifndef COPSE_TREE_STRIPES_H_
+#define COPSE_TREE_STRIPES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/context.h"
+#include "base/span.h"
+#include "data/binned.h"
+#include "tree/gradient_sums.h"
+
+namespace copse {
+
+// A few columns stored row by row, whose histograms fit in the cache together.
+// A histogram has a cell for each code of each column.
+class Stripe {
+ public:
+  struct Member {
+    uint32_t column;
+    uint32_t first_cell;
+    uint32_t cells;
+    // In a listed stripe, the code that is left out and found by subtraction.
+    uint32_t common_code;
+  };
+
+  // A listed stripe stores each row's cells, for columns that are mostly one
+  // value or have too many codes for a byte. Any other stores bytes.
+  explicit Stripe(bool listed) : listed_(listed) {}
+
+  void add_column(const BinnedColumn& column, uint32_t number,
+                  uint32_t common_code);
+  void store(const BinnedTable& table, size_t rows, Context& context);
+
+  View<Member> members() const { return members_; }
+  size_t cell_count() const { return cell_count_; }
+  size_t stored_count() const { return bytes_.size() + listed_cells_.size(); }
+
+  // Sets `cells` to the histogram of `rows`, short of what complete() adds.
+  void accumulate(View<uint32_t> rows, const Sums* of_row, Sums* cells) const;
+  void complete(Sums total, Sums* cells) const;
+
+ private:
+  void store_lists(const BinnedTable& table, size_t rows);
+  void accumulate_bytes(View<uint32_t> rows, const Sums* of_row,
+                        Sums* cells) const;
+  void accumulate_lists(View<uint32_t> rows, const Sums* of_row,
+                        Sums* cells) const;
+
+  bool listed_;
+  std::vector<Member> members_;
+  uint32_t cell_count_ = 0;
+  std::vector<uint8_t> bytes_;
+  std::vector<size_t> list_starts_;
+  std::vector<uint32_t> listed_cells_;
+};
+
+// The columns that vary, in stripes, whose histograms lie end to end.
+struct StripedTable {
+  StripedTable(const BinnedTable& binned, size_t row_count, Context& context);
+
+  const BinnedTable& columns;
+  size_t rows;
+  std::vector<Stripe> stripes;
+  // For each stripe, and then the total.
+  std::vector<size_t> first_cells{0};
+  // How many cells a row adds to, on average.
+  double cells_per_row = 0;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_STRIPES_H_

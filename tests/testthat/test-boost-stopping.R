@@ -1,0 +1,83 @@
+test_that("a validation table stops at the best round, after `patience` more", {
+  rows <- contract_rows("regression", 200)
+  rows$w <- 0.5 + scatter(1:200, 13)
+  train <- rows[1:120, ]
+  held <- rows[121:200, ]
+  boost <- function(...) {
+    gradient_boost(y ~ ., train, learning_rate = 0.3, weights = w, ...)
+  }
+  long <- boost(rounds = 100)
+  losses <- vapply(1:100, function(k) {
+    weighted.mean((predict(long, held, members = k) - held$y)^2, held$w)
+  }, 0)
+  expect_equal(learning_curve(long, held)$loss, losses)
+  best <- which.min(losses)
+  for (validation in list(held, list(x = held[-5], y = held$y))) {
+    model <- boost(rounds = 100, validation = validation, patience = 20)
+    expect_equal(learning_curve(model)$loss, losses[seq_len(best + 20)])
+    expect_identical(predict(model, held), predict(long, held, members = best))
+    expect_false(any(vapply(parts_within(model), is.data.frame, NA)))
+  }
+  expect_refusal(boost(validation = held[-5]), "missing_column", "`validation`")
+  expect_refusal(boost(rounds = 9, patience = 3), "argument", "`validation`")
+  expect_refusal(boost(validation = 20), "argument", "share")
+})
+
+test_that("a share is held out by class, and the rest is learnt from", {
+  boost <- function(...) {
+    gradient_boost(Species ~ ., min_leaf = 5, learning_rate = 0.1, ...)
+  }
+  model <- boost(iris, validation = 0.2, seed = 1)
+  held <- !is.na(predict(model))
+  expect_true(all(table(iris$Species[held]) == 10))
+  alone <- boost(iris[!held, ], rounds = length(members(model)))
+  expect_equal(scores_of(model, iris), scores_of(alone, iris))
+  expect_equal(scores_of(model)[held, ], scores_of(alone, iris[held, ]))
+
+  groups <- rep(1:30, 5)
+  held <- !is.na(predict(boost(iris, validation = 0.2, groups = groups)))
+  expect_identical(held, held[1:30][groups])
+})
+
+test_that("with folds, the model is the mean of the folds' models", {
+  train <- contract_rows("binary")
+  labels <- rep(1:3, 40)
+  for (base in list(NULL, linear_model())) {
+    boost <- function(...) {
+      gradient_boost(
+        y ~ ., ...,
+        learner = base, learning_rate = 0.3, min_leaf = if (is.null(base)) 5
+      )
+    }
+    model <- boost(train, folds = labels, patience = 3)
+    links <- vapply(1:3, function(k) {
+      alone <- boost(train[labels != k, ], rounds = length(members(model)))
+      predict(alone, train, type = "link")
+    }, numeric(120))
+    expect_equal(predict(model, train, type = "link"), rowMeans(links))
+    expect_equal(scores_of(model)[, 2], plogis(links[cbind(1:120, labels)]))
+    expect_equal(
+      min(learning_curve(model)$loss), score(model, metric = "log_loss")[[1]]
+    )
+  }
+})
+
+test_that("a booster's members are its rounds", {
+  model <- gradient_boost(mpg ~ ., mtcars, rounds = 4)
+  steps <- as.matrix(predict(model, mtcars, "members")) - mean(mtcars$mpg)
+  expect_equal(predict(model, mtcars), mean(mtcars$mpg) + rowSums(steps))
+  nodes <- tree_table(model, 3)
+  expect_equal(
+    sort(nodes$prediction[nodes$leaf]), sort(unique(unname(steps[, 3])))
+  )
+})
+
+test_that("a grid over rounds scores as separate fits do", {
+  for (base in list(gradient_boost(), gradient_boost(folds = 2), adaboost())) {
+    rounds <- c(2, 9, 5)
+    tuned <- grid_search(base, vs ~ ., mtcars, list(rounds = rounds), seed = 1)
+    learners <- lapply(rounds, function(n) update(base, rounds = n))
+    alone <- cross_validate(learners, vs ~ ., mtcars, seed = 1)
+    expect_equal(tuned$candidates$score, alone$score)
+  }
+})
