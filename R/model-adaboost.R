@@ -23,8 +23,9 @@
 #'
 #' A perfect member ends the loop, and outvotes the others. So does one whose
 #' error is `1 - 1 / K` or more (1/2 for `"m1"` and `"r2"`), which is left out;
-#' if that is the first, it is an error. The model prints why it stopped, and
-#' [learning_curve()] has each round's `error` and `alpha`.
+#' if that is the first, it is an error, except that `"r2"` keeps it alone. The
+#' model prints why it stopped, and [learning_curve()] has each round's `error`
+#' and `alpha`.
 #'
 #' @inheritParams cart
 #' @param learner A [learner][copse-learners]: what to fit in each round. One

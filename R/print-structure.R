@@ -97,7 +97,7 @@ why_stopped <- function(model) {
   switch(model$stopped,
     perfect = "the last member made no error.",
     chance = sprintf(
-      "the next member's error, %.3f, was too high.", model$last_error
+      "a member's error, %.3f, was too high.", model$last_error
     )
   )
 }

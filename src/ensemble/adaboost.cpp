@@ -46,7 +46,10 @@ class AdaBoost {
         fit.ending = Ending::kNoBetterThanChance;
         if (!fit.alphas.empty()) break;
       }
-      double alpha = fit.ending == Ending::kAllRounds ? alpha_of(error) : 0;
+      // Alone, a regression is of use however even its errors are.
+      const double if_failed = is(Algorithm::kR2) ? 1 : 0;
+      double alpha =
+          fit.ending == Ending::kAllRounds ? alpha_of(error) : if_failed;
       if (error == 0) {
         fit.ending = Ending::kPerfect;
         // In the limit its alpha is infinite, and so outweighs all others.

@@ -37,7 +37,7 @@ using FitMember = std::function<void(View<double> weights, Predictions&)>;
 enum class Ending : uint8_t { kAllRounds, kPerfect, kNoBetterThanChance };
 
 struct AdaBoostFit {
-  // For each member. One that failed is left out or, if first, has alpha 0.
+  // For each member. One that failed is left out, unless it is the first.
   std::vector<double> errors;
   std::vector<double> alphas;
   // For classes: the ensemble's weighted share of training errors so far.

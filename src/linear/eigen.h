@@ -1,6 +1,9 @@
 #ifndef COPSE_LINEAR_EIGEN_H_
 #define COPSE_LINEAR_EIGEN_H_
 
+// Eigen's own warnings would fill thousands of lines of every installation.
+#pragma GCC system_header
+
 // Threads are ours to start, so that they cannot change a sum's order.
 #define EIGEN_DONT_PARALLELIZE
 

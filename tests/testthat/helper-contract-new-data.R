@@ -90,7 +90,7 @@ contract_on_new_labels <- function(subject) {
   contract_case(subject, "a tie goes to the first class", tasks = class_tasks, {
     # Samples of rows would break the tie, so it is set up in the scores.
     for (classes in list(c("a", "b"), c("b", "a"))) {
-      train$y <- factor(c("a", "b"), classes)
+      train$y <- factor(c("a", "b")[1 + (train$size > 5)], classes)
       model <- subject$fit(y ~ ., train)
       expect_identical(
         present_scores(matrix(0.5, 20, 2), model, "response"),
