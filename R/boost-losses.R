@@ -59,6 +59,12 @@ name_quantiles <- function(values, quantiles) {
   values
 }
 
+# Several quantiles need a middle one, to serve as the plain prediction.
+with_median <- function(quantiles) {
+  has_point <- length(quantiles) == 1 || any(abs(quantiles - 0.5) < 1e-9)
+  sort(c(quantiles, if (!has_point) 0.5))
+}
+
 # A user's loss is reported as the task's default.
 resolve_loss <- function(settings, set, present) {
   name <- choose_by_task(named_loss(settings), "loss", losses, set)
@@ -79,7 +85,7 @@ resolve_loss <- function(settings, set, present) {
   centred <- name %in% location_losses && !own && is.null(set$table$offset)
   list(
     name = name, own = own,
-    quantiles = if (name == "quantile") sort(settings$quantiles %||% 0.5),
+    quantiles = if (name == "quantile") with_median(settings$quantiles),
     power = if (name == "tweedie") settings$power %||% 1.5,
     centre = if (centred) typical_value(set$y) else 0
   )

@@ -25,8 +25,8 @@
 #' A regression loss makes a 0/1 response a quantity. Huber's loss is squared up
 #' to the 90% quantile of each round's absolute residuals, and is reported as
 #' the absolute error. Several quantiles are sorted so that they never cross:
-#' `predict(type = "quantile")` gives them all, and `predict()` the one nearest
-#' to the median.
+#' `predict(type = "quantile")` gives them, and `predict()` the median, which is
+#' fitted beside them.
 #'
 #' `offset()` in the formula is added on the scale of the link, as in [glm()]:
 #' `claims ~ age + offset(log(years))`.
@@ -184,7 +184,8 @@ predict_quantiles.copse_gradient_boost <- function(model, table, run, quantiles,
   if (is.null(known)) {
     return(NextMethod())
   }
-  places <- match(signif(quantiles %||% known, 10), signif(known, 10))
+  quantiles <- quantiles %||% sort(model$learner$settings$quantiles %||% known)
+  places <- match(signif(quantiles, 10), signif(known, 10))
   if (anyNA(places)) {
     stop_argument(
       "quantiles", paste("among those fitted:", toString(known)),

@@ -32,6 +32,9 @@ test_contract <- function(learner,
 contract_case <- function(subject, description, code, tasks = subject$tasks,
                           each_task = FALSE, applies = TRUE) {
   code <- substitute(code)
+  if (subject$wrapped) code <- bquote({
+    without_foreign_warnings(.(code))
+  })
   tasks <- if (applies) intersect(tasks, subject$tasks)
   for (task in utils::head(tasks, if (each_task) Inf else 1)) {
     given <- list(
@@ -40,6 +43,13 @@ contract_case <- function(subject, description, code, tasks = subject$tasks,
     title <- sprintf("%s, %s: %s", subject$name, task, description)
     eval(bquote(test_that(.(title), .(code))), given, parent.frame())
   }
+}
+
+# A wrapped model may warn of separable classes and the like.
+without_foreign_warnings <- function(code) {
+  withCallingHandlers(code, simpleWarning = function(w) {
+    invokeRestart("muffleWarning")
+  })
 }
 
 # contract_case() gives it a value. It is declared here for the linter.

@@ -20,13 +20,14 @@ contenders <- function(workload) {
     },
     lightgbm = lightgbm,
     quantized = function(train) lightgbm(train, use_quantized_grad = TRUE),
-    # It has no least number of rows in a leaf, only a least hessian.
+    # It limits a leaf's hessian, not its rows. For classes this is LightGBM's
+    # limit, so that both grow their 63 leaves.
     xgboost = function(train) {
       peer_xgboost(
         train,
         eta = 0.1, max_leaves = 63, max_depth = 0, grow_policy = "lossguide",
         tree_method = "hist", lambda = 1, max_bin = 255,
-        min_child_weight = if (is.factor(train$y)) 1 else 20
+        min_child_weight = if (is.factor(train$y)) 1e-3 else 20
       )
     }
   )
