@@ -79,7 +79,8 @@ resolve_loss <- function(settings, set, present) {
   }
   if (!is.null(set$table$offset) && name %in% c("softmax", "exponential")) {
     stop_term(
-      set$response$offset$label, sprintf("is not supported by the %s loss", name)
+      set$response$offset$label,
+      sprintf("is not supported by the %s loss", name)
     )
   }
   centred <- name %in% location_losses && !own && is.null(set$table$offset)
@@ -147,7 +148,9 @@ as_link <- function(model, raw) {
     ncol(raw) == loss_outputs(loss, present_classes(model))
   if (!sound) stop_damaged("its loss does not match its scores")
   if (is_classification(model$response)) {
-    return(class_logits(if (loss$name == "exponential") 2 * raw else raw, model))
+    return(
+      class_logits(if (loss$name == "exponential") 2 * raw else raw, model)
+    )
   }
   if (ncol(raw) > 1) {
     raw <- matrix(raw[order(row(raw), raw)], ncol = ncol(raw), byrow = TRUE)

@@ -86,16 +86,21 @@ read_validation <- function(validation, set, run) {
   if (is.null(rows$y)) {
     stop_copse(
       "missing_column",
-      sprintf("`validation` lacks the response %s.", quote_name(set$response$name)),
+      sprintf(
+        "`validation` lacks the response %s.", quote_name(set$response$name)
+      ),
       "Add that column, or give `validation = list(x = , y = )`."
     )
   }
   # Its classes weigh as they do in training.
   factors <- if (is_classification(set$response)) {
-    ratios <- (set$fit_weights %||% 1) / (set$weights %||% rep(1, length(set$y)))
+    case_weights <- set$weights %||% rep(1, length(set$y))
+    ratios <- (set$fit_weights %||% 1) / case_weights
     ratios[match(rows$y, set$y, nomatch = 1)]
   }
-  rows$fit_weights <- normalize_weights((rows$weights %||% 1) * (factors %||% 1))
+  rows$fit_weights <- normalize_weights(
+    (rows$weights %||% 1) * (factors %||% 1)
+  )
   rows
 }
 

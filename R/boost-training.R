@@ -33,13 +33,17 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
     ))
     if (is.null(settings$learner)) {
       class <- "copse_trees"
-      parts <- c(parts, list(trees = result$trees, tree_settings = tree_settings))
+      parts <- c(
+        parts, list(trees = result$trees, tree_settings = tree_settings)
+      )
     } else {
       class <- "copse_ensemble"
       parts <- c(parts, gather_steps(lanes, result$rounds, outputs, chosen))
     }
     classes <- c("copse_gradient_boost", "copse_boosted", class)
-    with_stopping(new_model(learner, set, parts, classes), set, stopping, result)
+    with_stopping(
+      new_model(learner, set, parts, classes), set, stopping, result
+    )
   }
   list(
     kind = "boosting", settings = tree_settings, loss = outline$loss,

@@ -95,7 +95,9 @@ check_are_predictors <- function(names, argument, set) {
   for (name in setdiff(names, known)) {
     stop_copse(
       "argument",
-      sprintf("`%s` names %s, which is no predictor.", argument, quote_name(name)),
+      sprintf(
+        "`%s` names %s, which is no predictor.", argument, quote_name(name)
+      ),
       suggest_name(name, known)
     )
   }

@@ -16,7 +16,8 @@ coef.copse_model <- function(object, ...) {
 #' @export
 fitted.copse_model <- function(object, ...) {
   stop_no_such_verb(
-    "fitted", "Use `predict(model, data)`, or `predict(model)` for held-out rows."
+    "fitted",
+    "Use `predict(model, data)`, or `predict(model)` for held-out rows."
   )
 }
 
@@ -28,6 +29,7 @@ residuals.copse_model <- function(object, ...) {
 #' @export
 update.copse_model <- function(object, ...) {
   stop_no_such_verb(
-    "update", "Update its learner, as `update(model$learner)`, and `fit()` that."
+    "update",
+    "Update its learner, as `update(model$learner)`, and `fit()` that."
   )
 }

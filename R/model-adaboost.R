@@ -79,7 +79,8 @@ check_settings.copse_adaboost_learner <- function(learner) {
 
 #' @export
 implied_task.copse_adaboost_learner <- function(learner) {
-  if (identical(learner$settings$algorithm, "r2")) "regression" else NextMethod()
+  regresses <- identical(learner$settings$algorithm, "r2")
+  if (regresses) "regression" else NextMethod()
 }
 
 #' @export

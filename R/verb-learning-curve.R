@@ -29,7 +29,8 @@ learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
   } else {
     run <- new_run(threads)
     set <- evaluation_set(object, data, y, enquo(weights), run)
-    curve <- with_curve(object, loss_by_member(object, set, run), set$basis)$curve
+    losses <- loss_by_member(object, set, run)
+    curve <- with_curve(object, losses, set$basis)$curve
   }
   columns <- list(member = seq_along(curve$loss), loss = curve$loss)
   if (inherits(object, "copse_adaboost")) {

@@ -82,7 +82,9 @@ probability_columns <- function(scores, response) {
 # Lined up with the user's data, including the rows that training dropped.
 held_out_scores <- function(model, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
-  unkept <- c("members", "quantile", if (inherits(model, "copse_boosted")) "link")
+  unkept <- c(
+    "members", "quantile", if (inherits(model, "copse_boosted")) "link"
+  )
   if (type %in% unkept || !is.null(members)) {
     stop_copse(
       "argument", "`newdata` is needed for this `type`, or for some `members`.",

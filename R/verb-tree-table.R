@@ -23,9 +23,9 @@
 #'   * `impurity`: Gini impurity, entropy in bits, or variance.
 #'   * `prediction` and, for each class, its share as `prob_<class>`.
 #'
-#'   In a tree of [gradient_boost()], `prediction` is what a leaf adds to the raw
-#'   score, `weight` is the sum of the hessians, and `impurity` is the variance
-#'   of the leaves below.
+#'   In a tree of [gradient_boost()], `prediction` is what a leaf adds to the
+#'   raw score, `weight` is the sum of the hessians, and `impurity` is the
+#'   variance of the leaves below.
 #' @examples
 #' nodes <- tree_table(cart(Species ~ ., iris, max_depth = 2))
 #' nodes
@@ -82,7 +82,9 @@ as_single_tree <- function(model) {
   if (!inherits(model, "copse_cart")) {
     stop_copse(
       "argument",
-      sprintf("That model or member is no single tree, but: %s.", model$learner$title),
+      sprintf(
+        "That model or member is no single tree, but: %s.", model$learner$title
+      ),
       "`members()` takes an ensemble apart."
     )
   }

@@ -6,7 +6,7 @@
 \alias{copse-package}
 \title{copse: Fast Ensemble Learning on Data Frames}
 \description{
-Decision trees, random forests, and bagging, voting and stacking of any model, with cross-validation, grid search and a threaded 'C++' core. Models take data frames as they come, with text, factors, dates and missing values, and match new data to the training data by name and label. Methods follow Breiman (2001) \doi{10.1023/A:1010933404324} and Geurts, Ernst and Wehenkel (2006) \doi{10.1007/s10994-006-6226-1}.
+Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, voting and stacking of any model, with cross-validation, grid search and a threaded 'C++' core. Models take data frames as they come, with text, factors, dates and missing values, and match new data to the training data by name and label. Methods follow Breiman (2001) \doi{10.1023/A:1010933404324} and Geurts, Ernst and Wehenkel (2006) \doi{10.1007/s10994-006-6226-1}.
 }
 \section{Where to start}{
 

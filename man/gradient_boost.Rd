@@ -167,8 +167,8 @@ held-out rows, and the model prints what it chose.
 A regression loss makes a 0/1 response a quantity. Huber's loss is squared up
 to the 90\% quantile of each round's absolute residuals, and is reported as
 the absolute error. Several quantiles are sorted so that they never cross:
-\code{predict(type = "quantile")} gives them all, and \code{predict()} the one nearest
-to the median.
+\code{predict(type = "quantile")} gives them, and \code{predict()} the median, which is
+fitted beside them.
 
 \code{offset()} in the formula is added on the scale of the link, as in \code{\link[=glm]{glm()}}:
 \code{claims ~ age + offset(log(years))}.

@@ -37,9 +37,9 @@ weight, on a scale where the mean row weighs 1.
 \item \code{prediction} and, for each class, its share as \verb{prob_<class>}.
 }
 
-In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, \code{prediction} is what a leaf adds to the raw
-score, \code{weight} is the sum of the hessians, and \code{impurity} is the variance
-of the leaves below.
+In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, \code{prediction} is what a leaf adds to the
+raw score, \code{weight} is the sum of the hessians, and \code{impurity} is the
+variance of the leaves below.
 }
 \description{
 The nodes of a tree

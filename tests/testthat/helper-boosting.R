@@ -9,7 +9,10 @@ plain_boost <- function(x, derivatives, start, rounds, rate, depth,
     total <- colSums(d[rows, , drop = FALSE])
     best <- list(gain = min_gain)
     for (column in if (depth > 0) x) {
-      left <- apply(rbind(rowsum(cbind(d[rows, , drop = FALSE], 1), column[rows]), 0), 2, cumsum)
+      left <- apply(
+        rbind(rowsum(cbind(d[rows, , drop = FALSE], 1), column[rows]), 0), 2,
+        cumsum
+      )
       gains <- worth(left[, 1], left[, 2]) - worth(total[1], total[2]) +
         worth(total[1] - left[, 1], total[2] - left[, 2])
       gains[pmin(left[, 3], length(rows) - left[, 3]) < min_leaf] <- -Inf
@@ -44,7 +47,9 @@ gap_to_plain_boost <- function(x, y, w = rep(1, length(y)), rounds = 5,
     cbind(w * (stats::plogis(score) - y), w * stats::dlogis(score))
   }
   if (is.logical(y)) start <- stats::qlogis(start)
-  expected <- plain_boost(x, derivatives, start, rounds, 0.3, depth, min_leaf, ...)
+  expected <- plain_boost(
+    x, derivatives, start, rounds, 0.3, depth, min_leaf, ...
+  )
   model <- copse::gradient_boost(
     x = x, y = y, weights = w, rounds = rounds, learning_rate = 0.3,
     max_depth = depth, min_leaf = min_leaf, ...

@@ -34,7 +34,9 @@ plain_adaboost <- function(data, base, algorithm, rate, rounds, w) {
       miss <- rowSums(vote * truth) == 0
     }
     error <- sum(w * miss)
-    alpha <- rate * log((1 - error) / error * if (algorithm == "samme") k - 1 else 1)
+    alpha <- rate * log(
+      (1 - error) / error * if (algorithm == "samme") k - 1 else 1
+    )
     if (algorithm == "real") {
       alpha <- rate
       vote <- log(pmax(own, 1e-15))
@@ -59,7 +61,9 @@ test_that("every algorithm matches its textbook loop, over any learner", {
   w <- 0.5 + scatter(1:120, 13)
   for (base in list(cart(max_depth = 3, min_leaf = 10), linear_model())) {
     for (algorithm in c("samme", "m1", "real", "r2")) {
-      data <- contract_rows(if (algorithm == "r2") "regression" else "multiclass")
+      data <- contract_rows(
+        if (algorithm == "r2") "regression" else "multiclass"
+      )
       model <- adaboost(
         y ~ ., data,
         learner = base, algorithm = algorithm, learning_rate = 0.3, rounds = 3,
@@ -140,7 +144,9 @@ test_that("400 stumps learn two nested spheres", {
   expect_lt(abs(error(adaboost) - 0.115), 0.015)
   expect_lt(error(adaboost, algorithm = "real"), 0.07)
   expect_lt(
-    error(gradient_boost, loss = "exponential", learning_rate = 1, max_depth = 1),
+    error(
+      gradient_boost, loss = "exponential", learning_rate = 1, max_depth = 1
+    ),
     0.07
   )
 })

@@ -40,7 +40,9 @@ test_that("each loss's derivatives match finite differences", {
     )
   }
   bend <- mean(sort(abs(scores))[36:37])
-  huber <- function(s) ifelse(abs(s) < bend, s^2 / 2, bend * (abs(s) - bend / 2))
+  huber <- function(s) ifelse(
+    abs(s) < bend, s^2 / 2, bend * (abs(s) - bend / 2)
+  )
   found <- core_derivatives("huber", numeric(40), scores)
   expect_derivatives(found, huber, scores, curved = FALSE)
 
@@ -104,7 +106,9 @@ test_that("an offset is glm()'s, as is the deviance", {
   expect_equal(predict(bagged, doubled), 2 * predict(bagged, data))
   expect_refusal(predict(model, data["kind"]), "missing_column", "`years`")
   data$years[1:2] <- c(0, NA)
-  expect_refusal(predict(model, data), "formula", "offset(log(years))", "2 rows")
+  expect_refusal(
+    predict(model, data), "formula", "offset(log(years))", "2 rows"
+  )
 })
 
 test_that("several quantiles cover their share and never cross", {
@@ -155,7 +159,9 @@ test_that("a loss of one's own fits and stops as the built-in one does", {
 })
 
 test_that("losses that do not fit the data are refused", {
-  boost <- function(formula, ...) gradient_boost(formula, mtcars, rounds = 2, ...)
+  boost <- function(formula, ...) gradient_boost(
+    formula, mtcars, rounds = 2, ...
+  )
   expect_type(predict(boost(am ~ wt, loss = "poisson"), mtcars), "double")
   expect_refusal(boost(am ~ wt, loss = "gamma"), "response", "tweedie")
   expect_refusal(boost(-hp ~ wt, loss = "poisson"), "response", "-110")
@@ -169,7 +175,8 @@ test_that("losses that do not fit the data are refused", {
   answering <- function(...) boost(hp ~ wt, loss = function(y, s) list(...))
   expect_refusal(answering(gradient = 1), "argument", "`gradient`", "32 rows")
   expect_refusal(
-    answering(gradient = 1:32, hessian = -1), "argument", "`hessian`", "negative"
+    answering(gradient = 1:32, hessian = -1), "argument", "`hessian`",
+    "negative"
   )
   expect_refusal(answering(stop("mine")), "member", "`loss`", "mine")
 })

@@ -107,7 +107,9 @@ test_that("columns share a path only within a group of interactions", {
 test_that("only sampling brings in randomness", {
   boost <- function(...) gradient_boost(mpg ~ ., mtcars, rounds = 3, ...)
   expect_same_scores(boost(seed = 1), mtcars, boost(seed = 2))
-  sampled <- lapply(1:2, function(seed) boost(sample_fraction = 0.5, seed = seed))
+  sampled <- lapply(
+    1:2, function(seed) boost(sample_fraction = 0.5, seed = seed)
+  )
   expect_equal(tree_table(sampled[[1]], 3)$rows[1], 16)
   expect_false(identical(sampled[[1]]$trees, sampled[[2]]$trees))
 })

@@ -42,7 +42,9 @@ test_that("other data, and models that cannot go on, are refused", {
   expect_refusal(add_members(model, mtcars, 0), "argument", "`n`")
   expect_refusal(add_members(cart(mpg ~ ., mtcars), mtcars, 1), "argument")
   data <- data.frame(x = 1:10, y = 1:10 > 5)
-  expect_refusal(add_members(adaboost(y ~ x, data), data, 1), "argument", "no error")
+  expect_refusal(
+    add_members(adaboost(y ~ x, data), data, 1), "argument", "no error"
+  )
   own <- function(y, score) list(gradient = score - y, hessian = 1)
   model <- gradient_boost(mpg ~ ., mtcars, rounds = 2, loss = own)
   expect_refusal(add_members(model, mtcars, 1), "argument", "`loss`")

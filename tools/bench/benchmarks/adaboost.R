@@ -8,7 +8,9 @@ run <- function(settings) {
   data <- workloads$flights()
   files <- vapply(data, function(part) {
     file <- tempfile(fileext = ".csv")
-    utils::write.csv(data.matrix(part[c(2:ncol(part), 1)]), file, row.names = FALSE)
+    utils::write.csv(
+      data.matrix(part[c(2:ncol(part), 1)]), file, row.names = FALSE
+    )
     file
   }, "")
   once <- function() {
@@ -17,7 +19,9 @@ run <- function(settings) {
       learner = copse::cart(max_depth = 3), rounds = 100, threads = threads
     ))
     right <- predict(fitted$value, data$test) == data$test$y
-    answer <- system2("python", c("tools/bench/adaboost.py", files), stdout = TRUE)
+    answer <- system2(
+      "python", c("tools/bench/adaboost.py", files), stdout = TRUE
+    )
     cbind(
       copse = c(value = mean(right), seconds = fitted$seconds),
       "scikit-learn" = as.double(answer)
