@@ -70,6 +70,17 @@ resolve_loss <- function(settings, set, present) {
   name <- choose_by_task(named_loss(settings), "loss", losses, set)
   if (name == "softmax" && length(present) <= 2) name <- "logistic"
   own <- is.function(settings$loss)
+  check_loss_suits(name, own, set, present)
+  centred <- name %in% location_losses && !own && is.null(set$table$offset)
+  list(
+    name = name, own = own,
+    quantiles = if (name == "quantile") with_median(settings$quantiles),
+    power = if (name == "tweedie") settings$power %||% 1.5,
+    centre = if (centred) typical_value(set$y) else 0
+  )
+}
+
+check_loss_suits <- function(name, own, set, present) {
   if (length(present) > 2 && (own || name != "softmax")) {
     stop_copse(
       "argument",
@@ -83,13 +94,6 @@ resolve_loss <- function(settings, set, present) {
       sprintf("is not supported by the %s loss", name)
     )
   }
-  centred <- name %in% location_losses && !own && is.null(set$table$offset)
-  list(
-    name = name, own = own,
-    quantiles = if (name == "quantile") with_median(settings$quantiles),
-    power = if (name == "tweedie") settings$power %||% 1.5,
-    centre = if (centred) typical_value(set$y) else 0
-  )
 }
 
 # One of the values, so that subtracting it from its neighbours loses nothing.
@@ -139,18 +143,22 @@ check_loss_domain <- function(y, model) {
   }
 }
 
-# Raw scores as logits of every class, or as numbers before the inverse link.
-as_link <- function(model, raw) {
+check_kept_loss <- function(model, outputs) {
   loss <- model[["loss"]]
   sound <- has_fields(loss, name = "character", centre = "double") &&
     rlang::is_string(loss$name, losses[[model$response$task]]) &&
     is_number(loss$centre) && is.numeric(loss$quantiles %||% 0) &&
-    ncol(raw) == loss_outputs(loss, present_classes(model))
+    outputs == loss_outputs(loss, present_classes(model))
   if (!sound) stop_damaged("its loss does not match its scores")
+}
+
+# Raw scores as logits of every class, or as numbers before the inverse link.
+as_link <- function(model, raw) {
+  check_kept_loss(model, ncol(raw))
+  loss <- model$loss
   if (is_classification(model$response)) {
-    return(
-      class_logits(if (loss$name == "exponential") 2 * raw else raw, model)
-    )
+    if (loss$name == "exponential") raw <- 2 * raw
+    return(class_logits(raw, model))
   }
   if (ncol(raw) > 1) {
     raw <- matrix(raw[order(row(raw), raw)], ncol = ncol(raw), byrow = TRUE)
@@ -184,7 +192,7 @@ own_derivative <- function(found, name, rows, lengths, least = -Inf) {
     stop_copse(
       "argument", sprintf("The `%s` from `loss` %s.", name, problem),
       "Return `list(gradient = , hessian = )`, with a number for each row.",
-      if (name == "hessian") "For a loss with no curvature, give a hessian of 1."
+      if (name == "hessian") "If the loss has no curvature, give 1."
     )
   }
   rep_len(as.double(values), rows)

@@ -7,16 +7,20 @@ stops_early <- function(settings) {
     !is.null(settings$folds)
 }
 
-check_stopping_settings <- function(settings) {
-  validation <- settings$validation
+check_validation <- function(validation) {
   is_share <- is_number(validation) && validation > 0 && validation < 1
   is_rows <- length(dim(validation)) == 2 ||
     (is.list(validation) && setequal(names(validation), c("x", "y")))
-  if (!is.null(validation) && !is_share && !is_rows) {
+  if (!is_share && !is_rows) {
     stop_argument(
       "validation", "a share between 0 and 1, or a data frame", validation
     )
   }
+}
+
+check_stopping_settings <- function(settings) {
+  validation <- settings$validation
+  if (!is.null(validation)) check_validation(validation)
   if (!is.null(settings$folds)) check_folds(settings$folds)
   if (!is.null(validation) && !is.null(settings$folds)) {
     stop_copse("argument", "Give `validation` or `folds`, not both.")

@@ -82,15 +82,18 @@ stop_output <- function(model, problem, ...) {
   )
 }
 
-# A foreign model's output as checked scores.
-as_scores <- function(output, rows, model) {
+as_vector_or_matrix <- function(output, rows) {
   if (is.data.frame(output)) {
     output <- if (ncol(output) == 1) output[[1]] else as.matrix(output)
   }
   # Some methods drop the matrix of one row to a vector.
-  if (rows == 1 && is.numeric(output) && is.null(dim(output))) {
-    output <- t(output)
-  }
+  dropped <- rows == 1 && is.numeric(output) && is.null(dim(output))
+  if (dropped) t(output) else output
+}
+
+# A foreign model's output as checked scores.
+as_scores <- function(output, rows, model) {
+  output <- as_vector_or_matrix(output, rows)
   if (!is.atomic(output) || NROW(output) != rows) {
     stop_output(model, sprintf(
       "predicted %s for %s", describe_value(output), count_of(rows, "row")

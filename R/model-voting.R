@@ -91,7 +91,7 @@ check_only_fitted <- function(learners, given, options) {
   if (unused) {
     stop_copse(
       "argument", "`learners` are fitted already, so nothing is left to learn.",
-      "Leave out the data, and `weights`, `class_weights`, `groups` and `task`.",
+      "Leave out the data, `weights`, `class_weights`, `groups` and `task`.",
       "To weigh the members, use `member_weights`."
     )
   }
@@ -111,6 +111,11 @@ join_fitted <- function(learner, members) {
   model
 }
 
+same_kind_of_response <- function(a, b) {
+  setequal(a$classes, b$classes) && identical(a$offset, b$offset) &&
+    identical(a$type[c("kind", "units")], b$type[c("kind", "units")])
+}
+
 shared_response <- function(members) {
   responses <- lapply(members, `[[`, "response")
   # A model fitted to `x` and `y` does not know its response's name.
@@ -121,11 +126,8 @@ shared_response <- function(members) {
   first <- responses[[lead]]
   for (i in seq_along(responses)) {
     other <- responses[[i]]
-    same <- (!named[i] || other$name == first$name) &&
-      setequal(other$classes, first$classes) &&
-      identical(other$offset, first$offset) &&
-      identical(other$type[c("kind", "units")], first$type[c("kind", "units")])
-    if (!same) {
+    same_name <- !named[i] || other$name == first$name
+    if (!same_name || !same_kind_of_response(other, first)) {
       stop_copse(
         "argument", "The fitted `learners` do not predict the same response.",
         sprintf(

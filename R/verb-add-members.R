@@ -90,7 +90,7 @@ check_can_be_refitted <- function(x) {
   if (inherits(x, "copse_not_kept")) {
     stop_copse(
       "argument",
-      "The model cannot go on, as it does not keep a `loss` or `validation` rows.",
+      "The model cannot go on, as it keeps no `loss` or `validation` rows.",
       "Fit it again with more members."
     )
   }

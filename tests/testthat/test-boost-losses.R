@@ -40,9 +40,9 @@ test_that("each loss's derivatives match finite differences", {
     )
   }
   bend <- mean(sort(abs(scores))[36:37])
-  huber <- function(s) ifelse(
-    abs(s) < bend, s^2 / 2, bend * (abs(s) - bend / 2)
-  )
+  huber <- function(s) {
+    ifelse(abs(s) < bend, s^2 / 2, bend * (abs(s) - bend / 2))
+  }
   found <- core_derivatives("huber", numeric(40), scores)
   expect_derivatives(found, huber, scores, curved = FALSE)
 
@@ -159,9 +159,9 @@ test_that("a loss of one's own fits and stops as the built-in one does", {
 })
 
 test_that("losses that do not fit the data are refused", {
-  boost <- function(formula, ...) gradient_boost(
-    formula, mtcars, rounds = 2, ...
-  )
+  boost <- function(formula, ...) {
+    gradient_boost(formula, mtcars, rounds = 2, ...)
+  }
   expect_type(predict(boost(am ~ wt, loss = "poisson"), mtcars), "double")
   expect_refusal(boost(am ~ wt, loss = "gamma"), "response", "tweedie")
   expect_refusal(boost(-hp ~ wt, loss = "poisson"), "response", "-110")
