@@ -5,6 +5,8 @@
 #include <cstring>
 #include <string>
 
+#include "kernels/processor.h"
+
 namespace copse {
 namespace {
 
@@ -70,9 +72,14 @@ size_t count_field(SEXP list, const char* name) {
   return count > UINT32_MAX ? kUnlimited : static_cast<size_t>(count);
 }
 
+bool uses_avx2() {
+  return processor_has_avx2() &&
+         Rf_asLogical(Rf_GetOption1(Rf_install("copse.portable"))) != TRUE;
+}
+
 Context as_context(SEXP run) {
   SEXP report = field(run, "report");
-  return {count_field(run, "threads"), [report](double done) {
+  return {count_field(run, "threads"), uses_avx2(), [report](double done) {
             // An interrupt or a time limit becomes an exception, and R resumes
             // it once the threads are joined and the stack is unwound.
             Rcpp::unwindProtect([] {

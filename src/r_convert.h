@@ -49,6 +49,9 @@ Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs);
 // A whole number, or Inf for kUnlimited.
 size_t count_field(SEXP list, const char* name);
 
+// Whether the processor has AVX2, and `options(copse.portable)` allows its use.
+bool uses_avx2();
+
 // From list(threads, report), where `report` is NULL or takes the share done.
 Context as_context(SEXP run);
 

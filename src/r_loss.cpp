@@ -75,9 +75,11 @@ std::unique_ptr<Loss> as_named_loss(SEXP loss, size_t classes) {
   if (name == "poisson") return tweedie_loss(1);
   if (name == "gamma") return tweedie_loss(2);
   if (name == "tweedie") return tweedie_loss(Rf_asReal(field(loss, "power")));
-  if (name == "logistic") return logistic_loss();
+  if (name == "logistic") return logistic_loss(uses_avx2());
   if (name == "exponential") return exponential_loss();
-  if (name == "softmax" && classes > 1) return softmax_loss(classes);
+  if (name == "softmax" && classes > 1) {
+    return softmax_loss(classes, uses_avx2());
+  }
   const View<double> quantiles = view<double>(field(loss, "quantiles"));
   require_intact(name == "quantile" && !quantiles.empty(),
                  "its loss is unknown");

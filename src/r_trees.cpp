@@ -145,6 +145,6 @@ Rcpp::List core_pick_trees(const Rcpp::List& sources,
         },
         copies[t], as_trees(sources[source[t] - 1], number[t] - 1, 1)[0]);
   }
-  Context context(1, [](double /*done*/) {});
+  Context context(1, false, [](double /*done*/) {});
   return to_r_trees(copies, context);
 }

@@ -3,7 +3,8 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-layers=(explain ensemble predict tree loss linear data base) # Top to bottom.
+# Top to bottom.
+layers=(explain ensemble predict tree loss linear data kernels base)
 status=0
 
 # forbid REASON HEADER_PATTERN GREP_ARGUMENTS...

@@ -13,8 +13,10 @@ class Cancelled : public std::exception {};
 
 }  // namespace
 
-Context::Context(size_t threads, Poll poll)
-    : threads_(std::max<size_t>(threads, 1)), poll_(std::move(poll)) {}
+Context::Context(size_t threads, bool avx2, Poll poll)
+    : threads_(std::max<size_t>(threads, 1)),
+      avx2_(avx2),
+      poll_(std::move(poll)) {}
 
 void Context::check() {
   if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();

@@ -22,8 +22,10 @@ class Context {
   using Poll = std::function<void(double)>;
   using Task = std::function<void(size_t index, size_t worker)>;
 
-  Context(size_t threads, Poll poll);
+  Context(size_t threads, bool avx2, Poll poll);
 
+  // Whether to use the kernels for AVX2, and not their portable twins.
+  bool avx2() const { return avx2_; }
   size_t threads() const { return threads_; }
   size_t idle_threads() const { return threads_busy_ ? 0 : threads_ - 1; }
 
@@ -65,6 +67,7 @@ class Context {
   using Clock = std::chrono::steady_clock;
 
   size_t threads_;
+  bool avx2_;
   Poll poll_;
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();

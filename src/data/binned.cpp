@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 
+#include "data/bin_finder.h"
 #include "data/cut_points.h"
 
 namespace copse {
@@ -13,28 +14,6 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr size_t kSampledRowsPerBin = 128;
 constexpr size_t kValuesPerCheck = size_t{1} << 16;
 
-// Finds a number's bin by binary search without branches.
-class BinFinder {
- public:
-  explicit BinFinder(const std::vector<double>& cuts) : cuts_(cuts) {
-    while (2 * first_step_ <= cuts.size()) first_step_ *= 2;
-    cuts_.resize(2 * first_step_, kInfinity);
-  }
-
-  uint32_t operator()(double value) const {
-    size_t below = 0;
-    for (size_t step = first_step_; step > 0; step /= 2) {
-      below +=
-          step & (0 - static_cast<size_t>(cuts_[below + step - 1] < value));
-    }
-    return static_cast<uint32_t>(below);
-  }
-
- private:
-  std::vector<double> cuts_;
-  size_t first_step_ = 1;
-};
-
 }  // namespace
 
 BinnedColumn::BinnedColumn(const Column& column, size_t rows, size_t max_bins,
@@ -43,14 +22,30 @@ BinnedColumn::BinnedColumn(const Column& column, size_t rows, size_t max_bins,
       sparse_(column.sparse),
       stored_rows_(column.stored_rows) {
   if (is_factor_) {
-    missing_code_ = column.levels;
-    store_codes(column, context,
-                [](double level) { return static_cast<uint32_t>(level) - 1; });
-    return;
+    bin_levels(column, context);
+  } else {
+    bin_numbers(column, rows, max_bins, context);
   }
+  find_common_code();
+}
+
+void BinnedColumn::bin_levels(const Column& column, Context& context) {
+  missing_code_ = column.levels;
+  store_codes(column, context,
+              [](const BinFinder::Numbers& levels, size_t count,
+                 BinFinder::Bins& codes) {
+                for (size_t i = 0; i < count; ++i) {
+                  codes[i] =
+                      levels[i] >= 1 ? static_cast<uint32_t>(levels[i]) - 1 : 0;
+                }
+              });
+}
+
+void BinnedColumn::bin_numbers(const Column& column, size_t rows,
+                               size_t max_bins, Context& context) {
   const size_t step = std::max<size_t>(rows / kSampledRowsPerBin / max_bins, 1);
   const CutPoints sampled = choose_cut_points(column, rows, max_bins, step);
-  bin_numbers(column, rows, sampled.cuts, context);
+  cut_numbers(column, rows, sampled.cuts, context);
 
   const bool missed_rare_values =
       sampled.one_value_per_bin && step > 1 &&
@@ -58,23 +53,34 @@ BinnedColumn::BinnedColumn(const Column& column, size_t rows, size_t max_bins,
         return range.lowest < range.highest;
       });
   if (missed_rare_values) {
-    bin_numbers(column, rows, choose_cut_points(column, rows, max_bins, 1).cuts,
+    cut_numbers(column, rows, choose_cut_points(column, rows, max_bins, 1).cuts,
                 context);
   }
 }
 
-template <class CodeOf>
+// find_codes() takes a batch of values as BinFinder::find() does.
+template <class FindCodes>
 void BinnedColumn::store_codes(const Column& column, Context& context,
-                               CodeOf code_of) {
-  const auto fill = [&](auto& codes) {
-    codes.resize(column.stored_count());
-    for (size_t i = 0; i < codes.size(); ++i) {
-      if (i % kValuesPerCheck == 0) context.check();
-      const double value = column.stored_value(i);
-      codes[i] = std::isnan(value) ? missing_code_ : code_of(value);
+                               FindCodes find_codes) {
+  const auto fill = [&](auto& stored) {
+    stored.resize(column.stored_count());
+    BinFinder::Numbers values{};
+    BinFinder::Bins codes;
+    const uint32_t missing = missing_code_;
+    for (size_t from = 0; from < stored.size(); from += values.size()) {
+      if (from % kValuesPerCheck == 0) context.check();
+      const size_t count = std::min(values.size(), stored.size() - from);
+      for (size_t i = 0; i < count; ++i) {
+        values[i] = column.stored_value(from + i);
+      }
+      find_codes(values, count, codes);
+      auto* next = &stored[from];
+      for (size_t i = 0; i < count; ++i) {
+        next[i] = codes[i] + missing * uint32_t{std::isnan(values[i])};
+      }
     }
-    varies_ = std::adjacent_find(codes.begin(), codes.end(),
-                                 std::not_equal_to()) != codes.end();
+    varies_ = std::adjacent_find(stored.begin(), stored.end(),
+                                 std::not_equal_to()) != stored.end();
   };
   if (fits_bytes()) {
     fill(byte_codes_);
@@ -83,34 +89,46 @@ void BinnedColumn::store_codes(const Column& column, Context& context,
   }
 }
 
-void BinnedColumn::bin_numbers(const Column& column, size_t rows,
+void BinnedColumn::cut_numbers(const Column& column, size_t rows,
                                const std::vector<double>& cuts,
                                Context& context) {
   missing_code_ = static_cast<uint32_t>(cuts.size() + 1);
   ranges_.assign(missing_code_, {kInfinity, -kInfinity});
-  const BinFinder find_bin(cuts);
-  const auto code_of = [&](double value) {
-    const uint32_t code = find_bin(value);
-    ranges_[code] = {std::min(ranges_[code].lowest, value),
-                     std::max(ranges_[code].highest, value)};
-    return code;
+  const BinFinder finder(cuts);
+  // A missing value compares false, and so widens nothing.
+  const auto widen = [ranges = ranges_.data()](uint32_t code, double value) {
+    Range& range = ranges[code];
+    range = {value < range.lowest ? value : range.lowest,
+             value > range.highest ? value : range.highest};
   };
-  store_codes(column, context, code_of);
+  store_codes(column, context,
+              [&](const BinFinder::Numbers& values, size_t count,
+                  BinFinder::Bins& codes) {
+                finder.find(values, count, codes);
+                for (size_t i = 0; i < count; ++i) widen(codes[i], values[i]);
+              });
   if (column.stored_count() < rows) {
-    zero_code_ = code_of(0);
+    zero_code_ = finder.find(0);
+    widen(zero_code_, 0);
     varies_ = !cuts.empty() || column.count_missing() > 0;
   }
 }
 
-std::pair<uint32_t, double> BinnedColumn::commonest() const {
-  if (sparse_) return {zero_code_, 1};
-  constexpr size_t kSampledRows = 512;
+void BinnedColumn::find_common_code() {
+  if (sparse_) {
+    common_code_ = zero_code_;
+    mostly_common_ = true;
+    return;
+  }
+  constexpr size_t kSampledRows = 256;
   const size_t rows = byte_codes_.size() + wide_codes_.size();
   std::vector<uint32_t> counts(missing_code_ + 1);
-  for (size_t i = 0; i < kSampledRows; ++i)
+  for (size_t i = 0; i < kSampledRows; ++i) {
     ++counts[stored_code(i * rows / kSampledRows)];
+  }
   const auto top = std::max_element(counts.begin(), counts.end());
-  return {top - counts.begin(), *top / static_cast<double>(kSampledRows)};
+  common_code_ = static_cast<uint32_t>(top - counts.begin());
+  mostly_common_ = *top > kSampledRows * 2 / 3;
 }
 
 BinnedTable bin_table(const Table& table, size_t max_bins, Context& context) {

@@ -15,6 +15,8 @@ struct Response {
   View<double> weights;
   // Zero in regression.
   size_t classes = 0;
+
+  double weight(size_t row) const { return weights.empty() ? 1 : weights[row]; }
 };
 
 }  // namespace copse

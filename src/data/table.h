@@ -34,6 +34,14 @@ struct Column {
     return missing ? kMissing : integers[i];
   }
 
+  double value_at(size_t row) const {
+    if (!sparse) return stored_value(row);
+    const size_t i = stored_before(row);
+    const bool stored =
+        i < stored_rows.size() && static_cast<size_t>(stored_rows[i]) == row;
+    return stored ? reals[i] : 0;
+  }
+
   size_t count_missing() const {
     size_t missing = 0;
     for (size_t i = 0; i < stored_count(); ++i) {

@@ -215,7 +215,8 @@ AdaBoostFit boost_trees(const AdaBoostSettings& settings,
   const std::vector<uint32_t> every_column(table.size(), 1);
   // The grower must know from the start that there will be weights.
   Response reweighted{response.values, response.values, response.classes};
-  Grower grower(table, reweighted, tree_settings, context);
+  const CodeReader reader(table, rows, context);
+  Grower grower(reader, reweighted, tree_settings, context);
   const auto fit_member = [&](View<double> weights, Predictions& predictions) {
     reweighted.weights = weights;
     Random random(seed, trees.size());

@@ -8,12 +8,6 @@
 #include "predict/sum.h"
 
 namespace copse {
-namespace {
-
-// Below this, a tree's leaves are not worth sharing among threads.
-constexpr size_t kLeastRowsForThreads = 8192;
-
-}  // namespace
 
 BoostedTrees::BoostedTrees(const Table& table,
                            const BoostedTreeSettings& settings,
@@ -59,30 +53,23 @@ Tree BoostedTrees::grow(const Round& round, size_t output,
   Tree tree;
   std::vector<Leaf> leaves;
   draft.write(tree, [&](size_t node) { leaves.push_back({node}); });
-  const auto for_each_leaf = [&](auto visit) {
-    const size_t together =
-        striped_.rows < kLeastRowsForThreads ? leaves.size() : 1;
-    context.for_blocks(leaves.size(), together, [&](size_t from, size_t to) {
-      for (size_t i = from; i < to; ++i) visit(leaves[i]);
-    });
-  };
-
-  for_each_leaf([&](Leaf& leaf) {
-    fit_leaf(round, output, grower.drawn_rows(leaf.node), leaf);
-  });
+  fit_leaves(round, output, grower.drawn_rows(), leaves, context);
   if (!settings_.monotone.empty()) make_monotone(draft, leaves);
   double* scores = round.training.scores_of(output).data();
-  for_each_leaf([&](const Leaf& leaf) {
-    const double value = leaf.value;
-    for (const uint32_t row : grower.drawn_rows(leaf.node))
-      scores[row] += value;
-    for (const uint32_t row : grower.other_rows(leaf.node))
-      scores[row] += value;
-  });
+  for (const RowPartition* rows :
+       {&grower.drawn_rows(), &grower.other_rows()}) {
+    context.parallel_for(rows->bands(), [&](size_t band, size_t /*worker*/) {
+      for (const Leaf leaf : leaves) {
+        for (const uint32_t row : rows->rows(leaf.node, band)) {
+          scores[row] += leaf.value;
+        }
+      }
+    });
+  }
 
   for (const Leaf& leaf : leaves) {
     tree.rows.push_back(
-        static_cast<int32_t>(grower.drawn_rows(leaf.node).size()));
+        static_cast<int32_t>(grower.drawn_rows().size(leaf.node)));
     tree.weights.push_back(leaf.weight);
     tree.values.push_back(leaf.value);
   }
@@ -92,20 +79,39 @@ Tree BoostedTrees::grow(const Round& round, size_t output,
 }
 
 // From sums in full precision, not those that chose the splits.
-void BoostedTrees::fit_leaf(const Round& round, size_t output,
-                            View<uint32_t> rows, Leaf& leaf) const {
+void BoostedTrees::fit_leaves(const Round& round, size_t output,
+                              const RowPartition& rows,
+                              std::vector<Leaf>& leaves,
+                              Context& context) const {
   const View<Derivative> derivatives = round.derivatives_of(output);
-  Derivative sum;
-  for (const uint32_t row : rows) sum += derivatives[row];
-  leaf.weight = std::max(sum.hessian, 1e-150);
-  if (round.loss.steps_by_residuals()) {
-    std::vector<Residual> residuals =
-        residuals_of(round.training.scored(), output, rows);
-    leaf.value = learning_rate_ * round.loss.step_of(output, residuals);
-  } else {
+  std::vector<Derivative> parts(rows.bands() * leaves.size());
+  context.parallel_for(rows.bands(), [&](size_t band, size_t /*worker*/) {
+    for (size_t i = 0; i < leaves.size(); ++i) {
+      Derivative sum;
+      for (const uint32_t row : rows.rows(leaves[i].node, band)) {
+        sum += derivatives[row];
+      }
+      parts[band * leaves.size() + i] = sum;
+    }
+  });
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    Derivative sum;
+    for (size_t j = i; j < parts.size(); j += leaves.size()) sum += parts[j];
     sum.gradient -= std::clamp(sum.gradient, -settings_.l1, settings_.l1);
-    leaf.value = learning_rate_ * round.loss.step(sum, settings_.l2);
+    leaves[i].weight = std::max(sum.hessian, 1e-150);
+    leaves[i].value = learning_rate_ * round.loss.step(sum, settings_.l2);
   }
+  if (!round.loss.steps_by_residuals()) return;
+  context.parallel_for(leaves.size(), [&](size_t i, size_t /*worker*/) {
+    std::vector<uint32_t> own;
+    for (size_t band = 0; band < rows.bands(); ++band) {
+      const View<uint32_t> part = rows.rows(leaves[i].node, band);
+      own.insert(own.end(), part.begin(), part.end());
+    }
+    std::vector<Residual> residuals =
+        residuals_of(round.training.scored(), output, own);
+    leaves[i].value = learning_rate_ * round.loss.step_of(output, residuals);
+  });
 }
 
 // A constrained split is in order on average, but leaves further down may still

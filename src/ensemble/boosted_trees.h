@@ -36,8 +36,8 @@ class BoostedTrees : public WeakLearner {
 
   Tree grow(const Round& round, size_t output, GradientGrower& grower,
             Context& context) const;
-  void fit_leaf(const Round& round, size_t output, View<uint32_t> rows,
-                Leaf& leaf) const;
+  void fit_leaves(const Round& round, size_t output, const RowPartition& rows,
+                  std::vector<Leaf>& leaves, Context& context) const;
   void make_monotone(const Draft& draft, std::vector<Leaf>& leaves) const;
 
   const BoostedTreeSettings& settings_;

@@ -11,11 +11,12 @@ std::vector<Tree> grow_forest(const BinnedTable& table,
                               const TreeSettings& settings, const Bags& bags,
                               RowMask out_of_bag, Context& context) {
   std::vector<Tree> trees(bags.count - bags.first);
+  const CodeReader reader(table, response.values.size(), context);
   std::vector<std::unique_ptr<Grower>> growers(context.threads());
   context.parallel_for(trees.size(), [&](size_t t, size_t worker) {
     if (!growers[worker]) {
       growers[worker] =
-          std::make_unique<Grower>(table, response, settings, context);
+          std::make_unique<Grower>(reader, response, settings, context);
     }
     Bags::Counts counts;
     Random random = bags.draw(bags.first + t, counts);

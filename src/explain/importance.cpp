@@ -56,9 +56,7 @@ std::vector<bool> columns_in_use(View<TreeView> trees, size_t columns) {
   std::vector<bool> used(columns);
   for (const TreeView& tree : trees) {
     for (size_t split = 0; split < tree.split_count(); ++split) {
-      const size_t column = Question(tree.links[3 * split]).column();
-      require_intact(column < columns, "a split names an unknown column");
-      used[column] = true;
+      used[question_of(tree, split, columns).column()] = true;
     }
   }
   return used;

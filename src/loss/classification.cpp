@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
+#include "kernels/exponential.h"
 #include "loss/row_loss.h"
 
 namespace copse {
@@ -22,49 +24,83 @@ std::vector<double> log_class_weights(const Response& response) {
 // The score, signed so that more is better for the true class.
 double margin(double truth, double score) { return (2 * truth - 1) * score; }
 
-template <class Self>
-class TwoClassLoss : public RowLoss<Self> {
- public:
-  double longest_step() const override { return kLongestLogStep; }
+double log_odds(const Response& response) {
+  const std::vector<double> logs = log_class_weights(response);
+  return logs[1] - logs[0];
+}
 
-  std::vector<double> best_constant(const Response& response) const override {
-    const std::vector<double> logs = log_class_weights(response);
-    return {(logs[1] - logs[0]) * Self::kScorePerLogOdds};
-  }
-};
+// Rows are taken in batches, so that their exponentials are found together.
+constexpr size_t kBatchRows = 128;
+constexpr double kLargestExponent = 300;
 
-class Logistic : public TwoClassLoss<Logistic> {
+class Logistic : public Loss {
  public:
-  static constexpr double kScorePerLogOdds = 1;
+  explicit Logistic(bool avx2) : avx2_(avx2) {}
 
   // From the chance of the wrong class, which keeps its digits when it is tiny.
-  static Derivative derivative(double truth, double score, size_t /*output*/) {
-    const double odds = std::exp(std::min(margin(truth, score), 300.0));
-    const double wrong = 1 / (1 + odds);
-    return {-margin(truth, wrong), odds * wrong * wrong};
+  void differentiate(const Scored& scored, size_t from, size_t to,
+                     Span<Derivative> derivatives) const override {
+    for_each_odds(scored, from, to, [&](size_t row, double odds) {
+      const double wrong = 1 / (1 + odds);
+      derivatives[row] = {-margin(scored.truth(row), wrong),
+                          odds * wrong * wrong};
+    });
   }
-  static double value(double truth, double score, size_t /*output*/) {
-    return std::max(-margin(truth, score), 0.0) +
-           std::log1p(std::exp(-std::abs(score)));
+
+  double total(const Scored& scored, size_t from, size_t to) const override {
+    double sum = 0;
+    for_each_odds(scored, from, to, [&](size_t row, double odds) {
+      const double own = margin(scored.truth(row), scored.score(row));
+      sum += scored.weight(row) * std::max(std::log1p(1 / odds), -own);
+    });
+    return sum;
   }
+
+  double longest_step() const override { return kLongestLogStep; }
+  std::vector<double> best_constant(const Response& response) const override {
+    return {log_odds(response)};
+  }
+
+ private:
+  // Calls visit(row, the odds on its true class).
+  template <class Visit>
+  void for_each_odds(const Scored& scored, size_t from, size_t to,
+                     Visit visit) const {
+    std::array<double, kBatchRows> odds;
+    for (; from < to; from += kBatchRows) {
+      const size_t count = std::min(kBatchRows, to - from);
+      for (size_t i = 0; i < count; ++i) {
+        const double own =
+            margin(scored.truth(from + i), scored.score(from + i));
+        odds[i] = std::min(std::max(own, -kLargestExponent), kLargestExponent);
+      }
+      exponentiate({odds.data(), count}, avx2_);
+      for (size_t i = 0; i < count; ++i) visit(from + i, odds[i]);
+    }
+  }
+
+  bool avx2_;
 };
 
-class Exponential : public TwoClassLoss<Exponential> {
+class Exponential : public RowLoss<Exponential> {
  public:
-  static constexpr double kScorePerLogOdds = 0.5;
+  double longest_step() const override { return kLongestLogStep; }
+  std::vector<double> best_constant(const Response& response) const override {
+    return {log_odds(response) / 2};
+  }
 
   static Derivative derivative(double truth, double score, size_t output) {
     const double loss = value(truth, score, output);
     return {-margin(truth, loss), loss};
   }
   static double value(double truth, double score, size_t /*output*/) {
-    return std::exp(std::min(-margin(truth, score), 300.0));
+    return std::exp(std::min(-margin(truth, score), kLargestExponent));
   }
 };
 
 class Softmax : public Loss {
  public:
-  explicit Softmax(size_t classes) : classes_(classes) {}
+  Softmax(size_t classes, bool avx2) : classes_(classes), avx2_(avx2) {}
 
   size_t outputs() const override { return classes_; }
 
@@ -73,29 +109,34 @@ class Softmax : public Loss {
                      Span<Derivative> derivatives) const override {
     const double caution =
         static_cast<double>(classes_) / static_cast<double>(classes_ - 1);
-    std::vector<double> odds(classes_);
-    for (size_t row = from; row < to; ++row) {
-      fill_odds(scored, row, odds);
-      const double share = 1 / std::accumulate(odds.begin(), odds.end(), 0.0);
+    Batch batch;
+    for (size_t first = from; first < to; first += kBatchRows) {
+      const size_t count = std::min(kBatchRows, to - first);
+      fill(scored, first, count, batch);
       for (size_t k = 0; k < classes_; ++k) {
-        const double p = odds[k] * share;
-        derivatives[k * scored.rows() + row] = {p, caution * p * (1 - p)};
+        Derivative* of_class = &derivatives[k * scored.rows() + first];
+        for (size_t i = 0; i < count; ++i) {
+          const double p = batch.odds[k * count + i] * batch.shares[i];
+          of_class[i] = {p, caution * p * (1 - p)};
+        }
       }
+    }
+    for (size_t row = from; row < to; ++row) {
       derivatives[static_cast<size_t>(scored.truth(row)) * scored.rows() + row]
           .gradient -= 1;
     }
   }
 
   double total(const Scored& scored, size_t from, size_t to) const override {
-    std::vector<double> odds(classes_);
+    Batch batch;
     double sum = 0;
     for (size_t row = from; row < to; ++row) {
-      const double top = fill_odds(scored, row, odds);
+      const size_t i = (row - from) % kBatchRows;
+      if (i == 0) fill(scored, row, std::min(kBatchRows, to - row), batch);
       const double own =
           scored.score(row, static_cast<size_t>(scored.truth(row)));
       sum += scored.weight(row) *
-             (top - own +
-              std::log(std::accumulate(odds.begin(), odds.end(), 0.0)));
+             (batch.tops[i] - own - std::log(batch.shares[i]));
     }
     return sum;
   }
@@ -111,28 +152,55 @@ class Softmax : public Loss {
   }
 
  private:
-  // The odds against the top class, whose score it returns.
-  double fill_odds(const Scored& scored, size_t row,
-                   std::vector<double>& odds) const {
-    for (size_t k = 0; k < classes_; ++k) odds[k] = scored.score(row, k);
-    const double top = *std::max_element(odds.begin(), odds.end());
-    for (double& value : odds) value = std::exp(value - top);
-    return top;
+  struct Batch {
+    // For each row, the score and the probability of its top class.
+    std::array<double, kBatchRows> tops;
+    std::array<double, kBatchRows> shares;
+    // Against that class, class by class.
+    std::vector<double> odds;
+  };
+
+  void fill(const Scored& scored, size_t first, size_t count,
+            Batch& batch) const {
+    const auto for_each_cell = [&](auto visit) {
+      for (size_t k = 0; k < classes_; ++k) {
+        const double* scores = &scored.scores[k * scored.rows() + first];
+        double* odds = &batch.odds[k * count];
+        for (size_t i = 0; i < count; ++i) visit(i, scores[i], odds[i]);
+      }
+    };
+    batch.odds.resize(classes_ * count);
+    batch.tops.fill(-std::numeric_limits<double>::infinity());
+    batch.shares.fill(0);
+    for_each_cell([&](size_t i, double score, double /*odds*/) {
+      batch.tops[i] = std::max(batch.tops[i], score);
+    });
+    for_each_cell([&](size_t i, double score, double& odds) {
+      odds = std::max(score - batch.tops[i], -kLargestExponent);
+    });
+    exponentiate(batch.odds, avx2_);
+    for_each_cell([&](size_t i, double /*score*/, double odds) {
+      batch.shares[i] += odds;
+    });
+    for (size_t i = 0; i < count; ++i) batch.shares[i] = 1 / batch.shares[i];
   }
 
   size_t classes_;
+  bool avx2_;
 };
 
 }  // namespace
 
-std::unique_ptr<Loss> logistic_loss() { return std::make_unique<Logistic>(); }
+std::unique_ptr<Loss> logistic_loss(bool avx2) {
+  return std::make_unique<Logistic>(avx2);
+}
 
 std::unique_ptr<Loss> exponential_loss() {
   return std::make_unique<Exponential>();
 }
 
-std::unique_ptr<Loss> softmax_loss(size_t classes) {
-  return std::make_unique<Softmax>(classes);
+std::unique_ptr<Loss> softmax_loss(size_t classes, bool avx2) {
+  return std::make_unique<Softmax>(classes, avx2);
 }
 
 }  // namespace copse

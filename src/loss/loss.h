@@ -37,9 +37,7 @@ struct Scored {
   double score(size_t row, size_t output = 0) const {
     return scores[output * rows() + row];
   }
-  double weight(size_t row) const {
-    return response.weights.empty() ? 1 : response.weights[row];
-  }
+  double weight(size_t row) const { return response.weight(row); }
 };
 
 // What gradient boosting minimizes.
@@ -103,10 +101,10 @@ std::unique_ptr<Loss> quantile_loss(std::vector<double> quantiles);
 // With a log link. Power 1 is Poisson and 2 is gamma. Reported as the deviance.
 std::unique_ptr<Loss> tweedie_loss(double power);
 
-std::unique_ptr<Loss> logistic_loss();
+std::unique_ptr<Loss> logistic_loss(bool avx2);
 // Scores are half the log odds.
 std::unique_ptr<Loss> exponential_loss();
-std::unique_ptr<Loss> softmax_loss(size_t classes);
+std::unique_ptr<Loss> softmax_loss(size_t classes, bool avx2);
 
 }  // namespace copse
 

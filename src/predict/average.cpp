@@ -2,126 +2,105 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <utility>
+#include <vector>
 
 #include "predict/walk.h"
 
 namespace copse {
 namespace {
 
+// The sums of a chunk's rows. Rows land in no order, so all that one needs lies
+// together: its sums, its count of trees, and the sum of its sums' squares.
 class RunningMeans {
  public:
-  RunningMeans(const Averaged& averaged, size_t rows, Span<double> sums)
-      : rows_(rows),
+  RunningMeans(const Averaged& averaged, Walker& walker)
+      : averaged_(averaged),
+        walker_(walker),
         outputs_(averaged.outputs),
-        reading_(averaged.reading),
-        sums_(sums),
-        counts_(rows) {
-    std::fill(sums.begin(), sums.end(), 0);
+        cells_(walker.rows() * (outputs_ + 2)) {}
+
+  // Adds tree t, and calls changed(row) for each row that it takes.
+  template <class Changed>
+  void add(size_t t, Changed changed) {
+    const TreeView tree = averaged_.trees[t];
+    const size_t outputs = outputs_;
+    const LeafReading reading = averaged_.reading;
+    const View<Place> places = walker_.land(t, averaged_.mask);
+    for (size_t i = 0; i < places.size(); ++i) {
+      const Place ahead = places[std::min(i + 16, places.size() - 1)];
+      __builtin_prefetch(&cells_[ahead.row * (outputs + 2)]);
+      __builtin_prefetch(&cells_[ahead.row * (outputs + 2) + outputs + 1]);
+      const Place place = places[i];
+      double* sums = &cells_[place.row * (outputs + 2)];
+      sums[outputs] += 1;
+      read_leaf(tree, place.leaf(), outputs, reading,
+                [&](size_t k, double value) {
+                  sums[outputs + 1] += value * (2 * sums[k] + value);
+                  sums[k] += value;
+                });
+    }
+    for (const Place place : places) changed(place.row);
   }
 
-  // Returns how much this raises the sum of the squares of the row's sums.
-  double add(const TreeView& tree, Place place) {
-    ++counts_[place.row];
-    double rise = 0;
-    const auto add_entry = [&](size_t k, double value) {
-      double& sum = sums_[k * rows_ + place.row];
-      rise += value * (2 * sum + value);
-      sum += value;
-    };
-    read_leaf(tree, place.leaf(), outputs_, reading_, add_entry);
-    return rise;
+  double count(size_t row) const { return cell(row, outputs_); }
+
+  // The squared error or the Brier score, in time that does not grow with the
+  // number of classes.
+  double error(size_t row, double truth, bool of_classes) const {
+    const double share = 1 / count(row);
+    if (of_classes) {
+      const double hits = cell(row, static_cast<uint32_t>(truth));
+      return (cell(row, outputs_ + 1) * share - 2 * hits) * share + 1;
+    }
+    const double residual = cell(row, 0) * share - truth;
+    return residual * residual;
   }
 
-  double count(size_t row) const { return counts_[row]; }
-  double sum(size_t row, size_t k) const { return sums_[k * rows_ + row]; }
-
-  // `means` may be the sums themselves, once the row has met every tree.
-  void write_means(size_t row, Span<double> means) const {
-    for (size_t k = 0; k < outputs_; ++k) {
-      means[k * rows_ + row] =
-          counts_[row] > 0 ? sum(row, k) / counts_[row] : kMissing;
+  // `means` has a column for each output, and a row for each of the table's.
+  void write(Span<double> means) const {
+    const size_t rows = means.size() / outputs_;
+    for (size_t row = 0; row < walker_.rows(); ++row) {
+      for (size_t k = 0; k < outputs_; ++k) {
+        means[k * rows + walker_.first_row() + row] =
+            count(row) > 0 ? cell(row, k) / count(row) : kMissing;
+      }
     }
   }
 
-  void finish() {
-    for (size_t row = 0; row < rows_; ++row) write_means(row, sums_);
+ private:
+  double cell(size_t row, size_t k) const {
+    return cells_[row * (outputs_ + 2) + k];
   }
 
- private:
-  size_t rows_;
+  const Averaged& averaged_;
+  Walker& walker_;
   size_t outputs_;
-  LeafReading reading_;
-  Span<double> sums_;
-  std::vector<uint32_t> counts_;
+  std::vector<double> cells_;
 };
 
-// What some rows add to the total loss, and to the weight that it is over.
-struct Change {
-  double loss = 0;
+// The weighted error of some rows, and the weight of those that have one.
+struct Loss {
+  double error = 0;
   double weight = 0;
 
-  void operator+=(const Change& other) {
-    loss += other.loss;
+  void operator+=(const Loss& other) {
+    error += other.error;
     weight += other.weight;
   }
-};
-
-// Each row's loss under the running means, in time that does not grow with the
-// number of classes.
-class RunningLoss {
- public:
-  RunningLoss(RunningMeans& means, const Response& response)
-      : means_(means), response_(response), rows_(response.values.size()) {}
-
-  Change add(const TreeView& tree, Place place) {
-    const size_t i = place.row;
-    Row& row = rows_[i];
-    row.squares += means_.add(tree, place);
-    const double share = 1 / means_.count(i);
-    const double truth = response_.values[i];
-    double error = 0;
-    if (response_.classes == 0) {
-      const double residual = means_.sum(i, 0) * share - truth;
-      error = residual * residual;
-    } else {
-      const double hits = means_.sum(i, static_cast<uint32_t>(truth));
-      error = (row.squares * share - 2 * hits) * share + 1;
-    }
-    const double weight = response_.weights.empty() ? 1 : response_.weights[i];
-    return {weight * (error - std::exchange(row.error, error)),
-            share == 1 ? weight : 0};
-  }
-
- private:
-  struct Row {
-    double squares = 0;
-    double error = 0;
-  };
-
-  RunningMeans& means_;
-  const Response& response_;
-  std::vector<Row> rows_;
 };
 
 }  // namespace
 
 void average_trees(const Averaged& averaged, const Table& table,
                    View<Stage> stages, Context& context) {
-  RunningMeans running(averaged, table.rows, stages.back().means);
-  std::vector<Span<double>> means_after(averaged.trees.size());
-  for (const Stage& stage : stages.slice(0, stages.size() - 1)) {
-    means_after[stage.trees - 1] = stage.means;
-  }
-  Walk(table).run(averaged.trees, averaged.mask, context,
-                  [&](size_t /*block*/, size_t t, View<Place> leaves) {
-                    for (const Place leaf : leaves)
-                      running.add(averaged.trees[t], leaf);
-                    if (means_after[t].empty()) return;
-                    for (const Place leaf : leaves)
-                      running.write_means(leaf.row, means_after[t]);
-                  });
-  running.finish();
+  Walk(table, averaged.trees).run(context, [&](Walker& walker) {
+    RunningMeans running(averaged, walker);
+    size_t t = 0;
+    for (const Stage& stage : stages) {
+      for (; t < stage.trees; ++t) running.add(t, [](size_t /*row*/) {});
+      running.write(stage.means);
+    }
+  });
 }
 
 std::vector<double> average_trees_with_curve(const Averaged& averaged,
@@ -129,27 +108,38 @@ std::vector<double> average_trees_with_curve(const Averaged& averaged,
                                              const Response& response,
                                              Span<double> means,
                                              Context& context) {
-  const View<TreeView> trees = averaged.trees;
-  RunningMeans running(averaged, table.rows, means);
-  RunningLoss loss(running, response);
-  const Walk walk(table);
-  std::vector<Change> changes(walk.block_count() * trees.size());
-  walk.run(trees, averaged.mask, context,
-           [&](size_t block, size_t t, View<Place> leaves) {
-             Change change;
-             for (const Place leaf : leaves) change += loss.add(trees[t], leaf);
-             changes[block * trees.size() + t] += change;
-           });
-  running.finish();
+  const size_t trees = averaged.trees.size();
+  const Walk walk(table, averaged.trees);
+  std::vector<Loss> of_block(walk.block_count() * trees);
+  walk.run(context, [&](Walker& walker) {
+    RunningMeans running(averaged, walker);
+    const size_t first = walker.first_row();
+    std::vector<Loss> of_row(walker.rows());
+    for (size_t t = 0; t < trees; ++t) {
+      running.add(t, [&](size_t row) {
+        const double weight = response.weight(first + row);
+        of_row[row] = {weight * running.error(row, response.values[first + row],
+                                              response.classes > 0),
+                       weight};
+      });
+      for (size_t from = 0; from < of_row.size(); from += walk.block_rows()) {
+        const size_t to = std::min(from + walk.block_rows(), of_row.size());
+        Loss loss;
+        for (size_t row = from; row < to; ++row) loss += of_row[row];
+        of_block[(first + from) / walk.block_rows() * trees + t] = loss;
+      }
+    }
+    running.write(means);
+  });
 
-  std::vector<double> curve(trees.size());
-  Change total;
-  for (size_t t = 0; t < trees.size(); ++t) {
+  std::vector<double> curve(trees);
+  for (size_t t = 0; t < trees; ++t) {
+    Loss total;
     for (size_t block = 0; block < walk.block_count(); ++block) {
-      total += changes[block * trees.size() + t];
+      total += of_block[block * trees + t];
     }
     curve[t] =
-        total.weight > 0 ? std::max(total.loss, 0.0) / total.weight : kMissing;
+        total.weight > 0 ? std::max(total.error, 0.0) / total.weight : kMissing;
   }
   return curve;
 }

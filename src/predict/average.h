@@ -30,8 +30,7 @@ struct Stage {
   Span<double> means;
 };
 
-// Fills the stages, which ascend to all the trees, in one pass. Only the last
-// stage honours a mask.
+// Fills the stages, which ascend to all the trees, in one pass.
 void average_trees(const Averaged& averaged, const Table& table,
                    View<Stage> stages, Context& context);
 

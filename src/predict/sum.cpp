@@ -1,22 +1,68 @@
 #include "predict/sum.h"
 
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "predict/sieve.h"
 #include "predict/walk.h"
 
 namespace copse {
+namespace {
+
+constexpr size_t kSeveralOutputs = SIZE_MAX;
+
+// The output that a tree adds its values to as they are, if there is just one.
+size_t sole_output(const Summed& summed, const TreeView& tree) {
+  const View<int32_t> outputs = tree.outputs;
+  const size_t output = outputs.empty() ? 0 : static_cast<uint32_t>(outputs[0]);
+  const bool sole =
+      summed.reading == LeafReading::kAsIs && summed.factors.empty() &&
+      tree.entry_ends.empty() && output < summed.outputs &&
+      std::adjacent_find(outputs.begin(), outputs.end(), std::not_equal_to()) ==
+          outputs.end();
+  return sole ? output : kSeveralOutputs;
+}
+
+}  // namespace
 
 void add_trees(const Summed& summed, const Table& table, Span<double> sums,
                Context& context) {
-  Walk(table).run(
-      summed.trees, {}, context,
-      [&](size_t /*block*/, size_t t, View<Place> leaves) {
-        const double factor = summed.factors.empty() ? 1 : summed.factors[t];
-        const TreeView tree = summed.trees[t];
-        for (const Place leaf : leaves) {
-          read_leaf(tree, leaf.leaf(), summed.outputs, summed.reading,
-                    [&](size_t k, double value) {
-                      sums[k * table.rows + leaf.row] += factor * value;
-                    });
+  const View<TreeView> trees = summed.trees;
+  const auto add_leaf = [&](size_t t, size_t leaf, size_t row) {
+    const double factor = summed.factors.empty() ? 1 : summed.factors[t];
+    read_leaf(trees[t], leaf, summed.outputs, summed.reading,
+              [&](size_t k, double value) {
+                sums[k * table.rows + row] += factor * value;
+              });
+  };
+  if (!Sieve::suits(trees, table, context)) {
+    Walk(table, trees).run(context, [&](Walker& walker) {
+      for (size_t t = 0; t < trees.size(); ++t) {
+        for (const Place place : walker.land(t, {})) {
+          add_leaf(t, place.leaf(), walker.first_row() + place.row);
         }
+      }
+    });
+    return;
+  }
+
+  std::vector<size_t> outputs;
+  for (const TreeView& tree : trees) {
+    outputs.push_back(sole_output(summed, tree));
+  }
+  Sieve(trees, table, context)
+      .run(context, [&](size_t t, size_t first_row, View<uint8_t> leaves) {
+        if (outputs[t] == kSeveralOutputs) {
+          for (size_t i = 0; i < leaves.size(); ++i) {
+            add_leaf(t, leaves[i], first_row + i);
+          }
+          return;
+        }
+        double* sum = &sums[outputs[t] * table.rows + first_row];
+        const double* values = trees[t].values.data();
+#pragma GCC unroll 4
+        for (const uint8_t leaf : leaves) *sum++ += values[leaf];
       });
 }
 

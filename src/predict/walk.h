@@ -6,32 +6,28 @@
 
 #include "base/context.h"
 #include "base/span.h"
-#include "data/row_mask.h"
 #include "data/table.h"
-#include "predict/descent.h"
+#include "predict/walker.h"
 #include "tree/tree.h"
 
 namespace copse {
 
-// Sends a table's rows down trees. The rows are cut into blocks that do not
-// depend on the threads, and each block passes through the trees in order on
-// one thread, so neither do sums over trees or over blocks.
+// Shares a table's rows among threads, in chunks of whole blocks. The blocks do
+// not depend on the threads, so neither does a sum that runs over them.
 class Walk {
  public:
-  using Visit =
-      std::function<void(size_t block, size_t tree, View<Place> landings)>;
+  Walk(const Table& table, View<TreeView> trees);
 
-  explicit Walk(const Table& table);
-
+  size_t block_rows() const { return block_rows_; }
   size_t block_count() const;
 
-  // Reports the leaves that rows reach, a batch at a time. Unless the mask is
-  // empty, a tree takes only the rows that it marks.
-  void run(View<TreeView> trees, const RowMask& mask, Context& context,
-           const Visit& visit) const;
+  // Calls `visit` with a walker for each chunk.
+  void run(Context& context, const std::function<void(Walker&)>& visit) const;
 
  private:
   const Table& table_;
+  View<TreeView> trees_;
+  bool copied_;
   size_t most_chunk_rows_;
   size_t block_rows_;
 };

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "base/span.h"
@@ -18,9 +17,8 @@ namespace copse {
 class ClassTally {
  public:
   explicit ClassTally(size_t classes)
-      : slot_of_class_(classes),
-        class_weights_(classes),
-        classes_(classes + 1),
+      : slot_of_class_(classes, kAbsent),
+        classes_(classes),
         totals_(classes),
         sum_(classes) {}
 
@@ -28,21 +26,25 @@ class ClassTally {
   NodeSummary count(const NodeRows& node) {
     if (terms_.size() < node.size()) terms_.resize(node.size());
     Term* term = terms_.data();
+    uint32_t* slot_of_class = slot_of_class_.data();
+    double* totals = totals_.data();
     NodeSummary summary;
-    size_t present = 0;
+    uint32_t present = 0;
     for (const DrawnRow& drawn : node.rows) {
       const auto label = static_cast<uint32_t>(drawn.response);
-      const double weight = node.weight(drawn);
-      classes_[present] = label;
-      present += class_weights_[label] > 0 ? 0 : 1;
-      class_weights_[label] += weight;
-      *term++ = {weight, label};
+      if (slot_of_class[label] == kAbsent) {
+        classes_[present] = label;
+        totals[present] = 0;
+        slot_of_class[label] = present++;
+      }
+      *term = {node.weight(drawn), slot_of_class[label]};
+      totals[term->slot] += term->weight;
+      ++term;
       summary.rows += drawn.count;
     }
     width_ = present;
     for (uint32_t slot = 0; slot < present; ++slot) {
-      slot_of_class_[classes_[slot]] = slot;
-      totals_[slot] = std::exchange(class_weights_[classes_[slot]], 0);
+      slot_of_class[classes_[slot]] = kAbsent;
       summary.weight += totals_[slot];
     }
     return summary;
@@ -60,7 +62,12 @@ class ClassTally {
   }
 
   void add_row(double* sum, size_t i) const {
-    sum[slot_of_class_[terms_[i].label]] += terms_[i].weight;
+    sum[terms_[i].slot] += terms_[i].weight;
+  }
+
+  // Never quite 0, lest rounding leave some rows with no weight at all.
+  double rest(size_t k, double part) const {
+    return std::max(totals_[k] - part, totals_[k] * 1e-30);
   }
 
   // Levels are ordered by their share of each class in turn.
@@ -78,12 +85,12 @@ class ClassTally {
  private:
   struct Term {
     double weight;
-    uint32_t label;
+    uint32_t slot;
   };
+  static constexpr uint32_t kAbsent = UINT32_MAX;
 
+  // All absent between tallies.
   std::vector<uint32_t> slot_of_class_;
-  // Zero between tallies.
-  std::vector<double> class_weights_;
   size_t width_ = 0;
   std::vector<uint32_t> classes_;
   std::vector<double> totals_;

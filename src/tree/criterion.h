@@ -12,6 +12,7 @@ namespace copse {
 //   width()            how many doubles make the statistics of a set of rows
 //   new_sum()          zeroed statistics, with data(); one is in use at a time
 //   add_row(sum, i)    adds the node's i-th row to statistics
+//   rest(k, part)      statistic k of the node, less a part of it
 //   gain(sum)          the score, at least 0, of sending those rows left
 //   orderings()        how many orders of a factor's levels are worth trying
 //   rank(sum, order)   where a level with those statistics goes in an order

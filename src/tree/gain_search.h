@@ -8,6 +8,7 @@
 #include "base/sort.h"
 #include "base/span.h"
 #include "data/binned.h"
+#include "kernels/screen.h"
 #include "tree/gradient_sums.h"
 #include "tree/settings.h"
 #include "tree/split.h"
@@ -27,47 +28,49 @@ struct GainSplit : Split {
 // Finds the best split in a node's histograms, a column at a time.
 class GainSearch {
  public:
-  void start_node(const BoostedTreeSettings& settings, const FixedPoint& units,
-                  Sums total);
+  // How many cells past a histogram's end must be readable.
+  static constexpr size_t kPadding = Screen::kLanes;
 
-  // Replaces `best` if the column has a better split. `cells` is its histogram.
-  void search(const BinnedColumn& column, uint32_t number, View<Sums> cells,
+  void start_node(const BoostedTreeSettings& settings, const FixedPoint& units,
+                  Sums total, bool avx2);
+
+  // Replaces `best` if the column has a better split. `running` has the sums of
+  // the rows up to and including each code.
+  void search(const BinnedColumn& column, uint32_t number, View<Sums> running,
               GainSplit& best);
 
  private:
-  // The first `count` groups go left, and with them `extra`.
+  // The groups up to `last` go left, and with them `extra`.
   struct Cut {
-    size_t count = 0;
+    size_t last = kUnlimited;
     Sums extra;
     double score = 0;
   };
 
-  size_t list_in_order(View<Sums> cells);
-  size_t list_by_step(View<Sums> cells);
-  template <bool kPlain>
-  void scan(size_t from, size_t to, Sums extra, int direction);
-  void try_cuts(size_t from, size_t to, Sums extra, int direction);
+  View<Sums> order_by_step(View<Sums> running);
+  void try_cuts(View<Sums> running, Sums extra, int direction);
+  void try_cut(View<Sums> running, size_t last, Sums extra, int direction);
   double shrunk_gradient(Sums sums) const;
-  void describe_threshold(const BinnedColumn& column, size_t groups,
-                          bool has_missing, GainSplit& split) const;
+  void describe_threshold(View<Sums> running, GainSplit& split) const;
   void describe_levels(const BinnedColumn& column, size_t groups,
                        GainSplit& split) const;
 
   const BoostedTreeSettings* settings_ = nullptr;
   FixedPoint units_;
   Sums total_;
+  bool avx2_ = false;
+  Screen screen_{};
   // In fixed-point units. A score is the sum over nodes of G^2 / (H + l2).
   double l1_ = 0;
   double l2_ = 0;
   double unsplit_score_ = 0;
-  double gain_per_score_ = 0;
+  double least_gain_ = 0;
   double bar_ = 0;
   Cut cut_;
 
-  // The occupied codes in the order to try, and their running sums.
-  std::vector<uint32_t> codes_;
-  std::vector<Sums> running_;
+  // A factor's occupied codes in the order to try, and their running sums.
   std::vector<uint64_t> keys_;
+  std::vector<Sums> ordered_;
   KeySorter sorter_;
 };
 

@@ -18,7 +18,7 @@ GradientGrower::GradientGrower(const StripedTable& table,
       settings_(settings),
       context_(context),
       of_row_(table.rows),
-      histograms_(table, settings, context),
+      histograms_(table, drawn_, settings, context),
       draft_(table.columns) {}
 
 // Returns the total of the drawn rows.
@@ -62,8 +62,7 @@ Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
   states_.clear();
   candidates_.clear();
 
-  add_node(0, sample.drawn_rows.size(), 0, total);
-  states_[0].others_to = sample.other_rows.size();
+  add_node(0, total);
   open(0, settings_.max_leaves > 1);
   histograms_.search_root(states_[0].search);
   offer(0);
@@ -77,23 +76,21 @@ Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
   return draft_;
 }
 
-void GradientGrower::add_node(size_t from, size_t to, uint32_t depth,
-                              Sums total) {
+void GradientGrower::add_node(uint32_t depth, Sums total) {
   Draft::Node& node = draft_.add_node();
-  node.from = static_cast<uint32_t>(from);
-  node.to = static_cast<uint32_t>(to);
   node.depth = depth;
   // Histograms have no case weights, but the hessians are in proportion.
   node.weight = weighted_ ? units_.hessian(total)
                           : static_cast<double>(units_.rows(total));
-  states_.emplace_back().search.total = total;
+  Histograms::Node& search = states_.emplace_back().search;
+  search.number = states_.size() - 1;
+  search.total = total;
 }
 
-// Says which rows and columns to search in a node.
+// Says which columns to search in a node.
 void GradientGrower::open(size_t node, bool has_room) {
   State& state = states_[node];
-  state.search.rows = drawn_rows(node);
-  const size_t rows = state.search.rows.size();
+  const size_t rows = units_.rows(state.search.total);
   if (has_room && draft_[node].depth < settings_.max_depth &&
       rows >= settings_.min_split && rows / 2 >= settings_.min_leaf) {
     state.search.allowed =
@@ -128,12 +125,10 @@ size_t GradientGrower::take_candidate() {
 void GradientGrower::split(size_t node, bool has_room) {
   const size_t left = draft_.size();
   const size_t right = left + 1;
-  const Draft::Node parent = draft_[node];
   const Sums left_total = states_[node].search.best.left;
-  const size_t middle = parent.from + units_.rows(left_total);
-  add_node(parent.from, middle, parent.depth + 1, left_total);
-  add_node(middle, parent.to, parent.depth + 1,
-           states_[node].search.total - left_total);
+  const Sums right_total = states_[node].search.total - left_total;
+  add_node(draft_[node].depth + 1, left_total);
+  add_node(draft_[node].depth + 1, right_total);
   State& state = states_[node];
   const GainSplit& best = state.search.best;
   draft_.set_split(draft_[node], best);
@@ -144,11 +139,8 @@ void GradientGrower::split(size_t node, bool has_room) {
       table_.rows, expanded_codes_, [&](const auto* codes) {
         const auto goes_left = [codes, sides = goes_left_.data()](
                                    uint32_t row) { return sides[codes[row]]; };
-        drawn_.split(parent.from, parent.to, goes_left, context_);
-        states_[left].others_from = state.others_from;
-        states_[right].others_to = state.others_to;
-        states_[left].others_to = states_[right].others_from = others_.split(
-            state.others_from, state.others_to, goes_left, context_);
+        drawn_.split(node, goes_left, context_);
+        others_.split(node, goes_left, context_);
       });
 
   for (const size_t child : {left, right}) {
@@ -156,7 +148,8 @@ void GradientGrower::split(size_t node, bool has_room) {
       restrict_columns(state, best.column, states_[child]);
     open(child, has_room);
   }
-  const bool left_is_smaller = middle - parent.from <= parent.to - middle;
+  const bool left_is_smaller =
+      units_.rows(left_total) <= units_.rows(right_total);
   histograms_.search_children(std::exchange(state.search.kept, {}),
                               states_[left_is_smaller ? left : right].search,
                               states_[left_is_smaller ? right : left].search);

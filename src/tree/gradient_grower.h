@@ -37,19 +37,13 @@ class GradientGrower {
   Draft& grow(View<Derivative> derivatives, View<double> weights,
               bool least_squares, const RoundSample& sample);
 
-  // The rows that reach a node of the last draft.
-  View<uint32_t> drawn_rows(size_t node) const {
-    return drawn_.rows(draft_[node].from, draft_[node].to);
-  }
-  View<uint32_t> other_rows(size_t node) const {
-    return others_.rows(states_[node].others_from, states_[node].others_to);
-  }
+  // The rows that reach each node of the last draft.
+  const RowPartition& drawn_rows() const { return drawn_; }
+  const RowPartition& other_rows() const { return others_; }
 
  private:
   struct State {
     Histograms::Node search;
-    size_t others_from = 0;
-    size_t others_to = 0;
     // Under interaction constraints: the columns split on above, and those that
     // may follow them.
     std::vector<uint32_t> path;
@@ -58,7 +52,7 @@ class GradientGrower {
 
   Sums quantize(View<Derivative> derivatives, View<double> weights,
                 bool least_squares);
-  void add_node(size_t from, size_t to, uint32_t depth, Sums total);
+  void add_node(uint32_t depth, Sums total);
   void open(size_t node, bool has_room);
   void offer(size_t node);
   size_t take_candidate();
@@ -74,9 +68,9 @@ class GradientGrower {
   bool weighted_ = false;
   FixedPoint units_;
   std::vector<Sums> of_row_;
-  Histograms histograms_;
   RowPartition drawn_;
   RowPartition others_;
+  Histograms histograms_;
   Draft draft_;
   std::vector<State> states_;
   std::vector<size_t> candidates_;

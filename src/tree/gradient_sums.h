@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "loss/loss.h"
 
@@ -16,14 +17,22 @@ struct alignas(16) Sums {
   int64_t hessian_and_rows = 0;
 
   bool empty() const { return hessian_and_rows == 0; }
-  Sums operator+(Sums other) const {
-    return {gradient + other.gradient,
-            hessian_and_rows + other.hessian_and_rows};
-  }
+  Sums operator+(Sums other) const { return of(lanes() + other.lanes()); }
   void operator+=(Sums other) { *this = *this + other; }
-  Sums operator-(Sums other) const {
-    return {gradient - other.gradient,
-            hessian_and_rows - other.hessian_and_rows};
+  Sums operator-(Sums other) const { return of(lanes() - other.lanes()); }
+
+ private:
+  // As two lanes, each sum compiles to one vector instruction.
+  using Lanes = int64_t __attribute__((vector_size(16)));
+  Lanes lanes() const {
+    Lanes lanes;
+    std::memcpy(&lanes, this, sizeof lanes);
+    return lanes;
+  }
+  static Sums of(Lanes lanes) {
+    Sums sums;
+    std::memcpy(static_cast<void*>(&sums), &lanes, sizeof sums);
+    return sums;
   }
 };
 
@@ -54,9 +63,13 @@ class FixedPoint {
             (hessian << row_bits_) + 1};
   }
 
+  size_t row_mask() const { return (size_t{1} << row_bits_) - 1; }
   size_t rows(Sums sums) const {
-    return static_cast<size_t>(sums.hessian_and_rows) &
-           ((size_t{1} << row_bits_) - 1);
+    return static_cast<size_t>(sums.hessian_and_rows) & row_mask();
+  }
+  // What one unit of hessian adds to its word.
+  double hessian_step() const {
+    return static_cast<double>(int64_t{1} << row_bits_);
   }
 
   // In units, of which there are per_gradient() and per_hessian() to 1.

@@ -10,6 +10,7 @@
 #include "base/sort.h"
 #include "base/span.h"
 #include "data/sampling.h"
+#include "tree/code_reader.h"
 
 namespace copse {
 
@@ -44,6 +45,33 @@ class Histogram {
       rows_[codes[i]] += counted[i].count;
     }
     list_occupied(last_code);
+  }
+
+  // The same, given only the rows that lack the `common` code. There must be
+  // some that have it, and its group is what the others leave of the node.
+  template <class Criterion>
+  void fill_around(const Criterion& criterion, View<CodedRow> others,
+                   uint32_t common, View<DrawnRow> counted, size_t node_rows,
+                   uint32_t last_code) {
+    const size_t width = criterion.width();
+    reserve(last_code / 64 * 64 + 64, width);
+    double* cells = cells_.data();
+    for (const CodedRow other : others) {
+      criterion.add_row(cells + other.code * width, other.place);
+      occupied_[other.code] = Flag::kSet;
+    }
+    for (size_t i = 0; !counted.empty() && i < others.size(); ++i) {
+      rows_[others[i].code] += counted[others[i].place].count;
+      node_rows -= counted[others[i].place].count;
+    }
+    rows_[common] = node_rows;
+    occupied_[common] = Flag::kSet;
+    list_occupied(last_code);
+    for (size_t k = 0; k < width; ++k) {
+      double sum = 0;
+      for (const uint32_t id : ids()) sum += cells[id * width + k];
+      cells[common * width + k] = criterion.rest(k, sum);
+    }
   }
 
   View<uint32_t> ids() const { return {ids_.data(), size_}; }

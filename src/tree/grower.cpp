@@ -13,13 +13,13 @@ constexpr double kRootOfTwo = 1.4142135623730951;
 
 }  // namespace
 
-Grower::Grower(const BinnedTable& table, const Response& response,
+Grower::Grower(const CodeReader& reader, const Response& response,
                const TreeSettings& settings, Context& context)
     : response_(response),
       settings_(settings),
-      splitter_(table, settings, context),
+      splitter_(reader, settings, context),
       gini_(response.classes),
-      draft_(table) {
+      draft_(reader.table()) {
   const bool as_ratio = settings.criterion == Criterion::kGainRatio;
   if (as_ratio || settings.criterion == Criterion::kEntropy) {
     entropy_.emplace(response, as_ratio);
@@ -106,8 +106,14 @@ Tree Grower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
     const uint32_t index = take_candidate();
     draft_[index].children = static_cast<uint32_t>(draft_.size());
     const Draft::Node parent = draft_[index];
+    const size_t earlier = candidates_.size();
     add_node(parent.from, parent.middle, parent.depth + 1, random);
     add_node(parent.middle, parent.to, parent.depth + 1, random);
+    if (settings_.max_leaves == kUnlimited) {
+      // Left first, so that the draft lies in the order of its writing.
+      std::reverse(candidates_.data() + earlier,
+                   candidates_.data() + candidates_.size());
+    }
   }
   if (settings_.prune > 0) draft_.prune(settings_.prune);
 

@@ -23,7 +23,7 @@ namespace copse {
 // Grows trees one after another on one thread, reusing its scratch space.
 class Grower {
  public:
-  Grower(const BinnedTable& table, const Response& response,
+  Grower(const CodeReader& reader, const Response& response,
          const TreeSettings& settings, Context& context);
 
   // Grows a tree on each row and column taken as often as the counts say. Some

@@ -1,6 +1,7 @@
 #ifndef COPSE_TREE_HISTOGRAMS_H_
 #define COPSE_TREE_HISTOGRAMS_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/span.h"
 #include "tree/gain_search.h"
 #include "tree/gradient_sums.h"
+#include "tree/row_partition.h"
 #include "tree/settings.h"
 #include "tree/stripes.h"
 
@@ -17,21 +19,24 @@ namespace copse {
 // Builds the histograms of nodes and searches them, a stripe at a time.
 class Histograms {
  public:
-  // The cells of all stripes. Empty for a node whose histogram was not kept.
   using Cells = std::vector<Sums>;
 
   struct Node {
-    View<uint32_t> rows;
+    // Its number in the partition of the rows.
+    size_t number = 0;
     Sums total;
     // Which columns to search. Empty if the node is not to be split.
     View<uint8_t> allowed;
-    // The results.
     GainSplit best;
+    // Every column's running sums, or empty if they were not worth keeping.
     Cells kept;
+
+    // Siblings are numbered in a row, so this tells them apart.
+    size_t side() const { return number % 2; }
   };
 
-  Histograms(const StripedTable& table, const BoostedTreeSettings& settings,
-             Context& context);
+  Histograms(const StripedTable& table, const RowPartition& rows,
+             const BoostedTreeSettings& settings, Context& context);
 
   void start_tree(const FixedPoint& units, View<Sums> of_row);
   void search_root(Node& root);
@@ -41,18 +46,22 @@ class Histograms {
 
  private:
   struct Worker {
-    Cells scratch;
-    GainSearch search;
+    // Zero between searches.
+    Cells cells;
+    Cells running;
+    std::array<GainSearch, 2> searches;
   };
 
   void keep_if_worthwhile(Node& node);
-  void accumulate_in_pieces(Node& node);
-  Sums* build(size_t s, Node& node, bool in_pieces, Worker& worker);
-  void search(size_t s, const Node& node, const Sums* cells, Worker& worker,
-              GainSplit& best);
+  double additions(const Node& node) const;
+  bool accumulate_in_pieces(const Node& node);
+  Sums* accumulate(size_t s, const Node& node, Worker& worker) const;
+  void search_stripe(size_t s, Sums* cells, Node& node, Node* sibling,
+                     Worker& worker);
   void search_pair(Node& first, Node* second, bool subtract);
 
   const StripedTable& table_;
+  const RowPartition& rows_;
   const BoostedTreeSettings& settings_;
   Context& context_;
   FixedPoint units_;
@@ -61,8 +70,8 @@ class Histograms {
   std::vector<Worker> workers_;
   std::vector<Cells> unused_;
   size_t made_ = 0;
-  // When the stripes are too few to share out, the rows are instead.
-  size_t piece_count_ = 1;
+  // When the stripes are too few to share out, the rows are instead. These
+  // too are zero between searches.
   std::vector<Cells> pieces_;
   // For each stripe, the best split of each node of a pair.
   std::vector<GainSplit> found_;

@@ -37,9 +37,18 @@ class LevelSet {
       return std::binary_search(items_.begin(), items_.end(),
                                 static_cast<int32_t>(level));
     }
+    // Without a branch: a level past the end reads the set's length instead.
     const size_t word = level / kWordBits;
-    return word < items_.size() &&
-           (static_cast<uint32_t>(items_[word]) >> level % kWordBits & 1) != 0;
+    const auto within = static_cast<size_t>(word < items_.size());
+    const auto bits =
+        static_cast<uint32_t>((items_.data() - 1)[(word + 1) * within]);
+    return (bits >> level % kWordBits & within) != 0;
+  }
+
+  // Takes a level as a table has it, counted from 1.
+  bool contains_value(double level) const {
+    return level >= 1 && level <= INT32_MAX &&
+           contains(static_cast<uint32_t>(level) - 1);
   }
 
   std::vector<int32_t> levels() const;

@@ -8,68 +8,86 @@
 
 #include "base/context.h"
 #include "base/span.h"
+#include "tree/deal.h"
 
 namespace copse {
 
-// Row numbers, arranged so that every node of a tree is an ascending stretch.
+// The rows in each node of a growing tree. They are kept in bands of
+// neighbours, which threads split on their own. The bands depend on the rows
+// alone, so a sum that runs over them does not depend on the threads.
 class RowPartition {
  public:
+  // Makes the root, node 0. Keeps a view of `rows`.
   void assign(View<uint32_t> rows) {
-    rows_.assign(rows.begin(), rows.end());
-    spare_.resize(rows.size());
-  }
-
-  View<uint32_t> rows(size_t from, size_t to) const {
-    return View<uint32_t>(rows_).slice(from, to);
-  }
-
-  // Moves the rows of [from, to) for which goes_left(row) is 1 to its front,
-  // and returns where the others start.
-  template <class GoesLeft>
-  size_t split(size_t from, size_t to, GoesLeft goes_left, Context& context) {
-    const size_t pieces = (to - from) / kPieceRows + 1;
-    const auto start = [&](size_t piece) {
-      return from + (to - from) * piece / pieces;
-    };
-    // Each piece puts its left rows at the front of its part of the spare
-    // space, and the others backwards from the end.
-    lefts_before_.assign(pieces + 1, 0);
-    context.parallel_for(pieces, [&](size_t piece, size_t /*worker*/) {
-      uint32_t* left = spare_.data() + start(piece);
-      uint32_t* right_end = spare_.data() + start(piece + 1);
-      const GoesLeft test = goes_left;
-      for (const uint32_t row : rows(start(piece), start(piece + 1))) {
-        const size_t is_left = test(row);
-        *left = row;
-        right_end[-1] = row;
-        left += is_left;
-        right_end -= 1 - is_left;
-      }
-      lefts_before_[piece + 1] = left - (spare_.data() + start(piece));
-    });
-    for (size_t piece = 0; piece < pieces; ++piece) {
-      lefts_before_[piece + 1] += lefts_before_[piece];
+    constexpr size_t kLeastBandRows = 4096;
+    constexpr size_t kMostBands = 64;
+    bands_ = 1;
+    while (bands_ < kMostBands && rows.size() >= 2 * bands_ * kLeastBandRows) {
+      bands_ *= 2;
     }
-    const size_t middle = from + lefts_before_.back();
+    dealt_.resize(2 * rows.size());
+    stretches_.clear();
+    for (size_t band = 0; band < bands_; ++band) {
+      const size_t from = rows.size() * band / bands_;
+      stretches_.push_back(
+          {rows.slice(from, rows.size() * (band + 1) / bands_), from});
+    }
+  }
+
+  size_t bands() const { return bands_; }
+  View<uint32_t> rows(size_t node, size_t band) const {
+    return stretches_[node * bands_ + band].rows;
+  }
+  size_t size(size_t node) const {
+    size_t size = 0;
+    for (size_t band = 0; band < bands_; ++band)
+      size += rows(node, band).size();
+    return size;
+  }
+
+  // Calls visit(piece, band) for every band, on up to `pieces` threads. Pieces
+  // take the bands by turns, in case the data are sorted.
+  template <class Visit>
+  void for_bands(size_t pieces, Context& context, Visit visit) const {
     context.parallel_for(pieces, [&](size_t piece, size_t /*worker*/) {
-      const uint32_t* first = spare_.data() + start(piece);
-      const uint32_t* rights =
-          first + lefts_before_[piece + 1] - lefts_before_[piece];
-      const uint32_t* last = spare_.data() + start(piece + 1);
-      std::copy(first, rights, rows_.data() + from + lefts_before_[piece]);
-      std::reverse_copy(
-          rights, last,
-          rows_.data() + middle + start(piece) - from - lefts_before_[piece]);
+      for (size_t band = piece; band < bands_; band += pieces) {
+        visit(piece, band);
+      }
     });
-    return middle;
+  }
+
+  // Adds the node's two children, left first, as the next two nodes.
+  template <class GoesLeft>
+  void split(size_t node, GoesLeft goes_left, Context& context) {
+    constexpr size_t kLeastPieceRows = 1024;
+    const size_t children = stretches_.size();
+    stretches_.resize(children + 2 * bands_);
+    const size_t pieces = std::min(
+        {size(node) / kLeastPieceRows + 1, bands_, context.idle_threads() + 1});
+    for_bands(pieces, context, [&](size_t /*piece*/, size_t band) {
+      const Stretch parent = stretches_[node * bands_ + band];
+      const size_t half = dealt_.size() / 2;
+      const size_t next =
+          parent.free < half ? parent.free + half : parent.free - half;
+      uint32_t* dealt = dealt_.data() + parent.free;
+      const size_t lefts = deal_rows(parent.rows, dealt, goes_left);
+      stretches_[children + band] = {{dealt, lefts}, next};
+      stretches_[children + bands_ + band] = {
+          {dealt + lefts, parent.rows.size() - lefts}, next + lefts};
+    });
   }
 
  private:
-  static constexpr size_t kPieceRows = 8192;
+  // A node's rows in one band, and the place in dealt_ for its children's.
+  struct Stretch {
+    View<uint32_t> rows;
+    size_t free = 0;
+  };
 
-  std::vector<uint32_t> rows_;
-  std::vector<uint32_t> spare_;
-  std::vector<size_t> lefts_before_;
+  size_t bands_ = 1;
+  // Two halves: a split moves its rows from one to the other.
+  std::vector<uint32_t> dealt_;
+  std::vector<Stretch> stretches_;
 };
 
 }  // namespace copse

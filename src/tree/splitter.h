@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "data/binned.h"
 #include "tree/bag.h"
+#include "tree/code_reader.h"
 #include "tree/column_search.h"
 #include "tree/groups.h"
 #include "tree/settings.h"
@@ -22,15 +23,20 @@ namespace copse {
 // it. It allocates only at the start of a tree.
 class Splitter {
  public:
-  Splitter(const BinnedTable& table, const TreeSettings& settings,
+  Splitter(const CodeReader& reader, const TreeSettings& settings,
            Context& context)
-      : table_(table), settings_(settings), context_(context) {}
+      : reader_(reader),
+        table_(reader.table()),
+        settings_(settings),
+        context_(context) {}
 
   // The tree may use each column as often as `column_counts` says.
   void start_tree(size_t bag_size, View<uint32_t> column_counts) {
     columns_.clear();
+    bool skips_common = false;
     for (uint32_t j = 0; j < table_.size(); ++j) {
       if (!table_[j].varies()) continue;
+      skips_common = skips_common || table_[j].is_mostly_common();
       columns_.insert(columns_.end(), column_counts[j], j);
     }
     drawn_.resize(std::min(settings_.mtry, columns_.size()));
@@ -38,7 +44,10 @@ class Splitter {
     slots_.resize(context_.idle_threads() > 0 && bag_size >= kRowsForThreads
                       ? std::clamp<size_t>(drawn_.size(), 1, kMostSlots)
                       : 1);
-    for (Slot& slot : slots_) slot.codes.resize(bag_size);
+    for (Slot& slot : slots_) {
+      slot.codes.resize(bag_size);
+      slot.uncommon.resize(skips_common ? bag_size + 1 : 0);
+    }
     best_codes_.resize(bag_size);
   }
 
@@ -48,6 +57,7 @@ class Splitter {
   const Split& find(Criterion& criterion, const NodeSummary& summary,
                     const Bag& bag, size_t from, size_t to, Random& random) {
     const NodeRows node = bag.node(from, to);
+    node_rows_ = summary.rows;
     state_.best.gain = state_.bar = Split::kNoGain;
     state_.tolerance = criterion.tolerance();
     state_.level_handicap =
@@ -57,7 +67,7 @@ class Splitter {
     const View<uint32_t> columns = draw_columns(from, to, random);
     if (slots_.size() == 1 || node.size() < kRowsForThreads) {
       for (size_t k = 0; k < columns.size(); ++k) {
-        if (k + 1 < columns.size()) table_[columns[k + 1]].prefetch(node.rows);
+        if (k + 2 < columns.size()) reader_.prefetch(columns[k + 2], node.rows);
         group(criterion, node, columns[k], slots_[0]);
         search(criterion, columns[k], {from, to}, slots_[0], random);
       }
@@ -81,7 +91,10 @@ class Splitter {
   size_t partition(Bag& bag, size_t from, size_t to) {
     const Split& split = state_.best;
     const BinnedColumn& column = table_[split.column];
-    const uint32_t* codes = best_codes_.data();
+    uint32_t* codes = best_codes_.data();
+    if (!has_best_codes_) {
+      reader_.read(split.column, bag.node(from, to).rows, codes);
+    }
     const bool missing_left = split.missing == MissingSide::kLeft;
     if (!column.is_factor()) {
       const uint32_t last_left = split.last_left;
@@ -108,6 +121,7 @@ class Splitter {
   // each level gains by chance, in units of one row's variance.
   static constexpr double kChanceGain = 0.6366197723675814;
   static constexpr size_t kMostRowsToSort = 8;
+  static constexpr size_t kLeastRowsToSkip = 24;
   static constexpr size_t kMostCells = size_t{1} << 17;
   static constexpr size_t kRowsForThreads = 4096;
   static constexpr size_t kMostSlots = 16;
@@ -118,11 +132,13 @@ class Splitter {
     size_t to;
   };
 
-  enum class Grouping : uint8_t { kConstant, kHistogram, kSorted };
+  enum class Grouping : uint8_t { kConstant, kHistogram, kAround, kSorted };
 
   // A node's rows in one column.
   struct Slot {
+    // Every row's code or, when grouped around the common code, the others.
     std::vector<uint32_t> codes;
+    std::vector<CodedRow> uncommon;
     Grouping grouping = Grouping::kConstant;
     Histogram histogram;
     SortedRows sorted_rows;
@@ -155,7 +171,18 @@ class Splitter {
         column.fits_bytes() ? node.size() > kMostRowsToSort
                             : node.size() > last_code / 8 &&
                                   last_code * criterion.width() < kMostCells;
-    if (!column.gather(node.rows, slot.codes.data())) {
+    const bool skips_common = worth_a_histogram && column.is_mostly_common() &&
+                              node.size() >= kLeastRowsToSkip;
+    const size_t uncommon =
+        skips_common ? reader_.read_uncommon(j, node.rows, slot.uncommon.data())
+                     : node.size();
+    if (0 < uncommon && uncommon < node.size()) {
+      slot.grouping = Grouping::kAround;
+      slot.histogram.fill_around(criterion, {slot.uncommon.data(), uncommon},
+                                 column.common_code(), counted, node_rows_,
+                                 last_code);
+    } else if (uncommon == 0 ||
+               !reader_.read(j, node.rows, slot.codes.data())) {
       slot.grouping = Grouping::kConstant;
     } else if (worth_a_histogram) {
       slot.grouping = Grouping::kHistogram;
@@ -172,9 +199,10 @@ class Splitter {
     count_work(node.to - node.from);
     if (slot.grouping == Grouping::kConstant) {
       constant_within_[j] = node;
-    } else if (slot.grouping == Grouping::kHistogram
-                   ? improves(criterion, slot.histogram, j, random)
-                   : improves(criterion, slot.sorted_rows, j, random)) {
+    } else if (slot.grouping == Grouping::kSorted
+                   ? improves(criterion, slot.sorted_rows, j, random)
+                   : improves(criterion, slot.histogram, j, random)) {
+      has_best_codes_ = slot.grouping != Grouping::kAround;
       state_.best.column = j;
       std::swap(slot.codes, best_codes_);
     }
@@ -203,6 +231,7 @@ class Splitter {
     context_.check();
   }
 
+  const CodeReader& reader_;
   const BinnedTable& table_;
   const TreeSettings& settings_;
   Context& context_;
@@ -214,7 +243,9 @@ class Splitter {
   // The last node in which each column was constant, as it is in all below.
   std::vector<Stretch> constant_within_;
   std::vector<Slot> slots_;
-  // The node's codes in the best column.
+  // The node's count of rows, and perhaps its codes in the best column.
+  size_t node_rows_ = 0;
+  bool has_best_codes_ = false;
   std::vector<uint32_t> best_codes_;
   std::vector<uint8_t> level_goes_left_;
   SearchState state_;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
+
+#include "kernels/screen.h"
 
 namespace copse {
 namespace {
@@ -11,22 +14,14 @@ constexpr size_t kMostByteColumns = 32;
 constexpr size_t kLeastListedCells = 2048;
 // Each costs a word per row.
 constexpr size_t kMostListedStripes = 16;
-constexpr size_t kPrefetchedRows = 16;
+constexpr size_t kPrefetchedRows = 24;
 constexpr size_t kStoredRows = 4096;
-
-// Written as two lanes so that it compiles to one vector addition.
-inline void add_to(Sums& cell, Sums sums) {
-  using Lanes = int64_t __attribute__((vector_size(16), may_alias));
-  *reinterpret_cast<Lanes*>(&cell) +=
-      Lanes{sums.gradient, sums.hessian_and_rows};
-}
 
 }  // namespace
 
-void Stripe::add_column(const BinnedColumn& column, uint32_t number,
-                        uint32_t common_code) {
+void Stripe::add_column(const BinnedColumn& column, uint32_t number) {
   members_.push_back(
-      {number, cell_count_, column.missing_code() + 1, common_code});
+      {number, cell_count_, column.missing_code() + 1, column.common_code()});
   cell_count_ += members_.back().cells;
 }
 
@@ -68,7 +63,6 @@ void Stripe::store_lists(const BinnedTable& table, size_t rows) {
 
 void Stripe::accumulate(View<uint32_t> rows, const Sums* of_row,
                         Sums* cells) const {
-  std::fill_n(cells, cell_count_, Sums());
   if (listed_) {
     accumulate_lists(rows, of_row, cells);
   } else {
@@ -79,20 +73,34 @@ void Stripe::accumulate(View<uint32_t> rows, const Sums* of_row,
 void Stripe::accumulate_bytes(View<uint32_t> rows, const Sums* of_row,
                               Sums* cells) const {
   const size_t width = members_.size();
-  std::array<Sums*, kMostByteColumns> first{};
+  std::array<Sums*, kMostByteColumns> first;
   for (size_t m = 0; m < width; ++m) first[m] = cells + members_[m].first_cell;
   const uint8_t* bytes = bytes_.data();
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (i + kPrefetchedRows < rows.size()) {
-      const size_t ahead = rows[i + kPrefetchedRows];
-      __builtin_prefetch(bytes + ahead * width);
-      __builtin_prefetch(bytes + ahead * width + width - 1);
-      __builtin_prefetch(of_row + ahead);
-    }
+  const auto prefetch = [&](size_t row) {
+    __builtin_prefetch(bytes + row * width);
+    __builtin_prefetch(bytes + row * width + width - 1);
+    __builtin_prefetch(of_row + row);
+  };
+  const size_t count = rows.size();
+  for (size_t i = 0; i < std::min(count, kPrefetchedRows); ++i) {
+    prefetch(rows[i]);
+  }
+  for (size_t i = 0; i < count; ++i) {
+    prefetch(rows[std::min(i + kPrefetchedRows, count - 1)]);
     const Sums sums = of_row[rows[i]];
     const uint8_t* codes = bytes + rows[i] * width;
-#pragma GCC unroll 4
-    for (size_t m = 0; m < width; ++m) add_to(first[m][codes[m]], sums);
+    size_t m = 0;
+    for (; m + 4 <= width; m += 4) {
+      Sums& a = first[m][codes[m]];
+      Sums& b = first[m + 1][codes[m + 1]];
+      Sums& c = first[m + 2][codes[m + 2]];
+      Sums& d = first[m + 3][codes[m + 3]];
+      a += sums;
+      b += sums;
+      c += sums;
+      d += sums;
+    }
+    for (; m < width; ++m) first[m][codes[m]] += sums;
   }
 }
 
@@ -103,18 +111,28 @@ void Stripe::accumulate_lists(View<uint32_t> rows, const Sums* of_row,
   for (const uint32_t row : rows) {
     const Sums sums = of_row[row];
     for (const uint32_t cell : listed.slice(starts[row], starts[row + 1])) {
-      add_to(cells[cell], sums);
+      cells[cell] += sums;
     }
   }
 }
 
-void Stripe::complete(Sums total, Sums* cells) const {
-  if (!listed_) return;
-  for (const Member& member : members_) {
-    Sums* first = cells + member.first_cell;
-    first[member.common_code] =
-        total - std::accumulate(first, first + member.cells, Sums());
+// Works inwards from both ends, so the common code's cell is never needed.
+void Stripe::Member::take_running_sums(Sums* stripe_cells, Sums total,
+                                       Sums* running) const {
+  Sums* own = stripe_cells + first_cell;
+  const size_t common = common_code;
+  Sums below;
+#pragma GCC unroll 4
+  for (size_t code = 0; code < common; ++code) {
+    running[code] = below = below + std::exchange(own[code], {});
   }
+#pragma GCC unroll 4
+  for (size_t code = cells - 1; code > common; --code) {
+    running[code] = total;
+    total = total - std::exchange(own[code], {});
+  }
+  running[common] = total;
+  own[common] = {};
 }
 
 StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,
@@ -122,13 +140,11 @@ StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,
     : columns(binned), rows(row_count) {
   std::vector<uint32_t> in_bytes;
   std::vector<uint32_t> in_lists;
-  std::vector<uint32_t> common_codes(binned.size());
   size_t listed_cells = 0;
   for (uint32_t j = 0; j < binned.size(); ++j) {
     if (!binned[j].varies()) continue;
-    const auto [code, share] = binned[j].commonest();
-    common_codes[j] = code;
-    const bool listed = binned[j].dense_bytes().empty() || share > 0.75;
+    const bool listed =
+        binned[j].dense_bytes().empty() || binned[j].is_mostly_common();
     (listed ? in_lists : in_bytes).push_back(j);
     listed_cells += listed ? binned[j].missing_code() + 1 : 0;
   }
@@ -140,8 +156,7 @@ StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,
           i * count / numbers.size() != (i - 1) * count / numbers.size()) {
         stripes.emplace_back(listed);
       }
-      stripes.back().add_column(binned[numbers[i]], numbers[i],
-                                common_codes[numbers[i]]);
+      stripes.back().add_column(binned[numbers[i]], numbers[i]);
     }
   };
   deal(in_bytes, (in_bytes.size() + kMostByteColumns - 1) / kMostByteColumns,
@@ -154,7 +169,8 @@ StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,
     stripes[s].store(binned, rows, context);
   });
   for (const Stripe& stripe : stripes) {
-    first_cells.push_back(first_cells.back() + stripe.cell_count());
+    first_cells.push_back(first_cells.back() + stripe.cell_count() +
+                          Screen::kLanes);
     cells_per_row +=
         static_cast<double>(stripe.stored_count()) / static_cast<double>(rows);
   }

@@ -20,25 +20,26 @@ class Stripe {
     uint32_t column;
     uint32_t first_cell;
     uint32_t cells;
-    // In a listed stripe, the code that is left out and found by subtraction.
+    // A listed stripe leaves this code out.
     uint32_t common_code;
+
+    // Zeroes its cells among a stripe's, and writes their running sums.
+    void take_running_sums(Sums* stripe_cells, Sums total, Sums* running) const;
   };
 
   // A listed stripe stores each row's cells, for columns that are mostly one
   // value or have too many codes for a byte. Any other stores bytes.
   explicit Stripe(bool listed) : listed_(listed) {}
 
-  void add_column(const BinnedColumn& column, uint32_t number,
-                  uint32_t common_code);
+  void add_column(const BinnedColumn& column, uint32_t number);
   void store(const BinnedTable& table, size_t rows, Context& context);
 
   View<Member> members() const { return members_; }
   size_t cell_count() const { return cell_count_; }
   size_t stored_count() const { return bytes_.size() + listed_cells_.size(); }
 
-  // Sets `cells` to the histogram of `rows`, short of what complete() adds.
+  // Adds the rows to the stripe's cells.
   void accumulate(View<uint32_t> rows, const Sums* of_row, Sums* cells) const;
-  void complete(Sums total, Sums* cells) const;
 
  private:
   void store_lists(const BinnedTable& table, size_t rows);
@@ -62,7 +63,7 @@ struct StripedTable {
   const BinnedTable& columns;
   size_t rows;
   std::vector<Stripe> stripes;
-  // For each stripe, and then the total.
+  // For each stripe, and then the total. Gaps let a search read past the end.
   std::vector<size_t> first_cells{0};
   // How many cells a row adds to, on average.
   double cells_per_row = 0;

@@ -123,6 +123,23 @@ class Question {
   uint32_t bits_;
 };
 
+inline Question question_of(const TreeView& tree, size_t split,
+                            size_t columns) {
+  require_intact(split < tree.split_count(), "a link points outside its tree");
+  const Question question(tree.links[3 * split]);
+  require_intact(question.column() < columns,
+                 "a split names an unknown column");
+  return question;
+}
+
+// A split's links lead to later splits or to leaves, so they form no cycle.
+inline void check_link(const TreeView& tree, size_t split, int32_t link) {
+  const size_t number = static_cast<uint32_t>(link < 0 ? ~link : link);
+  require_intact(link < 0 ? number < tree.leaf_count()
+                          : number > split && number < tree.split_count(),
+                 "its links are out of order");
+}
+
 }  // namespace copse
 
 #endif  // COPSE_TREE_TREE_H_

@@ -57,6 +57,10 @@ class Variance {
     sum[1] = added[1];
   }
 
+  double rest(size_t k, double part) const {
+    return k == 0 ? right_weight(weight_, part) : offset_ * weight_ - part;
+  }
+
   double gain(const double* left) const {
     const double right_share = right_weight(weight_, left[0]) * inverse_weight_;
     const double excess = left[1] - left[0] * offset_;

@@ -1,0 +1,117 @@
+#include "tree/code_reader.h"
+
+#include <algorithm>
+
+namespace copse {
+namespace {
+
+constexpr size_t kLine = 64;
+constexpr size_t kCachedBytes = size_t{1} << 20;
+constexpr size_t kMostColumnsByRow = 2 * kLine;
+
+// Calls visit(place, i) where rows[place] is stored[i], skipping ahead in each
+// list by turns.
+template <class Visit>
+void intersect(View<DrawnRow> rows, View<int32_t> stored, Visit visit) {
+  const DrawnRow* row = rows.begin();
+  const int32_t* entry = stored.begin();
+  while (row != rows.end() && entry != stored.end()) {
+    const auto stored_row = static_cast<uint32_t>(*entry);
+    if (row->row < stored_row) {
+      row = std::partition_point(row, rows.end(), [=](const DrawnRow& drawn) {
+        return drawn.row < stored_row;
+      });
+    } else if (stored_row < row->row) {
+      entry =
+          std::lower_bound(entry, stored.end(), static_cast<int32_t>(row->row));
+    } else {
+      visit(row++ - rows.begin(), entry++ - stored.begin());
+    }
+  }
+}
+
+}  // namespace
+
+CodeReader::CodeReader(const BinnedTable& table, size_t rows, Context& context)
+    : table_(table) {
+  const size_t width = table.size();
+  if (width > kMostColumnsByRow || rows * width <= kCachedBytes) return;
+  by_row_.resize(rows * width);
+  context.for_blocks(rows, 4096, [&](size_t from, size_t to) {
+    for (size_t j = 0; j < width; ++j) {
+      const View<uint8_t> codes = table[j].dense_bytes();
+      uint8_t* bytes = &by_row_[j];
+      for (size_t row = from; row < std::min(to, codes.size()); ++row) {
+        bytes[row * width] = codes[row];
+      }
+    }
+  });
+}
+
+bool CodeReader::reads_by_row(size_t rows) const {
+  return !by_row_.empty() && 2 * rows * kLine <= kCachedBytes;
+}
+
+// Calls visit(place, code) for all rows but a sparse column's unstored ones.
+template <class Visit>
+void CodeReader::for_each_stored(size_t j, View<DrawnRow> rows,
+                                 Visit visit) const {
+  const BinnedColumn& column = table_[j];
+  const size_t count = rows.size();
+  if (column.is_sparse()) {
+    intersect(rows, column.stored_rows(), [&](size_t place, size_t i) {
+      visit(place, column.stored_code(i));
+    });
+  } else if (column.fits_bytes()) {
+    const bool by_row = reads_by_row(count);
+    const uint8_t* bytes = by_row ? &by_row_[j] : column.dense_bytes().data();
+    const size_t stride = by_row ? table_.size() : 1;
+    for (size_t i = 0; i < count; ++i) visit(i, bytes[rows[i].row * stride]);
+  } else {
+    for (size_t i = 0; i < count; ++i)
+      visit(i, column.stored_code(rows[i].row));
+  }
+}
+
+bool CodeReader::read(size_t j, View<DrawnRow> rows, uint32_t* codes) const {
+  const BinnedColumn& column = table_[j];
+  uint32_t in_any = 0;
+  uint32_t in_all = ~in_any;
+  if (column.is_sparse()) std::fill_n(codes, rows.size(), column.common_code());
+  for_each_stored(j, rows, [&](size_t place, uint32_t code) {
+    codes[place] = code;
+    in_any |= code;
+    in_all &= code;
+  });
+  if (!column.is_sparse()) return in_any != in_all;
+  return !std::equal(codes + 1, codes + rows.size(), codes);
+}
+
+size_t CodeReader::read_uncommon(size_t j, View<DrawnRow> rows,
+                                 CodedRow* found) const {
+  const uint32_t common = table_[j].common_code();
+  size_t count = 0;
+  for_each_stored(j, rows, [&](size_t place, uint32_t code) {
+    found[count] = {static_cast<uint32_t>(place), code};
+    count += code != common ? 1 : 0;
+  });
+  return count;
+}
+
+void CodeReader::prefetch(size_t j, View<DrawnRow> rows) const {
+  const View<uint8_t> codes = table_[j].dense_bytes();
+  if (codes.empty() || !by_row_.empty() ||
+      codes.size() * table_.size() <= kCachedBytes) {
+    return;
+  }
+  if (rows.size() * kLine > codes.size()) {
+    if (codes.size() > kLine * kLine) return;
+    for (size_t i = 0; i < codes.size(); i += kLine) {
+      __builtin_prefetch(&codes[i]);
+    }
+  } else if (rows.size() <= kLine) {
+    for (const DrawnRow& drawn : rows) __builtin_prefetch(&codes[drawn.row]);
+  }
+}
+
+}  // namespace copse

@@ -1,0 +1,51 @@
+#ifndef COPSE_TREE_CODE_READER_H_
+#define COPSE_TREE_CODE_READER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/context.h"
+#include "base/span.h"
+#include "data/binned.h"
+#include "data/sampling.h"
+
+namespace copse {
+
+// A row's place in its node, and its code in some column.
+struct CodedRow {
+  uint32_t place;
+  uint32_t code;
+};
+
+// Reads a column's codes for the ascending rows of a node, from wherever is
+// quickest. A long table gets a second copy row by row: the rows of a small
+// node lie far apart, but then stay in the cache for all the nodes below it.
+class CodeReader {
+ public:
+  CodeReader(const BinnedTable& table, size_t rows, Context& context);
+
+  const BinnedTable& table() const { return table_; }
+
+  // Writes every row's code. Returns whether they vary.
+  bool read(size_t j, View<DrawnRow> rows, uint32_t* codes) const;
+
+  // Lists the rows that lack the column's common code, and counts them. The
+  // list needs room for one more than all rows.
+  size_t read_uncommon(size_t j, View<DrawnRow> rows, CodedRow* found) const;
+
+  // Starts loading the codes that will be read, if they are few.
+  void prefetch(size_t j, View<DrawnRow> rows) const;
+
+ private:
+  template <class Visit>
+  void for_each_stored(size_t j, View<DrawnRow> rows, Visit visit) const;
+  bool reads_by_row(size_t rows) const;
+
+  const BinnedTable& table_;
+  std::vector<uint8_t> by_row_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_CODE_READER_H_
