@@ -12,10 +12,8 @@ namespace {
 
 constexpr size_t kBlockRows = 1024;
 
-// Zero hashes to zero, so that sparse and dense storage agree.
-uint64_t hash_cell(uint64_t column_salt, double value) {
-  const uint64_t key = std::isnan(value) ? 0 : number_key(value);
-  return scramble(key ^ column_salt) - scramble(number_key(0) ^ column_salt);
+inline uint64_t hash_cell(uint64_t column_salt, double value) {
+  return scramble((std::isnan(value) ? 0 : number_key(value)) ^ column_salt);
 }
 
 }  // namespace
@@ -27,8 +25,10 @@ void fingerprint_rows(const Table& table, Span<double> fingerprints,
     uint64_t salt = 0;
     for (const Column& column : table.columns) {
       salt = scramble(salt + 1);
-      column.for_each_stored(from, to, [&](size_t row, double value) {
-        sums[row - from] += hash_cell(salt, value);
+      // Zero adds nothing, so that sparse and dense storage agree.
+      const uint64_t of_zero = hash_cell(salt, 0);
+      column.for_each_stored(from, to, [&, salt](size_t row, double value) {
+        sums[row - from] += hash_cell(salt, value) - of_zero;
       });
     }
     for (size_t row = from; row < to; ++row) {

@@ -28,8 +28,8 @@ COPSE_FOR_AVX2 Survivors screen_with_avx2(const Screen& screen,
                                           size_t to) {
   // Single precision must not rule out a cut that is just above the bar.
   const float bar = screen.bar * (1 - 2e-6F);
-  const __m256i extra = _mm256_broadcastsi128_si256(
-      _mm_loadu_si128(reinterpret_cast<const __m128i*>(screen.extra)));
+  const __m256i extra = _mm256_setr_epi64x(screen.extra[0], screen.extra[1],
+                                           screen.extra[0], screen.extra[1]);
   for (; from < to; from += Screen::kLanes) {
     // Transposes the cuts, into lanes in the order 0, 2, 4, 6, 1, 3, 5, 7.
     const auto* pairs = reinterpret_cast<const __m256i*>(cuts + 2 * from);

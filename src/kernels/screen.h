@@ -1,6 +1,7 @@
 #ifndef COPSE_KERNELS_SCREEN_H_
 #define COPSE_KERNELS_SCREEN_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,8 +14,8 @@ struct Screen {
   static constexpr size_t kLanes = 8;
 
   // Of the node, and of what joins every cut's left side.
-  const int64_t* total;
-  const int64_t* extra;
+  std::array<int64_t, 2> total;
+  std::array<int64_t, 2> extra;
   // The bits that count rows, and how many rows the left side may have.
   int32_t row_mask;
   int32_t least_rows;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tree/deal.h"
+#include "kernels/deal.h"
 #include "tree/level_set.h"
 
 namespace copse {
@@ -93,6 +93,7 @@ void Walker::deal(const TreeView& tree, Stretch stretch) {
   chunk_.with_column(j, count, [&](auto at) {
     const auto deal_by = [&](auto goes_left) {
       lefts = deal_rows({&rows_[stretch.from], count}, &rows_[from],
+                        context_.avx2(),
                         [=](uint32_t row) { return goes_left(at(row, j)); });
     };
     if (question.by_level()) {

@@ -66,6 +66,11 @@ void CodeReader::for_each_stored(size_t j, View<DrawnRow> rows,
     const bool by_row = reads_by_row(count);
     const uint8_t* bytes = by_row ? &by_row_[j] : column.dense_bytes().data();
     const size_t stride = by_row ? table_.size() : 1;
+    if (stride == 1) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < count; ++i) visit(i, bytes[rows[i].row]);
+      return;
+    }
     for (size_t i = 0; i < count; ++i) visit(i, bytes[rows[i].row * stride]);
   } else {
     for (size_t i = 0; i < count; ++i)

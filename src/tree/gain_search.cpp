@@ -104,8 +104,8 @@ View<Sums> GainSearch::order_by_step(View<Sums> running) {
 }
 
 void GainSearch::try_cuts(View<Sums> running, Sums extra, int direction) {
-  screen_.total = &total_.gradient;
-  screen_.extra = &extra.gradient;
+  screen_.total = {total_.gradient, total_.hessian_and_rows};
+  screen_.extra = {extra.gradient, extra.hessian_and_rows};
   for (size_t from = 0; from < running.size();) {
     screen_.bar = static_cast<float>(
         std::min(bar_ / units_.hessian_step() * 0x1p-32, 1e30));

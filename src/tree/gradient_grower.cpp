@@ -7,7 +7,7 @@
 namespace copse {
 namespace {
 
-constexpr size_t kBlockRows = 8192;
+constexpr size_t kBlockRows = 2048;
 
 }  // namespace
 
@@ -44,8 +44,9 @@ Sums GradientGrower::quantize(View<Derivative> derivatives,
         const FixedPoint units = units_;
         Sums sum;
         for (const uint32_t row : rows.slice(from, to)) {
-          sum += of_row_[row] = units.of_row(searched(row));
+          of_row_[row] = units.of_row(searched(row));
         }
+        for (const uint32_t row : rows.slice(from, to)) sum += of_row_[row];
         return sum;
       });
 }

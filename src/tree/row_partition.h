@@ -8,7 +8,7 @@
 
 #include "base/context.h"
 #include "base/span.h"
-#include "tree/deal.h"
+#include "kernels/deal.h"
 
 namespace copse {
 
@@ -70,7 +70,8 @@ class RowPartition {
       const size_t next =
           parent.free < half ? parent.free + half : parent.free - half;
       uint32_t* dealt = dealt_.data() + parent.free;
-      const size_t lefts = deal_rows(parent.rows, dealt, goes_left);
+      const size_t lefts =
+          deal_rows(parent.rows, dealt, context.avx2(), goes_left);
       stretches_[children + band] = {{dealt, lefts}, next};
       stretches_[children + bands_ + band] = {
           {dealt + lefts, parent.rows.size() - lefts}, next + lefts};

@@ -45,10 +45,10 @@ class Splitter {
                       ? std::clamp<size_t>(drawn_.size(), 1, kMostSlots)
                       : 1);
     for (Slot& slot : slots_) {
-      slot.codes.resize(bag_size);
+      slot.codes.resize(bag_size + FewRows::kMostRows);
       slot.uncommon.resize(skips_common ? bag_size + 1 : 0);
     }
-    best_codes_.resize(bag_size);
+    best_codes_.resize(bag_size + FewRows::kMostRows);
   }
 
   // Searches rows [from, to) of the bag, for which `criterion` is prepared.
@@ -120,8 +120,6 @@ class Splitter {
   // Parting normal noise at its mean explains 2 / pi of it, so that is what
   // each level gains by chance, in units of one row's variance.
   static constexpr double kChanceGain = 0.6366197723675814;
-  static constexpr size_t kMostRowsToSort = 8;
-  static constexpr size_t kLeastRowsToSkip = 24;
   static constexpr size_t kMostCells = size_t{1} << 17;
   static constexpr size_t kRowsForThreads = 4096;
   static constexpr size_t kMostSlots = 16;
@@ -132,7 +130,13 @@ class Splitter {
     size_t to;
   };
 
-  enum class Grouping : uint8_t { kConstant, kHistogram, kAround, kSorted };
+  enum class Grouping : uint8_t {
+    kConstant,
+    kHistogram,
+    kAround,
+    kFew,
+    kSorted
+  };
 
   // A node's rows in one column.
   struct Slot {
@@ -141,6 +145,7 @@ class Splitter {
     std::vector<CodedRow> uncommon;
     Grouping grouping = Grouping::kConstant;
     Histogram histogram;
+    FewRows few_rows;
     SortedRows sorted_rows;
   };
 
@@ -167,12 +172,13 @@ class Splitter {
     const View<DrawnRow> counted =
         settings_.min_leaf > 1 ? node.rows : View<DrawnRow>();
     const uint32_t last_code = column.missing_code();
+    const bool few =
+        node.size() <= FewRows::kMostRows && last_code <= FewRows::kLastCode;
     const bool worth_a_histogram =
-        column.fits_bytes() ? node.size() > kMostRowsToSort
-                            : node.size() > last_code / 8 &&
-                                  last_code * criterion.width() < kMostCells;
-    const bool skips_common = worth_a_histogram && column.is_mostly_common() &&
-                              node.size() >= kLeastRowsToSkip;
+        !few &&
+        (column.fits_bytes() || (node.size() > last_code / 8 &&
+                                 last_code * criterion.width() < kMostCells));
+    const bool skips_common = worth_a_histogram && column.is_mostly_common();
     const size_t uncommon =
         skips_common ? reader_.read_uncommon(j, node.rows, slot.uncommon.data())
                      : node.size();
@@ -184,6 +190,9 @@ class Splitter {
     } else if (uncommon == 0 ||
                !reader_.read(j, node.rows, slot.codes.data())) {
       slot.grouping = Grouping::kConstant;
+    } else if (few) {
+      slot.grouping = Grouping::kFew;
+      slot.few_rows.fill(criterion, codes, counted, last_code);
     } else if (worth_a_histogram) {
       slot.grouping = Grouping::kHistogram;
       slot.histogram.fill(criterion, codes, counted, last_code);
@@ -199,9 +208,17 @@ class Splitter {
     count_work(node.to - node.from);
     if (slot.grouping == Grouping::kConstant) {
       constant_within_[j] = node;
-    } else if (slot.grouping == Grouping::kSorted
-                   ? improves(criterion, slot.sorted_rows, j, random)
-                   : improves(criterion, slot.histogram, j, random)) {
+      return;
+    }
+    bool improved = false;
+    if (slot.grouping == Grouping::kFew) {
+      improved = improves(criterion, slot.few_rows, j, random);
+    } else if (slot.grouping == Grouping::kSorted) {
+      improved = improves(criterion, slot.sorted_rows, j, random);
+    } else {
+      improved = improves(criterion, slot.histogram, j, random);
+    }
+    if (improved) {
       has_best_codes_ = slot.grouping != Grouping::kAround;
       state_.best.column = j;
       std::swap(slot.codes, best_codes_);

@@ -14,7 +14,8 @@ constexpr size_t kMostByteColumns = 32;
 constexpr size_t kLeastListedCells = 2048;
 // Each costs a word per row.
 constexpr size_t kMostListedStripes = 16;
-constexpr size_t kPrefetchedRows = 24;
+constexpr size_t kPrefetchedRows = 12;
+constexpr size_t kCachedBytes = size_t{1} << 19;
 constexpr size_t kStoredRows = 4096;
 
 }  // namespace
@@ -76,17 +77,20 @@ void Stripe::accumulate_bytes(View<uint32_t> rows, const Sums* of_row,
   std::array<Sums*, kMostByteColumns> first;
   for (size_t m = 0; m < width; ++m) first[m] = cells + members_[m].first_cell;
   const uint8_t* bytes = bytes_.data();
-  const auto prefetch = [&](size_t row) {
-    __builtin_prefetch(bytes + row * width);
-    __builtin_prefetch(bytes + row * width + width - 1);
-    __builtin_prefetch(of_row + row);
-  };
   const size_t count = rows.size();
-  for (size_t i = 0; i < std::min(count, kPrefetchedRows); ++i) {
-    prefetch(rows[i]);
-  }
+  // The processor fetches ahead by itself when the rows lie close together.
+  const bool scattered =
+      count > 0 &&
+      std::max(rows[0], rows.back()) - std::min(rows[0], rows.back()) >
+          2 * count &&
+      bytes_.size() > kCachedBytes;
   for (size_t i = 0; i < count; ++i) {
-    prefetch(rows[std::min(i + kPrefetchedRows, count - 1)]);
+    if (scattered && i + kPrefetchedRows < count) {
+      const size_t ahead = rows[i + kPrefetchedRows];
+      __builtin_prefetch(bytes + ahead * width);
+      __builtin_prefetch(bytes + ahead * width + width - 1);
+      __builtin_prefetch(of_row + ahead);
+    }
     const Sums sums = of_row[rows[i]];
     const uint8_t* codes = bytes + rows[i] * width;
     size_t m = 0;
