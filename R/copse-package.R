@@ -9,6 +9,10 @@
 #'   [importance()], [learning_curve()], [members()], [tree_table()].
 #' * Reference: [copse-data] for what happens to your data, [copse-learners]
 #'   for the calling convention, [copse-metrics] for the scores.
+#' @section Options:
+#' * `copse.threads`: a whole number, the default for every `threads` argument.
+#' * `copse.portable`: `TRUE` turns off the AVX2 code that is otherwise used
+#'   where the processor has it. That costs time, and changes no result.
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% enquo
 #' @importFrom stats coef fitted nobs predict residuals update

@@ -1,0 +1,171 @@
+#ifndef COPSE_TREE_GROUPS_BINNED_H_
+#define COPSE_TREE_GROUPS_BINNED_H_
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/span.h"
+#include "data/sampling.h"
+#include "tree/code_reader.h"
+
+namespace copse {
+
+// For codes that are not many more than the rows. Costs little for the bins
+// that the node leaves empty.
+class Histogram {
+ public:
+  template <class Criterion>
+  void fill(const Criterion& criterion, View<uint32_t> codes,
+            View<DrawnRow> counted, uint32_t last_code) {
+    const size_t width = criterion.width();
+    reserve(last_code / 64 * 64 + 64, width);
+    if (codes.size() >= 4 * (last_code + 16)) {
+      add_many(criterion, codes, last_code + 1);
+    } else {
+      add_each(criterion, codes);
+    }
+    for (size_t i = 0; i < counted.size(); ++i) {
+      rows_[codes[i]] += counted[i].count;
+    }
+    list_occupied(last_code);
+  }
+
+  // The same, given only the rows that lack the `common` code. There must be
+  // some that have it, and its group is what the others leave of the node.
+  template <class Criterion>
+  void fill_around(const Criterion& criterion, View<CodedRow> others,
+                   uint32_t common, View<DrawnRow> counted, size_t node_rows,
+                   uint32_t last_code) {
+    const size_t width = criterion.width();
+    reserve(last_code / 64 * 64 + 64, width);
+    double* cells = cells_.data();
+    for (const CodedRow other : others) {
+      criterion.add_row(cells + other.code * width, other.place);
+      occupied_[other.code] = Flag::kSet;
+    }
+    for (size_t i = 0; !counted.empty() && i < others.size(); ++i) {
+      rows_[others[i].code] += counted[others[i].place].count;
+      node_rows -= counted[others[i].place].count;
+    }
+    rows_[common] = node_rows;
+    occupied_[common] = Flag::kSet;
+    list_occupied(last_code);
+    for (size_t k = 0; k < width; ++k) {
+      double sum = 0;
+      for (const uint32_t id : ids()) sum += cells[id * width + k];
+      cells[common * width + k] = criterion.rest(k, sum);
+    }
+  }
+
+  View<uint32_t> ids() const { return {ids_.data(), size_}; }
+  static uint32_t code(uint32_t id) { return id; }
+  size_t rows(uint32_t id) const { return rows_[id]; }
+
+  template <class Criterion>
+  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
+    const size_t width = criterion.width();
+    for (size_t k = 0; k < width; ++k) sum[k] += cells_[id * width + k];
+  }
+
+  template <class Criterion>
+  void release(const Criterion& criterion) {
+    for (const uint32_t id : ids()) {
+      std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
+      occupied_[id] = Flag::kClear;
+      rows_[id] = 0;
+    }
+  }
+
+ private:
+  // Unlike a char, this cannot alias the pointers in the loop that sets it.
+  enum class Flag : uint8_t { kClear, kSet };
+
+  template <class Criterion>
+  void add_each(const Criterion& criterion, View<uint32_t> codes) {
+    const size_t width = criterion.width();
+    const size_t count = codes.size();
+    Flag* occupied = occupied_.data();
+    double* cells = cells_.data();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t code = codes[i];
+      criterion.add_row(cells + code * width, i);
+      occupied[code] = Flag::kSet;
+    }
+  }
+
+  // Rows take turns between two histograms, so that those with one code need
+  // not wait for each other.
+  template <class Criterion>
+  void add_many(const Criterion& criterion, View<uint32_t> codes, size_t bins) {
+    const size_t width = criterion.width();
+    const size_t count = codes.size();
+    reserve(2 * bins, width);
+    double* even = cells_.data();
+    double* odd = even + bins * width;
+#pragma GCC unroll 2
+    for (size_t i = 1; i < count; i += 2) {
+      criterion.add_row(even + codes[i - 1] * width, i - 1);
+      criterion.add_row(odd + codes[i] * width, i);
+    }
+    if (count % 2 != 0)
+      criterion.add_row(even + codes.back() * width, count - 1);
+    for (size_t code = 0; code < bins; ++code) {
+      double size = 0;
+      for (size_t k = code * width; k < (code + 1) * width; ++k) {
+        even[k] += std::exchange(odd[k], 0);
+        size += std::abs(even[k]);
+      }
+      occupied_[code] = static_cast<Flag>(size > 0);
+    }
+  }
+
+  void reserve(size_t bins, size_t width) {
+    if (cells_.size() < bins * width) cells_.resize(bins * width);
+    if (ids_.size() >= bins) return;
+    occupied_.resize(bins);
+    rows_.resize(bins);
+    ids_.resize(bins);
+  }
+
+  // Eight flags as eight bits. The product gathers each byte's lowest bit.
+  uint64_t flag_bits(uint32_t first) const {
+    const Flag* flags = &occupied_[first];
+    const auto flag = [&](int i) {
+      return static_cast<uint64_t>(flags[i]) << (8 * i);
+    };
+    const uint64_t bytes = flag(0) | flag(1) | flag(2) | flag(3) | flag(4) |
+                           flag(5) | flag(6) | flag(7);
+    return bytes * 0x0102040810204080 >> 56;
+  }
+
+  void list_occupied(uint32_t last_code) {
+    size_t size = 0;
+    for (uint32_t first = 0; first <= last_code; first += 64) {
+      const auto half = [&](uint32_t i) {
+        return flag_bits(i) | flag_bits(i + 8) << 8 | flag_bits(i + 16) << 16 |
+               flag_bits(i + 24) << 24;
+      };
+      uint64_t bits = half(first);
+      if (first + 32 <= last_code) bits |= half(first + 32) << 32;
+      for (; bits != 0; bits &= bits - 1) {
+        ids_[size++] = first + __builtin_ctzll(bits);
+      }
+    }
+    size_ = size;
+  }
+
+  std::vector<double> cells_;
+  std::vector<Flag> occupied_;
+  std::vector<size_t> rows_;
+  std::vector<uint32_t> ids_;
+  size_t size_ = 0;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_GROUPS_BINNED_H_

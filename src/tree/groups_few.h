@@ -1,0 +1,107 @@
+#ifndef COPSE_TREE_GROUPS_FEW_H_
+#define COPSE_TREE_GROUPS_FEW_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include "base/span.h"
+#include "data/sampling.h"
+
+namespace copse {
+
+// For the small nodes, which are most. A row's cell is the number of rows with
+// a lower code, which takes no sorting and no branch to find.
+class FewRows {
+ public:
+  static constexpr size_t kMostRows = 32;
+  static constexpr uint32_t kLastCode = INT16_MAX;
+
+  template <class Criterion>
+  void fill(const Criterion& criterion, View<uint32_t> codes,
+            View<DrawnRow> counted, uint32_t /*last_code*/) {
+    const size_t width = criterion.width();
+    if (cells_.size() < kMostRows * width) cells_.resize(kMostRows * width);
+    if (codes.size() <= kLanes) {
+      rank<1>(codes);
+    } else if (codes.size() <= 2 * kLanes) {
+      rank<2>(codes);
+    } else {
+      rank<kMostRows / kLanes>(codes);
+    }
+    double* cells = cells_.data();
+    uint32_t occupied = 0;
+    for (size_t i = 0; i < codes.size(); ++i) {
+      const size_t id = ranks_[i];
+      criterion.add_row(cells + id * width, i);
+      codes_[id] = codes[i];
+      occupied |= 1U << id;
+    }
+    if (!counted.empty()) rows_.fill(0);
+    for (size_t i = 0; i < counted.size(); ++i) {
+      rows_[ranks_[i]] += counted[i].count;
+    }
+    size_t size = 0;
+    for (; occupied != 0; occupied &= occupied - 1) {
+      ids_[size++] = __builtin_ctz(occupied);
+    }
+    size_ = size;
+  }
+
+  View<uint32_t> ids() const { return {ids_.data(), size_}; }
+  uint32_t code(uint32_t id) const { return codes_[id]; }
+  size_t rows(uint32_t id) const { return rows_[id]; }
+
+  template <class Criterion>
+  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
+    const size_t width = criterion.width();
+    for (size_t k = 0; k < width; ++k) sum[k] += cells_[id * width + k];
+  }
+
+  template <class Criterion>
+  void release(const Criterion& criterion) {
+    for (const uint32_t id : ids()) {
+      std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
+    }
+  }
+
+ private:
+  // Every 64-bit processor has vectors of this size.
+  static constexpr size_t kLanes = 8;
+  using Lanes = int16_t __attribute__((vector_size(2 * kLanes)));
+
+  template <size_t kVectors>
+  void rank(View<uint32_t> codes) {
+    // The codes have room to be read this far, and the excess is never used.
+    using Wide = uint32_t
+        __attribute__((vector_size(4 * kLanes), aligned(4), may_alias));
+    Lanes own[kVectors];         // NOLINT(modernize-avoid-c-arrays)
+    Lanes lower[kVectors] = {};  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 4
+    for (size_t v = 0; v < kVectors; ++v) {
+      own[v] = __builtin_convertvector(
+          reinterpret_cast<const Wide*>(codes.data())[v], Lanes);
+    }
+    for (const uint32_t code : codes) {
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kVectors; ++v) {
+        lower[v] -= own[v] > static_cast<int16_t>(code);
+      }
+    }
+    std::memcpy(ranks_.data(), &lower, sizeof lower);
+  }
+
+  std::vector<double> cells_;
+  std::array<uint16_t, kMostRows> ranks_{};
+  std::array<uint32_t, kMostRows> codes_{};
+  std::array<size_t, kMostRows> rows_{};
+  std::array<uint32_t, kMostRows> ids_{};
+  size_t size_ = 0;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_TREE_GROUPS_FEW_H_
