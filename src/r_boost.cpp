@@ -45,8 +45,9 @@ class BoostedLearner : public WeakLearner {
           working.targets, working.weights));
       const double* next = predictions.data();
       for (BoostedRows* rows : {&round.training, &round.validation}) {
-        for (double& score : rows->scores_of(k))
+        for (double& score : rows->scores_of(k)) {
           score += learning_rate_ * *next++;
+        }
       }
     }
   }
@@ -87,8 +88,9 @@ class BoostingJob : public Job {
   void run(Context& context) override {
     std::vector<BoostedTrees*> growers;
     for (Lane& lane : lanes_) {
-      if (schedule_.first_round == 0)
+      if (schedule_.first_round == 0) {
         starts_.push_back(lane.booster.start(context));
+      }
       if (lane.learner) continue;
       auto trees = std::make_unique<BoostedTrees>(lane.booster.training().table,
                                                   settings_, learning_rate_,

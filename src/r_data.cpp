@@ -33,8 +33,9 @@ void for_each_column(const copse::Table& table, SEXP run, Visit visit) {
   copse::as_context(run).for_blocks(table.columns.size(),
                                     kCellsPerTask / (table.rows + 1) + 1,
                                     [&](size_t from, size_t to) {
-                                      for (size_t j = from; j < to; ++j)
+                                      for (size_t j = from; j < to; ++j) {
                                         visit(j);
+                                      }
                                     });
 }
 

@@ -41,8 +41,9 @@ class LinearJob : public Job {
 
   Rcpp::List result(Context& /*context*/) override {
     std::vector<double> origins(features_.columns());
-    for (size_t j = 0; j < origins.size(); ++j)
+    for (size_t j = 0; j < origins.size(); ++j) {
       origins[j] = features_.origin(j);
+    }
     return Rcpp::List::create(Rcpp::Named("coefficients") = fit_.coefficients,
                               Rcpp::Named("origins") = origins,
                               Rcpp::Named("converged") = fit_.converged);

@@ -16,8 +16,9 @@ Moments factor_moments(const Column& column, size_t rows,
                        View<double> weights) {
   std::vector<double> totals(column.levels);
   column.for_each_stored(0, rows, [&](size_t row, double level) {
-    if (level >= 1)
+    if (level >= 1) {
       totals[static_cast<size_t>(level) - 1] += weight_of(weights, row);
+    }
   });
   // Totals that differ by rounding alone tie, and the first wins.
   const double top = *std::max_element(totals.begin(), totals.end());
@@ -36,8 +37,9 @@ Moments moments_of(const Column& column, size_t rows, View<double> weights) {
   if (column.levels > 0) return factor_moments(column, rows, weights);
   const auto for_each_nonzero = [&](auto visit) {
     column.for_each_stored(0, rows, [&](size_t row, double value) {
-      if (value != 0 && !std::isnan(value))
+      if (value != 0 && !std::isnan(value)) {
         visit(weight_of(weights, row), value);
+      }
     });
   };
 

@@ -53,8 +53,9 @@ class AdaBoost {
       if (error == 0) {
         fit.ending = Ending::kPerfect;
         // In the limit its alpha is infinite, and so outweighs all others.
-        if (!is(Algorithm::kReal))
+        if (!is(Algorithm::kReal)) {
           alpha = std::accumulate(fit.alphas.begin(), fit.alphas.end(), alpha);
+        }
       }
       fit.errors.push_back(error);
       fit.alphas.push_back(alpha);
@@ -79,8 +80,9 @@ class AdaBoost {
                                        [&](size_t from, size_t to) {
                                          double sum = 0;
                                          for (size_t row = from; row < to;
-                                              ++row)
+                                              ++row) {
                                            sum += term(row);
+                                         }
                                          return sum;
                                        }) /
            static_cast<double>(rows_.rows());
@@ -137,8 +139,9 @@ class AdaBoost {
         cell_votes_[cell * outputs_ + k] = log_share(score(k));
         mean_votes_[cell] += log_share(score(k)) / classes_;
       }
-      if (!is(Algorithm::kReal))
+      if (!is(Algorithm::kReal)) {
         cell_votes_[cell * outputs_ + guesses_[cell]] = 1;
+      }
     }
   }
 
@@ -176,8 +179,9 @@ class AdaBoost {
                                   : std::exp(alpha * (misses_[row] - largest));
     });
     const double scale = 1 / mean;
-    for (double& weight : weights_)
+    for (double& weight : weights_) {
       weight = std::max(weight * scale, kLeastWeight);
+    }
   }
 
   AdaBoostSettings settings_;

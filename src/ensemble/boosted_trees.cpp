@@ -39,8 +39,9 @@ void BoostedTrees::add_round(const Round& round, Context& context) {
   }
 
   std::vector<TreeView> views;
-  for (size_t t = first; t < trees_.size(); ++t)
+  for (size_t t = first; t < trees_.size(); ++t) {
     views.push_back(view_of(trees_[t]));
+  }
   add_trees({views, outputs}, round.validation.table, round.validation.scores,
             context);
 }
@@ -73,8 +74,9 @@ Tree BoostedTrees::grow(const Round& round, size_t output,
     tree.weights.push_back(leaf.weight);
     tree.values.push_back(leaf.value);
   }
-  if (round.loss.outputs() > 1)
+  if (round.loss.outputs() > 1) {
     tree.outputs.assign(leaves.size(), static_cast<int32_t>(output));
+  }
   return tree;
 }
 
@@ -127,8 +129,9 @@ void BoostedTrees::make_monotone(const Draft& draft,
     double mean() const { return std::clamp(sum / weight, lowest, highest); }
   };
   std::vector<Bounded> nodes(draft.size());
-  for (const Leaf& leaf : leaves)
+  for (const Leaf& leaf : leaves) {
     nodes[leaf.node] = {leaf.weight, leaf.weight * leaf.value};
+  }
   for (size_t i = draft.size(); i-- > 0;) {
     const size_t left = draft[i].children;
     if (left == 0) continue;
@@ -162,8 +165,9 @@ std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, size_t rounds,
     for (BoostedTrees* lane : lanes) {
       for (size_t k = 0; k < outputs; ++k) {
         trees.push_back(std::move(lane->trees()[round * outputs + k]));
-        for (double& value : trees.back().values)
+        for (double& value : trees.back().values) {
           value /= static_cast<double>(lanes.size());
+        }
       }
     }
   }

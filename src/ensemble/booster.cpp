@@ -95,8 +95,9 @@ std::vector<double> Booster::constant_steps(Context& context) {
       steps.push_back(loss_->step_of(k, residuals));
     } else {
       Derivative sum;
-      for (size_t row = 0; row < rows; ++row)
+      for (size_t row = 0; row < rows; ++row) {
         sum += derivatives_[k * rows + row];
+      }
       steps.push_back(loss_->step(sum, 0));
     }
   }
@@ -117,8 +118,9 @@ std::vector<double> Booster::start(Context& context) {
                   [](double score) { return score != 0; });
   std::vector<double> constant;
   if (!has_offset) constant = loss_->best_constant(training_.response);
-  if (constant.empty() && loss_->steps_by_residuals())
+  if (constant.empty() && loss_->steps_by_residuals()) {
     constant = constant_steps(context);
+  }
   if (!constant.empty()) {
     shift(constant);
     return constant;
@@ -132,8 +134,9 @@ std::vector<double> Booster::start(Context& context) {
   double point = 0;
   double first_step = 0;
   for (int i = 0; i < 100; ++i) {
-    for (size_t row = 0; row < offsets.size(); ++row)
+    for (size_t row = 0; row < offsets.size(); ++row) {
       training_.scores[row] = offsets[row] + point;
+    }
     const double step = constant_steps(context)[0];
     if (i == 0) first_step = step;
     if (!(std::abs(step) > 1e-12 * std::abs(first_step))) break;
@@ -181,8 +184,9 @@ double Booster::validation_total(Context& context) {
 Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
                   Context& context) {
   double weight = 0;
-  for (const Lane& lane : lanes)
+  for (const Lane& lane : lanes) {
     weight += total_weight(lane.booster.validation().response);
+  }
   Course course;
   std::vector<double> totals(lanes.size());
   for (size_t round = 0; round < schedule.rounds; ++round) {
@@ -211,8 +215,9 @@ Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
         course.curve.back() < course.curve[course.rounds - 1] - least_fall) {
       course.rounds = round + 1;
       course.best_scores.clear();
-      for (const Lane& lane : lanes)
+      for (const Lane& lane : lanes) {
         course.best_scores.push_back(lane.booster.validation().scores);
+      }
     } else if (round + 1 - course.rounds >= schedule.patience) {
       break;
     }

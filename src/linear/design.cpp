@@ -68,8 +68,9 @@ Matrix DesignBlock::as_dense(Index features) const {
   for (Index i = 0; i < dense_.cols(); ++i) {
     all.col((*dense_features_)[i]) = dense_.col(i);
   }
-  for (const Entry& entry : entries_)
+  for (const Entry& entry : entries_) {
     all(entry.row, entry.feature) = entry.value;
+  }
   return all;
 }
 
@@ -98,8 +99,9 @@ Matrix Design::sum(Index columns, const Add& add) const {
       add(block, partial[part]);
     }
   });
-  for (size_t part = 1; part < partial.size(); ++part)
+  for (size_t part = 1; part < partial.size(); ++part) {
     partial[0] += partial[part];
+  }
   return partial[0];
 }
 

@@ -21,8 +21,9 @@ Vector penalties_of(const Features& features, double l2, bool standardize) {
   penalties[0] = 0;
   for (size_t j = 0; j < features.columns() && !standardize; ++j) {
     const double scale = features.scale(j);
-    if (scale > 0)
+    if (scale > 0) {
       penalties[static_cast<Index>(features.first_of(j))] = l2 / scale / scale;
+    }
   }
   return penalties
       .cwiseMax(kLeastPenaltyPerRow * static_cast<double>(features.rows()))

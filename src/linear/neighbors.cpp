@@ -117,8 +117,9 @@ std::vector<Nearest> search(const Space& space, const Points& training,
         using Batch = Eigen::Map<const Eigen::Array<float, kScreenedAtOnce, 1>>;
         const Index to = std::min(from + kScreenedAtOnce, count);
         if (to - from == kScreenedAtOnce &&
-            Batch(bound + from).minCoeff() > limit)
+            Batch(bound + from).minCoeff() > limit) {
           continue;
+        }
         for (Index i = from; i < to; ++i) {
           if (bound[i] > limit) continue;
           const auto row = static_cast<size_t>(first + i);
@@ -143,8 +144,9 @@ void vote(View<Nearest::Neighbor> neighbors, const Response& response,
   for (const auto& [squared_distance, row] : neighbors) {
     double weight = response.weights.empty() ? 1 : response.weights[row];
     // Relative to the nearest, so that exact matches share all the weight.
-    if (by_distance && squared_distance > least)
+    if (by_distance && squared_distance > least) {
       weight *= std::sqrt(least / squared_distance);
+    }
     total += weight;
     if (response.classes == 0) {
       scores[0] += weight * response.values[row];

@@ -37,8 +37,9 @@ double weighted_quantile(std::vector<Residual>& residuals, double share) {
       first = middle;
     }
   }
-  if (first->weight > wanted + rounding || first + 1 == end)
+  if (first->weight > wanted + rounding || first + 1 == end) {
     return first->value;
+  }
   return first->value / 2 +
          std::min_element(first + 1, end, by_value)->value / 2;
 }

@@ -73,8 +73,9 @@ void CodeReader::for_each_stored(size_t j, View<DrawnRow> rows,
     }
     for (size_t i = 0; i < count; ++i) visit(i, bytes[rows[i].row * stride]);
   } else {
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       visit(i, column.stored_code(rows[i].row));
+    }
   }
 }
 

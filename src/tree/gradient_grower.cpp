@@ -145,8 +145,9 @@ void GradientGrower::split(size_t node, bool has_room) {
       });
 
   for (const size_t child : {left, right}) {
-    if (settings_.limits_interactions)
+    if (settings_.limits_interactions) {
       restrict_columns(state, best.column, states_[child]);
+    }
     open(child, has_room);
   }
   const bool left_is_smaller =

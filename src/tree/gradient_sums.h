@@ -47,8 +47,9 @@ class FixedPoint {
     while (rows >> row_bits_ != 0) ++row_bits_;
     constexpr double kRange = 0x1p61;
     constexpr double kLeast = 1e-280;
-    if (magnitudes.gradient > kLeast)
+    if (magnitudes.gradient > kLeast) {
       per_gradient_ = kRange / magnitudes.gradient;
+    }
     if (magnitudes.hessian > kLeast) {
       per_hessian_ = kRange / static_cast<double>(int64_t{1} << row_bits_) /
                      magnitudes.hessian;

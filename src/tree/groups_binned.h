@@ -112,8 +112,9 @@ class Histogram {
       criterion.add_row(even + codes[i - 1] * width, i - 1);
       criterion.add_row(odd + codes[i] * width, i);
     }
-    if (count % 2 != 0)
+    if (count % 2 != 0) {
       criterion.add_row(even + codes.back() * width, count - 1);
+    }
     for (size_t code = 0; code < bins; ++code) {
       double size = 0;
       for (size_t k = code * width; k < (code + 1) * width; ++k) {

@@ -93,8 +93,9 @@ bool Histograms::accumulate_in_pieces(const Node& node) {
     Sums* merged = pieces_[0].data();
     for (size_t piece = 1; piece < count; ++piece) {
       Sums* part = pieces_[piece].data();
-      for (size_t i = from; i < to; ++i)
+      for (size_t i = from; i < to; ++i) {
         merged[i] += std::exchange(part[i], {});
+      }
     }
   });
   return true;

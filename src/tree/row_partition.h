@@ -40,8 +40,9 @@ class RowPartition {
   }
   size_t size(size_t node) const {
     size_t size = 0;
-    for (size_t band = 0; band < bands_; ++band)
+    for (size_t band = 0; band < bands_; ++band) {
       size += rows(node, band).size();
+    }
     return size;
   }
 
