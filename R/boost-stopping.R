@@ -35,7 +35,8 @@ check_stopping_settings <- function(settings) {
 }
 
 # Returns the `lanes`, each a list of the sets `training` and `validation`; the
-# `folds` that they came from, if any; and in words their `basis`.
+# `folds` that they came from, if any; in words their `basis`; and whether the
+# model is the `last_lane_alone`.
 plan_stopping <- function(settings, set, run) {
   validation <- settings$validation
   if (!is.null(validation) && !is_number(validation)) {
@@ -49,17 +50,21 @@ plan_stopping <- function(settings, set, run) {
   if (is.null(folds)) {
     return(list(lanes = list(list(training = set))))
   }
-  list(
-    folds = folds,
-    lanes = lapply(folds, function(fold) {
-      list(
-        training = set_rows(set, fold$train),
-        validation = list(
-          table = table_rows(set$table, fold$test), y = set$y[fold$test],
-          fit_weights = set$fit_weights[fold$test]
-        )
+  lanes <- lapply(folds, function(fold) {
+    list(
+      training = set_rows(set, fold$train),
+      validation = list(
+        table = table_rows(set$table, fold$test), y = set$y[fold$test],
+        fit_weights = set$fit_weights[fold$test]
       )
-    }),
+    )
+  })
+  # Folds in time never learn the latest rows, so their mean would be stale.
+  learnt <- tabulate(unlist(lapply(folds, `[[`, "train")), length(set$y))
+  stale <- length(folds) > 1 && any(learnt == 0)
+  list(
+    folds = folds, last_lane_alone = stale,
+    lanes = c(lanes, if (stale) list(list(training = set))),
     basis = if (length(folds) == 1) {
       paste("on", count_of(length(folds[[1]]$test), "held-out row"))
     } else {
@@ -109,20 +114,22 @@ read_validation <- function(validation, set, run) {
 }
 
 # Adds what early stopping found: the curve, and the held-out predictions.
-with_stopping <- function(model, set, stopping, result) {
+with_stopping <- function(model, set, stopping, result, most_rounds) {
   if (is.null(stopping$basis)) {
     return(model)
   }
   model$stopping <- list(
-    basis = stopping$basis, models = length(stopping$lanes)
+    basis = stopping$basis, models = length(stopping$lanes),
+    baseline = result$baseline, at_limit = result$rounds == most_rounds
   )
   model <- with_curve(
     model, result$curve, stopping$basis,
-    if (model$loss$own) "change in your loss since round 1"
+    if (model$loss$own) "change in your loss"
   )
   if (!set$hold_out || is.null(stopping$folds)) {
     return(model)
   }
+  of_folds <- seq_along(stopping$folds)
   scores <- Map(function(raw, lane) {
     scores <- from_raw(model, matrix(raw, ncol = length(model$start)))
     if (is_classification(set$response)) {
@@ -130,7 +137,7 @@ with_stopping <- function(model, set, stopping, result) {
       scores <- scores / rowSums(scores)
     }
     scores
-  }, result$best_scores, stopping$lanes)
+  }, result$best_scores[of_folds], stopping$lanes[of_folds])
   kind <- if (length(scores) == 1) "held-out" else "out-of-fold"
   with_held_out(model, set, kind, gather_folds(scores, stopping$folds, set))
 }

@@ -23,12 +23,14 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
     lane$training$seed <- core_derive_seed(set$seed, k)
     boosting_lane(lane, settings, chosen, outline, earlier, run)
   })
+  shares <- lane_shares(stopping, outline, set)
+  most_rounds <- settings$rounds %||%
+    if (is.null(stopping$basis)) 100 else most_chosen_rounds
   finish <- function(result, run) {
     starts <- do.call(cbind, result$starts)
-    outputs <- loss_outputs(outline$loss, present)
     parts <- c(outline[c("loss", "present")], list(
-      start = earlier$start %||% rowMeans(starts), reading = "as_is",
-      round_ends = seq_len(result$rounds) * outputs * length(lanes),
+      start = earlier$start %||% rowSums(starts * shares), reading = "as_is",
+      round_ends = seq_len(result$rounds) * sum(shares > 0),
       chosen = chosen
     ))
     if (is.null(settings$learner)) {
@@ -38,23 +40,51 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
       )
     } else {
       class <- "copse_ensemble"
-      parts <- c(parts, gather_steps(lanes, result$rounds, outputs, chosen))
+      parts <- c(parts, gather_steps(lanes, shares, result))
     }
     classes <- c("copse_gradient_boost", "copse_boosted", class)
     with_stopping(
-      new_model(learner, set, parts, classes), set, stopping, result
+      new_model(learner, set, parts, classes), set, stopping, result,
+      most_rounds
     )
   }
   list(
     kind = "boosting", settings = tree_settings, loss = outline$loss,
-    lanes = lanes, learning_rate = chosen$learning_rate,
+    lanes = lanes, shares = shares, learning_rate = chosen$learning_rate,
     least_squares = settings$method == "gradient",
     first_round = length(earlier$round_ends),
-    rounds = settings$rounds %||%
-      if (is.null(stopping$basis)) 100 else most_chosen_rounds,
-    patience = settings$patience %||% 50,
+    rounds = most_rounds, patience = settings$patience %||% 50,
     side_by_side = !calls_back(settings), finish = finish
   )
+}
+
+# Each lane's (column) part in each output (row) of the model. A lane that never
+# saw a class or an event scores it near minus infinity, which would swamp the
+# mean, so it has no part in that output.
+lane_shares <- function(stopping, outline, set) {
+  outputs <- loss_outputs(outline$loss, outline$present)
+  informs <- function(y) {
+    if (!is_classification(set$response)) {
+      return(rep(!outline$loss$name %in% log_link_losses || any(y > 0), outputs))
+    }
+    seen <- outline$present %in% y
+    if (outputs == 1) all(seen) else seen
+  }
+  counts <- vapply(
+    stopping$lanes, function(lane) informs(lane$training$y), logical(outputs)
+  )
+  counts <- matrix(counts, outputs)
+  if (isTRUE(stopping$last_lane_alone)) counts[, -ncol(counts)] <- FALSE
+  unseen <- rowSums(counts) == 0
+  if (any(unseen & informs(set$y))) {
+    warn_copse(
+      "held_out_class",
+      "Every row of a class, or every event, was held out, and is not learnt.",
+      "Give `rounds`, or more `folds`."
+    )
+  }
+  counts[unseen, ncol(counts)] <- TRUE
+  counts / rowSums(counts)
 }
 
 boosting_lane <- function(sets, settings, chosen, outline, earlier, run) {
@@ -116,15 +146,18 @@ learner_steps <- function(learner, sets, outputs, run) {
 }
 
 # In the order of boosted trees: by round, then by lane, then by output.
-gather_steps <- function(lanes, rounds, outputs, chosen) {
+gather_steps <- function(lanes, shares, result) {
+  rounds <- result$rounds
+  outputs <- nrow(shares)
   steps <- do.call(c, lapply(lanes, function(lane) {
     lane$steps()[seq_len(rounds * outputs)]
   }))
   steps <- steps[order(rep(seq_len(rounds), length(lanes), each = outputs))]
-  list(
+  steps <- list(
     members = lapply(steps, `[[`, "model"),
     member_columns = lapply(steps, `[[`, "columns"),
     member_outputs = rep_len(seq_len(outputs), length(steps)),
-    member_weights = rep(chosen$learning_rate / length(lanes), length(steps))
+    member_weights = result$factors[seq_along(steps)] * c(shares)
   )
+  lapply(steps, `[`, c(shares > 0))
 }

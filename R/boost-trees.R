@@ -98,7 +98,8 @@ check_are_predictors <- function(names, argument, set) {
       sprintf(
         "`%s` names %s, which is no predictor.", argument, quote_name(name)
       ),
-      suggest_name(name, known)
+      suggest_name(name, known) %||%
+        sprintf("The predictors are %s.", enumerate(quote_name(known)))
     )
   }
 }

@@ -62,7 +62,9 @@ foreign_names <- list(
   y = c("label", "target"),
   newdata = c("data", "x", "newx"),
   data = c("newdata", "x"),
-  members = c("ntrees", "numtrees", "trees", "numiteration", "iterationrange"),
+  members = c(
+    "ntrees", "numtrees", "trees", "rounds", "numiteration", "iterationrange"
+  ),
   type = c("predictall", "probability"),
   method = c("type", "importancetype"),
   metric = c("metrics", "scoring", "evalmetric")
@@ -73,6 +75,7 @@ needless_options <- list(
   "Call `importance()` on the fitted model; it needs no option." = "importance",
   "Use `prune`, which is in the criterion's units, not a share of the root's." =
     c("cp", "costcomplexity"),
+  "Put `offset()` in the formula." = c("offset", "basemargin", "initscore"),
   "Out-of-bag scores are always computed." = c("oobscore", "ooberror"),
   "Missing values in predictors need no option." = "naaction",
   "Factors are always split by level." = "respectunorderedfactors"
@@ -92,6 +95,9 @@ suggest_argument <- function(name, known) {
     return(did_you_mean(quote_name(ours[1])))
   }
   c(
+    if ("learner" %in% known && name %in% boosted_tree_names[1:5]) {
+      sprintf("Give it to the learner: `learner = cart(%s = )`.", name)
+    },
     entries_with(needless_options, squash(name)),
     suggest_name(name, known),
     sprintf("The arguments are %s.", enumerate(quote_name(known), most = Inf))

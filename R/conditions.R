@@ -52,6 +52,12 @@ call_core <- function(expr) {
   withCallingHandlers(
     expr,
     "copse::DamagedModel" = function(e) stop_damaged(conditionMessage(e)),
+    "copse::Diverged" = function(e) {
+      stop_copse(
+        "diverged", "Boosting diverged: its scores grow without bound.",
+        "Lower `learning_rate`. In your own `loss`, check the gradient's sign."
+      )
+    },
     "std::bad_alloc" = function(e) {
       stop_copse(
         "limit",

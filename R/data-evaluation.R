@@ -120,11 +120,12 @@ recognize_rows <- function(model, set, run) {
   # Holding out just some matching rows would pick them by their response, so it
   # takes all of one side to count.
   if (found > 0 && found %in% c(length(rows), model$rows)) {
+    scored <- sum(!is.na(held_out$scores[rows, 1]))
     basis <- sprintf(
       "on %s predictions for %s",
-      held_out$kind, count_of(found, "training row")
+      held_out$kind, count_of(scored, "training row")
     )
-    if (anyNA(rows)) {
+    if (scored < length(rows)) {
       basis <- paste(basis, "among", count_of(length(rows), "row"))
     }
     return(list(training_rows = rows, basis = basis, notable = TRUE))

@@ -93,7 +93,7 @@ regression_type <- function(y, type, source) {
         "Regression needs numbers, but the response %s holds labels like %s.",
         quote_name(source$name), quote_text(y[1])
       ),
-      "Convert it to numbers, or leave `task` unset."
+      "Convert it to numbers, or drop the setting that asks for regression."
     )
   }
   size <- max(abs(range(as.double(y))))

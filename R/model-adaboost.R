@@ -21,8 +21,8 @@
 #' The probabilities are the softmax of each class's sum, so the class with the
 #' largest sum is the most probable. After many rounds they are overconfident.
 #'
-#' A perfect member ends the loop, and outvotes the others. So does one whose
-#' error is `1 - 1 / K` or more (1/2 for `"m1"` and `"r2"`), which is left out;
+#' A perfect member outvotes the others, and ends the loop. One whose error is
+#' `1 - 1 / K` or more (1/2 for `"m1"` and `"r2"`) also ends it, but is left out;
 #' if that is the first, it is an error, except that `"r2"` keeps it alone. The
 #' model prints why it stopped, and [learning_curve()] has each round's `error`
 #' and `alpha`.
@@ -215,4 +215,12 @@ loss_by_member.copse_adaboost <- function(model, set, run) {
 #' @export
 curve_measure.copse_adaboost <- function(model) {
   if (is_classification(model$response)) "share misclassified" else NextMethod()
+}
+
+#' @export
+continue_model.copse_adaboost <- function(model, learner, set, run) {
+  if (model$stopped != "rounds") {
+    stop_copse("argument", paste("AdaBoost cannot go on:", why_stopped(model)))
+  }
+  continue_model.copse_model(model, learner, set, run)
 }

@@ -29,23 +29,27 @@
 #' fitted beside them.
 #'
 #' `offset()` in the formula is added on the scale of the link, as in [glm()]:
-#' `claims ~ age + offset(log(years))`.
+#' `claims ~ age + offset(log(years))`, with `loss = "poisson"`.
 #'
 #' Your own loss is a `function(y, score)` that returns a list of the `gradient`
 #' and the `hessian` with respect to each row's score, without weights. For two
 #' classes `y` is 0 or 1 and the score is the log odds; otherwise the score is
 #' the prediction. Early stopping integrates the derivatives to follow the loss.
-#' The model does not keep the function.
+#' The model does not keep the function, so on new data [learning_curve()] gives
+#' the task's default loss.
 #'
 #' @section Early stopping:
 #' Given `validation` or `folds`, or with `rounds = NULL`, boosting stops once
 #' the held-out loss has not fallen for `patience` rounds, and keeps the rounds
 #' up to the best. With `folds`, each fold has a model, all stop together, and
-#' the result is their mean on the scale of the link. `groups` are held out
-#' whole. The held-out score is slightly optimistic, since it chose the round.
+#' the result is their mean on the scale of the link. If the folds leave some
+#' rows unlearnt, as [forward_folds()] do, the result is instead one model on
+#' all rows. Rows held out by a `validation` share are never learnt. `groups`
+#' are held out whole. The held-out score is slightly optimistic, since it chose
+#' the round.
 #'
-#' By default, `rounds = NULL` takes 5 folds of up to 50,000 rows, and otherwise
-#' holds out a tenth.
+#' `rounds = NULL` tries up to 5,000 rounds. By default it takes 5 folds, or
+#' holds out a tenth if there are over 50,000 rows.
 #'
 #' @inheritParams cart
 #' @param rounds A whole number up to 1,000,000, or `NULL`. With early stopping,
@@ -57,7 +61,7 @@
 #'   second-order approximation. `"gradient"` is Friedman's algorithm, which
 #'   fits the negative gradient by least squares. Both give each leaf its best
 #'   value: for log losses one Newton step, times `(K - 1) / K` for `K > 2`
-#'   classes.
+#'   classes. With a `learner`, `"gradient"` scales each member by such a step.
 #' @param learner `NULL` for the built-in trees, or a [learner][copse-learners]
 #'   for regression, to which the trees' settings do not apply.
 #' @param max_depth,max_leaves Whole numbers or `Inf`. Trees grow best split
@@ -68,7 +72,10 @@
 #' @param max_bins A whole number or `Inf`, as in [cart()]. The default is 255.
 #' @param l1,l2 Numbers, at least 0. The loss, summed over rows of mean weight
 #'   1, is penalized by `l1` times the leaves' absolute values and `l2 / 2`
-#'   times their squares. The defaults are 0 and 1 (for `"gradient"`, 0).
+#'   times their squares. The defaults are 0 and 1 (for `"gradient"`, 0). For
+#'   the Poisson and Tweedie losses `l2` weighs as that much response, so lower
+#'   it for tiny rates. For the absolute, Huber and quantile losses they only
+#'   guide the splits.
 #' @param min_gain A number, at least 0: how much a split must lower that sum.
 #' @param sample_fraction,feature_fraction Numbers above 0 and up to 1: the
 #'   share of the rows (or `groups`) and of the columns that each round draws.
@@ -230,4 +237,22 @@ member.copse_gradient_boost <- function(model, i) {
 #' @export
 member_scores.copse_gradient_boost <- function(model, i, table, run) {
   member_scores.copse_model(model, i, table, run)
+}
+
+#' @export
+continue_model.copse_gradient_boost <- function(model, learner, set, run) {
+  learner$settings[c("validation", "folds", "patience")] <- list(NULL)
+  learner$settings[names(model$chosen)] <- model$chosen
+  if (!inherits(model, "copse_trees")) {
+    return(continue_model.copse_model(model, learner, set, run))
+  }
+  check_can_be_refitted(learner)
+  settings <- learner$settings
+  settings$rounds <- settings$rounds - member_count(model)
+  longer <- run_job(boosting_job(learner, set, run, settings, model), run)
+  longer$trees <- join_trees(list(model$trees, longer$trees))
+  longer$round_ends <- c(
+    model$round_ends, tree_count(model) + longer$round_ends
+  )
+  longer
 }

@@ -67,7 +67,31 @@ describe_response <- function(response) {
   )
 }
 
-describe_held_out <- function(model) {
+describe_held_out <- function(model) UseMethod("describe_held_out")
+
+# R squared would flatter an offset, and wrong a model that predicts no mean.
+#' @export
+describe_held_out.copse_gradient_boost <- function(model) {
+  loss <- model$loss
+  usual <- !is.null(model$held_out) && is.null(model$response$offset) &&
+    loss$name != "quantile" && !(loss$own && loss$name == "squared")
+  if (usual || is.null(model[["stopping"]])) {
+    return(NextMethod())
+  }
+  paste0(
+    "held-out ", model$curve$measure, " ",
+    format(model$curve$loss[member_count(model)], digits = 3),
+    if (!loss$own) {
+      sprintf(
+        " (baseline %s: before any round)",
+        format(model$stopping$baseline, digits = 3)
+      )
+    }
+  )
+}
+
+#' @export
+describe_held_out.copse_model <- function(model) {
   if (is.null(model$held_out)) {
     return("no rows were held out; use cross_validate(), or score() new data")
   }

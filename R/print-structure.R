@@ -116,7 +116,13 @@ describe_structure.copse_gradient_boost <- function(model) {
     Rounds = sprintf(
       "%s at rate %s%s", format_count(member_count(model)),
       format(model$chosen$learning_rate, digits = 3),
-      if (is.null(stopping)) "" else paste(", chosen", stopping$basis)
+      if (is.null(stopping)) {
+        ""
+      } else if (stopping$at_limit) {
+        paste(", the most allowed, and still improving", stopping$basis)
+      } else {
+        paste(", chosen", stopping$basis)
+      }
     ),
     if (is.null(base)) describe_trees(model) else c(Of = describe_learner(base))
   )

@@ -187,3 +187,12 @@ columns_in_use.copse_trees <- function(model) {
     model$trees, tree_count(model), length(model$schema$names)
   ))
 }
+
+#' @export
+continue_model.copse_trees <- function(model, learner, set, run) {
+  job <- training_job(learner, set, run)
+  job$plan$first <- tree_count(model)
+  job$mark_out_of_bag <- FALSE
+  added <- call_core(core_run_jobs(list(job), run))[[1]]$trees
+  job$finish(list(trees = join_trees(list(model$trees, added))), run)
+}

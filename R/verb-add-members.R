@@ -6,7 +6,8 @@
 #' Forests, bagged trees and [gradient_boost()]'s built-in trees keep what they
 #' have and fit only the new members. Other models are fitted afresh. A booster
 #' that stopped early goes on from its best round, on all the rows, and so loses
-#' its held-out predictions.
+#' its held-out predictions. One with your own `loss` function cannot go on, as
+#' a model keeps no code.
 #'
 #' @inheritParams score
 #' @inheritParams cart
@@ -34,6 +35,9 @@ add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
       "Forests, bagging and boosters can, if fitted on their own."
     )
   }
+  if (missing(data) || missing(n)) {
+    stop_copse("argument", "Give the training `data`, and then `n`.")
+  }
   check_count(n, "n", max = max_members - member_count(object))
   run <- new_run(threads)
   set <- repeated_set(object, data, y, enquo(weights), enquo(groups), run)
@@ -51,46 +55,11 @@ continue_model.copse_model <- function(model, learner, set, run) {
   train_model(learner, set, run)
 }
 
-#' @export
-continue_model.copse_trees <- function(model, learner, set, run) {
-  job <- training_job(learner, set, run)
-  job$plan$first <- tree_count(model)
-  job$mark_out_of_bag <- FALSE
-  added <- call_core(core_run_jobs(list(job), run))[[1]]$trees
-  job$finish(list(trees = join_trees(list(model$trees, added))), run)
-}
-
-#' @export
-continue_model.copse_adaboost <- function(model, learner, set, run) {
-  if (model$stopped != "rounds") {
-    stop_copse("argument", paste("AdaBoost cannot go on:", why_stopped(model)))
-  }
-  continue_model.copse_model(model, learner, set, run)
-}
-
-#' @export
-continue_model.copse_gradient_boost <- function(model, learner, set, run) {
-  learner$settings[c("validation", "folds", "patience")] <- list(NULL)
-  learner$settings[names(model$chosen)] <- model$chosen
-  if (!inherits(model, "copse_trees")) {
-    return(continue_model.copse_model(model, learner, set, run))
-  }
-  check_can_be_refitted(learner)
-  settings <- learner$settings
-  settings$rounds <- settings$rounds - member_count(model)
-  longer <- run_job(boosting_job(learner, set, run, settings, model), run)
-  longer$trees <- join_trees(list(model$trees, longer$trees))
-  longer$round_ends <- c(
-    model$round_ends, tree_count(model) + longer$round_ends
-  )
-  longer
-}
-
 check_can_be_refitted <- function(x) {
   if (inherits(x, "copse_not_kept")) {
     stop_copse(
       "argument",
-      "The model cannot go on, as it keeps no `loss` or `validation` rows.",
+      "A model keeps no `loss` function, nor its members' `validation` rows.",
       "Fit it again with more members."
     )
   }

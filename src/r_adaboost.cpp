@@ -41,9 +41,9 @@ class AdaBoostJob : public Job {
 
   void run(Context& context) override {
     if (of_trees_) {
-      fit_ = boost_trees(settings_, response_,
-                         bin_table(table_, max_bins_, context), tree_settings_,
-                         static_cast<uint32_t>(seed_), trees_, context);
+      fit_ = adaboost_trees(
+          settings_, response_, bin_table(table_, max_bins_, context),
+          tree_settings_, static_cast<uint32_t>(seed_), trees_, context);
       return;
     }
     const auto fit_member = [&](View<double> weights,

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ensemble/boosted_trees.h"
-#include "ensemble/booster.h"
+#include "ensemble/rounds.h"
 #include "predict/sum.h"
 #include "r_jobs.h"
 #include "r_loss.h"
@@ -25,13 +25,15 @@ BoostedRows as_boosted_rows(SEXP rows) {
 
 // Boosts what an R function fits. It takes the drawn rows and columns, and
 // their targets and weights, and returns its predictions for the training and
-// then the validation rows.
+// then the validation rows. The members' multiples are added to `factors`.
 class BoostedLearner : public WeakLearner {
  public:
-  BoostedLearner(SEXP fit_member, double learning_rate, bool least_squares)
+  BoostedLearner(SEXP fit_member, double learning_rate, bool least_squares,
+                 std::vector<double>& factors)
       : fit_member_(fit_member),
         learning_rate_(learning_rate),
-        least_squares_(least_squares) {}
+        least_squares_(least_squares),
+        factors_(factors) {}
 
   void add_round(const Round& round, Context& /*context*/) override {
     const RoundSample& sample = round.sample;
@@ -43,10 +45,13 @@ class BoostedLearner : public WeakLearner {
           sample.drawn_rows,
           std::vector<int>(sample.has_column.begin(), sample.has_column.end()),
           working.targets, working.weights));
+      factors_.push_back(
+          learning_rate_ *
+          (least_squares_ ? line_search(round, k, predictions) : 1));
       const double* next = predictions.data();
       for (BoostedRows* rows : {&round.training, &round.validation}) {
         for (double& score : rows->scores_of(k)) {
-          score += learning_rate_ * *next++;
+          score += factors_.back() * *next++;
         }
       }
     }
@@ -56,6 +61,7 @@ class BoostedLearner : public WeakLearner {
   SEXP fit_member_;
   double learning_rate_;
   bool least_squares_;
+  std::vector<double>& factors_;
 };
 
 class BoostingJob : public Job {
@@ -66,19 +72,20 @@ class BoostingJob : public Job {
         least_squares_(Rcpp::as<bool>(field(job, "least_squares"))),
         schedule_{count_field(job, "first_round"), count_field(job, "rounds"),
                   count_field(job, "patience"),
-                  Rcpp::as<bool>(field(job, "side_by_side"))} {
+                  Rcpp::as<bool>(field(job, "side_by_side"))},
+        shares_(view<double>(field(job, "shares"))) {
     for (SEXP lane : Rcpp::List(field(job, "lanes"))) {
       BoostedRows training = as_boosted_rows(field(lane, "training"));
       auto loss = as_loss(field(job, "loss"), training.response.classes,
                           field(lane, "own_loss"));
-      outputs_ = loss->outputs();
       lanes_.push_back({Booster(std::move(training),
                                 as_boosted_rows(field(lane, "validation")),
                                 std::move(loss), as_bags(field(lane, "plan"))),
                         nullptr});
       if (Rf_isNull(field(lane, "fit_member")) == FALSE) {
         lanes_.back().learner = std::make_unique<BoostedLearner>(
-            field(lane, "fit_member"), learning_rate_, least_squares_);
+            field(lane, "fit_member"), learning_rate_, least_squares_,
+            factors_);
       }
     }
   }
@@ -86,7 +93,7 @@ class BoostingJob : public Job {
   size_t steps() const override { return schedule_.rounds; }
 
   void run(Context& context) override {
-    std::vector<BoostedTrees*> growers;
+    std::vector<BoostedTrees*> tree_lanes;
     for (Lane& lane : lanes_) {
       if (schedule_.first_round == 0) {
         starts_.push_back(lane.booster.start(context));
@@ -95,11 +102,11 @@ class BoostingJob : public Job {
       auto trees = std::make_unique<BoostedTrees>(lane.booster.training().table,
                                                   settings_, learning_rate_,
                                                   least_squares_, context);
-      growers.push_back(trees.get());
+      tree_lanes.push_back(trees.get());
       lane.learner = std::move(trees);
     }
     course_ = run_rounds(lanes_, schedule_, context);
-    trees_ = average_lanes(growers, course_.rounds, outputs_);
+    trees_ = average_lanes(tree_lanes, shares_, course_.rounds);
     lanes_.clear();
   }
 
@@ -108,7 +115,8 @@ class BoostingJob : public Job {
     return Rcpp::List::create(
         Named("trees") = to_r_trees(trees_, context), Named("starts") = starts_,
         Named("rounds") = static_cast<int>(course_.rounds),
-        Named("curve") = course_.curve,
+        Named("curve") = course_.curve, Named("baseline") = course_.baseline,
+        Named("factors") = factors_,
         Named("best_scores") = course_.best_scores);
   }
 
@@ -117,7 +125,8 @@ class BoostingJob : public Job {
   double learning_rate_;
   bool least_squares_;
   Schedule schedule_;
-  size_t outputs_ = 1;
+  View<double> shares_;
+  std::vector<double> factors_;
   std::vector<Lane> lanes_;
   std::vector<std::vector<double>> starts_;
   Course course_;

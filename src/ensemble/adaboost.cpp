@@ -209,10 +209,10 @@ AdaBoostFit run_adaboost(const AdaBoostSettings& settings,
   return AdaBoost(settings, response, context).run(fit_member);
 }
 
-AdaBoostFit boost_trees(const AdaBoostSettings& settings,
-                        const Response& response, const BinnedTable& table,
-                        const TreeSettings& tree_settings, uint64_t seed,
-                        std::vector<Tree>& trees, Context& context) {
+AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
+                           const Response& response, const BinnedTable& table,
+                           const TreeSettings& tree_settings, uint64_t seed,
+                           std::vector<Tree>& trees, Context& context) {
   const size_t rows = response.values.size();
   const size_t outputs = std::max<size_t>(response.classes, 1);
   const std::vector<uint32_t> every_row(rows, 1);

@@ -51,10 +51,10 @@ AdaBoostFit run_adaboost(const AdaBoostSettings& settings,
                          Context& context);
 
 // The same with trees as members, which it puts in `trees`.
-AdaBoostFit boost_trees(const AdaBoostSettings& settings,
-                        const Response& response, const BinnedTable& table,
-                        const TreeSettings& tree_settings, uint64_t seed,
-                        std::vector<Tree>& trees, Context& context);
+AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
+                           const Response& response, const BinnedTable& table,
+                           const TreeSettings& tree_settings, uint64_t seed,
+                           std::vector<Tree>& trees, Context& context);
 
 // For each row of `predictions`, which has a column for each member: the median
 // by the weights `alphas` of the first so many, for each of the ascending

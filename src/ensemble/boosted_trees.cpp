@@ -112,7 +112,8 @@ void BoostedTrees::fit_leaves(const Round& round, size_t output,
     }
     std::vector<Residual> residuals =
         residuals_of(round.training.scored(), output, own);
-    leaves[i].value = learning_rate_ * round.loss.step_of(output, residuals);
+    leaves[i].value =
+        learning_rate_ * round.loss.step_from_residuals(output, residuals);
   });
 }
 
@@ -158,17 +159,17 @@ void BoostedTrees::make_monotone(const Draft& draft,
   }
 }
 
-std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, size_t rounds,
-                                size_t outputs) {
+std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, View<double> shares,
+                                size_t rounds) {
   std::vector<Tree> trees;
+  if (lanes.empty()) return trees;
+  const size_t outputs = shares.size() / lanes.size();
   for (size_t round = 0; round < rounds; ++round) {
-    for (BoostedTrees* lane : lanes) {
-      for (size_t k = 0; k < outputs; ++k) {
-        trees.push_back(std::move(lane->trees()[round * outputs + k]));
-        for (double& value : trees.back().values) {
-          value /= static_cast<double>(lanes.size());
-        }
-      }
+    for (size_t i = 0; i < shares.size(); ++i) {
+      if (shares[i] == 0) continue;
+      trees.push_back(std::move(
+          lanes[i / outputs]->trees()[round * outputs + i % outputs]));
+      for (double& value : trees.back().values) value *= shares[i];
     }
   }
   return trees;

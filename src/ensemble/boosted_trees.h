@@ -49,10 +49,11 @@ class BoostedTrees : public WeakLearner {
   std::vector<Tree> trees_;
 };
 
-// Takes the first `rounds` of each lane, and scales their leaves so that all
-// together sum to the lanes' mean. Within a round, the lanes follow each other.
-std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, size_t rounds,
-                                size_t outputs);
+// Takes the first `rounds` of each lane, and scales their leaves by `shares`,
+// which has each output of one lane after another, as a round then does. Trees
+// with no share are left out.
+std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, View<double> shares,
+                                size_t rounds);
 
 }  // namespace copse
 

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
+
+#include "base/root.h"
 
 namespace copse {
 namespace {
 
 constexpr size_t kBlockRows = 2048;
 
-double total_weight(const Response& response) {
-  return response.weights.empty()
-             ? static_cast<double>(response.values.size())
-             : std::accumulate(response.weights.begin(), response.weights.end(),
-                               0.0);
+double largest_size(View<double> values) {
+  double largest = 0;
+  for (const double value : values)
+    largest = std::max(largest, std::abs(value));
+  return largest;
 }
 
 }  // namespace
@@ -35,12 +36,9 @@ WorkingResponse working_response(const Round& round, size_t output,
                                  bool least_squares) {
   const Scored scored = round.training.scored();
   const View<uint32_t> rows = round.sample.drawn_rows;
-  double unit = 1;
-  if (round.loss.has_unitless_gradient()) {
-    std::vector<Residual> sizes = residuals_of(scored, output, rows);
-    for (Residual& size : sizes) size.value = std::abs(size.value);
-    unit = weighted_quantile(sizes, 0.75);
-  }
+  const double unit = round.loss.has_unitless_gradient()
+                          ? size_of_misses(scored, output, 0.75)
+                          : 1;
   WorkingResponse working;
   for (const uint32_t row : rows) {
     const Derivative derivative = round.derivatives_of(output)[row];
@@ -57,13 +55,37 @@ WorkingResponse working_response(const Round& round, size_t output,
   return working;
 }
 
+double line_search(const Round& round, size_t output,
+                   View<double> predictions) {
+  const double largest = largest_size(predictions);
+  if (largest == 0 || round.loss.steps_by_residuals()) return 1;
+  Derivative along;
+  for (const uint32_t row : round.sample.drawn_rows) {
+    const Derivative derivative = round.derivatives_of(output)[row];
+    const double change = predictions[row] / largest;
+    along +=
+        {derivative.gradient * change, derivative.hessian * change * change};
+  }
+  return round.loss.newton_step(along) / largest;
+}
+
 Booster::Booster(BoostedRows training, BoostedRows validation,
                  std::unique_ptr<Loss> loss, Bags bags)
     : training_(std::move(training)),
       validation_(std::move(validation)),
       loss_(std::move(loss)),
       bags_(std::move(bags)),
-      derivatives_(training_.scores.size()) {}
+      derivatives_(training_.scores.size()),
+      score_limit_(1e6 * (1 + largest_size(training_.response.values) +
+                          largest_size(training_.scores))) {}
+
+void Booster::check_for_divergence() const {
+  // Bounded steps cannot feed on each other.
+  if (std::isfinite(loss_->longest_step())) return;
+  for (const double score : training_.scores) {
+    if (!(std::abs(score) <= score_limit_)) throw Diverged();
+  }
+}
 
 void Booster::differentiate(Context& context) {
   const Scored scored = training_.scored();
@@ -92,7 +114,7 @@ std::vector<double> Booster::constant_steps(Context& context) {
     if (loss_->steps_by_residuals()) {
       std::vector<Residual> residuals =
           residuals_of(training_.scored(), k, all);
-      steps.push_back(loss_->step_of(k, residuals));
+      steps.push_back(loss_->step_from_residuals(k, residuals));
     } else {
       Derivative sum;
       for (size_t row = 0; row < rows; ++row) {
@@ -126,28 +148,16 @@ std::vector<double> Booster::start(Context& context) {
     return constant;
   }
 
-  // Newton's method, kept within the points known to lie on either side. The
-  // scores are rebuilt each time, so that they round as predictions will.
+  // The scores are rebuilt each time, so that they round as predictions will.
   const std::vector<double> offsets = training_.scores;
-  double below = -std::numeric_limits<double>::infinity();
-  double above = -below;
-  double point = 0;
-  double first_step = 0;
-  for (int i = 0; i < 100; ++i) {
+  const auto step_at = [&](double point) {
     for (size_t row = 0; row < offsets.size(); ++row) {
       training_.scores[row] = offsets[row] + point;
     }
-    const double step = constant_steps(context)[0];
-    if (i == 0) first_step = step;
-    if (!(std::abs(step) > 1e-12 * std::abs(first_step))) break;
-    (step > 0 ? below : above) = point;
-    point += step;
-    if ((point <= below || point >= above) && std::isfinite(below + above)) {
-      point = below / 2 + above / 2;
-    }
-  }
+    return constant_steps(context)[0];
+  };
+  constant = {find_root(step_at, 2 * score_limit_)};
   training_.scores = offsets;
-  constant = {point};
   shift(constant);
   return constant;
 }
@@ -179,50 +189,6 @@ double Booster::validation_total(Context& context) {
       validation_.table.rows, kBlockRows, [&](size_t from, size_t to) {
         return loss_->total(validation_.scored(), from, to);
       });
-}
-
-Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
-                  Context& context) {
-  double weight = 0;
-  for (const Lane& lane : lanes) {
-    weight += total_weight(lane.booster.validation().response);
-  }
-  Course course;
-  std::vector<double> totals(lanes.size());
-  for (size_t round = 0; round < schedule.rounds; ++round) {
-    const auto advance = [&](size_t i, size_t /*worker*/) {
-      lanes[i].booster.add_round(schedule.first_round + round,
-                                 *lanes[i].learner, context);
-      totals[i] = lanes[i].booster.validation_total(context);
-    };
-    if (schedule.side_by_side) {
-      context.parallel_for(lanes.size(), advance);
-    } else {
-      for (size_t i = 0; i < lanes.size(); ++i) advance(i, 0);
-    }
-    context.finish_step();
-    context.check();
-    if (weight == 0) {
-      course.rounds = round + 1;
-      continue;
-    }
-    course.curve.push_back(std::accumulate(totals.begin(), totals.end(), 0.0) /
-                           weight);
-    // A loss that only creeps towards zero is no reason to go on.
-    const double least_fall =
-        1e-6 * std::max(course.curve[0], -course.curve.back());
-    if (round == 0 ||
-        course.curve.back() < course.curve[course.rounds - 1] - least_fall) {
-      course.rounds = round + 1;
-      course.best_scores.clear();
-      for (const Lane& lane : lanes) {
-        course.best_scores.push_back(lane.booster.validation().scores);
-      }
-    } else if (round + 1 - course.rounds >= schedule.patience) {
-      break;
-    }
-  }
-  return course;
 }
 
 }  // namespace copse

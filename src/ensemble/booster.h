@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 #include "base/context.h"
@@ -62,6 +63,15 @@ struct WorkingResponse {
 WorkingResponse working_response(const Round& round, size_t output,
                                  bool least_squares);
 
+// The multiple of a learner's `predictions` for the training rows that one
+// Newton step finds best.
+double line_search(const Round& round, size_t output, View<double> predictions);
+
+class Diverged : public std::runtime_error {
+ public:
+  Diverged() : std::runtime_error("the scores grow without bound") {}
+};
+
 // One boosted model in the making.
 class Booster {
  public:
@@ -72,6 +82,9 @@ class Booster {
   // Adds the best constant to the scores, and returns it.
   std::vector<double> start(Context& context);
   void add_round(size_t number, WeakLearner& learner, Context& context);
+
+  // Throws if the scores have left the scale of the data far behind.
+  void check_for_divergence() const;
 
   // The weighted loss of the validation rows.
   double validation_total(Context& context);
@@ -90,34 +103,8 @@ class Booster {
   Bags bags_;
   std::vector<Derivative> derivatives_;
   RoundSample sample_;
+  double score_limit_;
 };
-
-// Boosters that advance in step, as the folds of one model do.
-struct Lane {
-  Booster booster;
-  std::unique_ptr<WeakLearner> learner;
-};
-
-struct Schedule {
-  size_t first_round = 0;
-  size_t rounds = 0;
-  // Stop after this many rounds with no new least validation loss.
-  size_t patience = 0;
-  // Whether the lanes may run on other threads, as they may not if they call R.
-  bool side_by_side = false;
-};
-
-struct Course {
-  // How many rounds to keep.
-  size_t rounds = 0;
-  // The mean validation loss after each round that was run, and each lane's
-  // validation scores after the best. Empty without validation rows.
-  std::vector<double> curve;
-  std::vector<std::vector<double>> best_scores;
-};
-
-Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
-                  Context& context);
 
 // The residuals of some rows, for a loss that steps by them.
 std::vector<Residual> residuals_of(const Scored& scored, size_t output,

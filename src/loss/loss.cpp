@@ -1,14 +1,23 @@
 #include "loss/loss.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace copse {
 
-double Loss::step(Derivative sum, double l2) const {
-  const double curvature = sum.hessian + l2;
-  return curvature > 1e-150 ? std::clamp(-sum.gradient / curvature,
-                                         -longest_step(), longest_step())
-                            : 0;
+double Loss::newton_step(Derivative sum) const {
+  return sum.hessian > 1e-150 ? std::clamp(-sum.gradient / sum.hessian,
+                                           -longest_step(), longest_step())
+                              : 0;
+}
+
+double size_of_misses(const Scored& scored, size_t output, double share) {
+  std::vector<Residual> sizes;
+  for (size_t row = 0; row < scored.rows(); ++row) {
+    const double size = std::abs(scored.truth(row) - scored.score(row, output));
+    if (size > 0) sizes.push_back({size, scored.weight(row)});
+  }
+  return sizes.empty() ? 0 : weighted_quantile(sizes, share);
 }
 
 // Bisects by selection, which takes linear time where sorting would not.

@@ -66,14 +66,18 @@ class Loss {
     return std::numeric_limits<double>::infinity();
   }
 
+  double newton_step(Derivative sum) const;
+
   // What to add to the scores of rows with these summed derivatives.
-  virtual double step(Derivative sum, double l2) const;
+  virtual double step(Derivative sum, double l2) const {
+    return newton_step({sum.gradient, sum.hessian + l2});
+  }
 
   // A loss with no curvature finds its step from the residuals instead, which
   // it may reorder.
   virtual bool steps_by_residuals() const { return false; }
-  virtual double step_of(size_t /*output*/,
-                         std::vector<Residual>& /*residuals*/) const {
+  virtual double step_from_residuals(
+      size_t /*output*/, std::vector<Residual>& /*residuals*/) const {
     return 0;
   }
 
@@ -90,6 +94,10 @@ class Loss {
 // The least value with at least `share` of the weight at or below it. If that
 // is exactly the share, it is the midpoint to the next value.
 double weighted_quantile(std::vector<Residual>& residuals, double share);
+
+// That quantile of the absolute residuals. Rows that are fitted exactly are
+// left out, as they would shrink it to nothing.
+double size_of_misses(const Scored& scored, size_t output, double share);
 
 // Reported as the squared error, which is twice what is differentiated.
 std::unique_ptr<Loss> squared_loss();

@@ -7,6 +7,16 @@
 namespace copse {
 namespace {
 
+double mean_of(const Response& response) {
+  double sum = 0;
+  double weight = 0;
+  for (size_t row = 0; row < response.values.size(); ++row) {
+    sum += response.weight(row) * response.values[row];
+    weight += response.weight(row);
+  }
+  return sum / weight;
+}
+
 class Squared : public RowLoss<Squared> {
  public:
   static Derivative derivative(double truth, double score, size_t /*output*/) {
@@ -14,6 +24,9 @@ class Squared : public RowLoss<Squared> {
   }
   static double value(double truth, double score, size_t /*output*/) {
     return (score - truth) * (score - truth);
+  }
+  std::vector<double> best_constant(const Response& response) const override {
+    return {mean_of(response)};
   }
 };
 
@@ -35,7 +48,8 @@ class Quantile : public RowLoss<Quantile> {
 
   bool steps_by_residuals() const override { return true; }
   bool has_unitless_gradient() const override { return true; }
-  double step_of(size_t k, std::vector<Residual>& residuals) const override {
+  double step_from_residuals(size_t k,
+                             std::vector<Residual>& residuals) const override {
     return weighted_quantile(residuals, quantiles_[k]);
   }
 
@@ -47,13 +61,7 @@ class Quantile : public RowLoss<Quantile> {
 class Huber : public RowLoss<Huber> {
  public:
   void prepare(const Scored& scored) override {
-    std::vector<Residual> sizes;
-    for (size_t row = 0; row < scored.rows(); ++row) {
-      const double size = std::abs(scored.truth(row) - scored.score(row));
-      // Rows that are fitted exactly must not close the bend on all others.
-      if (size > 0) sizes.push_back({size, scored.weight(row)});
-    }
-    bend_ = sizes.empty() ? 0 : weighted_quantile(sizes, 0.9);
+    bend_ = size_of_misses(scored, 0, 0.9);
   }
 
   Derivative derivative(double truth, double score, size_t /*output*/) const {
@@ -66,8 +74,8 @@ class Huber : public RowLoss<Huber> {
   bool steps_by_residuals() const override { return true; }
 
   // Friedman's one step from the median.
-  double step_of(size_t /*output*/,
-                 std::vector<Residual>& residuals) const override {
+  double step_from_residuals(size_t /*output*/,
+                             std::vector<Residual>& residuals) const override {
     const double median = weighted_quantile(residuals, 0.5);
     double sum = 0;
     double weight = 0;
@@ -117,14 +125,7 @@ class Tweedie : public RowLoss<Tweedie> {
   double longest_step() const override { return kLongestLogStep; }
 
   std::vector<double> best_constant(const Response& response) const override {
-    const Scored rows{response, {}};
-    double sum = 0;
-    double weight = 0;
-    for (size_t row = 0; row < rows.rows(); ++row) {
-      sum += rows.weight(row) * rows.truth(row);
-      weight += rows.weight(row);
-    }
-    return {std::log(std::max(sum / weight, 1e-100))};
+    return {std::log(std::max(mean_of(response), 1e-100))};
   }
 
  private:

@@ -69,6 +69,7 @@ Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
   offer(0);
   for (size_t leaves = 1; leaves < settings_.max_leaves && !candidates_.empty();
        ++leaves) {
+    context_.check();
     split(take_candidate(), leaves + 1 < settings_.max_leaves);
   }
   for (const size_t node : candidates_) {

@@ -180,3 +180,46 @@ test_that("losses that do not fit the data are refused", {
   )
   expect_refusal(answering(stop("mine")), "member", "`loss`", "mine")
 })
+
+test_that("your own loss starts at its best constant, however far from 0", {
+  start_of <- function(y, loss) {
+    model <- gradient_boost(
+      x = mtcars["wt"], y = y, loss = loss, rounds = 1, learning_rate = 1e-12
+    )
+    predict(model, mtcars[1, ])
+  }
+  poisson <- function(y, score) {
+    list(gradient = exp(score) - y, hessian = exp(score))
+  }
+  absolute <- function(y, score) list(gradient = sign(score - y), hessian = 1)
+  expect_equal(start_of(1000 * mtcars$hp, poisson), log(1000 * mean(mtcars$hp)))
+  expect_equal(start_of(1000 * mtcars$hp, absolute), 1000 * median(mtcars$hp))
+})
+
+test_that("diverging scores are an error", {
+  boost <- function(...) gradient_boost(mpg ~ wt, mtcars, rounds = 500, ...)
+  for (loss in c("squared", "absolute")) {
+    expect_refusal(boost(loss = loss, learning_rate = 10), "diverged", "rate")
+  }
+  upside_down <- function(y, score) list(gradient = y - score, hessian = 1)
+  expect_refusal(boost(loss = upside_down), "diverged", "sign")
+})
+
+test_that("a boosted learner takes steps on the scale of the link", {
+  model <- gradient_boost(
+    hp ~ wt, mtcars,
+    loss = "poisson", method = "gradient", learner = linear_model(l2 = 0),
+    rounds = 200, learning_rate = 0.5
+  )
+  expected <- stats::fitted(stats::glm(hp ~ wt, stats::poisson, mtcars))
+  expect_equal(predict(model, mtcars), unname(expected), tolerance = 1e-6)
+})
+
+test_that("a boosted learner moves though most rows are fitted exactly", {
+  rows <- data.frame(x = 1:100, y = rep(c(0, 10), c(85, 15)))
+  model <- gradient_boost(
+    y ~ x, rows,
+    loss = "absolute", learner = cart(max_depth = 1), rounds = 80
+  )
+  expect_equal(predict(model, rows), rows$y, tolerance = 0.01)
+})

@@ -81,3 +81,56 @@ test_that("a grid over rounds scores as separate fits do", {
     expect_equal(tuned$candidates$score, alone$score)
   }
 })
+
+test_that("a fold that saw no event or no class has no part in the mean", {
+  rows <- data.frame(group = rep(1:10, each = 30), x = scatter(1:300, 2))
+  rows$x[1:30] <- rows$x[1:30] + 2
+  rows$count <- 4 * (rows$group == 1)
+  rows$class <- ifelse(rows$group == 1, "rare", ifelse(rows$x > 0.5, "a", "b"))
+  for (base in list(NULL, cart(max_depth = 2))) {
+    boost <- function(formula, ...) {
+      model <- gradient_boost(
+        formula, rows, ...,
+        learner = base, learning_rate = 0.5, groups = group, seed = 1
+      )
+      predict(model, rows[1:30, ])
+    }
+    expect_true(all(boost(count ~ x, loss = "poisson") > 1))
+    expect_true(all(boost(I(count > 0) ~ x)))
+    expect_true(all(boost(class ~ x) == "rare"))
+  }
+})
+
+test_that("folds in time choose the rounds of one model on all rows", {
+  rows <- data.frame(time = 1:300)
+  rows$y <- rows$time / 30 + scatter(1:300, 2)
+  boost <- function(...) gradient_boost(y ~ ., rows, learning_rate = 0.2, ...)
+  model <- boost(folds = forward_folds(rows$time, 4))
+  whole <- boost(rounds = length(members(model)))
+  expect_equal(predict(model, rows), predict(whole, rows))
+})
+
+test_that("an outlier does not stop a robust loss early", {
+  rows <- data.frame(x = scatter(1:500, 2))
+  truth <- sin(6 * rows$x)
+  rows$y <- replace(truth, 1, 1e9)
+  model <- gradient_boost(y ~ x, rows, loss = "absolute", seed = 1)
+  expect_lt(mean(abs(predict(model, rows) - truth)), 0.05)
+})
+
+test_that("a booster prints its own loss where R squared would mislead", {
+  model <- gradient_boost(mpg ~ wt, mtcars, quantiles = 0.9, validation = mtcars)
+  pinball <- function(at) mean((mtcars$mpg - at) * (0.9 - (mtcars$mpg < at)))
+  expect_match(
+    gsub("\\s+", " ", paste(utils::capture.output(model), collapse = " ")),
+    sprintf(
+      "pinball loss %.3g (baseline %.3g:", pinball(predict(model, mtcars)),
+      pinball(stats::quantile(mtcars$mpg, 0.9, type = 2))
+    ),
+    fixed = TRUE
+  )
+  expect_output(
+    print(gradient_boost(mpg ~ wt, mtcars, rounds = 3, folds = 3)),
+    "the most allowed"
+  )
+})

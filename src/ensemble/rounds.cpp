@@ -1,0 +1,72 @@
+#include "ensemble/rounds.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace copse {
+namespace {
+
+// Too few for diverging scores to overflow.
+constexpr size_t kRoundsPerCheck = 16;
+
+double total_weight(const Response& response) {
+  return response.weights.empty()
+             ? static_cast<double>(response.values.size())
+             : std::accumulate(response.weights.begin(), response.weights.end(),
+                               0.0);
+}
+
+}  // namespace
+
+Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
+                  Context& context) {
+  double weight = 0;
+  Course course;
+  for (Lane& lane : lanes) {
+    weight += total_weight(lane.booster.validation().response);
+    course.baseline += lane.booster.validation_total(context);
+  }
+  if (weight > 0) course.baseline /= weight;
+  std::vector<double> totals(lanes.size());
+  for (size_t round = 0; round < schedule.rounds; ++round) {
+    const auto advance = [&](size_t i, size_t /*worker*/) {
+      lanes[i].booster.add_round(schedule.first_round + round,
+                                 *lanes[i].learner, context);
+      if (round % kRoundsPerCheck == 0 || round + 1 == schedule.rounds) {
+        lanes[i].booster.check_for_divergence();
+      }
+      totals[i] = lanes[i].booster.validation_total(context);
+    };
+    if (schedule.side_by_side) {
+      context.parallel_for(lanes.size(), advance);
+    } else {
+      for (size_t i = 0; i < lanes.size(); ++i) advance(i, 0);
+    }
+    context.finish_step();
+    context.check();
+    if (weight == 0) {
+      course.rounds = round + 1;
+      continue;
+    }
+    course.curve.push_back(std::accumulate(totals.begin(), totals.end(), 0.0) /
+                           weight);
+    // A loss that only creeps is no reason to go on. Its level is no yardstick
+    // for that, as one outlier can raise it at will.
+    const double least_fall =
+        1e-6 * std::abs(course.baseline - course.curve.back()) +
+        1e-14 * std::abs(course.baseline);
+    if (round == 0 ||
+        course.curve.back() < course.curve[course.rounds - 1] - least_fall) {
+      course.rounds = round + 1;
+      course.best_scores.clear();
+      for (const Lane& lane : lanes) {
+        course.best_scores.push_back(lane.booster.validation().scores);
+      }
+    } else if (round + 1 - course.rounds >= schedule.patience) {
+      break;
+    }
+  }
+  return course;
+}
+
+}  // namespace copse

@@ -1,0 +1,44 @@
+#ifndef COPSE_ENSEMBLE_ROUNDS_H_
+#define COPSE_ENSEMBLE_ROUNDS_H_
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "base/context.h"
+#include "ensemble/booster.h"
+
+namespace copse {
+
+// Boosters that advance in step, as the folds of one model do.
+struct Lane {
+  Booster booster;
+  std::unique_ptr<WeakLearner> learner;
+};
+
+struct Schedule {
+  size_t first_round = 0;
+  size_t rounds = 0;
+  // Stop after this many rounds with no new least validation loss.
+  size_t patience = 0;
+  // Whether the lanes may run on other threads, as they may not if they call R.
+  bool side_by_side = false;
+};
+
+struct Course {
+  // How many rounds to keep.
+  size_t rounds = 0;
+  // The mean validation loss after each round that was run, and each lane's
+  // validation scores after the best. Empty without validation rows.
+  std::vector<double> curve;
+  std::vector<std::vector<double>> best_scores;
+  // That loss before the first round.
+  double baseline = 0;
+};
+
+Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
+                  Context& context);
+
+}  // namespace copse
+
+#endif  // COPSE_ENSEMBLE_ROUNDS_H_
