@@ -65,7 +65,8 @@ lane_shares <- function(stopping, outline, set) {
   outputs <- loss_outputs(outline$loss, outline$present)
   informs <- function(y) {
     if (!is_classification(set$response)) {
-      return(rep(!outline$loss$name %in% log_link_losses || any(y > 0), outputs))
+      needs_events <- outline$loss$name %in% log_link_losses
+      return(rep(!needs_events || any(y > 0), outputs))
     }
     seen <- outline$present %in% y
     if (outputs == 1) all(seen) else seen

@@ -22,7 +22,7 @@
 #' largest sum is the most probable. After many rounds they are overconfident.
 #'
 #' A perfect member outvotes the others, and ends the loop. One whose error is
-#' `1 - 1 / K` or more (1/2 for `"m1"` and `"r2"`) also ends it, but is left out;
+#' `1 - 1 / K` or more (1/2 for `"m1"` and `"r2"`) ends it too, but is left out;
 #' if that is the first, it is an error, except that `"r2"` keeps it alone. The
 #' model prints why it stopped, and [learning_curve()] has each round's `error`
 #' and `alpha`.

@@ -98,8 +98,8 @@ the largest, and predicts the members' median, weighted by \code{alpha}.
 The probabilities are the softmax of each class's sum, so the class with the
 largest sum is the most probable. After many rounds they are overconfident.
 
-A perfect member ends the loop, and outvotes the others. So does one whose
-error is \code{1 - 1 / K} or more (1/2 for \code{"m1"} and \code{"r2"}), which is left out;
+A perfect member outvotes the others, and ends the loop. One whose error is
+\code{1 - 1 / K} or more (1/2 for \code{"m1"} and \code{"r2"}) ends it too, but is left out;
 if that is the first, it is an error, except that \code{"r2"} keeps it alone. The
 model prints why it stopped, and \code{\link[=learning_curve]{learning_curve()}} has each round's \code{error}
 and \code{alpha}.

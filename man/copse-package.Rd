@@ -23,6 +23,15 @@ for the calling convention, \link{copse-metrics} for the scores.
 }
 }
 
+\section{Options}{
+
+\itemize{
+\item \code{copse.threads}: a whole number, the default for every \code{threads} argument.
+\item \code{copse.portable}: \code{TRUE} turns off the AVX2 code that is otherwise used
+where the processor has it. That costs time, and changes no result.
+}
+}
+
 \author{
 \strong{Maintainer}: The copse authors \email{maintainers@users.noreply.copse.example} [copyright holder]
 

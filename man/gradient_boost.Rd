@@ -66,7 +66,7 @@ it is the most rounds to try.}
 second-order approximation. \code{"gradient"} is Friedman's algorithm, which
 fits the negative gradient by least squares. Both give each leaf its best
 value: for log losses one Newton step, times \code{(K - 1) / K} for \code{K > 2}
-classes.}
+classes. With a \code{learner}, \code{"gradient"} scales each member by such a step.}
 
 \item{learner}{\code{NULL} for the built-in trees, or a \link[=copse-learners]{learner}
 for regression, to which the trees' settings do not apply.}
@@ -82,7 +82,10 @@ of the rows, up to 20.}
 
 \item{l1, l2}{Numbers, at least 0. The loss, summed over rows of mean weight
 1, is penalized by \code{l1} times the leaves' absolute values and \code{l2 / 2}
-times their squares. The defaults are 0 and 1 (for \code{"gradient"}, 0).}
+times their squares. The defaults are 0 and 1 (for \code{"gradient"}, 0). For
+the Poisson and Tweedie losses \code{l2} weighs as that much response, so lower
+it for tiny rates. For the absolute, Huber and quantile losses they only
+guide the splits.}
 
 \item{min_gain}{A number, at least 0: how much a split must lower that sum.}
 
@@ -171,13 +174,14 @@ the absolute error. Several quantiles are sorted so that they never cross:
 fitted beside them.
 
 \code{offset()} in the formula is added on the scale of the link, as in \code{\link[=glm]{glm()}}:
-\code{claims ~ age + offset(log(years))}.
+\code{claims ~ age + offset(log(years))}, with \code{loss = "poisson"}.
 
 Your own loss is a \verb{function(y, score)} that returns a list of the \code{gradient}
 and the \code{hessian} with respect to each row's score, without weights. For two
 classes \code{y} is 0 or 1 and the score is the log odds; otherwise the score is
 the prediction. Early stopping integrates the derivatives to follow the loss.
-The model does not keep the function.
+The model does not keep the function, so on new data \code{\link[=learning_curve]{learning_curve()}} gives
+the task's default loss.
 }
 
 \section{Early stopping}{
@@ -185,11 +189,14 @@ The model does not keep the function.
 Given \code{validation} or \code{folds}, or with \code{rounds = NULL}, boosting stops once
 the held-out loss has not fallen for \code{patience} rounds, and keeps the rounds
 up to the best. With \code{folds}, each fold has a model, all stop together, and
-the result is their mean on the scale of the link. \code{groups} are held out
-whole. The held-out score is slightly optimistic, since it chose the round.
+the result is their mean on the scale of the link. If the folds leave some
+rows unlearnt, as \code{\link[=forward_folds]{forward_folds()}} do, the result is instead one model on
+all rows. Rows held out by a \code{validation} share are never learnt. \code{groups}
+are held out whole. The held-out score is slightly optimistic, since it chose
+the round.
 
-By default, \code{rounds = NULL} takes 5 folds of up to 50,000 rows, and otherwise
-holds out a tenth.
+\code{rounds = NULL} tries up to 5,000 rounds. By default it takes 5 folds, or
+holds out a tenth if there are over 50,000 rows.
 }
 
 \examples{

@@ -149,9 +149,10 @@ test_that("a loss of one's own fits and stops as the built-in one does", {
     }
     model <- boost(loss = own[[task]])
     expect_equal(scores_of(model, train), scores_of(boost(), train))
-    expected <- learning_curve(boost())$loss / if (task == "binary") 1 else 2
+    at_start <- learning_curve(boost(learning_rate = 1e-12))$loss[1]
+    change <- learning_curve(boost())$loss - at_start
     expect_equal(
-      learning_curve(model)$loss, expected - expected[1],
+      learning_curve(model)$loss, change / if (task == "binary") 1 else 2,
       tolerance = 1e-5
     )
     expect_identical(saved_references(model), character())

@@ -119,7 +119,10 @@ test_that("an outlier does not stop a robust loss early", {
 })
 
 test_that("a booster prints its own loss where R squared would mislead", {
-  model <- gradient_boost(mpg ~ wt, mtcars, quantiles = 0.9, validation = mtcars)
+  model <- gradient_boost(
+    mpg ~ wt, mtcars,
+    quantiles = 0.9, validation = mtcars
+  )
   pinball <- function(at) mean((mtcars$mpg - at) * (0.9 - (mtcars$mpg < at)))
   expect_match(
     gsub("\\s+", " ", paste(utils::capture.output(model), collapse = " ")),

@@ -56,7 +56,7 @@ for (name in names(learners)) {
     model <- fit(learners[[name]], y ~ ., rows, seed = 1)
     whole <- predict(model, rows)
     for (size in c(1, 8, 9, 127, 128, 257)) {
-      expect_identical(predict(model, rows[seq_len(size), ]), whole[seq_len(size)])
+      expect_identical(predict(model, head(rows, size)), head(whole, size))
     }
   })
 }
