@@ -35,8 +35,7 @@ check_stopping_settings <- function(settings) {
 }
 
 # Returns the `lanes`, each a list of the sets `training` and `validation`; the
-# `folds` that they came from, if any; in words their `basis`; and whether the
-# model is the `last_lane_alone`.
+# `folds` that they came from, if any; and in words their `basis`.
 plan_stopping <- function(settings, set, run) {
   validation <- settings$validation
   if (!is.null(validation) && !is_number(validation)) {
@@ -59,18 +58,45 @@ plan_stopping <- function(settings, set, run) {
       )
     )
   })
-  # Folds in time never learn the latest rows, so their mean would be stale.
-  learnt <- tabulate(unlist(lapply(folds, `[[`, "train")), length(set$y))
-  stale <- length(folds) > 1 && any(learnt == 0)
   list(
-    folds = folds, last_lane_alone = stale,
-    lanes = c(lanes, if (stale) list(list(training = set))),
+    folds = folds, lanes = lanes,
     basis = if (length(folds) == 1) {
       paste("on", count_of(length(folds[[1]]$test), "held-out row"))
     } else {
       sprintf("on %d folds", length(folds))
     }
   )
+}
+
+# Adds the `shares`: each lane's (column) part in each output (row) of the
+# model. A lane that never saw a class or an event scores it near minus
+# infinity, which would swamp the mean, so it has no part in that output. If no
+# lane is left, or if folds in time leave the latest rows unlearnt, the model is
+# a further lane with all the rows.
+with_shares <- function(stopping, set, outline) {
+  outputs <- loss_outputs(outline$loss, outline$present)
+  has_part <- matrix(nrow = outputs, vapply(stopping$lanes, function(lane) {
+    outputs_seen(lane$training$y, outline, outputs) |
+      !outputs_seen(set$y, outline, outputs)
+  }, logical(outputs)))
+  learnt <- unlist(lapply(stopping$folds, `[[`, "train"))
+  stale <- length(stopping$folds) > 1 &&
+    any(tabulate(learnt, length(set$y)) == 0)
+  if (stale || any(rowSums(has_part) == 0)) {
+    stopping$lanes <- c(stopping$lanes, list(list(training = set)))
+    has_part <- cbind(has_part & FALSE, TRUE)
+  }
+  stopping$shares <- has_part / rowSums(has_part)
+  stopping
+}
+
+outputs_seen <- function(y, outline, outputs) {
+  if (is_classification(outline$response)) {
+    seen <- outline$present %in% y
+    if (outputs == 1) all(seen) else seen
+  } else {
+    rep(!outline$loss$name %in% log_link_losses || any(y > 0), outputs)
+  }
 }
 
 stopping_folds <- function(settings, set) {
@@ -119,7 +145,7 @@ with_stopping <- function(model, set, stopping, result, most_rounds) {
     return(model)
   }
   model$stopping <- list(
-    basis = stopping$basis, models = length(stopping$lanes),
+    basis = stopping$basis, models = max(length(stopping$folds), 1L),
     baseline = result$baseline, at_limit = result$rounds == most_rounds
   )
   model <- with_curve(

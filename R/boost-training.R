@@ -10,7 +10,7 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
     loss = resolve_loss(settings, set, present), present = present,
     response = set$response
   )
-  stopping <- plan_stopping(settings, set, run)
+  stopping <- with_shares(plan_stopping(settings, set, run), set, outline)
   chosen <- list(
     learning_rate = settings$learning_rate %||%
       if (is.null(settings$rounds)) 0.05 else 0.1,
@@ -23,7 +23,7 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
     lane$training$seed <- core_derive_seed(set$seed, k)
     boosting_lane(lane, settings, chosen, outline, earlier, run)
   })
-  shares <- lane_shares(stopping, outline, set)
+  shares <- stopping$shares
   most_rounds <- settings$rounds %||%
     if (is.null(stopping$basis)) 100 else most_chosen_rounds
   finish <- function(result, run) {
@@ -56,36 +56,6 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
     rounds = most_rounds, patience = settings$patience %||% 50,
     side_by_side = !calls_back(settings), finish = finish
   )
-}
-
-# Each lane's (column) part in each output (row) of the model. A lane that never
-# saw a class or an event scores it near minus infinity, which would swamp the
-# mean, so it has no part in that output.
-lane_shares <- function(stopping, outline, set) {
-  outputs <- loss_outputs(outline$loss, outline$present)
-  informs <- function(y) {
-    if (!is_classification(set$response)) {
-      needs_events <- outline$loss$name %in% log_link_losses
-      return(rep(!needs_events || any(y > 0), outputs))
-    }
-    seen <- outline$present %in% y
-    if (outputs == 1) all(seen) else seen
-  }
-  counts <- vapply(
-    stopping$lanes, function(lane) informs(lane$training$y), logical(outputs)
-  )
-  counts <- matrix(counts, outputs)
-  if (isTRUE(stopping$last_lane_alone)) counts[, -ncol(counts)] <- FALSE
-  unseen <- rowSums(counts) == 0
-  if (any(unseen & informs(set$y))) {
-    warn_copse(
-      "held_out_class",
-      "Every row of a class, or every event, was held out, and is not learnt.",
-      "Give `rounds`, or more `folds`."
-    )
-  }
-  counts[unseen, ncol(counts)] <- TRUE
-  counts / rowSums(counts)
 }
 
 boosting_lane <- function(sets, settings, chosen, outline, earlier, run) {

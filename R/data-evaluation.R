@@ -122,10 +122,11 @@ recognize_rows <- function(model, set, run) {
   if (found > 0 && found %in% c(length(rows), model$rows)) {
     scored <- sum(!is.na(held_out$scores[rows, 1]))
     basis <- sprintf(
-      "on %s predictions for %s",
-      held_out$kind, count_of(scored, "training row")
+      "on %s predictions for %s%s", held_out$kind,
+      if (scored < found) paste(format_count(scored), "of ") else "",
+      count_of(found, "training row")
     )
-    if (scored < length(rows)) {
+    if (anyNA(rows)) {
       basis <- paste(basis, "among", count_of(length(rows), "row"))
     }
     return(list(training_rows = rows, basis = basis, notable = TRUE))

@@ -14,8 +14,9 @@ constexpr size_t kBlockRows = 2048;
 
 double largest_size(View<double> values) {
   double largest = 0;
-  for (const double value : values)
+  for (const double value : values) {
     largest = std::max(largest, std::abs(value));
+  }
   return largest;
 }
 
