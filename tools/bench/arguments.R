@@ -7,27 +7,23 @@ check_choices <- function(chosen, known, what) {
   chosen
 }
 
-# Returns the chosen `benchmarks` and `workloads` (by default all), and the
-# number of `repeats`.
-parse_arguments <- function(arguments, benchmarks, workloads) {
-  is_option <- startsWith(arguments, "-")
+# Returns the chosen `benchmarks`, what was chosen of each of `choices` (by
+# default all), the number of `repeats`, and whether to `save`.
+parse_arguments <- function(arguments, benchmarks, choices) {
+  is_option <- startsWith(arguments, "--")
   given <- arguments[is_option]
-  values <- list(
-    "--workloads" = paste(workloads, collapse = ","), "--repeats" = "3"
-  )
-  if (any(is_option)) {
-    keys <- check_choices(sub("=.*", "", given), names(values), "options")
-    values[keys] <- sub("^[^=]*=", "", given)
+  keys <- sub("^--([^=]*).*", "\\1", given)
+  for (key in keys) {
+    check_choices(key, c(names(choices), "repeats", "save"), "options")
   }
-  if (!grepl("^[1-9][0-9]*$", values[["--repeats"]])) {
+  values <- c(choices, repeats = "3")
+  values[keys] <- strsplit(sub("^[^=]*=", "", given), ",")
+  if (!identical(grepl("^[1-9][0-9]*$", values$repeats), TRUE)) {
     stop("--repeats must be a positive whole number.", call. = FALSE)
   }
   named <- if (all(is_option)) benchmarks else arguments[!is_option]
-  list(
+  c(Map(check_choices, values[names(choices)], choices, names(choices)), list(
     benchmarks = check_choices(named, benchmarks, "benchmarks"),
-    workloads = check_choices(
-      strsplit(values[["--workloads"]], ",")[[1]], workloads, "workloads"
-    ),
-    repeats = as.integer(values[["--repeats"]])
-  )
+    repeats = as.integer(values$repeats), save = "save" %in% keys
+  ))
 }

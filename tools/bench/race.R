@@ -1,14 +1,18 @@
 # Times copse against its peers, side by side.
 
-# A speed ratio counts only while copse's loss is within this factor.
-loss_tolerance <- 1.02
-
 # system.time() counts whole milliseconds, too coarse for the small workloads.
 timed <- function(expression) {
   gc() # So that nobody pays for the garbage of the run before.
   started <- Sys.time()
   value <- expression
   list(value = value, seconds = as.numeric(Sys.time() - started, "secs"))
+}
+
+# `once()` returns a matrix, with a column for each contender. So they take
+# turns, and a noisy spell falls on all alike.
+median_of <- function(repeats, once) {
+  runs <- replicate(repeats, once())
+  apply(runs, c(1, 2), stats::median)
 }
 
 measure <- function(contender, data) {
@@ -20,43 +24,37 @@ measure <- function(contender, data) {
   )
 }
 
-# The median fit time, predict time and loss (rows) of each contender
-# (columns). They take turns, so that a noisy spell falls on all alike.
-race <- function(contenders, data, repeats) {
-  runs <- replicate(repeats, vapply(contenders, measure, numeric(3), data))
-  apply(runs, c(1, 2), stats::median)
-}
-
-# Sets copse against the fastest of the peers, and against the worst loss.
-versus_peers <- function(medians) {
-  ours <- medians[, "copse"]
-  peers <- medians[, colnames(medians) != "copse", drop = FALSE]
-  data.frame(
-    fit = ours[["fit"]],
-    peer_fit = min(peers["fit", ]),
-    predict = ours[["predict"]],
-    peer_predict = min(peers["predict", ]),
-    loss_ratio = ours[["loss"]] / max(peers["loss", ])
+# Stacks what `rows(contenders, data, workload)` returns for each chosen family
+# of models and workload. A benchmark may offer `only` some workloads.
+for_workloads <- function(settings, rows, only = settings$workloads) {
+  cases <- expand.grid(
+    workload = intersect(settings$workloads, only), family = settings$families,
+    stringsAsFactors = FALSE
   )
+  install_required(unlist(workload_packages[cases$workload]))
+  do.call(rbind, unname(Map(function(family, workload) {
+    message("Running ", family, " on ", workload)
+    contenders <- families[[family]](workload)
+    cbind(family, workload, rows(contenders, workloads[[workload]](), workload))
+  }, cases$family, cases$workload)))
 }
 
-# One row for each chosen workload. `contenders(workload)` returns a named list
-# of function(train), of which one is named "copse".
-race_workloads <- function(contenders, settings) {
-  install_required(unlist(workload_packages[settings$workloads]))
-  rows <- lapply(settings$workloads, function(workload) {
-    message("Running ", workload)
-    data <- workloads[[workload]]()
-    medians <- race(contenders(workload), data, settings$repeats)
-    cbind(workload, versus_peers(medians))
-  })
-  do.call(rbind, rows)
+# A row for each contender (column) of a matrix of measures.
+by_contender <- function(measures) {
+  data.frame(contender = colnames(measures), t(measures), row.names = NULL)
 }
 
-# For work that has no separate fit and predict: the median seconds and result
+# For work that has no separate fit and predict: the median accuracy and seconds
 # (rows) of each contender (columns), a function of `...` that returns a number.
 duel <- function(contenders, repeats, ...) {
   once <- function(contender) unlist(timed(contender(...)))
-  runs <- replicate(repeats, vapply(contenders, once, numeric(2)))
-  apply(runs, c(1, 2), stats::median)
+  median_of(repeats, function() vapply(contenders, once, numeric(2)))
+}
+
+# `medians` comes from duel(), with copse first.
+duel_table <- function(medians) {
+  seconds <- medians["seconds", ]
+  by_contender(rbind(
+    accuracy = medians["value", ], seconds, times_copse = seconds / seconds[1]
+  ))
 }

@@ -1,20 +1,21 @@
-# Installs what the benchmarks need and runs them; README.md has the method.
-# Usage: Rscript tools/bench/run.R [benchmark ...] [--workloads=spam,letter]
-#          [--repeats=3]
+# Installs what the benchmarks need and runs them. See README.md.
 
 source("tools/setup.R")
-source("tools/bench/arguments.R")
-source("tools/bench/workloads.R")
-source("tools/bench/peers.R")
-source("tools/bench/suite.R")
-source("tools/bench/race.R")
-source("tools/bench/report.R")
+for (file in c(
+  "arguments", "workloads", "peers", "python", "contenders", "suite", "race",
+  "memory", "report"
+)) {
+  source(sprintf("tools/bench/%s.R", file))
+}
 
 benchmark_dir <- "tools/bench/benchmarks"
 settings <- parse_arguments(
   commandArgs(trailingOnly = TRUE),
   benchmarks = tools::file_path_sans_ext(list.files(benchmark_dir)),
-  workloads = names(workloads)
+  choices = list(
+    workloads = names(workloads), families = names(families),
+    tables = names(suite)
+  )
 )
 install_copse()
 
@@ -25,7 +26,9 @@ for (name in settings$benchmarks) {
   packages <- c("copse", package_name(benchmark$packages))
   lapply(packages, loadNamespace) # Loading is not part of anyone's time.
 
-  cat("\n== ", name, "\n", sep = "")
-  print_conditions(packages, settings)
-  benchmark$run(settings)
+  writeLines(c("", paste("==", name), conditions(packages, settings)))
+  results <- benchmark$run(settings)
+  if (settings$save) save_results(results, name, conditions(packages, settings))
+  print_results(results)
+  if (!is.null(benchmark$summarize)) benchmark$summarize(results)
 }

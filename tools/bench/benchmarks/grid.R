@@ -41,5 +41,5 @@ run <- function(settings) {
   data$y <- factor(data$y)
   set.seed(1)
   folds <- sample(rep_len(1:3, nrow(data)))
-  print_duel(duel(contenders, settings$repeats, data, folds), "best accuracy")
+  duel_table(duel(contenders, settings$repeats, data, folds))
 }

@@ -21,5 +21,5 @@ contenders <- list(
 )
 
 run <- function(settings) {
-  print_duel(duel(contenders, settings$repeats, workloads$letter()), "accuracy")
+  duel_table(duel(contenders, settings$repeats, workloads$letter()))
 }

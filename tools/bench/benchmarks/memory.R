@@ -1,0 +1,10 @@
+# Peak memory of a fit above its input's, and the size of the serialized model.
+
+packages <- c("ranger", "lightgbm", "xgboost", "callr")
+
+run <- function(settings) {
+  for_workloads(settings, only = c("flights", "tall"), function(fits, data, ...) {
+    measures <- vapply(fits, measure_alone, numeric(3), data$train, packages)
+    by_contender(measures[c("peak_mb", "saved_mb"), ])
+  })
+}

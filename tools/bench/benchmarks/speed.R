@@ -1,0 +1,22 @@
+# Forests against ranger and oneDAL, and boosters against LightGBM and xgboost.
+
+packages <- c("ranger", "lightgbm", "xgboost")
+
+run <- function(settings) {
+  for_workloads(settings, function(contenders, data, workload) {
+    by_contender(median_of(settings$repeats, function() {
+      measures <- vapply(contenders, measure, numeric(3), data)
+      if (is.null(contenders$ranger)) {
+        return(measures)
+      }
+      shape <- forest_shape(workload, data$train)
+      cbind(measures, onedal = python_peer(data, "onedal", unlist(shape)))
+    }))
+  })
+}
+
+summarize <- function(results) {
+  source("vignettes/results/speedups.R", local = TRUE)
+  print_results(speedups(results))
+  print_results(target_table(speedups(results)))
+}
