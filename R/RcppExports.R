@@ -53,6 +53,10 @@ core_tree_nodes <- function(trees, number, columns, outputs, criterion) {
     .Call(`_copse_core_tree_nodes`, trees, number, columns, outputs, criterion)
 }
 
+core_notice_interrupt <- function() {
+    invisible(.Call(`_copse_core_notice_interrupt`))
+}
+
 core_run_jobs <- function(descriptions, run) {
     .Call(`_copse_core_run_jobs`, descriptions, run)
 }

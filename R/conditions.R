@@ -47,10 +47,12 @@ stop_damaged <- function(what) {
   )
 }
 
-# Gives the C++ core's exceptions copse's classes.
+# Gives the C++ core's exceptions copse's classes. R acts on a pending interrupt
+# after any garbage collection, which would jump over the core's threads. So
+# interrupts wait until the core asks for them, in call_r().
 call_core <- function(expr) {
   withCallingHandlers(
-    expr,
+    suspendInterrupts(expr),
     "copse::DamagedModel" = function(e) stop_damaged(conditionMessage(e)),
     "copse::Diverged" = function(e) {
       stop_copse(

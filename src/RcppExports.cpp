@@ -173,6 +173,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_notice_interrupt
+void core_notice_interrupt();
+RcppExport SEXP _copse_core_notice_interrupt() {
+BEGIN_RCPP
+    core_notice_interrupt();
+    return R_NilValue;
+END_RCPP
+}
 // core_run_jobs
 Rcpp::List core_run_jobs(const Rcpp::List& descriptions, SEXP run);
 RcppExport SEXP _copse_core_run_jobs(SEXP descriptionsSEXP, SEXP runSEXP) {
@@ -304,6 +312,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
     {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
+    {"_copse_core_notice_interrupt", (DL_FUNC) &_copse_core_notice_interrupt, 0},
     {"_copse_core_run_jobs", (DL_FUNC) &_copse_core_run_jobs, 2},
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},
     {"_copse_core_neighbor_scores", (DL_FUNC) &_copse_core_neighbor_scores, 3},

@@ -48,8 +48,8 @@ class AdaBoostJob : public Job {
     }
     const auto fit_member = [&](View<double> weights,
                                 Predictions& predictions) {
-      predictions.scores = Rcpp::as<std::vector<double>>(Rcpp::Function{
-          fit_member_}(Rcpp::NumericVector(weights.begin(), weights.end())));
+      predictions.scores = Rcpp::as<std::vector<double>>(call_r(
+          fit_member_, Rcpp::NumericVector(weights.begin(), weights.end())));
       predictions.cell_of_row.resize(table_.rows);
       std::iota(predictions.cell_of_row.begin(), predictions.cell_of_row.end(),
                 0);

@@ -40,9 +40,8 @@ class BoostedLearner : public WeakLearner {
     for (size_t k = 0; k < round.loss.outputs(); ++k) {
       const WorkingResponse working =
           working_response(round, k, least_squares_);
-      const auto predictions = Rcpp::as<std::vector<double>>(Rcpp::Function{
-          fit_member_}(
-          sample.drawn_rows,
+      const auto predictions = Rcpp::as<std::vector<double>>(call_r(
+          fit_member_, sample.drawn_rows,
           std::vector<int>(sample.has_column.begin(), sample.has_column.end()),
           working.targets, working.weights));
       factors_.push_back(

@@ -80,13 +80,9 @@ bool uses_avx2() {
 Context as_context(SEXP run) {
   SEXP report = field(run, "report");
   return {count_field(run, "threads"), uses_avx2(), [report](double done) {
-            // An interrupt or a time limit becomes an exception, and R resumes
-            // it once the threads are joined and the stack is unwound.
-            Rcpp::unwindProtect([] {
-              R_CheckUserInterrupt();
-              return R_NilValue;
-            });
-            if (Rf_isNull(report) == FALSE) Rcpp::Function{report}(done);
+            call_r(Rcpp::Environment::namespace_env("copse").get(
+                "core_notice_interrupt"));
+            if (Rf_isNull(report) == FALSE) call_r(report, done);
           }};
 }
 

@@ -46,6 +46,14 @@ inline Span<double> span_of(SEXP doubles) {
 
 Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs);
 
+// Calls an R function, open to interrupts. Any jump out of it becomes an
+// exception, which R resumes once the threads are joined and the stack unwound.
+template <class... Arguments>
+Rcpp::RObject call_r(SEXP function, const Arguments&... arguments) {
+  const Rcpp::Language call(Rcpp::Function(function), arguments...);
+  return Rcpp::Language("allowInterrupts", call).fast_eval(R_BaseEnv);
+}
+
 // A whole number, or Inf for kUnlimited.
 size_t count_field(SEXP list, const char* name);
 

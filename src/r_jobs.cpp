@@ -15,6 +15,10 @@ std::unique_ptr<copse::Job> make_job(SEXP job) {
 
 }  // namespace
 
+// Also notices a time limit.
+// [[Rcpp::export(rng = false)]]
+void core_notice_interrupt() { R_CheckUserInterrupt(); }
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_run_jobs(const Rcpp::List& descriptions, SEXP run) {
   using namespace copse;

@@ -48,9 +48,10 @@ class OwnLoss : public Loss {
 
  private:
   std::vector<Derivative> call(const Scored& scored, bool held_out) const {
-    const auto values = Rcpp::as<std::vector<double>>(Rcpp::Function{function_}(
-        Rcpp::NumericVector(scored.scores.begin(), scored.scores.end()),
-        held_out));
+    const auto values = Rcpp::as<std::vector<double>>(
+        call_r(function_,
+               Rcpp::NumericVector(scored.scores.begin(), scored.scores.end()),
+               held_out));
     std::vector<Derivative> derivatives(scored.rows());
     for (size_t row = 0; row < scored.rows(); ++row) {
       derivatives[row] = {values[row], values[scored.rows() + row]};
