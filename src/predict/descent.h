@@ -28,6 +28,7 @@ class Descent {
   static constexpr size_t kBatch = 256;
 
   size_t size() const { return count_; }
+  View<Place> places() const { return {moving_.data(), count_}; }
 
   // There must be room, and the place must be at a split.
   void add(Place place) { moving_[count_++] = place; }

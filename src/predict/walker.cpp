@@ -12,6 +12,35 @@ constexpr size_t kLeastRowsToDeal = 12;
 // With no more rows than this, cache misses overlap only across trees.
 constexpr size_t kMostRowsAcrossTrees = 8;
 
+// The index may be damaged, as it is checked only when it is read.
+template <class T>
+void prefetch(View<T> array, size_t index) {
+  if (index < array.size()) __builtin_prefetch(&array[index]);
+}
+
+// Here and below, a place's `row` numbers its tree.
+void prefetch_splits(View<TreeView> trees, View<Place> places) {
+  for (const Place place : places) {
+    prefetch(trees[place.row].links, 3 * static_cast<size_t>(place.link));
+    prefetch(trees[place.row].thresholds, place.link);
+  }
+}
+
+void prefetch_leaves(View<TreeView> trees, View<Place> places) {
+  for (const Place place : places) {
+    prefetch(trees[place.row].entry_ends, place.leaf());
+  }
+  for (const Place place : places) {
+    const TreeView& tree = trees[place.row];
+    const size_t entry =
+        place.leaf() < tree.entry_ends.size()
+            ? static_cast<size_t>(tree.entry_ends[place.leaf()]) - 1
+            : place.leaf();
+    prefetch(tree.outputs, entry);
+    prefetch(tree.values, entry);
+  }
+}
+
 }  // namespace
 
 void Walker::load(const Table& table, size_t from, size_t to, bool copied) {
@@ -24,7 +53,6 @@ void Walker::load(const Table& table, size_t from, size_t to, bool copied) {
 
 void Walker::land_across_trees() {
   known_links_.assign(trees_.size() * rows(), ~0);
-  // Here a place's `row` numbers its tree.
   std::vector<Place> landed(trees_.size() + 1);
   const auto tree_of = [&](size_t t) -> const TreeView& { return trees_[t]; };
   for (size_t row = 0; row < rows(); ++row) {
@@ -36,11 +64,14 @@ void Walker::land_across_trees() {
           if (trees_[t].split_count() > 0) descent_.add({t, 0});
         }
         count_work(descent_.size());
+        prefetch_splits(trees_, descent_.places());
         end = descent_.step(tree_of, in_row, chunk_.width(), end);
       }
     });
-    for (const Place* place = landed.data(); place != end; ++place) {
-      known_links_[place->row * rows() + row] = place->link;
+    const View<Place> leaves(landed.data(), end - landed.data());
+    prefetch_leaves(trees_, leaves);
+    for (const Place place : leaves) {
+      known_links_[place.row * rows() + row] = place.link;
     }
   }
 }

@@ -9,31 +9,34 @@ constexpr size_t kLine = 64;
 constexpr size_t kCachedBytes = size_t{1} << 20;
 constexpr size_t kMostColumnsByRow = 2 * kLine;
 
-// Calls visit(place, i) where rows[place] is stored[i], skipping ahead in each
-// list by turns.
+}  // namespace
+
+// Looks up each row of one list in the other, whichever way is cheaper.
 template <class Visit>
-void intersect(View<DrawnRow> rows, View<int32_t> stored, Visit visit) {
-  const DrawnRow* row = rows.begin();
-  const int32_t* entry = stored.begin();
-  while (row != rows.end() && entry != stored.end()) {
-    const auto stored_row = static_cast<uint32_t>(*entry);
-    if (row->row < stored_row) {
-      row = std::partition_point(row, rows.end(), [=](const DrawnRow& drawn) {
-        return drawn.row < stored_row;
-      });
-    } else if (stored_row < row->row) {
-      entry =
-          std::lower_bound(entry, stored.end(), static_cast<int32_t>(row->row));
-    } else {
-      visit(row++ - rows.begin(), entry++ - stored.begin());
+void IndexedRows::intersect(View<int32_t> stored, Visit visit) const {
+  constexpr size_t kLookupsPerSearch = 16;
+  if (stored.size() <= kLookupsPerSearch * rows_.size()) {
+    for (size_t i = 0; i < stored.size(); ++i) {
+      const auto row = static_cast<uint32_t>(stored[i]);
+      const uint32_t place = places_[row];
+      if (place < rows_.size() && rows_[place].row == row) visit(place, i);
     }
+    return;
+  }
+  const int32_t* entry = stored.begin();
+  for (size_t place = 0; place < rows_.size(); ++place) {
+    const auto row = static_cast<int32_t>(rows_[place].row);
+    entry = std::lower_bound(entry, stored.end(), row);
+    if (entry == stored.end()) return;
+    if (*entry == row) visit(place, entry - stored.begin());
   }
 }
 
-}  // namespace
-
 CodeReader::CodeReader(const BinnedTable& table, size_t rows, Context& context)
     : table_(table) {
+  for (const BinnedColumn& column : table) {
+    if (column.is_sparse()) indexed_rows_ = rows;
+  }
   const size_t width = table.size();
   if (width > kMostColumnsByRow || rows * width <= kCachedBytes) return;
   by_row_.resize(rows * width);
@@ -54,12 +57,13 @@ bool CodeReader::reads_by_row(size_t rows) const {
 
 // Calls visit(place, code) for all rows but a sparse column's unstored ones.
 template <class Visit>
-void CodeReader::for_each_stored(size_t j, View<DrawnRow> rows,
+void CodeReader::for_each_stored(size_t j, const IndexedRows& node,
                                  Visit visit) const {
+  const View<DrawnRow> rows = node.rows();
   const BinnedColumn& column = table_[j];
   const size_t count = rows.size();
   if (column.is_sparse()) {
-    intersect(rows, column.stored_rows(), [&](size_t place, size_t i) {
+    node.intersect(column.stored_rows(), [&](size_t place, size_t i) {
       visit(place, column.stored_code(i));
     });
   } else if (column.fits_bytes()) {
@@ -79,12 +83,14 @@ void CodeReader::for_each_stored(size_t j, View<DrawnRow> rows,
   }
 }
 
-bool CodeReader::read(size_t j, View<DrawnRow> rows, uint32_t* codes) const {
+bool CodeReader::read(size_t j, const IndexedRows& node,
+                      uint32_t* codes) const {
+  const View<DrawnRow> rows = node.rows();
   const BinnedColumn& column = table_[j];
   uint32_t in_any = 0;
   uint32_t in_all = ~in_any;
   if (column.is_sparse()) std::fill_n(codes, rows.size(), column.common_code());
-  for_each_stored(j, rows, [&](size_t place, uint32_t code) {
+  for_each_stored(j, node, [&](size_t place, uint32_t code) {
     codes[place] = code;
     in_any |= code;
     in_all &= code;
@@ -93,11 +99,11 @@ bool CodeReader::read(size_t j, View<DrawnRow> rows, uint32_t* codes) const {
   return !std::equal(codes + 1, codes + rows.size(), codes);
 }
 
-size_t CodeReader::read_uncommon(size_t j, View<DrawnRow> rows,
+size_t CodeReader::read_uncommon(size_t j, const IndexedRows& node,
                                  CodedRow* found) const {
   const uint32_t common = table_[j].common_code();
   size_t count = 0;
-  for_each_stored(j, rows, [&](size_t place, uint32_t code) {
+  for_each_stored(j, node, [&](size_t place, uint32_t code) {
     found[count] = {static_cast<uint32_t>(place), code};
     count += code != common ? 1 : 0;
   });

@@ -47,19 +47,19 @@ void Draft::prune(double cost) {
   }
 }
 
-bool Draft::left_is_heavier(const Node& node) const {
-  return nodes_[node.children].weight >=
-         nodes_[node.children + 1].weight * (1 - kRelativeRounding);
+bool Draft::first_is_heavier(size_t pair) const {
+  return nodes_[pair].weight >=
+         nodes_[pair + 1].weight * (1 - kRelativeRounding);
 }
 
 // What the node never saw follows the heavier child. So a factor's split lists
 // the lighter child's levels, and makes that child the left one.
 int32_t Draft::write_split(const Node& node, Tree& tree) {
   const bool missing_left = node.missing == MissingSide::kNoneSeen
-                                ? left_is_heavier(node)
+                                ? first_is_heavier(node.children)
                                 : node.missing == MissingSide::kLeft;
   const bool by_level = table_[node.column].is_factor();
-  const bool mirrored = by_level && left_is_heavier(node);
+  const bool mirrored = by_level && first_is_heavier(node.children);
 
   double threshold = node.threshold;
   if (by_level) {

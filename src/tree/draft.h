@@ -46,7 +46,8 @@ class Draft {
   Node& add_node() { return nodes_.emplace_back(); }
   void set_split(Node& node, const Split& split);
 
-  bool left_is_heavier(const Node& node) const;
+  // Of two siblings, given the number of the first.
+  bool first_is_heavier(size_t pair) const;
 
   // Leaves the smallest subtree that minimizes impurity + cost * leaves.
   void prune(double cost);

@@ -47,7 +47,9 @@ double GainSearch::shrunk_gradient(Sums sums) const {
 }
 
 void GainSearch::search(const BinnedColumn& column, uint32_t number,
-                        View<Sums> running, GainSplit& best) {
+                        View<Sums> running, View<uint32_t> codes,
+                        GainSplit& best) {
+  codes_ = codes;
   bar_ = unsplit_score_ * (1 + kScoreRounding) +
          std::max(least_gain_, best.gain * (1 + kGainRounding));
   cut_.last = kUnlimited;
@@ -80,13 +82,13 @@ View<Sums> GainSearch::order_by_step(View<Sums> running) {
     keys_.resize(running.size());
     ordered_.resize(running.size() + kPadding);
   }
-  const auto cell = [&](uint32_t code) {
-    return running[code] - (code == 0 ? Sums() : running[code - 1]);
+  const auto cell = [&](uint32_t place) {
+    return running[place] - (place == 0 ? Sums() : running[place - 1]);
   };
   size_t groups = 0;
-  for (uint32_t code = 0; code < running.size(); ++code) {
-    keys_[groups] = code;
-    groups += cell(code).empty() ? 0 : 1;
+  for (uint32_t place = 0; place < running.size(); ++place) {
+    keys_[groups] = place;
+    groups += cell(place).empty() ? 0 : 1;
   }
   const Span<uint64_t> keys(keys_.data(), groups);
   for (uint64_t& key : keys) {
@@ -160,8 +162,9 @@ void GainSearch::describe_threshold(View<Sums> running,
          (running[next] - running[cut_.last]).empty()) {
     ++next;
   }
-  split.first_right = static_cast<uint32_t>(
-      next == running.size() ? next : (cut_.last + next + 1) / 2);
+  split.first_right = next == running.size()
+                          ? code_at(next)
+                          : (code_at(cut_.last) + code_at(next) + 1) / 2;
   split.last_left = split.first_right - 1;
 }
 
@@ -170,8 +173,9 @@ void GainSearch::describe_levels(const BinnedColumn& column, size_t groups,
   split.missing = MissingSide::kNoneSeen;
   split.levels.clear();
   for (size_t i = 0; i < groups; ++i) {
-    if (minor_of(keys_[i]) != column.missing_code()) {
-      split.levels.push_back(minor_of(keys_[i]));
+    const uint32_t code = code_at(minor_of(keys_[i]));
+    if (code != column.missing_code()) {
+      split.levels.push_back(code);
     } else {
       split.missing = i <= cut_.last ? MissingSide::kLeft : MissingSide::kRight;
     }

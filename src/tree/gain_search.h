@@ -35,9 +35,10 @@ class GainSearch {
                   Sums total, bool avx2);
 
   // Replaces `best` if the column has a better split. `running` has the sums of
-  // the rows up to and including each code.
+  // the rows up to and including each of the ascending `codes`, which end with
+  // the missing one. If they are empty, it has those of every code.
   void search(const BinnedColumn& column, uint32_t number, View<Sums> running,
-              GainSplit& best);
+              View<uint32_t> codes, GainSplit& best);
 
  private:
   // The groups up to `last` go left, and with them `extra`.
@@ -47,6 +48,9 @@ class GainSearch {
     double score = 0;
   };
 
+  uint32_t code_at(size_t place) const {
+    return codes_.empty() ? static_cast<uint32_t>(place) : codes_[place];
+  }
   View<Sums> order_by_step(View<Sums> running);
   void try_cuts(View<Sums> running, Sums extra, int direction);
   void try_cut(View<Sums> running, size_t last, Sums extra, int direction);
@@ -67,8 +71,9 @@ class GainSearch {
   double least_gain_ = 0;
   double bar_ = 0;
   Cut cut_;
+  View<uint32_t> codes_;
 
-  // A factor's occupied codes in the order to try, and their running sums.
+  // A factor's occupied places in the order to try, and their running sums.
   std::vector<uint64_t> keys_;
   std::vector<Sums> ordered_;
   KeySorter sorter_;

@@ -8,6 +8,10 @@ namespace copse {
 namespace {
 
 constexpr size_t kBlockRows = 2048;
+constexpr double kMostCostPerThread = 2e5;
+// Candidates in the top third of the splits to come are nearly always taken.
+constexpr size_t kSplitsPerGuess = 3;
+constexpr double kMostImbalance = 1.3;
 
 }  // namespace
 
@@ -19,7 +23,8 @@ GradientGrower::GradientGrower(const StripedTable& table,
       context_(context),
       of_row_(table.rows),
       histograms_(table, drawn_, settings, context),
-      draft_(table.columns) {}
+      draft_(table.columns),
+      scratch_(context.threads()) {}
 
 // Returns the total of the drawn rows.
 Sums GradientGrower::quantize(View<Derivative> derivatives,
@@ -70,10 +75,10 @@ Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
   for (size_t leaves = 1; leaves < settings_.max_leaves && !candidates_.empty();
        ++leaves) {
     context_.check();
-    split(take_candidate(), leaves + 1 < settings_.max_leaves);
+    split(take_candidate(), settings_.max_leaves - leaves - 1);
   }
-  for (const size_t node : candidates_) {
-    histograms_.recycle(std::exchange(states_[node].search.kept, {}));
+  for (State& state : states_) {
+    histograms_.recycle(std::exchange(state.search.kept, {}));
   }
   return draft_;
 }
@@ -124,56 +129,132 @@ size_t GradientGrower::take_candidate() {
   return node;
 }
 
-void GradientGrower::split(size_t node, bool has_room) {
-  const size_t left = draft_.size();
-  const size_t right = left + 1;
-  const Sums left_total = states_[node].search.best.left;
-  const Sums right_total = states_[node].search.total - left_total;
-  add_node(draft_[node].depth + 1, left_total);
-  add_node(draft_[node].depth + 1, right_total);
-  State& state = states_[node];
-  const GainSplit& best = state.search.best;
-  draft_.set_split(draft_[node], best);
+// `later_splits` is how many more the tree has room for.
+void GradientGrower::split(size_t node, size_t later_splits) {
+  if (states_[node].children == 0) {
+    choose_batch(node, later_splits);
+    for (const size_t next : batch_) add_children(next, later_splits > 0);
+    fill_batch();
+  }
+  const size_t left = states_[node].children;
   draft_[node].children = static_cast<uint32_t>(left);
+  offer(left);
+  offer(left + 1);
+}
 
-  fill_sides(best, draft_.left_is_heavier(draft_[node]));
-  table_.columns[best.column].with_all_codes(
-      table_.rows, expanded_codes_, [&](const auto* codes) {
-        const auto goes_left = [codes, sides = goes_left_.data()](
-                                   uint32_t row) { return sides[codes[row]]; };
-        drawn_.split(node, goes_left, context_);
-        others_.split(node, goes_left, context_);
-      });
+// A small node is too little work to share, so threads take a node each from
+// those likely to be split next. A wrong guess costs only time.
+void GradientGrower::choose_batch(size_t node, size_t later_splits) {
+  const auto is_large = [&](size_t other) {
+    return histograms_.cost(states_[other].search) >
+           kMostCostPerThread * static_cast<double>(context_.threads());
+  };
+  batch_.clear();
+  if (context_.idle_threads() > 0 && !is_large(node)) {
+    batch_ = candidates_;
+    const size_t likely =
+        std::min(later_splits / kSplitsPerGuess, batch_.size());
+    std::nth_element(batch_.data(), batch_.data() + likely,
+                     batch_.data() + batch_.size(), [&](size_t a, size_t b) {
+                       return states_[a].search.best.gain >
+                              states_[b].search.best.gain;
+                     });
+    batch_.resize(likely);
+    batch_.erase(std::remove_if(batch_.begin(), batch_.end(),
+                                [&](size_t other) {
+                                  return states_[other].children != 0 ||
+                                         is_large(other);
+                                }),
+                 batch_.end());
+  }
+  batch_.push_back(node);
+}
 
-  for (const size_t child : {left, right}) {
+// They join the tree only when split() links them.
+void GradientGrower::add_children(size_t node, bool has_room) {
+  const size_t left = draft_.size();
+  const Sums left_total = states_[node].search.best.left;
+  add_node(draft_[node].depth + 1, left_total);
+  add_node(draft_[node].depth + 1, states_[node].search.total - left_total);
+  drawn_.add_pair();
+  others_.add_pair();
+  State& state = states_[node];
+  state.children = left;
+  draft_.set_split(draft_[node], state.search.best);
+  for (const size_t child : {left, left + 1}) {
     if (settings_.limits_interactions) {
-      restrict_columns(state, best.column, states_[child]);
+      restrict_columns(state, state.search.best.column, states_[child]);
     }
     open(child, has_room);
   }
-  const bool left_is_smaller =
-      units_.rows(left_total) <= units_.rows(right_total);
-  histograms_.search_children(std::exchange(state.search.kept, {}),
-                              states_[left_is_smaller ? left : right].search,
-                              states_[left_is_smaller ? right : left].search);
-  offer(left);
-  offer(right);
+  const auto [smaller, larger] = children_by_size(node);
+  histograms_.prepare_children(std::exchange(state.search.kept, {}), smaller,
+                               larger);
+}
+
+std::pair<Histograms::Node&, Histograms::Node&>
+GradientGrower::children_by_size(size_t node) {
+  Histograms::Node& left = states_[states_[node].children].search;
+  Histograms::Node& right = states_[states_[node].children + 1].search;
+  if (units_.rows(left.total) <= units_.rows(right.total)) return {left, right};
+  return {right, left};
+}
+
+// Costliest first. A node that would keep the other threads waiting gets them
+// all to itself.
+void GradientGrower::fill_batch() {
+  const auto cost = [&](size_t node) {
+    return histograms_.cost(children_by_size(node).first) +
+           static_cast<double>(units_.rows(states_[node].search.total));
+  };
+  std::sort(batch_.begin(), batch_.end(),
+            [&](size_t a, size_t b) { return cost(a) > cost(b); });
+  double left = 0;
+  for (const size_t node : batch_) left += cost(node);
+  const auto threads = static_cast<double>(context_.threads());
+  size_t done = 0;
+  for (; done < batch_.size() &&
+         cost(batch_[done]) * threads > kMostImbalance * left;
+       ++done) {
+    fill_children(batch_[done], 0);
+    left -= cost(batch_[done]);
+  }
+  context_.parallel_for(batch_.size() - done, [&](size_t i, size_t worker) {
+    fill_children(batch_[done + i], worker);
+  });
+}
+
+void GradientGrower::fill_children(size_t node, size_t worker) {
+  const GainSplit& best = states_[node].search.best;
+  const size_t left = states_[node].children;
+  Scratch& scratch = scratch_[worker];
+  fill_sides(best, draft_.first_is_heavier(left), scratch.goes_left);
+  table_.columns[best.column].with_all_codes(
+      table_.rows, scratch.expanded_codes, [&](const auto* codes) {
+        const auto goes_left = [codes, sides = scratch.goes_left.data()](
+                                   uint32_t row) { return sides[codes[row]]; };
+        drawn_.split(node, left, goes_left, context_);
+        others_.split(node, left, goes_left, context_);
+      });
+  const auto [smaller, larger] = children_by_size(node);
+  histograms_.search_children(smaller, larger, worker);
 }
 
 // As in the saved tree, what the node never saw follows its heavier child.
-void GradientGrower::fill_sides(const Split& split, bool left_is_heavier) {
+void GradientGrower::fill_sides(const Split& split, bool left_is_heavier,
+                                std::vector<uint8_t>& goes_left) const {
   const BinnedColumn& column = table_.columns[split.column];
-  goes_left_.assign(column.missing_code() + 1, left_is_heavier ? 1 : 0);
+  goes_left.assign(column.missing_code() + 1, left_is_heavier ? 1 : 0);
   if (column.is_factor()) {
     for (size_t i = 0; i < split.levels.size(); ++i) {
-      goes_left_[split.levels[i]] = i < split.left_levels ? 1 : 0;
+      goes_left[split.levels[i]] = i < split.left_levels ? 1 : 0;
     }
   } else {
-    std::fill_n(goes_left_.data(), split.first_right, 1);
-    std::fill(goes_left_.data() + split.first_right, &goes_left_.back(), 0);
+    std::fill_n(goes_left.data(), split.first_right, 1);
+    std::fill(goes_left.data() + split.first_right, &goes_left.back(), 0);
   }
   if (split.missing != MissingSide::kNoneSeen) {
-    goes_left_.back() = split.missing == MissingSide::kLeft ? 1 : 0;
+    goes_left.back() = split.missing == MissingSide::kLeft ? 1 : 0;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/context.h"
@@ -44,10 +45,18 @@ class GradientGrower {
  private:
   struct State {
     Histograms::Node search;
+    // The left child, once it exists, whether or not the tree has taken it.
+    size_t children = 0;
     // Under interaction constraints: the columns split on above, and those that
     // may follow them.
     std::vector<uint32_t> path;
     std::vector<uint8_t> allowed;
+  };
+
+  // For one split: each code's side, and a sparse column's codes.
+  struct alignas(64) Scratch {
+    std::vector<uint8_t> goes_left;
+    std::vector<uint32_t> expanded_codes;
   };
 
   Sums quantize(View<Derivative> derivatives, View<double> weights,
@@ -56,8 +65,14 @@ class GradientGrower {
   void open(size_t node, bool has_room);
   void offer(size_t node);
   size_t take_candidate();
-  void split(size_t node, bool has_room);
-  void fill_sides(const Split& split, bool left_is_heavier);
+  void split(size_t node, size_t later_splits);
+  void choose_batch(size_t node, size_t later_splits);
+  void add_children(size_t node, bool has_room);
+  std::pair<Histograms::Node&, Histograms::Node&> children_by_size(size_t node);
+  void fill_batch();
+  void fill_children(size_t node, size_t worker);
+  void fill_sides(const Split& split, bool left_is_heavier,
+                  std::vector<uint8_t>& goes_left) const;
   void restrict_columns(const State& parent, uint32_t column,
                         State& child) const;
 
@@ -74,9 +89,9 @@ class GradientGrower {
   Draft draft_;
   std::vector<State> states_;
   std::vector<size_t> candidates_;
-  // Scratch space for one split: each code's side, and a sparse column's codes.
-  std::vector<uint8_t> goes_left_;
-  std::vector<uint32_t> expanded_codes_;
+  // The nodes whose children are made together.
+  std::vector<size_t> batch_;
+  std::vector<Scratch> scratch_;
 };
 
 }  // namespace copse

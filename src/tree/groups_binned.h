@@ -10,6 +10,7 @@
 
 #include "base/span.h"
 #include "data/sampling.h"
+#include "kernels/marks.h"
 #include "tree/code_reader.h"
 
 namespace copse {
@@ -18,11 +19,13 @@ namespace copse {
 // that the node leaves empty.
 class Histogram {
  public:
+  explicit Histogram(bool avx2) : avx2_(avx2) {}
+
   template <class Criterion>
   void fill(const Criterion& criterion, View<uint32_t> codes,
             View<DrawnRow> counted, uint32_t last_code) {
     const size_t width = criterion.width();
-    reserve(last_code / 64 * 64 + 64, width);
+    reserve(last_code + 1, width);
     if (codes.size() >= 4 * (last_code + 16)) {
       add_many(criterion, codes, last_code + 1);
     } else {
@@ -31,7 +34,7 @@ class Histogram {
     for (size_t i = 0; i < counted.size(); ++i) {
       rows_[codes[i]] += counted[i].count;
     }
-    list_occupied(last_code);
+    ids_ = occupied_.take(last_code + 1, avx2_);
   }
 
   // The same, given only the rows that lack the `common` code. There must be
@@ -41,19 +44,19 @@ class Histogram {
                    uint32_t common, View<DrawnRow> counted, size_t node_rows,
                    uint32_t last_code) {
     const size_t width = criterion.width();
-    reserve(last_code / 64 * 64 + 64, width);
+    reserve(last_code + 1, width);
     double* cells = cells_.data();
     for (const CodedRow other : others) {
       criterion.add_row(cells + other.code * width, other.place);
-      occupied_[other.code] = Flag::kSet;
+      occupied_.data()[other.code] = Mark::kSet;
     }
     for (size_t i = 0; !counted.empty() && i < others.size(); ++i) {
       rows_[others[i].code] += counted[others[i].place].count;
       node_rows -= counted[others[i].place].count;
     }
     rows_[common] = node_rows;
-    occupied_[common] = Flag::kSet;
-    list_occupied(last_code);
+    occupied_.data()[common] = Mark::kSet;
+    ids_ = occupied_.take(last_code + 1, avx2_);
     for (size_t k = 0; k < width; ++k) {
       double sum = 0;
       for (const uint32_t id : ids()) sum += cells[id * width + k];
@@ -61,7 +64,7 @@ class Histogram {
     }
   }
 
-  View<uint32_t> ids() const { return {ids_.data(), size_}; }
+  View<uint32_t> ids() const { return ids_; }
   static uint32_t code(uint32_t id) { return id; }
   size_t rows(uint32_t id) const { return rows_[id]; }
 
@@ -75,26 +78,24 @@ class Histogram {
   void release(const Criterion& criterion) {
     for (const uint32_t id : ids()) {
       std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
-      occupied_[id] = Flag::kClear;
       rows_[id] = 0;
     }
   }
 
  private:
-  // Unlike a char, this cannot alias the pointers in the loop that sets it.
-  enum class Flag : uint8_t { kClear, kSet };
+  using Mark = Marks::Mark;
 
   template <class Criterion>
   void add_each(const Criterion& criterion, View<uint32_t> codes) {
     const size_t width = criterion.width();
     const size_t count = codes.size();
-    Flag* occupied = occupied_.data();
+    Mark* occupied = occupied_.data();
     double* cells = cells_.data();
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) {
       const uint32_t code = codes[i];
       criterion.add_row(cells + code * width, i);
-      occupied[code] = Flag::kSet;
+      occupied[code] = Mark::kSet;
     }
   }
 
@@ -121,50 +122,21 @@ class Histogram {
         even[k] += std::exchange(odd[k], 0);
         size += std::abs(even[k]);
       }
-      occupied_[code] = static_cast<Flag>(size > 0);
+      occupied_.data()[code] = static_cast<Mark>(size > 0);
     }
   }
 
   void reserve(size_t bins, size_t width) {
     if (cells_.size() < bins * width) cells_.resize(bins * width);
-    if (ids_.size() >= bins) return;
-    occupied_.resize(bins);
-    rows_.resize(bins);
-    ids_.resize(bins);
+    if (rows_.size() < bins) rows_.resize(bins);
+    occupied_.reserve(bins);
   }
 
-  // Eight flags as eight bits. The product gathers each byte's lowest bit.
-  uint64_t flag_bits(uint32_t first) const {
-    const Flag* flags = &occupied_[first];
-    const auto flag = [&](int i) {
-      return static_cast<uint64_t>(flags[i]) << (8 * i);
-    };
-    const uint64_t bytes = flag(0) | flag(1) | flag(2) | flag(3) | flag(4) |
-                           flag(5) | flag(6) | flag(7);
-    return bytes * 0x0102040810204080 >> 56;
-  }
-
-  void list_occupied(uint32_t last_code) {
-    size_t size = 0;
-    for (uint32_t first = 0; first <= last_code; first += 64) {
-      const auto half = [&](uint32_t i) {
-        return flag_bits(i) | flag_bits(i + 8) << 8 | flag_bits(i + 16) << 16 |
-               flag_bits(i + 24) << 24;
-      };
-      uint64_t bits = half(first);
-      if (first + 32 <= last_code) bits |= half(first + 32) << 32;
-      for (; bits != 0; bits &= bits - 1) {
-        ids_[size++] = first + __builtin_ctzll(bits);
-      }
-    }
-    size_ = size;
-  }
-
+  bool avx2_;
   std::vector<double> cells_;
-  std::vector<Flag> occupied_;
+  Marks occupied_;
   std::vector<size_t> rows_;
-  std::vector<uint32_t> ids_;
-  size_t size_ = 0;
+  View<uint32_t> ids_;
 };
 
 }  // namespace copse

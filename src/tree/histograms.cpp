@@ -9,6 +9,9 @@ namespace {
 constexpr size_t kMostKeptBytes = size_t{1} << 28;
 // Sharing out rows must save more than merging the histograms costs.
 constexpr double kLeastAdditionsPerCell = 4;
+// Below this, it pays to mark the cells in use and pass over the rest.
+constexpr double kMostMarkedPerCell = 1;
+constexpr double kLeastKeptPerCell = 2;
 constexpr size_t kLeastMergedCells = 8192;
 
 }  // namespace
@@ -19,8 +22,7 @@ Histograms::Histograms(const StripedTable& table, const RowPartition& rows,
       rows_(rows),
       settings_(settings),
       context_(context),
-      workers_(context.threads()),
-      found_(2 * table.stripes.size()) {}
+      workers_(context.threads()) {}
 
 void Histograms::start_tree(const FixedPoint& units, View<Sums> of_row) {
   units_ = units;
@@ -35,11 +37,16 @@ double Histograms::additions(const Node& node) const {
   return static_cast<double>(units_.rows(node.total)) * table_.cells_per_row;
 }
 
+double Histograms::cost(const Node& node) const {
+  return additions(node) + static_cast<double>(table_.first_cells.back());
+}
+
 // A small node's children are built from their rows in less time than it takes
 // to read its histogram back from memory.
 void Histograms::keep_if_worthwhile(Node& node) {
   const size_t cells = table_.first_cells.back();
-  if (node.allowed.empty() || additions(node) < static_cast<double>(cells)) {
+  if (node.allowed.empty() ||
+      additions(node) < kLeastKeptPerCell * static_cast<double>(cells)) {
     return;
   }
   if (!unused_.empty()) {
@@ -55,20 +62,23 @@ void Histograms::keep_if_worthwhile(Node& node) {
 void Histograms::search_root(Node& root) {
   if (root.allowed.empty()) return;
   keep_if_worthwhile(root);
-  search_pair(root, nullptr, false);
+  search_pair(root, nullptr, 0);
 }
 
-void Histograms::search_children(Cells parent, Node& smaller, Node& larger) {
+void Histograms::prepare_children(Cells parent, Node& smaller, Node& larger) {
   // If the larger is not to be split, neither is the smaller.
   if (larger.allowed.empty()) {
     recycle(std::move(parent));
     return;
   }
-  const bool subtract = !parent.empty();
+  larger.inherits = !parent.empty();
   larger.kept = std::move(parent);
   keep_if_worthwhile(smaller);
-  if (!subtract) keep_if_worthwhile(larger);
-  search_pair(smaller, &larger, subtract);
+  if (!larger.inherits) keep_if_worthwhile(larger);
+}
+
+void Histograms::search_children(Node& smaller, Node& larger, size_t worker) {
+  if (!larger.allowed.empty()) search_pair(smaller, &larger, worker);
 }
 
 // Returns whether it has left the node's cells in the first piece.
@@ -101,72 +111,106 @@ bool Histograms::accumulate_in_pieces(const Node& node) {
   return true;
 }
 
-Sums* Histograms::accumulate(size_t s, const Node& node, Worker& worker) const {
-  const Stripe& stripe = table_.stripes[s];
-  if (worker.cells.size() < stripe.cell_count()) {
-    worker.cells.resize(stripe.cell_count());
+void Histograms::start_search(size_t s, const Node& node,
+                              Worker& worker) const {
+  const size_t cells = table_.stripes[s].cell_count();
+  if (worker.cells.size() < cells) {
+    worker.cells.resize(cells);
+    worker.marks.reserve(cells);
+    worker.running.resize(cells + GainSearch::kPadding);
   }
-  for (size_t band = 0; band < rows_.bands(); ++band) {
-    stripe.accumulate(rows_.rows(node.number, band), of_row_.data(),
-                      worker.cells.data());
-  }
-  return worker.cells.data();
+  worker.searches[node.side()].start_node(settings_, units_, node.total,
+                                          context_.avx2());
 }
 
-// Empties the `cells` of a node in stripe s, and searches it. The sibling, if
-// any, still keeps their parent's histogram. A column at a time stays in cache.
-void Histograms::search_stripe(size_t s, Sums* cells, Node& node, Node* sibling,
-                               Worker& worker) {
-  const Stripe& stripe = table_.stripes[s];
-  if (worker.running.size() < stripe.cell_count() + GainSearch::kPadding) {
-    worker.running.resize(stripe.cell_count() + GainSearch::kPadding);
-  }
-  const auto start = [&](const Node& of) {
-    worker.searches[of.side()].start_node(settings_, units_, of.total,
-                                          context_.avx2());
-  };
-  start(node);
-  if (sibling != nullptr) start(*sibling);
+void Histograms::search_column(const Stripe::Member& member, const Node& node,
+                               View<Sums> running, View<uint32_t> codes,
+                               Worker& worker, GainSplit* found) const {
+  if (node.allowed.empty() || node.allowed[member.column] == 0) return;
+  worker.searches[node.side()].search(table_.columns[member.column],
+                                      member.column, running, codes,
+                                      found[node.side()]);
+}
 
+// Builds a node's histogram of stripe s from its rows, and searches it.
+void Histograms::search_rows(size_t s, Node& node, Node* heir, Worker& worker,
+                             GainSplit* found) const {
+  start_search(s, node, worker);
+  const auto cells = static_cast<double>(table_.first_cells.back());
+  if (heir == nullptr && node.kept.empty() &&
+      additions(node) < kMostMarkedPerCell * cells) {
+    search_marked(s, node, worker, found);
+    return;
+  }
+  for (size_t band = 0; band < rows_.bands(); ++band) {
+    table_.stripes[s].accumulate(rows_.rows(node.number, band), of_row_.data(),
+                                 worker.cells.data());
+  }
+  search_cells(s, worker.cells.data(), node, heir, worker, found);
+}
+
+void Histograms::search_marked(size_t s, const Node& node, Worker& worker,
+                               GainSplit* found) const {
+  const Stripe& stripe = table_.stripes[s];
+  for (size_t band = 0; band < rows_.bands(); ++band) {
+    const View<uint32_t> rows = rows_.rows(node.number, band);
+    if (rows.empty()) continue;
+    stripe.accumulate(rows, of_row_.data(), worker.cells.data(), worker.marks);
+  }
+  uint32_t* marked =
+      worker.marks.take(stripe.cell_count(), context_.avx2()).data();
+  Sums* running = worker.running.data();
   for (const Stripe::Member& member : stripe.members()) {
-    const auto search = [&](const Node& of, const Sums* running) {
-      if (of.allowed.empty() || of.allowed[member.column] == 0) return;
-      worker.searches[of.side()].search(table_.columns[member.column],
-                                        member.column, {running, member.cells},
-                                        found_[2 * s + of.side()]);
-    };
+    const size_t count = member.take_marked_sums(worker.cells.data(), marked,
+                                                 node.total, running);
+    search_column(member, node, {running, count}, {marked, count}, worker,
+                  found);
+    marked += count;
+  }
+}
+
+// Empties the `cells` of a node in stripe s, and searches it and the sibling,
+// if any, that is `heir` to their parent's. A column at a time stays in cache.
+void Histograms::search_cells(size_t s, Sums* cells, Node& node, Node* heir,
+                              Worker& worker, GainSplit* found) const {
+  if (heir != nullptr) start_search(s, *heir, worker);
+  for (const Stripe::Member& member : table_.stripes[s].members()) {
     const size_t first = table_.first_cells[s] + member.first_cell;
     Sums* running =
         node.kept.empty() ? worker.running.data() : &node.kept[first];
     member.take_running_sums(cells, node.total, running);
-    search(node, running);
-    if (sibling == nullptr) continue;
-    Sums* rest = &sibling->kept[first];
+    search_column(member, node, {running, member.cells}, {}, worker, found);
+    if (heir == nullptr) continue;
+    Sums* rest = &heir->kept[first];
 #pragma GCC unroll 4
     for (size_t i = 0; i < member.cells; ++i) rest[i] = rest[i] - running[i];
-    search(*sibling, rest);
+    search_column(member, *heir, {rest, member.cells}, {}, worker, found);
   }
 }
 
-void Histograms::search_pair(Node& first, Node* second, bool subtract) {
-  const bool needs_first = subtract || !first.allowed.empty();
+void Histograms::search_pair(Node& first, Node* second, size_t worker) {
+  Node* heir = second != nullptr && second->inherits ? second : nullptr;
+  const bool needs_first = heir != nullptr || !first.allowed.empty();
   const bool in_pieces = needs_first && accumulate_in_pieces(first);
-  for (GainSplit& split : found_) split.gain = Split::kNoGain;
-  context_.parallel_for(table_.stripes.size(), [&](size_t s, size_t number) {
-    Worker& worker = workers_[number];
-    if (needs_first) {
-      Sums* cells = in_pieces ? &pieces_[0][table_.first_cells[s]]
-                              : accumulate(s, first, worker);
-      search_stripe(s, cells, first, subtract ? second : nullptr, worker);
+  std::vector<GainSplit>& found = workers_[worker].found;
+  found.resize(2 * table_.stripes.size());
+  for (GainSplit& split : found) split.gain = Split::kNoGain;
+  context_.parallel_for(table_.stripes.size(), [&](size_t s, size_t helper) {
+    // Either this is the only search and has helpers, or it has none.
+    Worker& scratch = workers_[std::max(worker, helper)];
+    if (in_pieces) {
+      start_search(s, first, scratch);
+      search_cells(s, &pieces_[0][table_.first_cells[s]], first, heir, scratch,
+                   &found[2 * s]);
+    } else if (needs_first) {
+      search_rows(s, first, heir, scratch, &found[2 * s]);
     }
-    if (second != nullptr && !subtract) {
-      search_stripe(s, accumulate(s, *second, worker), *second, nullptr,
-                    worker);
-    }
+    if (second != heir)
+      search_rows(s, *second, nullptr, scratch, &found[2 * s]);
   });
   for (Node* node : {&first, second}) {
     for (size_t s = 0; node != nullptr && s < table_.stripes.size(); ++s) {
-      const GainSplit& split = found_[2 * s + node->side()];
+      const GainSplit& split = found[2 * s + node->side()];
       if (split.beats(node->best)) node->best = split;
     }
   }

@@ -8,6 +8,7 @@
 
 #include "base/context.h"
 #include "base/span.h"
+#include "kernels/marks.h"
 #include "tree/gain_search.h"
 #include "tree/gradient_sums.h"
 #include "tree/row_partition.h"
@@ -30,6 +31,9 @@ class Histograms {
     GainSplit best;
     // Every column's running sums, or empty if they were not worth keeping.
     Cells kept;
+    // Whether `kept` is still its parent's, which lacks only the subtraction of
+    // its sibling's.
+    bool inherits = false;
 
     // Siblings are numbered in a row, so this tells them apart.
     size_t side() const { return number % 2; }
@@ -40,25 +44,42 @@ class Histograms {
 
   void start_tree(const FixedPoint& units, View<Sums> of_row);
   void search_root(Node& root);
-  // With the parent's histogram, the larger child's comes by subtraction.
-  void search_children(Cells parent, Node& smaller, Node& larger);
+
+  // Gives siblings their room, and decides whether the larger one's histogram
+  // is to come by subtraction from their parent's.
+  void prepare_children(Cells parent, Node& smaller, Node& larger);
+  // Different workers may search different siblings at once.
+  void search_children(Node& smaller, Node& larger, size_t worker);
   void recycle(Cells cells);
 
+  // About how many additions it takes to build and search a node's histogram.
+  double cost(const Node& node) const;
+
  private:
-  struct Worker {
-    // Zero between searches.
+  // Apart from `running`, its cells are zero between searches.
+  struct alignas(64) Worker {
     Cells cells;
+    Marks marks;
     Cells running;
     std::array<GainSearch, 2> searches;
+    // For each stripe, the best split of each of the siblings in its charge.
+    std::vector<GainSplit> found;
   };
 
   void keep_if_worthwhile(Node& node);
   double additions(const Node& node) const;
   bool accumulate_in_pieces(const Node& node);
-  Sums* accumulate(size_t s, const Node& node, Worker& worker) const;
-  void search_stripe(size_t s, Sums* cells, Node& node, Node* sibling,
-                     Worker& worker);
-  void search_pair(Node& first, Node* second, bool subtract);
+  void start_search(size_t s, const Node& node, Worker& worker) const;
+  void search_column(const Stripe::Member& member, const Node& node,
+                     View<Sums> running, View<uint32_t> codes, Worker& worker,
+                     GainSplit* found) const;
+  void search_rows(size_t s, Node& node, Node* heir, Worker& worker,
+                   GainSplit* found) const;
+  void search_marked(size_t s, const Node& node, Worker& worker,
+                     GainSplit* found) const;
+  void search_cells(size_t s, Sums* cells, Node& node, Node* heir,
+                    Worker& worker, GainSplit* found) const;
+  void search_pair(Node& first, Node* second, size_t worker);
 
   const StripedTable& table_;
   const RowPartition& rows_;
@@ -73,8 +94,6 @@ class Histograms {
   // When the stripes are too few to share out, the rows are instead. These
   // too are zero between searches.
   std::vector<Cells> pieces_;
-  // For each stripe, the best split of each node of a pair.
-  std::vector<GainSplit> found_;
 };
 
 }  // namespace copse

@@ -57,12 +57,15 @@ class RowPartition {
     });
   }
 
-  // Adds the node's two children, left first, as the next two nodes.
+  // Makes room for the next two nodes.
+  void add_pair() { stretches_.resize(stretches_.size() + 2 * bands_); }
+
+  // Deals the node's rows to the pair that starts at `left`. The node keeps its
+  // own until one of those is split. Threads may split different nodes at once.
   template <class GoesLeft>
-  void split(size_t node, GoesLeft goes_left, Context& context) {
+  void split(size_t node, size_t left, GoesLeft goes_left, Context& context) {
     constexpr size_t kLeastPieceRows = 1024;
-    const size_t children = stretches_.size();
-    stretches_.resize(children + 2 * bands_);
+    const size_t children = left * bands_;
     const size_t pieces = std::min(
         {size(node) / kLeastPieceRows + 1, bands_, context.idle_threads() + 1});
     for_bands(pieces, context, [&](size_t /*piece*/, size_t band) {

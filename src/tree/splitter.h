@@ -43,7 +43,8 @@ class Splitter {
     constant_within_.assign(table_.size(), {0, 0});
     slots_.resize(context_.idle_threads() > 0 && bag_size >= kRowsForThreads
                       ? std::clamp<size_t>(drawn_.size(), 1, kMostSlots)
-                      : 1);
+                      : 1,
+                  Slot(context_.avx2()));
     for (Slot& slot : slots_) {
       slot.codes.resize(bag_size + FewRows::kMostRows);
       slot.uncommon.resize(skips_common ? bag_size + 1 : 0);
@@ -57,6 +58,7 @@ class Splitter {
   const Split& find(Criterion& criterion, const NodeSummary& summary,
                     const Bag& bag, size_t from, size_t to, Random& random) {
     const NodeRows node = bag.node(from, to);
+    reader_.index(node.rows, indexed_);
     node_rows_ = summary.rows;
     state_.best.gain = state_.bar = Split::kNoGain;
     state_.tolerance = criterion.tolerance();
@@ -93,7 +95,7 @@ class Splitter {
     const BinnedColumn& column = table_[split.column];
     uint32_t* codes = best_codes_.data();
     if (!has_best_codes_) {
-      reader_.read(split.column, bag.node(from, to).rows, codes);
+      reader_.read(split.column, indexed_, codes);
     }
     const bool missing_left = split.missing == MissingSide::kLeft;
     if (!column.is_factor()) {
@@ -140,6 +142,8 @@ class Splitter {
 
   // A node's rows in one column.
   struct Slot {
+    explicit Slot(bool avx2) : histogram(avx2) {}
+
     // Every row's code or, when grouped around the common code, the others.
     std::vector<uint32_t> codes;
     std::vector<CodedRow> uncommon;
@@ -180,15 +184,14 @@ class Splitter {
                                  last_code * criterion.width() < kMostCells));
     const bool skips_common = worth_a_histogram && column.is_mostly_common();
     const size_t uncommon =
-        skips_common ? reader_.read_uncommon(j, node.rows, slot.uncommon.data())
+        skips_common ? reader_.read_uncommon(j, indexed_, slot.uncommon.data())
                      : node.size();
     if (0 < uncommon && uncommon < node.size()) {
       slot.grouping = Grouping::kAround;
       slot.histogram.fill_around(criterion, {slot.uncommon.data(), uncommon},
                                  column.common_code(), counted, node_rows_,
                                  last_code);
-    } else if (uncommon == 0 ||
-               !reader_.read(j, node.rows, slot.codes.data())) {
+    } else if (uncommon == 0 || !reader_.read(j, indexed_, slot.codes.data())) {
       slot.grouping = Grouping::kConstant;
     } else if (few) {
       slot.grouping = Grouping::kFew;
@@ -260,6 +263,7 @@ class Splitter {
   // The last node in which each column was constant, as it is in all below.
   std::vector<Stretch> constant_within_;
   std::vector<Slot> slots_;
+  IndexedRows indexed_;
   // The node's count of rows, and perhaps its codes in the best column.
   size_t node_rows_ = 0;
   bool has_best_codes_ = false;

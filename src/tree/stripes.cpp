@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -14,9 +15,35 @@ constexpr size_t kMostByteColumns = 32;
 constexpr size_t kLeastListedCells = 2048;
 // Each costs a word per row.
 constexpr size_t kMostListedStripes = 16;
+constexpr size_t kShortList = 8;
 constexpr size_t kPrefetchedRows = 12;
 constexpr size_t kCachedBytes = size_t{1} << 19;
 constexpr size_t kStoredRows = 4096;
+
+// With the width known, a row's additions need no loop of their own.
+template <size_t kWidth>
+void add_rows(View<uint32_t> rows, const Sums* of_row, const uint8_t* bytes,
+              Sums* const* columns, bool prefetch) {
+  std::array<Sums*, kWidth> first;
+  std::copy_n(columns, kWidth, first.begin());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (prefetch && i + kPrefetchedRows < rows.size()) {
+      const size_t ahead = rows[i + kPrefetchedRows];
+      __builtin_prefetch(bytes + ahead * kWidth);
+      __builtin_prefetch(bytes + ahead * kWidth + kWidth - 1);
+      __builtin_prefetch(of_row + ahead);
+    }
+    const Sums sums = of_row[rows[i]];
+    const uint8_t* codes = bytes + rows[i] * kWidth;
+#pragma GCC unroll 32
+    for (size_t m = 0; m < kWidth; ++m) first[m][codes[m]] += sums;
+  }
+}
+
+template <size_t... kIndex>
+constexpr auto row_adders(std::index_sequence<kIndex...> /*indices*/) {
+  return std::array{add_rows<kIndex + 1>...};
+}
 
 }  // namespace
 
@@ -56,18 +83,77 @@ void Stripe::store_lists(const BinnedTable& table, size_t rows) {
       [&](size_t row, uint32_t /*cell*/) { ++list_starts_[row + 2]; });
   std::partial_sum(list_starts_.begin(), list_starts_.end(),
                    list_starts_.begin());
-  listed_cells_.resize(list_starts_.back());
+  listed_cells_.resize(list_starts_.back() + kShortList);
   for_each_cell([&](size_t row, uint32_t cell) {
     listed_cells_[list_starts_[row + 1]++] = cell;
   });
 }
 
+// A loop over each row's short list would be mispredicted at its end. So lists
+// are first joined, by copying more of each than it may have.
+template <class Add>
+void Stripe::for_each_listed(View<uint32_t> rows, const Sums* of_row,
+                             Add add) const {
+  constexpr size_t kJoined = 512;
+  std::array<uint32_t, kJoined + kShortList> cells;
+  std::array<uint32_t, kJoined + kShortList> owners;
+  size_t count = 0;
+  const auto add_joined = [&] {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) add(cells[i], of_row[owners[i]]);
+    count = 0;
+  };
+  const uint32_t* listed = listed_cells_.data();
+  const size_t* starts = list_starts_.data();
+  for (const uint32_t row : rows) {
+    size_t from = starts[row];
+    const size_t to = starts[row + 1];
+    do {
+      std::memcpy(&cells[count], listed + from, kShortList * sizeof(uint32_t));
+      std::fill_n(&owners[count], kShortList, row);
+      count += std::min(to - from, kShortList);
+      from += kShortList;
+      if (count > kJoined) add_joined();
+    } while (from < to);
+  }
+  add_joined();
+}
+
 void Stripe::accumulate(View<uint32_t> rows, const Sums* of_row,
                         Sums* cells) const {
   if (listed_) {
-    accumulate_lists(rows, of_row, cells);
+    for_each_listed(rows, of_row,
+                    [=](uint32_t cell, Sums sums) { cells[cell] += sums; });
   } else {
     accumulate_bytes(rows, of_row, cells);
+  }
+}
+
+void Stripe::accumulate(View<uint32_t> rows, const Sums* of_row, Sums* cells,
+                        Marks& marks) const {
+  Marks::Mark* marked = marks.data();
+  const auto add = [=](uint32_t cell, Sums sums) {
+    cells[cell] += sums;
+    marked[cell] = Marks::Mark::kSet;
+  };
+  const size_t width = members_.size();
+  std::array<uint32_t, kMostByteColumns> first{};
+  for (size_t m = 0; m < width; ++m) {
+    const Member& member = members_[m];
+    marked[member.first_cell + member.common_code] = Marks::Mark::kSet;
+    marked[member.first_cell + member.cells - 1] = Marks::Mark::kSet;
+    if (!listed_) first[m] = member.first_cell;
+  }
+  if (listed_) {
+    for_each_listed(rows, of_row, add);
+    return;
+  }
+  for (const uint32_t row : rows) __builtin_prefetch(&bytes_[row * width]);
+  for (const uint32_t row : rows) {
+    const Sums sums = of_row[row];
+    const uint8_t* codes = &bytes_[row * width];
+#pragma GCC unroll 4
+    for (size_t m = 0; m < width; ++m) add(first[m] + codes[m], sums);
   }
 }
 
@@ -76,48 +162,15 @@ void Stripe::accumulate_bytes(View<uint32_t> rows, const Sums* of_row,
   const size_t width = members_.size();
   std::array<Sums*, kMostByteColumns> first;
   for (size_t m = 0; m < width; ++m) first[m] = cells + members_[m].first_cell;
-  const uint8_t* bytes = bytes_.data();
-  const size_t count = rows.size();
   // The processor fetches ahead by itself when the rows lie close together.
   const bool scattered =
-      count > 0 &&
+      !rows.empty() &&
       std::max(rows[0], rows.back()) - std::min(rows[0], rows.back()) >
-          2 * count &&
+          2 * rows.size() &&
       bytes_.size() > kCachedBytes;
-  for (size_t i = 0; i < count; ++i) {
-    if (scattered && i + kPrefetchedRows < count) {
-      const size_t ahead = rows[i + kPrefetchedRows];
-      __builtin_prefetch(bytes + ahead * width);
-      __builtin_prefetch(bytes + ahead * width + width - 1);
-      __builtin_prefetch(of_row + ahead);
-    }
-    const Sums sums = of_row[rows[i]];
-    const uint8_t* codes = bytes + rows[i] * width;
-    size_t m = 0;
-    for (; m + 4 <= width; m += 4) {
-      Sums& a = first[m][codes[m]];
-      Sums& b = first[m + 1][codes[m + 1]];
-      Sums& c = first[m + 2][codes[m + 2]];
-      Sums& d = first[m + 3][codes[m + 3]];
-      a += sums;
-      b += sums;
-      c += sums;
-      d += sums;
-    }
-    for (; m < width; ++m) first[m][codes[m]] += sums;
-  }
-}
-
-void Stripe::accumulate_lists(View<uint32_t> rows, const Sums* of_row,
-                              Sums* cells) const {
-  const View<uint32_t> listed = listed_cells_;
-  const size_t* starts = list_starts_.data();
-  for (const uint32_t row : rows) {
-    const Sums sums = of_row[row];
-    for (const uint32_t cell : listed.slice(starts[row], starts[row + 1])) {
-      cells[cell] += sums;
-    }
-  }
+  static constexpr auto kAdders =
+      row_adders(std::make_index_sequence<kMostByteColumns>());
+  kAdders[width - 1](rows, of_row, bytes_.data(), first.data(), scattered);
 }
 
 // Works inwards from both ends, so the common code's cell is never needed.
@@ -137,6 +190,24 @@ void Stripe::Member::take_running_sums(Sums* stripe_cells, Sums total,
   }
   running[common] = total;
   own[common] = {};
+}
+
+size_t Stripe::Member::take_marked_sums(Sums* stripe_cells, uint32_t* marked,
+                                        Sums total, Sums* running) const {
+  const Member member = *this;
+  Sums below;
+  size_t count = 0;
+  for (uint32_t code = UINT32_MAX; code != member.cells - 1; ++count) {
+    running[count] = below =
+        below + std::exchange(stripe_cells[marked[count]], {});
+    marked[count] = code = marked[count] - member.first_cell;
+  }
+  const Sums unlisted = total - below;
+  if (unlisted.empty()) return count;
+  for (size_t i = count; i-- > 0 && marked[i] >= member.common_code;) {
+    running[i] += unlisted;
+  }
+  return count;
 }
 
 StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,

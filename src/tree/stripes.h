@@ -8,6 +8,7 @@
 #include "base/context.h"
 #include "base/span.h"
 #include "data/binned.h"
+#include "kernels/marks.h"
 #include "tree/gradient_sums.h"
 
 namespace copse {
@@ -25,6 +26,10 @@ class Stripe {
 
     // Zeroes its cells among a stripe's, and writes their running sums.
     void take_running_sums(Sums* stripe_cells, Sums total, Sums* running) const;
+    // The same for the cells listed at `marked`, which it turns into its codes.
+    // Returns how many are its own.
+    size_t take_marked_sums(Sums* stripe_cells, uint32_t* marked, Sums total,
+                            Sums* running) const;
   };
 
   // A listed stripe stores each row's cells, for columns that are mostly one
@@ -40,13 +45,16 @@ class Stripe {
 
   // Adds the rows to the stripe's cells.
   void accumulate(View<uint32_t> rows, const Sums* of_row, Sums* cells) const;
+  // Also marks those cells, and each column's common and missing ones.
+  void accumulate(View<uint32_t> rows, const Sums* of_row, Sums* cells,
+                  Marks& marks) const;
 
  private:
   void store_lists(const BinnedTable& table, size_t rows);
   void accumulate_bytes(View<uint32_t> rows, const Sums* of_row,
                         Sums* cells) const;
-  void accumulate_lists(View<uint32_t> rows, const Sums* of_row,
-                        Sums* cells) const;
+  template <class Add>
+  void for_each_listed(View<uint32_t> rows, const Sums* of_row, Add add) const;
 
   bool listed_;
   std::vector<Member> members_;

@@ -128,3 +128,22 @@ test_that("settings that cannot hold are refused", {
   refuses("`rounds`", nrounds = 5)
   refuses("`patience`", early_stopping_rounds = 5)
 })
+
+test_that("threads that guess at the next splits change nothing", {
+  set.seed(1)
+  rows <- as.data.frame(matrix(rnorm(6000 * 6), 6000))
+  rows$rare <- rbinom(6000, 1, 0.1) * rexp(6000)
+  rows$level <- factor(sample(c(letters, NA), 6000, replace = TRUE))
+  rows$y <- rows$V1 * rows$V2 + rows$rare + (rows$level %in% c("a", "q")) +
+    rnorm(6000)
+  for (leaves in c(9, 63, Inf)) {
+    trees <- lapply(1:2, function(threads) {
+      gradient_boost(
+        y ~ ., rows,
+        rounds = 8, max_leaves = leaves, max_depth = 8, min_leaf = 3,
+        sample_fraction = 0.8, seed = 1, threads = threads
+      )$trees
+    })
+    expect_identical(trees[[1]], trees[[2]])
+  }
+})

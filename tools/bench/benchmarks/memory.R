@@ -3,7 +3,8 @@
 packages <- c("ranger", "lightgbm", "xgboost", "callr")
 
 run <- function(settings) {
-  for_workloads(settings, only = c("flights", "tall"), function(fits, data, ...) {
+  only <- c("flights", "tall")
+  for_workloads(settings, only = only, function(fits, data, ...) {
     measures <- vapply(fits, measure_alone, numeric(3), data$train, packages)
     by_contender(measures[c("peak_mb", "saved_mb"), ])
   })
