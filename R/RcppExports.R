@@ -89,6 +89,10 @@ core_trace_trees <- function(trees, count, reading, table, response, mask, run) 
     .Call(`_copse_core_trace_trees`, trees, count, reading, table, response, mask, run)
 }
 
+core_quantiles_of_draws <- function(trees, count, table, shares, run) {
+    .Call(`_copse_core_quantiles_of_draws`, trees, count, table, shares, run)
+}
+
 core_pick_trees <- function(sources, source, number) {
     .Call(`_copse_core_pick_trees`, sources, source, number)
 }

@@ -9,9 +9,7 @@ stops_early <- function(settings) {
 
 check_validation <- function(validation) {
   is_share <- is_number(validation) && validation > 0 && validation < 1
-  is_rows <- length(dim(validation)) == 2 ||
-    (is.list(validation) && setequal(names(validation), c("x", "y")))
-  if (!is_share && !is_rows) {
+  if (!is_share && !is_rows(validation)) {
     stop_argument(
       "validation", "a share between 0 and 1, or a data frame", validation
     )
@@ -45,7 +43,7 @@ plan_stopping <- function(settings, set, run) {
       basis = paste("on", count_of(length(rows$y), "validation row"))
     ))
   }
-  folds <- stopping_folds(settings, set)
+  folds <- set[["folds"]] %||% stopping_folds(settings, set)
   if (is.null(folds)) {
     return(list(lanes = list(list(training = set))))
   }
@@ -99,17 +97,21 @@ outputs_seen <- function(y, outline, outputs) {
   }
 }
 
+# A small table cannot spare a fifth of its rows, and is quick to fit.
+usual_fold_count <- function(set) if (length(set$y) <= 500) 10 else 5
+
 stopping_folds <- function(settings, set) {
   if (!stops_early(settings) || unit_count(set) == 1) {
     return(NULL)
   }
   seed <- core_derive_seed(set$seed, 0)
+  rows <- length(set$y)
   share <- settings$validation %||%
-    if (is.null(settings$folds) && length(set$y) > 50000) 0.1
+    if (is.null(settings$folds) && rows > 20000) min(0.1, 25000 / rows)
   if (!is.null(share)) {
     return(list(share_fold(share, set, seed)))
   }
-  folds_that_fit(settings$folds %||% 5, set, seed)
+  folds_that_fit(settings$folds %||% usual_fold_count(set), set, seed)
 }
 
 read_validation <- function(validation, set, run) {
@@ -118,15 +120,7 @@ read_validation <- function(validation, set, run) {
     set, validation$x, validation$y, rlang::quo(NULL), run["threads"],
     "validation"
   )
-  if (is.null(rows$y)) {
-    stop_copse(
-      "missing_column",
-      sprintf(
-        "`validation` lacks the response %s.", quote_name(set$response$name)
-      ),
-      "Add that column, or give `validation = list(x = , y = )`."
-    )
-  }
+  if (is.null(rows$y)) stop_no_response(set$response, "validation")
   # Its classes weigh as they do in training.
   factors <- if (is_classification(set$response)) {
     case_weights <- set$weights %||% rep(1, length(set$y))
@@ -140,13 +134,14 @@ read_validation <- function(validation, set, run) {
 }
 
 # Adds what early stopping found: the curve, and the held-out predictions.
-with_stopping <- function(model, set, stopping, result, most_rounds) {
+with_stopping <- function(model, set, stopping, result, most_rounds, run) {
   if (is.null(stopping$basis)) {
     return(model)
   }
   model$stopping <- list(
     basis = stopping$basis, models = max(length(stopping$folds), 1L),
-    baseline = result$baseline, at_limit = result$rounds == most_rounds
+    baseline = result$baseline, at_limit = result$rounds == most_rounds,
+    out_of_time = result$out_of_time
   )
   model <- with_curve(
     model, result$curve, stopping$basis,
@@ -165,5 +160,5 @@ with_stopping <- function(model, set, stopping, result, most_rounds) {
     scores
   }, result$best_scores[of_folds], stopping$lanes[of_folds])
   kind <- if (length(scores) == 1) "held-out" else "out-of-fold"
-  with_held_out(model, set, kind, gather_folds(scores, stopping$folds, set))
+  with_held_out(model, set, kind, gather_folds(scores, stopping$folds, set), run)
 }

@@ -1,6 +1,6 @@
 # From gradient boosting's settings to a job for the core, and back to a model.
-# A job advances one or more lanes in step (see boost-stopping.R), and the model
-# is their mean.
+# For each shape (see boost-shapes.R), a job advances one or more lanes in step
+# (see boost-stopping.R). The model is the weighted mean of them all.
 
 # `earlier` is a fitted model to continue from, for `settings$rounds` more.
 boosting_job <- function(learner, set, run, settings = learner$settings,
@@ -11,54 +11,55 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
     response = set$response
   )
   stopping <- with_shares(plan_stopping(settings, set, run), set, outline)
-  chosen <- list(
-    learning_rate = settings$learning_rate %||%
-      if (is.null(settings$rounds)) 0.05 else 0.1,
-    sample_fraction = settings$sample_fraction %||% 1,
-    feature_fraction = settings$feature_fraction %||% 1
-  )
-  tree_settings <- resolve_boosted_trees(settings, set, outline$loss)
-  lanes <- lapply(seq_along(stopping$lanes), function(k) {
-    lane <- stopping$lanes[[k]]
-    lane$training$seed <- core_derive_seed(set$seed, k)
-    boosting_lane(lane, settings, chosen, outline, earlier, run)
+  choices <- choose_shapes(settings, set, outline, stopping)
+  shapes <- lapply(seq_along(choices), function(s) {
+    own <- replace(settings, names(choices[[s]]), choices[[s]])
+    lanes <- lapply(seq_along(stopping$lanes), function(k) {
+      lane <- stopping$lanes[[k]]
+      number <- (s - 1) * length(stopping$lanes) + k
+      lane$training$seed <- core_derive_seed(set$seed, number)
+      boosting_lane(lane, own, outline, earlier, run)
+    })
+    list(settings = resolve_boosted_trees(own, set, outline$loss), lanes = lanes)
   })
   shares <- stopping$shares
   most_rounds <- settings$rounds %||%
     if (is.null(stopping$basis)) 100 else most_chosen_rounds
   finish <- function(result, run) {
     starts <- do.call(cbind, result$starts)
+    weights <- result$shape_weights
+    active <- outer(seq_len(result$rounds), result$shape_rounds[weights > 0], `<=`)
     parts <- c(outline[c("loss", "present")], list(
       start = earlier$start %||% rowSums(starts * shares), reading = "as_is",
-      round_ends = seq_len(result$rounds) * sum(shares > 0),
-      chosen = chosen
+      round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
+      chosen = choices[[which.max(weights)]],
+      shapes = boosted_shapes(choices, result)
     ))
     if (is.null(settings$learner)) {
       class <- "copse_trees"
-      parts <- c(
-        parts, list(trees = result$trees, tree_settings = tree_settings)
-      )
+      parts$trees <- result$trees
+      parts$tree_settings <- shapes[[which.max(weights)]]$settings
     } else {
       class <- "copse_ensemble"
-      parts <- c(parts, gather_steps(lanes, shares, result))
+      parts <- c(parts, gather_steps(shapes[[1]]$lanes, shares, result))
     }
     classes <- c("copse_gradient_boost", "copse_boosted", class)
     with_stopping(
       new_model(learner, set, parts, classes), set, stopping, result,
-      most_rounds
+      most_rounds, run
     )
   }
   list(
-    kind = "boosting", settings = tree_settings, loss = outline$loss,
-    lanes = lanes, shares = shares, learning_rate = chosen$learning_rate,
+    kind = "boosting", shapes = shapes, loss = outline$loss, shares = shares,
+    learning_rate = choices[[1]]$learning_rate,
     least_squares = settings$method == "gradient",
-    first_round = length(earlier$round_ends),
-    rounds = most_rounds, patience = settings$patience %||% 50,
+    first_round = length(earlier$round_ends), rounds = most_rounds,
+    patience = settings$patience %||% 50, seconds = seconds_until(set$deadline),
     side_by_side = !calls_back(settings), finish = finish
   )
 }
 
-boosting_lane <- function(sets, settings, chosen, outline, earlier, run) {
+boosting_lane <- function(sets, settings, outline, earlier, run) {
   outputs <- loss_outputs(outline$loss, outline$present)
   lane <- lapply(sets, function(set) {
     list(
@@ -73,9 +74,9 @@ boosting_lane <- function(sets, settings, chosen, outline, earlier, run) {
   })
   columns <- length(sets$training$schema$names)
   lane$plan <- plan_bags(
-    0, list(replace = FALSE, sample_fraction = chosen$sample_fraction),
+    0, list(replace = FALSE, sample_fraction = settings$sample_fraction),
     sets$training,
-    new_sampler(columns, max(round(chosen$feature_fraction * columns), 1))
+    new_sampler(columns, max(round(settings$feature_fraction * columns), 1))
   )
   if (is.function(settings$loss)) {
     lane$own_loss <- own_derivatives(
@@ -88,17 +89,12 @@ boosting_lane <- function(sets, settings, chosen, outline, earlier, run) {
   lane
 }
 
-# What a round's members predict: a change in the raw score.
-step_response <- list(
-  name = "step", task = "regression", type = list(kind = "number")
-)
-
 # For boosting any learner: `fit_member`, which the core calls for each output
 # in each round, and `steps()`, which returns what that has fitted.
 learner_steps <- function(learner, sets, outputs, run) {
   steps <- list()
   numbers <- without_offset(sets$training)
-  numbers$response <- step_response
+  numbers$response <- number_response
   fit_member <- function(rows, has_column, targets, weights) {
     columns <- which(has_column > 0)
     set <- set_rows(set_columns(numbers, columns), rows + 1)

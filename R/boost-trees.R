@@ -6,13 +6,13 @@ boosted_tree_defaults <- function(settings, set) {
     max_leaves = if (is.finite(settings$max_depth %||% Inf)) Inf else 31,
     min_split = 2, min_leaf = min(ceiling(length(set$y) / 20), 20),
     max_bins = 255, l1 = 0, l2 = if (settings$method == "newton") 1 else 0,
-    min_gain = 0
+    min_gain = 0, mtry = length(set$schema$names), random_cuts = FALSE
   )
 }
 
 boosted_tree_names <- c(
   "max_depth", "max_leaves", "min_split", "min_leaf", "max_bins", "l1", "l2",
-  "min_gain", "monotone", "interactions"
+  "min_gain", "mtry", "random_cuts", "monotone", "interactions"
 )
 
 check_boosted_tree_settings <- function(settings) {
@@ -28,6 +28,7 @@ check_boosted_tree_settings <- function(settings) {
     }
   }
   check_tree_settings(given, optional = TRUE)
+  check_flag(given$random_cuts, "random_cuts", optional = TRUE)
   for (name in intersect(names(given), c("l1", "l2", "min_gain"))) {
     check_non_negative(given[[name]], name)
   }
@@ -58,8 +59,10 @@ resolve_boosted_trees <- function(settings, set, loss) {
   resolved <- boosted_tree_defaults(settings, set)
   given <- Filter(Negate(is.null), settings[names(resolved)])
   resolved[names(given)] <- given
+  check_at_most_predictors(resolved$mtry, "mtry", set)
   c(resolved, list(
     criterion = "squared_error",
+    handicap_levels = is.null(settings$rounds) && any(set$table$levels > 2),
     directions = monotone_directions(settings$monotone, set, loss),
     column_groups = if (!is.null(settings$interactions)) {
       lapply(unname(settings$interactions), function(names) {

@@ -67,7 +67,9 @@ foreign_names <- list(
   ),
   type = c("predictall", "probability"),
   method = c("type", "importancetype"),
-  metric = c("metrics", "scoring", "evalmetric")
+  metric = c("metrics", "scoring", "evalmetric"),
+  random_cuts = "extratrees",
+  time_limit = c("maxruntimesecs", "timebudget", "timeout")
 )
 
 # Options elsewhere that have no counterpart, because copse needs none.

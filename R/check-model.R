@@ -86,7 +86,8 @@ is_sound_response <- function(response, model) {
     all_present(response[c("term", "offset")], is_term)
   if (named && identical(response$task, "classification")) {
     is.character(response$classes) && length(response$classes) > 1 &&
-      length(response$values) == length(response$classes)
+      length(response$values) == length(response$classes) &&
+      is_sound_threshold(response$threshold)
   } else {
     named && identical(response$task, "regression") && is_type(response$type)
   }
@@ -110,5 +111,6 @@ part_checks <- list(
   origin = function(x, model) is.list(x),
   schema = is_sound_schema,
   response = is_sound_response,
-  held_out = is_sound_held_out
+  held_out = is_sound_held_out,
+  calibration = is_sound_calibration
 )

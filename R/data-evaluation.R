@@ -6,6 +6,11 @@ fingerprints <- function(table, run) call_core(core_fingerprints(table, run))
 # A number for a whole set of rows, in any order.
 digest_rows <- function(fingerprints) core_digest(list(fingerprints), FALSE)
 
+# Whether one argument holds rows with their response.
+is_rows <- function(x) {
+  length(dim(x)) == 2 || (is.list(x) && setequal(names(x), c("x", "y")))
+}
+
 # Rows with their response, read as a model or a training set says. Returns the
 # encoded `table` and `y`, which is NULL if they have none, their `weights` and
 # their `groups`.
@@ -35,11 +40,12 @@ read_rows <- function(model, data, y, weights, run, argument,
 # are not to be used. `basis` says which, for the user, and `notable` whether
 # that is more than "on the rows given". Unless the `stored` predictions will
 # do, a model must have bags to make held-out ones afresh.
-evaluation_set <- function(model, data, y, weights, run, stored = FALSE) {
-  set <- read_rows(model, data, y, weights, run, "data")
+evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
+                           argument = "data") {
+  set <- read_rows(model, data, y, weights, run, argument)
   set <- c(set, recognize_rows(model, set, run))
   all_known <- !is.null(set$training_rows) && !anyNA(set$training_rows)
-  if (is.null(set$y) && !all_known) stop_no_response(model$response)
+  if (is.null(set$y) && !all_known) stop_no_response(model$response, argument)
   set <- with_training_values(set, model, set$weights)
   if (!stored && !is.null(set$training_rows) && is.null(model[["plan"]])) {
     set$training_rows <- NULL
@@ -68,18 +74,22 @@ column_if_any <- function(table, column) {
   }
 }
 
-stop_no_response <- function(response) {
+stop_no_response <- function(response, argument = "data") {
   in_data <- !is.null(response$column) || !is.null(response$term)
   stop_copse(
     "missing_column",
     if (in_data) {
-      sprintf("`data` lacks the response %s.", quote_name(response$name))
+      sprintf("`%s` lacks the response %s.", argument, quote_name(response$name))
     } else if (response$name != "y") {
       sprintf("%s depends on other rows.", quote_name(response$name))
     } else {
       "The response of these rows is needed."
     },
-    "Give it as `y`."
+    if (argument == "data") {
+      "Give it as `y`."
+    } else {
+      sprintf("Give `%s = list(x = , y = )`.", argument)
+    }
   )
 }
 

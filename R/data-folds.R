@@ -81,8 +81,8 @@ check_folds <- function(folds) {
 }
 
 is_fold <- function(fold) {
-  is_rows <- function(x) rlang::is_integerish(x, finite = TRUE) && all(x >= 1)
-  is.list(fold) && is_rows(fold[["train"]]) && is_rows(fold[["test"]])
+  numbers <- function(x) rlang::is_integerish(x, finite = TRUE) && all(x >= 1)
+  is.list(fold) && numbers(fold[["train"]]) && numbers(fold[["test"]])
 }
 
 is_fold_count <- function(folds) is.atomic(folds) && length(folds) == 1

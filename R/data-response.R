@@ -164,8 +164,18 @@ present_in <- function(set) {
   which(tabulate(set$y, length(set$response$classes)) > 0)
 }
 
+# For numbers that copse itself makes up, such as a booster's steps.
+number_response <- list(
+  name = "step", task = "regression", type = list(kind = "number")
+)
+
 # The encoded response that scores predict.
 best_guess <- function(scores, response) {
+  threshold <- response$threshold
+  if (!is.null(threshold)) {
+    positive <- threshold$positive
+    return(c(3L - positive, positive)[(scores[, positive] >= threshold$cut) + 1])
+  }
   if (is_classification(response)) max.col(scores, "first") else scores[, 1]
 }
 
@@ -197,6 +207,15 @@ present_scores <- function(scores, model, type) {
   } else {
     scores[, 1]
   }
+}
+
+# A matrix cannot hold dates, so those come as a data frame.
+present_columns <- function(values, response) {
+  if (!is.object(decode_response(0, response))) {
+    return(values)
+  }
+  columns <- lapply(as.data.frame(values), decode_response, response)
+  list2DF(columns)
 }
 
 name_classes <- function(scores, response) {

@@ -8,6 +8,8 @@
 #   predictors     the names of all columns, before any are left out
 #   only_copies    whether its groups are just copies of rows, not the user's
 #   hold_out       whether held-out predictions are wanted, as members' are not
+#   started        the clock() at the user's call; NULL for members
+#   folds, deadline  if set, the folds and the clock() at which a booster stops
 
 as_top_set <- function(set, class_weights, seed, run) {
   set$fit_weights <- fitting_weights(set, set$weights, class_weights)
@@ -45,7 +47,7 @@ member_set <- function(set, learner, seed) {
   set$fit_weights <-
     fitting_weights(set, set$fit_weights, settings$class_weights)
   set$seed <- as.integer(settings$seed %||% seed)
-  set$signature <- NULL
+  set[c("signature", "started")] <- NULL
   set$hold_out <- FALSE
   set
 }

@@ -23,6 +23,33 @@ blend_weights <- function(scores, y, weights, response) {
   unscaled / sum(unscaled)
 }
 
+# The same for the metrics that have a blend of their own.
+blends <- list(
+  # The weights of a mixture, by expectation and maximization.
+  log_loss = function(scores, y, weights, response) {
+    truth <- cbind(seq_along(y), y)
+    chances <- pmax(do.call(cbind, lapply(scores, `[`, truth)), 1e-15)
+    shares <- rep(1, length(scores))
+    for (step in 1:200) {
+      mixed <- c(chances %*% shares)
+      shares <- shares * c(crossprod(chances, (weights %||% 1) / mixed))
+    }
+    shares[shares < 0.01 * max(shares)] <- 0
+    shares / sum(shares)
+  },
+  # A squared error, divided by its last size, is an absolute one.
+  mae = function(scores, y, weights, response) {
+    sizes <- 1
+    for (step in 1:20) {
+      shares <- blend_weights(scores, y, (weights %||% 1) / sizes, response)
+      sizes <- abs(do.call(cbind, scores) %*% shares - y)[, 1]
+      if (all(sizes == 0)) break
+      sizes <- pmax(sizes / mean(sizes), 1e-3)
+    }
+    shares
+  }
+)
+
 # The x >= 0 that minimizes x'Ax / 2 - b'x, by Lawson and Hanson's active set.
 least_non_negative <- function(a, b) {
   x <- numeric(length(b))

@@ -12,7 +12,8 @@ train_final <- function(settings, scores, set, where, run) {
   if (!settings$passthrough) set <- set_columns(set, integer())
   set <- set_rows(set, rows)
   if (is.null(settings$final)) {
-    weights <- blend_weights(scores, set$y, set$fit_weights, set$response)
+    blend <- blends[[settings[["metric"]] %||% "rmse"]] %||% blend_weights
+    weights <- blend(scores, set$y, set$fit_weights, set$response)
     return(list(member_weights = stats::setNames(weights, names(scores))))
   }
   # The members' scores include it already.

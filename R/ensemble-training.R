@@ -44,6 +44,7 @@ train_batch <- function(tasks, run, use) {
         task$job$finish(result, quiet)
       }
       report_progress(run, done)
+      heartbeat()
       use(model, task)
     })
   }, tasks, jobs, done)

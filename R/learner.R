@@ -141,11 +141,13 @@ stop_belongs_with_data <- function(name) {
 }
 
 fit_learner <- function(learner, given) {
+  started <- clock()
   settings <- learner$settings
   run <- new_run(settings$threads)
   set <- training_set(given, declared_task(learner), run)
   check_offset_is_honoured(learner, set)
   set <- as_top_set(set, settings$class_weights, settings$seed, run)
+  set$started <- started
   run <- with_progress(run, settings$progress, learner$title)
   train_model(learner, set, run)
 }

@@ -115,5 +115,5 @@ train.copse_bagging_learner <- function(learner, set, run) {
     return(model)
   }
   traced <- trace_members(model, set, seq_along(set$y), run["threads"])
-  with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
+  with_held_out(model, set, "out-of-bag", traced$scores, run, traced$curve)
 }

@@ -106,7 +106,7 @@ forest_defaults <- function(learner, set) {
   # that ties do not favour the first.
   c(
     by_task,
-    random_columns = TRUE, handicap_levels = TRUE,
+    random_columns = TRUE, handicap_levels = TRUE, draws_responses = TRUE,
     random_cuts = learner$name == "extra_trees"
   )
 }
@@ -119,4 +119,14 @@ training_job.copse_forest_learner <- function(learner, set, run) {
   plan <- plan_bags(learner$settings$trees, learner$settings, set)
   class <- c(paste0("copse_", learner$name), "copse_forest")
   tree_job(learner, set, settings, plan, class)
+}
+
+#' @export
+predict_quantiles.copse_forest <- function(model, table, run, quantiles,
+                                           members = NULL) {
+  quantiles <- quantiles %||% usual_quantiles
+  values <- call_core(core_quantiles_of_draws(
+    model$trees, members %||% tree_count(model), table, quantiles, run
+  ))
+  name_quantiles(values, quantiles)
 }

@@ -5,8 +5,9 @@
 #' `learning_rate`.
 #'
 #' With `rounds` given, this is one plain model on all rows, with nothing random
-#' unless a setting asks for it. With `rounds = NULL` the rounds are chosen on
-#' held-out rows, and the model prints what it chose.
+#' unless a setting asks for it; the defaults given below are for that. With
+#' `rounds = NULL` it chooses what you left unset, to be as accurate as it can,
+#' and prints what it chose.
 #'
 #' @section Losses:
 #' | `loss` | For | Predicts | `type = "link"` |
@@ -48,14 +49,27 @@
 #' are held out whole. The held-out score is slightly optimistic, since it chose
 #' the round.
 #'
-#' `rounds = NULL` tries up to 5,000 rounds. By default it takes 5 folds, or
-#' holds out a tenth if there are over 50,000 rows.
+#' @section What `rounds = NULL` chooses:
+#' It tries up to 5,000 rounds. By default it stops on 10 folds up to 500 rows,
+#' on 5 up to 20,000, and beyond that on a tenth of the rows, or 25,000 at most.
+#'
+#' No one shape of tree suits every table, so it boosts three: small trees with
+#' the best cuts, small ones with random cuts, and larger ones with random cuts.
+#' Their size and penalties grow with the rows, and any setting that you give
+#' holds for all three. Each stops on its own. Their raw scores are then averaged
+#' with the weights, in tenths, that have the least held-out loss. The result is
+#' still one sum of trees, and its element `shapes` lists each one's `weight`,
+#' `rounds` and `settings`. Where
+#' rows times columns times classes times folds exceed 20 million, or with your
+#' own loss, there is one shape.
+#'
+#' A factor with many levels must also beat what its levels would gain by
+#' chance, as in [random_forest()].
 #'
 #' @inheritParams cart
 #' @param rounds A whole number up to 1,000,000, or `NULL`. With early stopping,
 #'   it is the most rounds to try.
-#' @param learning_rate A number above 0 and up to 10. The default is 0.1, or
-#'   0.05 with `rounds = NULL`.
+#' @param learning_rate A number above 0 and up to 10. The default is 0.1.
 #' @param loss A string or a function: see below.
 #' @param method A string. `"newton"` splits on the fall in the loss's
 #'   second-order approximation. `"gradient"` is Friedman's algorithm, which
@@ -77,6 +91,11 @@
 #'   it for tiny rates. For the absolute, Huber and quantile losses they only
 #'   guide the splits.
 #' @param min_gain A number, at least 0: how much a split must lower that sum.
+#' @param mtry A whole number: how many columns each node draws at random and
+#'   searches. The default is all.
+#' @param random_cuts `TRUE` or `FALSE` (the default): whether each column offers
+#'   one cut, at a random row or between random sets of levels, and not its best.
+#'   That needs more rounds, and gives smoother fits.
 #' @param sample_fraction,feature_fraction Numbers above 0 and up to 1: the
 #'   share of the rows (or `groups`) and of the columns that each round draws.
 #' @param monotone A numeric vector named by predictor: 1 if the prediction (or
@@ -115,9 +134,10 @@ gradient_boost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                            method = "newton", learner = NULL, max_depth = NULL,
                            max_leaves = NULL, min_split = NULL, min_leaf = NULL,
                            max_bins = NULL, l1 = NULL, l2 = NULL,
-                           min_gain = NULL, sample_fraction = NULL,
-                           feature_fraction = NULL, monotone = NULL,
-                           interactions = NULL, validation = NULL, folds = NULL,
+                           min_gain = NULL, mtry = NULL, random_cuts = NULL,
+                           sample_fraction = NULL, feature_fraction = NULL,
+                           monotone = NULL, interactions = NULL,
+                           validation = NULL, folds = NULL,
                            patience = NULL, quantiles = NULL, power = NULL,
                            weights = NULL, class_weights = NULL, groups = NULL,
                            task = NULL, seed = NULL, threads = NULL,
@@ -230,7 +250,7 @@ member.copse_gradient_boost <- function(model, i) {
     model[[field]] <- model[[field]][parts]
   }
   model$round_ends <- length(parts)
-  model[c("held_out", "curve", "stopping", "signature")] <- list(NULL)
+  model[c("held_out", "curve", "stopping", "shapes", "signature")] <- list(NULL)
   without_search(model)
 }
 

@@ -87,23 +87,29 @@ train.copse_stacking_learner <- function(learner, set, run) {
   scores <- out_of_fold_scores(learners, folds, set, part(1))
   members <- train_members(learners, set, part(2))
   final <- train_final(settings, scores, set, "", run["threads"])
-  if (set$hold_out) {
-    held_out <- cross_fit_final(settings, learners, scores, folds, set, part(3))
-    # The members are judged on the same rows as the stack.
-    unscored <- is.na(held_out)
-    if (!all(unscored)) scores <- lapply(scores, replace, unscored, NA)
+  held_out <- if (set$hold_out) {
+    cross_fit_final(settings, learners, scores, folds, set, part(3))
   }
+  new_stack(learner, set, members, scores, final, held_out, length(folds), run)
+}
+
+# `scores` are the members' held-out ones, and `held_out` the stack's or NULL.
+new_stack <- function(learner, set, members, scores, final, held_out,
+                      fold_count, run) {
+  # The members are judged on the same rows as the stack.
+  unscored <- is.na(held_out)
+  if (!all(unscored)) scores <- lapply(scores, replace, unscored, NA)
   model <- new_ensemble(
     learner, set, members, "copse_stacking",
     member_weights = final$member_weights, final = final$final,
-    fold_count = length(folds), member_table = judge_members(scores, set)
+    fold_count = fold_count, member_table = judge_members(scores, set)
   )
-  if (!set$hold_out) {
+  if (is.null(held_out)) {
     return(model)
   }
   stages <- c(running_means(scores)[-length(scores)], list(held_out))
   curve <- vapply(stages, mean_loss, 0, set, set$response)
-  with_held_out(model, set, "out-of-fold", held_out, curve = unname(curve))
+  with_held_out(model, set, "out-of-fold", held_out, run, unname(curve))
 }
 
 # For each learner, the scores of every row.

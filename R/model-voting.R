@@ -98,7 +98,15 @@ check_only_fitted <- function(learners, given, options) {
 }
 
 join_fitted <- function(learner, members) {
-  for (member in members) check_model(member, "learners")
+  for (member in members) {
+    check_model(member, "learners")
+    if (!is.null(member$response$threshold)) {
+      stop_copse(
+        "argument", "A vote would ignore the threshold of one of `learners`.",
+        "Call `set_threshold()` on the vote instead."
+      )
+    }
+  }
   response <- shared_response(members)
   joined <- join_schemas(lapply(members, `[[`, "schema"))
   set <- list(schema = joined$schema, response = response, origin = list())

@@ -7,7 +7,8 @@
 #   digest            a hash of those rows as a set
 #   seed, signature   what add_members() needs to go on (see data-subsets.R)
 #   held_out          NULL, or the `kind` of its held-out predictions, their
-#                     `scores`, and each row's `y`, `weights` and `fingerprints`
+#                     `scores`, each row's `y`, `weights` and `fingerprints`
+#                     and, in regression, the `spread` of their errors
 #   curve             NULL, or the `loss` member by member that training saw,
 #                     with its `measure` and on what `basis`
 
@@ -30,7 +31,7 @@ predict_link <- function(model, table, run, members = NULL) {
   UseMethod("predict_link")
 }
 
-# A matrix with a named column for each of the `quantiles`.
+# A matrix with a named column for each of the `quantiles`, which may be NULL.
 predict_quantiles <- function(model, table, run, quantiles, members = NULL) {
   UseMethod("predict_quantiles")
 }
@@ -75,10 +76,8 @@ predict_link.copse_model <- function(model, table, run, members = NULL) {
 #' @export
 predict_quantiles.copse_model <- function(model, table, run, quantiles,
                                           members = NULL) {
-  stop_copse(
-    "argument", "This model does not predict quantiles.",
-    "Fit `gradient_boost()` with `quantiles`."
-  )
+  check_all_members(members)
+  conformal_quantiles(model, table, quantiles %||% usual_quantiles, NULL, run)
 }
 
 #' @export
@@ -122,10 +121,14 @@ new_model <- function(learner, set, parts, class) {
   structure(c(common, parts), class = c(class, "copse_model"))
 }
 
-with_held_out <- function(model, set, kind, scores, curve = NULL) {
+with_held_out <- function(model, set, kind, scores, run, curve = NULL) {
   model$held_out <- list(
     kind = kind, scores = scores,
-    y = set$y, weights = set$weights, fingerprints = set$fingerprints
+    y = set$y, weights = set$weights, fingerprints = set$fingerprints,
+    # It needs the predictors, which the model does not keep.
+    spread = if (!is_classification(set$response)) {
+      fit_spread(set, scores, core_derive_seed(set$seed, 0), run["threads"])
+    }
   )
   if (is.null(curve)) {
     return(model)

@@ -12,6 +12,8 @@
 #'   stack, their held-out scores. A [linear_model()] plots its coefficients.
 #' * [cross_validate()] and [grid_search()] plot their scores, best first, with
 #'   whiskers of one standard error each way.
+#' * After [calibrate_probabilities()] a model plots its reliability, and after
+#'   [set_threshold()] its cost or metric at each threshold.
 #' * Any other model plots its learning curve or, if that needs data, its only
 #'   tree or its impurity importance.
 #'

@@ -16,10 +16,31 @@ member_table <- function(model) {
   )
 }
 
+# A booster's shapes, if it chose them. summary() has the heaviest one in full.
+shape_table <- function(model) {
+  shapes <- lapply(model[["shapes"]], function(one) c(one, one$settings))
+  if (length(shapes) == 0 || is.null(shapes[[1]]$random_cuts)) {
+    return(NULL)
+  }
+  shown <- intersect(
+    c(
+      "weight", "rounds", "max_leaves", "mtry", "random_cuts", "max_bins", "l2",
+      "sample_fraction"
+    ),
+    names(shapes[[1]])
+  )
+  columns <- lapply(shown, function(name) unlist(lapply(shapes, `[[`, name)))
+  new_result(
+    stats::setNames(columns, shown), "copse_shapes",
+    measure = "Shapes of tree", basis = "weighted by their held-out loss"
+  )
+}
+
 #' @export
 print.copse_members <- function(x, digits = 3, ...) {
   write_wrapped(attr(x, "measure"))
-  print_rows(x, digits, list(weight = function(x) sprintf("%.3f", x)))
+  format_weights <- function(x) ifelse(is.na(x), "", sprintf("%.3f", x))
+  print_rows(x, digits, list(weight = format_weights))
   invisible(x)
 }
 

@@ -35,11 +35,12 @@ model_overview <- function(model) {
         count_of(model$rows, "row"), ", ",
         count_of(length(unique(model$schema$names)), "predictor")
       ),
-      describe_structure(model),
+      describe_structure(model), describe_adjustments(model),
       Score = describe_held_out(model)
     ),
     notes = data_notes(model),
-    members = if (!is.null(names(model[["members"]]))) member_table(model)
+    members = model[["leaderboard"]] %||% shape_table(model) %||%
+      if (!is.null(names(model[["members"]]))) member_table(model)
   )
 }
 
@@ -119,6 +120,10 @@ describe_held_out.copse_model <- function(model) {
 
 headline_metrics <- c("accuracy", "r_squared", "rmse")
 
+holds_out_a_share <- function(model) {
+  identical(model[["stopping"]]$models %||% model[["fold_count"]], 1L)
+}
+
 data_notes <- function(model) {
   schema <- model$schema
   origin <- model$origin
@@ -145,7 +150,7 @@ data_notes <- function(model) {
         count_of(length(origin$dropped), "row")
       )
     },
-    if (unscored > 0 && !identical(model[["stopping"]]$models, 1L)) {
+    if (unscored > 0 && !holds_out_a_share(model)) {
       sprintf(
         "The score leaves out %s with no %s prediction.",
         count_of(unscored, "row"), model$held_out$kind

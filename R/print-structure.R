@@ -63,6 +63,26 @@ describe_structure.copse_stacking <- function(model) {
 }
 
 #' @export
+describe_structure.copse_auto_ensemble <- function(model) {
+  folds <- model$fold_count
+  c(
+    Members = sprintf(
+      "%s of the %s fitted, judged on %s", format_count(member_count(model)),
+      count_of(sum(!is.na(model$leaderboard$weight)), "learner"),
+      if (folds == 1) "a held-out share" else count_of(folds, "fold")
+    ),
+    Time = if (model$portfolio$in_time) {
+      "the portfolio was done within the limit"
+    } else {
+      sprintf(
+        "the limit of %s s cut the portfolio of %s short",
+        format(model$learner$settings$time_limit), model$portfolio$size
+      )
+    }
+  )
+}
+
+#' @export
 describe_structure.copse_linear_model <- function(model) {
   classes <- length(model$present)
   kind <- if (classes > 2) "multinomial" else if (classes > 0) "logistic"
@@ -118,6 +138,8 @@ describe_structure.copse_gradient_boost <- function(model) {
       format(model$chosen$learning_rate, digits = 3),
       if (is.null(stopping)) {
         ""
+      } else if (stopping$out_of_time) {
+        paste(", the best in the time allowed", stopping$basis)
       } else if (stopping$at_limit) {
         paste(", the most allowed, and still improving", stopping$basis)
       } else {

@@ -55,6 +55,25 @@ run_part <- function(run, from, to) {
   run
 }
 
+clock <- function() proc.time()[["elapsed"]]
+
+seconds_until <- function(deadline) (deadline %||% Inf) - clock()
+
+# The core calls this a few times a second.
+heartbeat <- function() {
+  core_notice_interrupt()
+  signalCondition(structure(list(), class = c("copse_heartbeat", "condition")))
+}
+
+# The value of `code`, or NULL if the core is still at work at the deadline.
+until <- function(deadline, code) {
+  callCC(function(give_up) {
+    withCallingHandlers(code, copse_heartbeat = function(beat) {
+      if (seconds_until(deadline) <= 0) give_up(NULL)
+    })
+  })
+}
+
 choose_seed <- function(seed) {
   check_seed(seed)
   as.integer(seed %||% sample.int(.Machine$integer.max, 1))

@@ -37,7 +37,7 @@ resolve_tree_settings <- function(settings, set, defaults = list()) {
     max_depth = NULL, max_leaves = NULL,
     min_split = 2, min_leaf = NULL, mtry = length(set$schema$names),
     max_bins = NULL, prune = 0, random_columns = FALSE, random_cuts = FALSE,
-    handicap_levels = FALSE
+    handicap_levels = FALSE, draws_responses = FALSE
   )
   resolved[names(defaults)] <- defaults
   chosen <- Filter(Negate(is.null), settings[names(resolved)])
@@ -61,7 +61,7 @@ tree_job <- function(learner, set, tree_settings, plan, class) {
     run <- run["threads"]
     mask <- grown$out_of_bag %||% out_of_bag_mask(model, seq_along(set$y), run)
     traced <- trace_trees(model, set, mask, run)
-    with_held_out(model, set, "out-of-bag", traced$scores, traced$curve)
+    with_held_out(model, set, "out-of-bag", traced$scores, run, traced$curve)
   }
   list(
     kind = "trees", table = set$table, settings = tree_settings, plan = plan,

@@ -26,6 +26,12 @@ add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
                         groups = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
   check_model(object)
+  if (inherits(object, "copse_adjusted")) {
+    stop_copse(
+      "argument", "More members would outdate its calibration or threshold.",
+      "Add them to the model as it was fitted, and then adjust that."
+    )
+  }
   object <- without_search(object)
   learner <- object$learner
   size <- size_setting(learner)

@@ -9,37 +9,51 @@
 #'   one for each row of the training data, with `NA` for a row that has none.
 #' @param type A string:
 #'   * `"response"`: a value of the response's own type. The class is the most
-#'     probable one, and the first of them in a tie. `"class"` means the same,
-#'     for classification only.
+#'     probable one, and the first of them in a tie, unless [set_threshold()]
+#'     says otherwise. `"class"` means the same, for classification only.
 #'   * `"prob"`: class probabilities.
 #'   * `"link"`: raw scores. For [linear_model()] and boosters these are the log
 #'     odds of the second of two classes, a logit for each of more, or the
 #'     logarithm under a log link. For other models they are the probabilities
 #'     or, in regression, plain numbers.
-#'   * `"quantile"`: the quantiles that [gradient_boost()] was fitted to.
+#'   * `"quantile"`: quantiles of the response.
+#'   * `"set"`: the classes that cannot be ruled out at the `level`.
 #'   * `"members"`: each member's own prediction.
 #' @param members A whole number: use only the first so many members, such as
 #'   the trees of a forest. By default all are used.
-#' @param quantiles A numeric vector of shares, for `type = "quantile"`.
+#' @param interval A string: `"none"`, or `"prediction"` for an interval that
+#'   covers a new response. See [copse-uncertainty] for this, for sets and for
+#'   quantiles.
+#' @param level A number between 0 and 1: the share of new rows that intervals
+#'   or sets are to cover. The default is 0.95.
+#' @param quantiles A numeric vector of shares, for `type = "quantile"`. The
+#'   default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.
+#' @param calibration A data frame with the response, or `list(x = , y = )`:
+#'   rows that were left out of the fit, from which to find the size of the
+#'   errors. By default the model's held-out predictions serve.
 #' @inheritParams cart
 #' @return A vector with a value for each row, or a matrix with a named column
-#'   for each class or quantile. For `"members"`, a data frame with a column for
-#'   each member.
+#'   for each class or quantile, or with `fit`, `lwr` and `upr` for an interval.
+#'   If the response is a date, time or duration, a data frame takes the place
+#'   of that matrix. For `"members"`, a data frame with a column for each member.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 #' flowers <- iris[c(1, 71, 120), ]
 #' predict(fit, flowers)
 #' predict(fit, flowers, type = "prob")
+#' predict(fit, flowers, type = "set", level = 0.99)
 #' predict(fit, flowers, type = "members", members = 3)
 #'
 #' table(out_of_bag = predict(fit), truth = iris$Species)
 #' @export
 predict.copse_model <- function(object, newdata, type = "response",
-                                members = NULL, ..., quantiles = NULL,
-                                threads = NULL) {
+                                members = NULL, ..., interval = "none",
+                                level = NULL, quantiles = NULL,
+                                calibration = NULL, threads = NULL) {
   check_dots_empty()
   check_model(object)
-  check_prediction_type(type, quantiles, object)
+  type <- prediction_type(type, interval, object$response)
+  check_prediction_options(type, level, quantiles, calibration)
   check_count(members, "members", max = member_count(object), optional = TRUE)
   if (missing(newdata)) {
     return(present_scores(held_out_scores(object, type, members), object, type))
@@ -47,26 +61,83 @@ predict.copse_model <- function(object, newdata, type = "response",
   run <- new_run(threads)
   table <- as_table(newdata, "newdata")
   table <- encode_new_data(table, object, "newdata", run)
+  if (type %in% c("interval", "set") || !is.null(calibration)) {
+    check_all_members(members)
+  }
+  level <- level %||% 0.95
   switch(type,
-    members = predict_members(object, table, run, members),
+    members = predict_members(unadjusted(object), table, run, members),
     link = predict_link(object, table, run, members),
-    quantile = predict_quantiles(object, table, run, quantiles, members),
+    set = predict_sets(object, table, level, calibration, run),
+    interval = present_columns(
+      predict_interval(object, table, level, calibration, run), object$response
+    ),
+    quantile = present_columns(if (is.null(calibration)) {
+      predict_quantiles(object, table, run, quantiles, members)
+    } else {
+      quantiles <- quantiles %||% usual_quantiles
+      conformal_quantiles(object, table, quantiles, calibration, run)
+    }, object$response),
     present_scores(predict_scores(object, table, run, members), object, type)
   )
 }
 
-check_prediction_type <- function(type, quantiles, model) {
-  check_choice(
-    type, "type", c("response", "class", "prob", "link", "quantile", "members")
-  )
-  if (type %in% c("class", "prob")) {
-    check_classification(model$response$task, sprintf("`type = \"%s\"`", type))
+usual_quantiles <- c(0.1, 0.5, 0.9)
+
+# The checked `type`, or "interval".
+prediction_type <- function(type, interval, response) {
+  check_choice(type, "type", c(
+    "response", "class", "prob", "link", "quantile", "set", "members"
+  ))
+  check_choice(interval, "interval", c("none", "prediction"))
+  if (type %in% c("class", "prob", "set")) {
+    check_classification(response$task, sprintf("`type = \"%s\"`", type))
   }
-  if (!is.null(quantiles)) {
-    check_quantiles(quantiles)
-    if (type != "quantile") {
-      stop_copse("argument", "`quantiles` needs `type = \"quantile\"`.")
+  if (is_classification(response) && (type == "quantile" || interval != "none")) {
+    stop_copse(
+      "argument", "Intervals and quantiles are for numbers, not for classes.",
+      "Use `type = \"set\"` or `type = \"prob\"`."
+    )
+  }
+  if (interval == "none") {
+    return(type)
+  }
+  if (type != "response") {
+    stop_copse("argument", "`interval` needs `type = \"response\"`.")
+  }
+  "interval"
+}
+
+check_prediction_options <- function(type, level, quantiles, calibration) {
+  only_for <- function(value, name, types) {
+    if (!is.null(value) && !type %in% types) {
+      calls <- sprintf("`type = \"%s\"`", types)
+      calls[types == "interval"] <- "`interval = \"prediction\"`"
+      stop_copse(
+        "argument", sprintf("`%s` needs %s.", name, enumerate(calls, "or"))
+      )
     }
+  }
+  only_for(level, "level", c("interval", "set"))
+  only_for(quantiles, "quantiles", "quantile")
+  only_for(calibration, "calibration", c("interval", "set", "quantile"))
+  check_quantiles(quantiles)
+  if (!is.null(level) && !(is_number(level) && level > 0 && level < 1)) {
+    stop_argument("level", "a share between 0 and 1, such as 0.9", level)
+  }
+  if (!is.null(calibration) && !is_rows(calibration)) {
+    stop_argument(
+      "calibration", "a data frame, or `list(x = , y = )`", calibration
+    )
+  }
+}
+
+check_all_members <- function(members) {
+  if (!is.null(members)) {
+    stop_copse(
+      "argument",
+      "`members` cannot be set here: the errors are those of the whole model."
+    )
   }
 }
 
@@ -83,11 +154,12 @@ probability_columns <- function(scores, response) {
 held_out_scores <- function(model, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
   unkept <- c(
-    "members", "quantile", if (inherits(model, "copse_boosted")) "link"
+    "members", "quantile", "set", "interval",
+    if (inherits(model, c("copse_boosted", "copse_adjusted"))) "link"
   )
   if (type %in% unkept || !is.null(members)) {
     stop_copse(
-      "argument", "`newdata` is needed for this `type`, or for some `members`.",
+      "argument", "`newdata` is needed for this `type`, `interval` or `members`.",
       "A model keeps only its final held-out responses and probabilities."
     )
   }

@@ -90,5 +90,6 @@ judge_held_out <- function(model, positive = NULL) {
 judge_baseline <- function(judged) {
   constant <- constant_scores(judged$y, judged$weights, judged$response)
   scores <- matrix(constant, length(judged$y), length(constant), byrow = TRUE)
+  judged$response$threshold <- NULL
   new_judged(scores, judged$y, judged$weights, judged$response)
 }

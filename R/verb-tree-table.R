@@ -45,7 +45,7 @@ tree_table <- function(object, tree = 1, ...) {
   schema <- object$schema
   response <- object$response
   if (inherits(object, "copse_gradient_boost")) {
-    response <- step_response
+    response <- number_response
     nodes$values <- cbind(rowSums(nodes$values))
   }
   number <- seq_along(nodes$parent)

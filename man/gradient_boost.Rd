@@ -23,6 +23,8 @@ gradient_boost(
   l1 = NULL,
   l2 = NULL,
   min_gain = NULL,
+  mtry = NULL,
+  random_cuts = NULL,
   sample_fraction = NULL,
   feature_fraction = NULL,
   monotone = NULL,
@@ -57,8 +59,7 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 \item{rounds}{A whole number up to 1,000,000, or \code{NULL}. With early stopping,
 it is the most rounds to try.}
 
-\item{learning_rate}{A number above 0 and up to 10. The default is 0.1, or
-0.05 with \code{rounds = NULL}.}
+\item{learning_rate}{A number above 0 and up to 10. The default is 0.1.}
 
 \item{loss}{A string or a function: see below.}
 
@@ -88,6 +89,13 @@ it for tiny rates. For the absolute, Huber and quantile losses they only
 guide the splits.}
 
 \item{min_gain}{A number, at least 0: how much a split must lower that sum.}
+
+\item{mtry}{A whole number: how many columns each node draws at random and
+searches. The default is all.}
+
+\item{random_cuts}{\code{TRUE} or \code{FALSE} (the default): whether each column offers
+one cut, at a random row or between random sets of levels, and not its best.
+That needs more rounds, and gives smoother fits.}
 
 \item{sample_fraction, feature_fraction}{Numbers above 0 and up to 1: the
 share of the rows (or \code{groups}) and of the columns that each round draws.}
@@ -148,8 +156,9 @@ learner, to what the loss still asks for, and adds it, scaled by the
 }
 \details{
 With \code{rounds} given, this is one plain model on all rows, with nothing random
-unless a setting asks for it. With \code{rounds = NULL} the rounds are chosen on
-held-out rows, and the model prints what it chose.
+unless a setting asks for it; the defaults given below are for that. With
+\code{rounds = NULL} it chooses what you left unset, to be as accurate as it can,
+and prints what it chose.
 }
 \section{Losses}{
 \tabular{llll}{
@@ -194,9 +203,25 @@ rows unlearnt, as \code{\link[=forward_folds]{forward_folds()}} do, the result i
 all rows. Rows held out by a \code{validation} share are never learnt. \code{groups}
 are held out whole. The held-out score is slightly optimistic, since it chose
 the round.
+}
 
-\code{rounds = NULL} tries up to 5,000 rounds. By default it takes 5 folds, or
-holds out a tenth if there are over 50,000 rows.
+\section{What \code{rounds = NULL} chooses}{
+
+It tries up to 5,000 rounds. By default it stops on 10 folds up to 500 rows,
+on 5 up to 20,000, and beyond that on a tenth of the rows, or 25,000 at most.
+
+No one shape of tree suits every table, so it boosts three: small trees with
+the best cuts, small ones with random cuts, and larger ones with random cuts.
+Their size and penalties grow with the rows, and any setting that you give
+holds for all three. Each stops on its own. Their raw scores are then averaged
+with the weights, in tenths, that have the least held-out loss. The result is
+still one sum of trees, and its element \code{shapes} lists each one's \code{weight},
+\code{rounds} and \code{settings}. Where
+rows times columns times classes times folds exceed 20 million, or with your
+own loss, there is one shape.
+
+A factor with many levels must also beat what its levels would gain by
+chance, as in \code{\link[=random_forest]{random_forest()}}.
 }
 
 \examples{

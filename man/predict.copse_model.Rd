@@ -10,7 +10,10 @@
   type = "response",
   members = NULL,
   ...,
+  interval = "none",
+  level = NULL,
   quantiles = NULL,
+  calibration = NULL,
   threads = NULL
 )
 }
@@ -24,14 +27,15 @@ one for each row of the training data, with \code{NA} for a row that has none.}
 \item{type}{A string:
 \itemize{
 \item \code{"response"}: a value of the response's own type. The class is the most
-probable one, and the first of them in a tie. \code{"class"} means the same,
-for classification only.
+probable one, and the first of them in a tie, unless \code{\link[=set_threshold]{set_threshold()}}
+says otherwise. \code{"class"} means the same, for classification only.
 \item \code{"prob"}: class probabilities.
 \item \code{"link"}: raw scores. For \code{\link[=linear_model]{linear_model()}} and boosters these are the log
 odds of the second of two classes, a logit for each of more, or the
 logarithm under a log link. For other models they are the probabilities
 or, in regression, plain numbers.
-\item \code{"quantile"}: the quantiles that \code{\link[=gradient_boost]{gradient_boost()}} was fitted to.
+\item \code{"quantile"}: quantiles of the response.
+\item \code{"set"}: the classes that cannot be ruled out at the \code{level}.
 \item \code{"members"}: each member's own prediction.
 }}
 
@@ -41,7 +45,19 @@ the trees of a forest. By default all are used.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{quantiles}{A numeric vector of shares, for \code{type = "quantile"}.}
+\item{interval}{A string: \code{"none"}, or \code{"prediction"} for an interval that
+covers a new response. See \link{copse-uncertainty} for this, for sets and for
+quantiles.}
+
+\item{level}{A number between 0 and 1: the share of new rows that intervals
+or sets are to cover. The default is 0.95.}
+
+\item{quantiles}{A numeric vector of shares, for \code{type = "quantile"}. The
+default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.}
+
+\item{calibration}{A data frame with the response, or \code{list(x = , y = )}:
+rows that were left out of the fit, from which to find the size of the
+errors. By default the model's held-out predictions serve.}
 
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
@@ -49,8 +65,9 @@ changes a result.}
 }
 \value{
 A vector with a value for each row, or a matrix with a named column
-for each class or quantile. For \code{"members"}, a data frame with a column for
-each member.
+for each class or quantile, or with \code{fit}, \code{lwr} and \code{upr} for an interval.
+If the response is a date, time or duration, a data frame takes the place
+of that matrix. For \code{"members"}, a data frame with a column for each member.
 }
 \description{
 Columns of \code{newdata} are matched to the training data by name, and levels by
@@ -61,6 +78,7 @@ fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 flowers <- iris[c(1, 71, 120), ]
 predict(fit, flowers)
 predict(fit, flowers, type = "prob")
+predict(fit, flowers, type = "set", level = 0.99)
 predict(fit, flowers, type = "members", members = 3)
 
 table(out_of_bag = predict(fit), truth = iris$Species)

@@ -285,6 +285,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_quantiles_of_draws
+Rcpp::NumericMatrix core_quantiles_of_draws(SEXP trees, int count, SEXP table, const std::vector<double>& shares, SEXP run);
+RcppExport SEXP _copse_core_quantiles_of_draws(SEXP treesSEXP, SEXP countSEXP, SEXP tableSEXP, SEXP sharesSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quantiles_of_draws(trees, count, table, shares, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_pick_trees
 Rcpp::List core_pick_trees(const Rcpp::List& sources, const std::vector<int>& source, const std::vector<int>& number);
 RcppExport SEXP _copse_core_pick_trees(SEXP sourcesSEXP, SEXP sourceSEXP, SEXP numberSEXP) {
@@ -321,6 +335,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
     {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},
     {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
+    {"_copse_core_quantiles_of_draws", (DL_FUNC) &_copse_core_quantiles_of_draws, 5},
     {"_copse_core_pick_trees", (DL_FUNC) &_copse_core_pick_trees, 3},
     {NULL, NULL, 0}
 };

@@ -6,6 +6,7 @@
 
 #include "ensemble/boosted_trees.h"
 #include "ensemble/rounds.h"
+#include "ensemble/shapes.h"
 #include "predict/sum.h"
 #include "r_jobs.h"
 #include "r_loss.h"
@@ -66,47 +67,38 @@ class BoostedLearner : public WeakLearner {
 class BoostingJob : public Job {
  public:
   explicit BoostingJob(SEXP job)
-      : settings_(as_boosted_tree_settings(field(job, "settings"))),
-        learning_rate_(Rcpp::as<double>(field(job, "learning_rate"))),
+      : learning_rate_(Rcpp::as<double>(field(job, "learning_rate"))),
         least_squares_(Rcpp::as<bool>(field(job, "least_squares"))),
         schedule_{count_field(job, "first_round"), count_field(job, "rounds"),
                   count_field(job, "patience"),
-                  Rcpp::as<bool>(field(job, "side_by_side"))},
+                  Rcpp::as<bool>(field(job, "side_by_side")),
+                  Rcpp::as<double>(field(job, "seconds"))},
         shares_(view<double>(field(job, "shares"))) {
-    for (SEXP lane : Rcpp::List(field(job, "lanes"))) {
-      BoostedRows training = as_boosted_rows(field(lane, "training"));
-      auto loss = as_loss(field(job, "loss"), training.response.classes,
-                          field(lane, "own_loss"));
-      lanes_.push_back({Booster(std::move(training),
-                                as_boosted_rows(field(lane, "validation")),
-                                std::move(loss), as_bags(field(lane, "plan"))),
-                        nullptr});
-      if (Rf_isNull(field(lane, "fit_member")) == FALSE) {
-        lanes_.back().learner = std::make_unique<BoostedLearner>(
-            field(lane, "fit_member"), learning_rate_, least_squares_,
-            factors_);
+    for (SEXP shape : Rcpp::List(field(job, "shapes"))) {
+      shapes_.push_back(
+          {as_boosted_tree_settings(field(shape, "settings")), {}});
+      for (SEXP lane : Rcpp::List(field(shape, "lanes"))) {
+        shapes_.back().lanes.push_back(as_lane(lane, field(job, "loss")));
       }
     }
   }
 
-  size_t steps() const override { return schedule_.rounds; }
+  size_t steps() const override { return schedule_.rounds * shapes_.size(); }
 
   void run(Context& context) override {
-    std::vector<BoostedTrees*> tree_lanes;
-    for (Lane& lane : lanes_) {
-      if (schedule_.first_round == 0) {
-        starts_.push_back(lane.booster.start(context));
-      }
-      if (lane.learner) continue;
-      auto trees = std::make_unique<BoostedTrees>(lane.booster.training().table,
-                                                  settings_, learning_rate_,
-                                                  least_squares_, context);
-      tree_lanes.push_back(trees.get());
-      lane.learner = std::move(trees);
+    size_t done = 0;
+    while (done < shapes_.size() && !out_of_time_) {
+      boost(shapes_[done++], context);
+      out_of_time_ = schedule_.is_over();
     }
-    course_ = run_rounds(lanes_, schedule_, context);
-    trees_ = average_lanes(tree_lanes, shares_, course_.rounds);
-    lanes_.clear();
+    shapes_.resize(done);
+    course_ = blend_shapes(shapes_, context);
+    trees_ = gather_trees(shapes_, shares_, course_.rounds);
+    for (const Shape& shape : shapes_) {
+      shape_weights_.push_back(shape.weight);
+      shape_rounds_.push_back(static_cast<int>(shape.course.rounds));
+    }
+    shapes_.clear();
   }
 
   Rcpp::List result(Context& context) override {
@@ -115,21 +107,62 @@ class BoostingJob : public Job {
         Named("trees") = to_r_trees(trees_, context), Named("starts") = starts_,
         Named("rounds") = static_cast<int>(course_.rounds),
         Named("curve") = course_.curve, Named("baseline") = course_.baseline,
-        Named("factors") = factors_,
-        Named("best_scores") = course_.best_scores);
+        Named("factors") = factors_, Named("best_scores") = course_.best_scores,
+        Named("shape_weights") = shape_weights_,
+        Named("shape_rounds") = shape_rounds_,
+        Named("out_of_time") = out_of_time_);
   }
 
  private:
-  BoostedTreeSettings settings_;
+  Lane as_lane(SEXP lane, SEXP loss) {
+    BoostedRows training = as_boosted_rows(field(lane, "training"));
+    auto chosen =
+        as_loss(loss, training.response.classes, field(lane, "own_loss"));
+    Lane made{
+        Booster(std::move(training), as_boosted_rows(field(lane, "validation")),
+                std::move(chosen), as_bags(field(lane, "plan"))),
+        nullptr};
+    if (Rf_isNull(field(lane, "fit_member")) == FALSE) {
+      made.learner = std::make_unique<BoostedLearner>(
+          field(lane, "fit_member"), learning_rate_, least_squares_, factors_);
+    }
+    return made;
+  }
+
+  void boost(Shape& shape, Context& context) {
+    std::vector<BoostedTrees*> tree_lanes;
+    // Every shape starts from the same constants.
+    starts_.clear();
+    for (Lane& lane : shape.lanes) {
+      if (schedule_.first_round == 0) {
+        starts_.push_back(lane.booster.start(context));
+      }
+      if (lane.learner) continue;
+      auto trees = std::make_unique<BoostedTrees>(
+          lane.booster.training().table, shape.settings, learning_rate_,
+          least_squares_, context);
+      tree_lanes.push_back(trees.get());
+      lane.learner = std::move(trees);
+    }
+    shape.course = run_rounds(shape.lanes, schedule_, context);
+    for (BoostedTrees* lane : tree_lanes) {
+      shape.trees.push_back(std::move(lane->trees()));
+    }
+    for (Lane& lane : shape.lanes) lane.learner.reset();
+  }
+
   double learning_rate_;
   bool least_squares_;
   Schedule schedule_;
   View<double> shares_;
   std::vector<double> factors_;
-  std::vector<Lane> lanes_;
+  std::vector<Shape> shapes_;
   std::vector<std::vector<double>> starts_;
   Course course_;
   std::vector<Tree> trees_;
+  std::vector<double> shape_weights_;
+  std::vector<int> shape_rounds_;
+  bool out_of_time_ = false;
 };
 
 }  // namespace

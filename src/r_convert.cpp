@@ -80,8 +80,7 @@ bool uses_avx2() {
 Context as_context(SEXP run) {
   SEXP report = field(run, "report");
   return {count_field(run, "threads"), uses_avx2(), [report](double done) {
-            call_r(Rcpp::Environment::namespace_env("copse").get(
-                "core_notice_interrupt"));
+            call_r(Rcpp::Environment::namespace_env("copse").get("heartbeat"));
             if (Rf_isNull(report) == FALSE) call_r(report, done);
           }};
 }

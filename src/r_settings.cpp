@@ -28,6 +28,7 @@ TreeSettings as_tree_settings(SEXP list) {
   settings.random_columns = Rcpp::as<bool>(field(list, "random_columns"));
   settings.random_cuts = Rcpp::as<bool>(field(list, "random_cuts"));
   settings.handicap_levels = Rcpp::as<bool>(field(list, "handicap_levels"));
+  settings.draws_responses = Rcpp::as<bool>(field(list, "draws_responses"));
   settings.prune = Rcpp::as<double>(field(list, "prune"));
   return settings;
 }
@@ -45,6 +46,9 @@ BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
   settings.min_split = count_field(list, "min_split");
   settings.min_leaf = count_field(list, "min_leaf");
   settings.max_bins = count_field(list, "max_bins");
+  settings.mtry = count_field(list, "mtry");
+  settings.random_cuts = Rcpp::as<bool>(field(list, "random_cuts"));
+  settings.handicap_levels = Rcpp::as<bool>(field(list, "handicap_levels"));
   settings.l1 = Rcpp::as<double>(field(list, "l1"));
   settings.l2 = Rcpp::as<double>(field(list, "l2"));
   settings.min_gain = Rcpp::as<double>(field(list, "min_gain"));

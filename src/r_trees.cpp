@@ -3,6 +3,7 @@
 #include "data/binned.h"
 #include "ensemble/forest.h"
 #include "predict/average.h"
+#include "predict/quantiles.h"
 #include "r_convert.h"
 #include "r_jobs.h"
 #include "r_settings.h"
@@ -129,6 +130,19 @@ Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading,
                                columns, truth, span_of(scores), context);
   return Rcpp::List::create(Rcpp::Named("scores") = scores,
                             Rcpp::Named("curve") = curve);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_quantiles_of_draws(SEXP trees, int count, SEXP table,
+                                            const std::vector<double>& shares,
+                                            SEXP run) {
+  using namespace copse;
+  Context context = as_context(run);
+  const Table columns = as_table(table);
+  Rcpp::NumericMatrix quantiles = new_scores(columns.rows, shares.size());
+  const std::vector<TreeView> views = as_trees(trees, 0, count);
+  quantiles_of_draws(views, columns, shares, span_of(quantiles), context);
+  return quantiles;
 }
 
 // The trees with these numbers, counted from 1, out of a list of models' trees.

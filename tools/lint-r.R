@@ -33,7 +33,9 @@ is_about_method_name <- function(lint) {
     sub(" <-.*", "", lint$line) %in% paste0(methods[, 1], ".", methods[, 2])
 }
 
-declare_names_in(c(r_files("tools"), Sys.glob("tests/testthat/helper*.R")))
+declare_names_in(c(
+  r_files(c("tools", "vignettes")), Sys.glob("tests/testthat/helper*.R")
+))
 lints <- Filter(Negate(is_about_method_name), lintr::lint_dir())
 for (lint in lints) print(lint)
 cat(length(lints), "lints\n")

@@ -50,7 +50,7 @@ Tree BoostedTrees::grow(const Round& round, size_t output,
                         GradientGrower& grower, Context& context) const {
   Draft& draft =
       grower.grow(round.derivatives_of(output), round.training.response.weights,
-                  least_squares_, round.sample);
+                  least_squares_, round.sample, output);
   Tree tree;
   std::vector<Leaf> leaves;
   draft.write(tree, [&](size_t node) { leaves.push_back({node}); });
@@ -157,22 +157,6 @@ void BoostedTrees::make_monotone(const Draft& draft,
     leaf.value = std::clamp(leaf.value, nodes[leaf.node].lowest,
                             nodes[leaf.node].highest);
   }
-}
-
-std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, View<double> shares,
-                                size_t rounds) {
-  std::vector<Tree> trees;
-  if (lanes.empty()) return trees;
-  const size_t outputs = shares.size() / lanes.size();
-  for (size_t round = 0; round < rounds; ++round) {
-    for (size_t i = 0; i < shares.size(); ++i) {
-      if (shares[i] == 0) continue;
-      trees.push_back(std::move(
-          lanes[i / outputs]->trees()[round * outputs + i % outputs]));
-      for (double& value : trees.back().values) value *= shares[i];
-    }
-  }
-  return trees;
 }
 
 }  // namespace copse

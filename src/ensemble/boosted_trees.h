@@ -49,12 +49,6 @@ class BoostedTrees : public WeakLearner {
   std::vector<Tree> trees_;
 };
 
-// Takes the first `rounds` of each lane, and scales their leaves by `shares`,
-// which has each output of one lane after another, as a round then does. Trees
-// with no share are left out.
-std::vector<Tree> average_lanes(View<BoostedTrees*> lanes, View<double> shares,
-                                size_t rounds);
-
 }  // namespace copse
 
 #endif  // COPSE_ENSEMBLE_BOOSTED_TREES_H_

@@ -164,6 +164,7 @@ std::vector<double> Booster::start(Context& context) {
 }
 
 void Booster::draw_sample(size_t number) {
+  sample_.seed = Random(~bags_.seed, number).next();
   const bool unchanged = !sample_.drawn_rows.empty() && bags_.takes_all();
   if (unchanged) return;
   Bags::Counts counts;
@@ -184,12 +185,12 @@ void Booster::add_round(size_t number, WeakLearner& learner, Context& context) {
                     context);
 }
 
-double Booster::validation_total(Context& context) {
-  if (validation_.table.rows > 0) loss_->prepare_total(validation_.scored());
+double Booster::validation_total(View<double> scores, Context& context) {
+  const Scored scored{validation_.response, scores};
+  if (validation_.table.rows > 0) loss_->prepare_total(scored);
   return context.sum_blocks<double>(
-      validation_.table.rows, kBlockRows, [&](size_t from, size_t to) {
-        return loss_->total(validation_.scored(), from, to);
-      });
+      validation_.table.rows, kBlockRows,
+      [&](size_t from, size_t to) { return loss_->total(scored, from, to); });
 }
 
 }  // namespace copse

@@ -86,8 +86,9 @@ class Booster {
   // Throws if the scores have left the scale of the data far behind.
   void check_for_divergence() const;
 
-  // The weighted loss of the validation rows.
-  double validation_total(Context& context);
+  // The weighted loss of the validation rows, if they had these scores.
+  double validation_total(View<double> scores, Context& context);
+  size_t outputs() const { return loss_->outputs(); }
   const BoostedRows& training() const { return training_; }
   const BoostedRows& validation() const { return validation_; }
 

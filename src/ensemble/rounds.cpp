@@ -18,24 +18,36 @@ double total_weight(const Response& response) {
 
 }  // namespace
 
+double validation_weight(const std::vector<Lane>& lanes) {
+  double weight = 0;
+  for (const Lane& lane : lanes) {
+    weight += total_weight(lane.booster.validation().response);
+  }
+  return weight;
+}
+
 Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
                   Context& context) {
-  double weight = 0;
+  const double weight = validation_weight(lanes);
+  const auto total_of = [&](Booster& booster) {
+    return booster.validation_total(booster.validation().scores, context);
+  };
   Course course;
   for (Lane& lane : lanes) {
-    weight += total_weight(lane.booster.validation().response);
-    course.baseline += lane.booster.validation_total(context);
+    course.first_scores.push_back(lane.booster.validation().scores);
+    course.baseline += total_of(lane.booster);
   }
   if (weight > 0) course.baseline /= weight;
   std::vector<double> totals(lanes.size());
   for (size_t round = 0; round < schedule.rounds; ++round) {
+    if (round > 0 && schedule.is_over()) break;
     const auto advance = [&](size_t i, size_t /*worker*/) {
       lanes[i].booster.add_round(schedule.first_round + round,
                                  *lanes[i].learner, context);
       if (round % kRoundsPerCheck == 0 || round + 1 == schedule.rounds) {
         lanes[i].booster.check_for_divergence();
       }
-      totals[i] = lanes[i].booster.validation_total(context);
+      totals[i] = total_of(lanes[i].booster);
     };
     if (schedule.side_by_side) {
       context.parallel_for(lanes.size(), advance);
@@ -53,7 +65,7 @@ Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
     // A loss that only creeps is no reason to go on. Its level is no yardstick
     // for that, as one outlier can raise it at will.
     const double least_fall =
-        1e-6 * std::abs(course.baseline - course.curve.back()) +
+        1e-5 * std::abs(course.baseline - course.curve.back()) +
         1e-14 * std::abs(course.baseline);
     if (round == 0 ||
         course.curve.back() < course.curve[course.rounds - 1] - least_fall) {

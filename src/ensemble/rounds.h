@@ -1,6 +1,7 @@
 #ifndef COPSE_ENSEMBLE_ROUNDS_H_
 #define COPSE_ENSEMBLE_ROUNDS_H_
 
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -23,6 +24,14 @@ struct Schedule {
   size_t patience = 0;
   // Whether the lanes may run on other threads, as they may not if they call R.
   bool side_by_side = false;
+  // Stop once this long has passed since it was made.
+  double seconds = 0;
+  std::chrono::steady_clock::time_point made = std::chrono::steady_clock::now();
+
+  bool is_over() const {
+    return std::chrono::steady_clock::now() - made >
+           std::chrono::duration<double>(seconds);
+  }
 };
 
 struct Course {
@@ -32,9 +41,12 @@ struct Course {
   // validation scores after the best. Empty without validation rows.
   std::vector<double> curve;
   std::vector<std::vector<double>> best_scores;
-  // That loss before the first round.
+  // The same before the first round.
   double baseline = 0;
+  std::vector<std::vector<double>> first_scores;
 };
+
+double validation_weight(const std::vector<Lane>& lanes);
 
 Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
                   Context& context);

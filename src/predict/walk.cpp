@@ -28,13 +28,14 @@ bool worth_copying(const Table& table, size_t trees) {
 
 }  // namespace
 
-Walk::Walk(const Table& table, View<TreeView> trees)
+Walk::Walk(const Table& table, View<TreeView> trees, size_t kept_per_row)
     : table_(table),
       trees_(trees),
       copied_(worth_copying(table, trees.size())),
       most_chunk_rows_(std::min(
           kMostChunkRows,
-          divide_up(kMostChunkCells, copied_ ? table.columns.size() + 1 : 1))),
+          divide_up(kMostChunkCells,
+                    (copied_ ? table.columns.size() : 0) + kept_per_row + 1))),
       block_rows_(
           std::min(std::max(table.rows / kWantedBlocks, kLeastBlockRows),
                    most_chunk_rows_)) {}

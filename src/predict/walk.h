@@ -16,7 +16,8 @@ namespace copse {
 // not depend on the threads, so neither does a sum that runs over them.
 class Walk {
  public:
-  Walk(const Table& table, View<TreeView> trees);
+  // `kept_per_row` counts numbers that the visitor keeps, if they are many.
+  Walk(const Table& table, View<TreeView> trees, size_t kept_per_row = 0);
 
   size_t block_rows() const { return block_rows_; }
   size_t block_count() const;

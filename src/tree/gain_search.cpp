@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/random.h"
+
 namespace copse {
 namespace {
 
 constexpr double kGainRounding = 1e-7;
 // Of a node's own score. The hessians were rounded up, each by one unit.
 constexpr double kScoreRounding = 1e-10;
+// The best way to part many levels that are all noise gains 2 / pi for each.
+constexpr double kChanceGainPerLevel = 0.6366197723675814;
 
 }  // namespace
 
@@ -19,7 +23,10 @@ bool GainSplit::beats(const GainSplit& other) const {
 }
 
 void GainSearch::start_node(const BoostedTreeSettings& settings,
-                            const FixedPoint& units, Sums total, bool avx2) {
+                            const FixedPoint& units, double chance_gain,
+                            Sums total, uint64_t seed, bool avx2) {
+  chance_gain_ = chance_gain;
+  node_seed_ = seed;
   settings_ = &settings;
   units_ = units;
   total_ = total;
@@ -50,11 +57,20 @@ void GainSearch::search(const BinnedColumn& column, uint32_t number,
                         View<Sums> running, View<uint32_t> codes,
                         GainSplit& best) {
   codes_ = codes;
+  if (settings_->random_cuts) column_seed_ = Random(node_seed_, number).next();
+  double handicap = 0;
+  if (column.is_factor()) {
+    running = order_levels(running);
+    if (running.size() > 2 && !settings_->random_cuts) {
+      handicap = kChanceGainPerLevel * chance_gain_ *
+                 static_cast<double>(running.size() - 2);
+    }
+  }
   bar_ = unsplit_score_ * (1 + kScoreRounding) +
-         std::max(least_gain_, best.gain * (1 + kGainRounding));
+         std::max(least_gain_,
+                  std::max(best.gain, 0.0) * (1 + kGainRounding) + handicap);
   cut_.last = kUnlimited;
   if (column.is_factor()) {
-    running = order_by_step(running);
     try_cuts(running, {}, 0);
   } else {
     const int direction =
@@ -66,7 +82,7 @@ void GainSearch::search(const BinnedColumn& column, uint32_t number,
   }
   if (cut_.last == kUnlimited) return;
 
-  best.gain = cut_.score - unsplit_score_;
+  best.gain = cut_.score - unsplit_score_ - handicap;
   best.column = number;
   best.left = running[cut_.last] + cut_.extra;
   if (column.is_factor()) {
@@ -77,7 +93,8 @@ void GainSearch::search(const BinnedColumn& column, uint32_t number,
 }
 
 // The best set of levels is a prefix of them in order of their Newton steps.
-View<Sums> GainSearch::order_by_step(View<Sums> running) {
+// A random cut takes them in random order.
+View<Sums> GainSearch::order_levels(View<Sums> running) {
   if (keys_.size() < running.size()) {
     keys_.resize(running.size());
     ordered_.resize(running.size() + kPadding);
@@ -94,7 +111,9 @@ View<Sums> GainSearch::order_by_step(View<Sums> running) {
   for (uint64_t& key : keys) {
     const Sums sums = cell(minor_of(key));
     const double step =
-        FixedPoint::gradient(sums) / (units_.hessian(sums) + l2_);
+        settings_->random_cuts
+            ? Random(column_seed_, code_at(minor_of(key))).uniform()
+            : FixedPoint::gradient(sums) / (units_.hessian(sums) + l2_);
     key = pair_key(major_of(number_key(step)), minor_of(key));
   }
   sorter_.sort(keys);
@@ -105,7 +124,26 @@ View<Sums> GainSearch::order_by_step(View<Sums> running) {
   return {ordered_.data(), groups};
 }
 
+// Draws how many rows go left, so that the cut depends only on their order.
+void GainSearch::try_random_cut(View<Sums> running, Sums extra, int direction) {
+  const auto first_beyond = [&](size_t rows) {
+    return std::partition_point(running.begin(), running.end(), [&](Sums left) {
+      return units_.rows(left + extra) <= rows;
+    });
+  };
+  const size_t too_few = std::max(settings_->min_leaf - 1, units_.rows(extra));
+  const Sums* end = first_beyond(units_.rows(total_) - settings_->min_leaf);
+  const size_t most = end == running.begin() ? 0 : units_.rows(end[-1] + extra);
+  if (most <= too_few) return;
+  const size_t drawn = too_few + column_seed_ % (most - too_few);
+  try_cut(running, first_beyond(drawn) - running.begin(), extra, direction);
+}
+
 void GainSearch::try_cuts(View<Sums> running, Sums extra, int direction) {
+  if (settings_->random_cuts) {
+    try_random_cut(running, extra, direction);
+    return;
+  }
   screen_.total = {total_.gradient, total_.hessian_and_rows};
   screen_.extra = {extra.gradient, extra.hessian_and_rows};
   for (size_t from = 0; from < running.size();) {

@@ -31,8 +31,9 @@ class GainSearch {
   // How many cells past a histogram's end must be readable.
   static constexpr size_t kPadding = Screen::kLanes;
 
+  // `chance_gain` sets the handicap of factors, and is 0 for none.
   void start_node(const BoostedTreeSettings& settings, const FixedPoint& units,
-                  Sums total, bool avx2);
+                  double chance_gain, Sums total, uint64_t seed, bool avx2);
 
   // Replaces `best` if the column has a better split. `running` has the sums of
   // the rows up to and including each of the ascending `codes`, which end with
@@ -51,7 +52,8 @@ class GainSearch {
   uint32_t code_at(size_t place) const {
     return codes_.empty() ? static_cast<uint32_t>(place) : codes_[place];
   }
-  View<Sums> order_by_step(View<Sums> running);
+  View<Sums> order_levels(View<Sums> running);
+  void try_random_cut(View<Sums> running, Sums extra, int direction);
   void try_cuts(View<Sums> running, Sums extra, int direction);
   void try_cut(View<Sums> running, size_t last, Sums extra, int direction);
   double shrunk_gradient(Sums sums) const;
@@ -62,6 +64,9 @@ class GainSearch {
   const BoostedTreeSettings* settings_ = nullptr;
   FixedPoint units_;
   Sums total_;
+  double chance_gain_ = 0;
+  uint64_t node_seed_ = 0;
+  uint64_t column_seed_ = 0;
   bool avx2_ = false;
   Screen screen_{};
   // In fixed-point units. A score is the sum over nodes of G^2 / (H + l2).

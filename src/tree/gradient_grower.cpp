@@ -13,6 +13,11 @@ constexpr double kMostCostPerThread = 2e5;
 constexpr size_t kSplitsPerGuess = 3;
 constexpr double kMostImbalance = 1.3;
 
+// Of a node's seed. The low streams belong to the columns' searches.
+constexpr uint64_t kLeftStream = UINT64_MAX;
+constexpr uint64_t kRightStream = UINT64_MAX - 1;
+constexpr uint64_t kColumnStream = UINT64_MAX - 2;
+
 }  // namespace
 
 GradientGrower::GradientGrower(const StripedTable& table,
@@ -56,19 +61,36 @@ Sums GradientGrower::quantize(View<Derivative> derivatives,
       });
 }
 
+// The mean gain of one split that is blind to the gradients.
+double GradientGrower::chance_gain(Sums total) {
+  const View<uint32_t> rows = sample_->drawn_rows;
+  const auto squares = context_.sum_blocks<double>(
+      rows.size(), kBlockRows, [&](size_t from, size_t to) {
+        double sum = 0;
+        for (const uint32_t row : rows.slice(from, to)) {
+          const double gradient = FixedPoint::gradient(of_row_[row]);
+          sum += gradient * gradient;
+        }
+        return sum;
+      });
+  return squares / units_.hessian(total);
+}
+
 Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
-                            bool least_squares, const RoundSample& sample) {
+                            bool least_squares, const RoundSample& sample,
+                            size_t output) {
   sample_ = &sample;
   weighted_ = !weights.empty();
   const Sums total = quantize(derivatives, weights, least_squares);
-  histograms_.start_tree(units_, of_row_);
+  histograms_.start_tree(units_, of_row_,
+                         settings_.handicap_levels ? chance_gain(total) : 0);
   drawn_.assign(sample.drawn_rows);
   others_.assign(sample.other_rows);
   draft_.clear();
   states_.clear();
   candidates_.clear();
 
-  add_node(0, total);
+  add_node(0, total, Random(sample.seed, output));
   open(0, settings_.max_leaves > 1);
   histograms_.search_root(states_[0].search);
   offer(0);
@@ -83,7 +105,7 @@ Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
   return draft_;
 }
 
-void GradientGrower::add_node(uint32_t depth, Sums total) {
+void GradientGrower::add_node(uint32_t depth, Sums total, Random random) {
   Draft::Node& node = draft_.add_node();
   node.depth = depth;
   // Histograms have no case weights, but the hessians are in proportion.
@@ -92,6 +114,7 @@ void GradientGrower::add_node(uint32_t depth, Sums total) {
   Histograms::Node& search = states_.emplace_back().search;
   search.number = states_.size() - 1;
   search.total = total;
+  search.seed = random.next();
 }
 
 // Says which columns to search in a node.
@@ -102,7 +125,24 @@ void GradientGrower::open(size_t node, bool has_room) {
       rows >= settings_.min_split && rows / 2 >= settings_.min_leaf) {
     state.search.allowed =
         state.allowed.empty() ? sample_->has_column : state.allowed;
+    if (settings_.mtry < table_.columns.size()) draw_columns(state);
   }
+}
+
+// Narrows the allowed columns to `mtry`, by selection sampling.
+void GradientGrower::draw_columns(State& state) const {
+  const View<uint8_t> allowed = state.search.allowed;
+  state.drawn.assign(allowed.begin(), allowed.end());
+  auto left = static_cast<uint32_t>(
+      allowed.size() - std::count(allowed.begin(), allowed.end(), 0));
+  size_t wanted = settings_.mtry;
+  Random random(state.search.seed, kColumnStream);
+  for (uint8_t& drawn : state.drawn) {
+    if (drawn == 0) continue;
+    drawn = random.below(left--) < wanted ? 1 : 0;
+    wanted -= drawn;
+  }
+  state.search.allowed = state.drawn;
 }
 
 void GradientGrower::offer(size_t node) {
@@ -174,8 +214,10 @@ void GradientGrower::choose_batch(size_t node, size_t later_splits) {
 void GradientGrower::add_children(size_t node, bool has_room) {
   const size_t left = draft_.size();
   const Sums left_total = states_[node].search.best.left;
-  add_node(draft_[node].depth + 1, left_total);
-  add_node(draft_[node].depth + 1, states_[node].search.total - left_total);
+  const uint64_t seed = states_[node].search.seed;
+  add_node(draft_[node].depth + 1, left_total, Random(seed, kLeftStream));
+  add_node(draft_[node].depth + 1, states_[node].search.total - left_total,
+           Random(seed, kRightStream));
   drawn_.add_pair();
   others_.add_pair();
   State& state = states_[node];

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/context.h"
+#include "base/random.h"
 #include "base/span.h"
 #include "loss/loss.h"
 #include "tree/draft.h"
@@ -24,6 +25,8 @@ struct RoundSample {
   // These only follow the splits, so that their scores can be updated.
   std::vector<uint32_t> other_rows;
   std::vector<uint8_t> has_column;
+  // For what the trees draw for themselves.
+  uint64_t seed = 0;
 };
 
 // Grows the shape of a boosted tree, best split first. The values of its leaves
@@ -36,7 +39,7 @@ class GradientGrower {
   // The derivatives are weighted. Unless `least_squares` is false, the weights
   // (1 if empty) take the place of the hessians.
   Draft& grow(View<Derivative> derivatives, View<double> weights,
-              bool least_squares, const RoundSample& sample);
+              bool least_squares, const RoundSample& sample, size_t output);
 
   // The rows that reach each node of the last draft.
   const RowPartition& drawn_rows() const { return drawn_; }
@@ -51,6 +54,8 @@ class GradientGrower {
     // may follow them.
     std::vector<uint32_t> path;
     std::vector<uint8_t> allowed;
+    // The columns that it drew, if `mtry` is not all.
+    std::vector<uint8_t> drawn;
   };
 
   // For one split: each code's side, and a sparse column's codes.
@@ -61,8 +66,10 @@ class GradientGrower {
 
   Sums quantize(View<Derivative> derivatives, View<double> weights,
                 bool least_squares);
-  void add_node(uint32_t depth, Sums total);
+  double chance_gain(Sums total);
+  void add_node(uint32_t depth, Sums total, Random random);
   void open(size_t node, bool has_room);
+  void draw_columns(State& state) const;
   void offer(size_t node);
   size_t take_candidate();
   void split(size_t node, size_t later_splits);

@@ -11,6 +11,16 @@ double as_is(double response) { return response; }
 // one and this for the other, and variance is the cheaper to search.
 constexpr double kRootOfTwo = 1.4142135623730951;
 
+// The response of the row at which the running weight passes `weight`.
+double response_at(const NodeRows& node, double weight) {
+  size_t place = 0;
+  for (size_t i = 0; i + 1 < node.size(); ++i) {
+    weight -= node.weight(node.rows[i]);
+    place += weight >= 0 ? 1 : 0;
+  }
+  return node.rows[place].response;
+}
+
 }  // namespace
 
 Grower::Grower(const CodeReader& reader, const Response& response,
@@ -121,19 +131,23 @@ Tree Grower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
   leaves_.clear();
   draft_.write(tree_, [&](size_t node) {
     leaves_.push_back(bag_.node(draft_[node].from, draft_[node].to));
-    write_leaf(leaves_.back());
+    write_leaf(leaves_.back(), random);
   });
   if (tree_.values.size() == tree_.leaf_count()) tree_.entry_ends.clear();
   // The copy has no spare capacity.
   return tree_;
 }
 
-void Grower::write_leaf(const NodeRows& rows) {
+void Grower::write_leaf(const NodeRows& rows, Random& random) {
   NodeSummary summary;
   if (response_.classes == 0) {
     summary = variance_.prepare(rows, as_is);
     tree_.variances.push_back(summary.loss / summary.weight);
     tree_.values.push_back(variance_.mean());
+    if (settings_.draws_responses) {
+      tree_.draws.push_back(
+          response_at(rows, random.uniform() * summary.weight));
+    }
   } else {
     summary = gini_.count(rows);
     for (size_t k = 0; k < gini_.width(); ++k) {

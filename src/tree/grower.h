@@ -49,7 +49,7 @@ class Grower {
   template <class Use>
   void with_criterion(const NodeRows& rows, Use use);
   uint32_t take_candidate();
-  void write_leaf(const NodeRows& rows);
+  void write_leaf(const NodeRows& rows, Random& random);
 
   const Response& response_;
   const TreeSettings& settings_;

@@ -24,7 +24,9 @@ Histograms::Histograms(const StripedTable& table, const RowPartition& rows,
       context_(context),
       workers_(context.threads()) {}
 
-void Histograms::start_tree(const FixedPoint& units, View<Sums> of_row) {
+void Histograms::start_tree(const FixedPoint& units, View<Sums> of_row,
+                            double chance_gain) {
+  chance_gain_ = chance_gain;
   units_ = units;
   of_row_ = of_row;
 }
@@ -119,8 +121,8 @@ void Histograms::start_search(size_t s, const Node& node,
     worker.marks.reserve(cells);
     worker.running.resize(cells + GainSearch::kPadding);
   }
-  worker.searches[node.side()].start_node(settings_, units_, node.total,
-                                          context_.avx2());
+  worker.searches[node.side()].start_node(
+      settings_, units_, chance_gain_, node.total, node.seed, context_.avx2());
 }
 
 void Histograms::search_column(const Stripe::Member& member, const Node& node,

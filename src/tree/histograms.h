@@ -26,6 +26,8 @@ class Histograms {
     // Its number in the partition of the rows.
     size_t number = 0;
     Sums total;
+    // It follows from the path to the node, not from the order of growth.
+    uint64_t seed = 0;
     // Which columns to search. Empty if the node is not to be split.
     View<uint8_t> allowed;
     GainSplit best;
@@ -42,7 +44,8 @@ class Histograms {
   Histograms(const StripedTable& table, const RowPartition& rows,
              const BoostedTreeSettings& settings, Context& context);
 
-  void start_tree(const FixedPoint& units, View<Sums> of_row);
+  void start_tree(const FixedPoint& units, View<Sums> of_row,
+                  double chance_gain);
   void search_root(Node& root);
 
   // Gives siblings their room, and decides whether the larger one's histogram
@@ -87,6 +90,7 @@ class Histograms {
   Context& context_;
   FixedPoint units_;
   View<Sums> of_row_;
+  double chance_gain_ = 0;
 
   std::vector<Worker> workers_;
   std::vector<Cells> unused_;

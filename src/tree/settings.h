@@ -27,6 +27,8 @@ struct TreeSettings {
   // Whether a factor competes with other columns on its gain less what its many
   // levels would gain by chance.
   bool handicap_levels = false;
+  // Whether each leaf of a regression keeps one of its responses.
+  bool draws_responses = false;
   // The impurity that a leaf must remove from the whole tree to be kept.
   double prune = 0;
 };
@@ -38,6 +40,10 @@ struct BoostedTreeSettings {
   size_t min_split = 2;
   size_t min_leaf = 1;
   size_t max_bins = 255;
+  // As in TreeSettings, though columns are always drawn at random.
+  size_t mtry = kUnlimited;
+  bool random_cuts = false;
+  bool handicap_levels = false;
   double l1 = 0;
   double l2 = 0;
   double min_gain = 0;

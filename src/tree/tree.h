@@ -24,10 +24,12 @@ struct TreeArrays {
   Array<int32_t> level_sets;
 
   // For each leaf: its training rows, their weight and, in regression, their
-  // variance.
+  // variance. A regression forest also has the response of one, drawn by
+  // weight.
   Array<int32_t> rows;
   Array<double> weights;
   Array<double> variances;
+  Array<double> draws;
 
   // A leaf has entries, each adding a value to one output, such as a class's
   // probability. `entry_ends` is empty if every leaf has one entry, and
@@ -41,7 +43,7 @@ struct TreeArrays {
   int32_t root() const { return split_count() > 0 ? 0 : ~0; }
 };
 
-constexpr size_t kTreeArrayCount = 9;
+constexpr size_t kTreeArrayCount = 10;
 
 // Calls visit(name, array of each tree) for every array, in the saved order.
 template <class Visit, class... Trees>
@@ -52,6 +54,7 @@ void for_each_array(Visit visit, Trees&... trees) {
   visit("rows", trees.rows...);
   visit("weights", trees.weights...);
   visit("variances", trees.variances...);
+  visit("draws", trees.draws...);
   visit("entry_ends", trees.entry_ends...);
   visit("outputs", trees.outputs...);
   visit("values", trees.values...);

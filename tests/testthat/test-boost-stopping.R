@@ -27,7 +27,7 @@ test_that("a share is held out by class, and the rest is learnt from", {
   boost <- function(...) {
     gradient_boost(Species ~ ., min_leaf = 5, learning_rate = 0.1, ...)
   }
-  model <- boost(iris, validation = 0.2, seed = 1)
+  model <- boost(iris, rounds = 500, validation = 0.2, seed = 1)
   held <- !is.na(predict(model))
   expect_true(all(table(iris$Species[held]) == 10))
   alone <- boost(iris[!held, ], rounds = length(members(model)))
@@ -49,7 +49,7 @@ test_that("with folds, the model is the mean of the folds' models", {
         learner = base, learning_rate = 0.3, min_leaf = if (is.null(base)) 5
       )
     }
-    model <- boost(train, folds = labels, patience = 3)
+    model <- boost(train, rounds = 500, folds = labels, patience = 3)
     links <- vapply(1:3, function(k) {
       alone <- boost(train[labels != k, ], rounds = length(members(model)))
       predict(alone, train, type = "link")
@@ -105,7 +105,7 @@ test_that("folds in time choose the rounds of one model on all rows", {
   rows <- data.frame(time = 1:300)
   rows$y <- rows$time / 30 + scatter(1:300, 2)
   boost <- function(...) gradient_boost(y ~ ., rows, learning_rate = 0.2, ...)
-  model <- boost(folds = forward_folds(rows$time, 4))
+  model <- boost(rounds = 500, folds = forward_folds(rows$time, 4))
   whole <- boost(rounds = length(members(model)))
   expect_equal(predict(model, rows), predict(whole, rows))
 })

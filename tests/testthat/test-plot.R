@@ -212,3 +212,13 @@ test_that("bad arguments are named", {
   expect_error(record(plot(fit, 2)), "no name")
   expect_error(record(plot(importance(fit), top = 0)), "`top` must be")
 })
+
+test_that("an adjusted model plots its reliability, or its costs", {
+  fit <- calibrate_probabilities(random_forest(vs ~ ., mtcars, seed = 1))
+  expect_true("After calibration" %in% record(plot(fit))$text$label)
+  fit <- set_threshold(fit, costs = c(false_positive = 1, false_negative = 3))
+  expect_true(all(
+    c("Mean cost of a row", "Threshold for \"1\"") %in%
+      record(plot(fit))$text$label
+  ))
+})

@@ -27,8 +27,16 @@ print_results <- function(results) {
   print(rounded(results), row.names = FALSE)
 }
 
-# The benchmarks vignette reads these files.
+# The benchmarks vignette reads these files. Cases that were not run again stay.
 save_results <- function(results, name, conditions) {
+  path <- file.path("vignettes", "results", paste0(name, ".csv"))
+  keys <- intersect(c("family", "workload", "table"), names(results))
+  if (file.exists(path) && any(c("workload", "table") %in% keys)) {
+    case <- function(rows) do.call(paste, rows[keys])
+    earlier <- utils::read.csv(path, comment.char = "#")
+    results <- rbind(earlier[!case(earlier) %in% case(results), ], results)
+    results <- results[order(match(case(results), case(earlier))), ]
+  }
   writeLines(
     c(
       paste("#", conditions),
@@ -37,6 +45,6 @@ save_results <- function(results, name, conditions) {
         row.names = FALSE, quote = FALSE
       ))
     ),
-    file.path("vignettes", "results", paste0(name, ".csv"))
+    path
   )
 }

@@ -1,0 +1,123 @@
+# Maps from a model's class probabilities to better ones. Each method has a
+# `title`, `fit(scores, y, weights)` that returns a list of numeric vectors, and
+# `apply(map, scores)`.
+
+# A forest gives exact zeros, whose logarithms would outweigh all other rows.
+least_probability <- function(scores) {
+  max(min(scores[scores > 0], 1 - scores[scores < 1]) / 2, 1e-15)
+}
+
+# Platt's targets stop short of 0 and 1 by as much as the counts leave open.
+cautious_targets <- function(hit, weights) {
+  hits <- sum(weights[hit])
+  ifelse(hit, (hits + 1) / (hits + 2), 1 / (sum(weights) - hits + 2))
+}
+
+# A method that maps each class against the rest, given the same two functions
+# for one column of probabilities. Of two classes, the first follows.
+class_by_class <- function(title, fit, apply) {
+  list(
+    title = title,
+    fit = function(scores, y, weights) {
+      lapply(kept_outputs(ncol(scores)), function(k) {
+        fit(scores[, k], cautious_targets(y == k, weights), weights)
+      })
+    },
+    apply = function(map, scores) {
+      kept <- kept_outputs(ncol(scores))
+      for (i in seq_along(kept)) {
+        scores[, kept[i]] <- apply(map[[i]], scores[, kept[i]])
+      }
+      if (length(kept) == 1) scores[, 1] <- 1 - scores[, 2]
+      scores / rowSums(scores)
+    }
+  )
+}
+
+bounded_logit <- function(p, least) {
+  stats::qlogis(pmin(pmax(p, least), 1 - least))
+}
+
+fit_sigmoid <- function(p, targets, weights) {
+  least <- least_probability(p)
+  line <- stats::glm.fit(
+    cbind(1, bounded_logit(p, least)), targets, weights,
+    family = stats::quasibinomial(), control = list(maxit = 100)
+  )$coefficients
+  # A falling line would turn the model's ranking upside down, on noise.
+  if (!isTRUE(line[2] > 0)) {
+    line <- c(stats::qlogis(stats::weighted.mean(targets, weights)), 0)
+  }
+  c(line, least)
+}
+
+apply_sigmoid <- function(map, p) {
+  stats::plogis(map[1] + map[2] * bounded_logit(p, map[3]))
+}
+
+# Pools neighbours that are out of order, all at once, until none are. Returns a
+# matrix of the probabilities at each pool's ends, and the pool's mean.
+fit_isotonic <- function(p, targets, weights) {
+  knots <- sort(unique(p))
+  sums <- rowsum(cbind(weights * targets, weights), match(p, knots))
+  firsts <- seq_along(knots)
+  repeat {
+    rises <- c(TRUE, diff(sums[, 1] / sums[, 2]) > 0)
+    if (all(rises)) break
+    sums <- rowsum(sums, cumsum(rises))
+    firsts <- firsts[rises]
+  }
+  ends <- unique(c(rbind(firsts, c(firsts[-1] - 1, length(knots)))))
+  unname(cbind(knots[ends], (sums[, 1] / sums[, 2])[findInterval(ends, firsts)]))
+}
+
+apply_isotonic <- function(map, p) {
+  if (nrow(map) == 1) {
+    return(0 * p + map[1, 2])
+  }
+  stats::approx(map[, 1], map[, 2], p, rule = 2)$y
+}
+
+fit_temperature <- function(scores, y, weights) {
+  least <- least_probability(scores)
+  truth <- cbind(seq_along(y), y)
+  # As Platt's targets do, one row's worth of doubt keeps it from reaching 0.
+  loss <- function(log_temperature) {
+    logs <- log(apply_temperature(list(exp(log_temperature), least), scores))
+    -sum(weights * logs[truth]) - mean(logs)
+  }
+  list(exp(stats::optimize(loss, log(c(0.1, 100)), tol = 1e-7)$minimum), least)
+}
+
+apply_temperature <- function(map, scores) {
+  softmax(log(pmax(scores, map[[2]])) / map[[1]])
+}
+
+calibration_methods <- list(
+  platt = class_by_class("Platt scaling", fit_sigmoid, apply_sigmoid),
+  isotonic = class_by_class("isotonic regression", fit_isotonic, apply_isotonic),
+  temperature = list(
+    title = "temperature scaling",
+    fit = fit_temperature, apply = apply_temperature
+  )
+)
+
+calibrated <- function(scores, model) {
+  calibration <- model[["calibration"]]
+  if (is.null(calibration)) {
+    return(scores)
+  }
+  calibration_methods[[calibration$method]]$apply(calibration$map, scores)
+}
+
+is_sound_calibration <- function(calibration, model) {
+  if (!has_fields(calibration, method = "character", map = "list")) {
+    return(is.null(calibration))
+  }
+  parts <- length(kept_outputs(output_count(model$response)))
+  if (identical(calibration$method, "temperature")) parts <- 2
+  rlang::is_string(calibration$method, names(calibration_methods)) &&
+    length(calibration$map) == parts &&
+    all(vapply(calibration$map, function(x) is.double(x) && !anyNA(x), NA)) &&
+    identical(dim(calibration$before), dim(model$held_out$scores))
+}

@@ -1,0 +1,102 @@
+#' The best model in the time allowed
+#'
+#' Fits one learner after another from a varied portfolio, most promising first,
+#' and blends them as [stacking()] does. It prints a leaderboard.
+#'
+#' The portfolio has [gradient_boost()] at its defaults and in other shapes,
+#' [random_forest()], [extra_trees()], [linear_model()] and
+#' [nearest_neighbors()]. The last two are left out of tables that are too large
+#' for them, or that they refuse. All are judged on the same rows: the folds, or
+#' for a large table the share, that `gradient_boost()` would hold out. The
+#' boosters also stop on those rows, so the scores are slightly optimistic.
+#' Learners with no weight in the blend are not kept.
+#'
+#' @section Time:
+#' When time runs out, a booster keeps its best round so far and any other
+#' learner is dropped. The result then depends on the machine's speed. If the
+#' portfolio is done sooner, the call returns sooner and the `seed` fixes the
+#' result. The model prints which happened. It overruns a limit that is too
+#' short to read the data and boost one round.
+#'
+#' @inheritParams cart
+#' @param time_limit A positive number of seconds, or `Inf`.
+#' @param metric A string that names a [metric][copse-metrics], by which the
+#'   leaderboard is ranked. The default is `"brier"` or `"rmse"`. The blend
+#'   minimizes `"log_loss"` or `"mae"` if that is the metric. For the others it
+#'   minimizes the Brier score or squared error, which is steadier than counts
+#'   and ranks are. For `"f1"` and `"balanced_accuracy"`, go on to
+#'   [set_threshold()].
+#' @return A model of class `copse_auto_ensemble`, which is a [stacking()] model,
+#'   or, without data, a learner. Its element `leaderboard` is a data frame with
+#'   the held-out score and the weight of every learner that was fitted.
+#' @examples
+#' fit <- auto_ensemble(mpg ~ ., mtcars, time_limit = 2, seed = 1)
+#' fit
+#' predict(fit, head(mtcars), interval = "prediction", level = 0.9)
+#' @export
+auto_ensemble <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
+                          time_limit = 60, metric = NULL, weights = NULL,
+                          class_weights = NULL, groups = NULL, task = NULL,
+                          seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  learner <- new_learner("auto_ensemble", "Automatic ensemble", environment())
+  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+}
+
+#' @export
+check_settings.copse_auto_ensemble_learner <- function(learner) {
+  limit <- learner$settings$time_limit
+  if (!is_number(limit) || limit <= 0) {
+    stop_argument("time_limit", "a positive number of seconds", limit)
+  }
+  check_choice(
+    learner$settings$metric, "metric", unlist(lapply(metrics, names)),
+    optional = TRUE
+  )
+}
+
+#' @export
+train.copse_auto_ensemble_learner <- function(learner, set, run) {
+  limit <- learner$settings$time_limit
+  # The rest is for blending.
+  deadline <- (set$started %||% clock()) + 0.96 * limit
+  metric <- learner$settings$metric %||%
+    if (is_classification(set$response)) "brier" else "rmse"
+  chosen <- as_metrics(metric, set$response$task)
+  learners <- portfolio(set, metric)
+  if (unit_count(set) == 1) {
+    return(train(stacking(learners = learners[1:2]), set, run))
+  }
+  set$folds <- stopping_folds(list(), set)
+  fitted <- fit_portfolio(learners, set, deadline, run)
+  scores <- lapply(fitted$entrants, `[[`, "scores")
+  settings <- list(passthrough = FALSE, metric = metric)
+  weights <- train_final(settings, scores, set, "", run)$member_weights
+  held_out <- if (set$hold_out) {
+    folds <- folds_that_fit(5, set, set$seed)
+    cross_fit_final(settings, NULL, scores, folds, set, run["threads"])
+  }
+  kept <- weights > 0
+  model <- new_stack(
+    learner, set, lapply(fitted$entrants[kept], `[[`, "model"), scores[kept],
+    list(member_weights = weights[kept]), held_out, length(set$folds), run
+  )
+  if (set$hold_out) scores <- c(list("(the blend)" = held_out), scores)
+  model$leaderboard <- leaderboard(scores, weights, chosen, set)
+  model$portfolio <- list(size = length(learners), in_time = fitted$in_time)
+  class(model) <- c("copse_auto_ensemble", class(model))
+  model
+}
+
+leaderboard <- function(scores, weights, metric, set) {
+  values <- vapply(scores, function(one) {
+    apply_metrics(metric, new_judged(one, set$y, set$weights, set$response))
+  }, 0)
+  ranks <- order(if (higher_is_better(names(metric))) -values else values)
+  columns <- list(names(scores), values, weights[names(scores)])
+  names(columns) <- c("learner", names(metric), "weight")
+  new_result(
+    lapply(columns, function(column) unname(column[ranks])), "copse_members",
+    measure = "Leaderboard, scored on held-out rows"
+  )
+}

@@ -1,0 +1,104 @@
+# Intervals, class sets and quantiles from errors on held-out rows.
+
+# Rows that a model did not learn from: those given, or else those that it held
+# out. Returns their `scores`, `y` and `weights` and, if given, their `table`.
+unlearnt_rows <- function(model, rows, argument, run,
+                          weights = rlang::quo(NULL)) {
+  if (is.null(rows)) {
+    if (is.null(model$held_out)) stop_no_unlearnt_rows(argument)
+    judge_held_out(model) # It checks their classes.
+    return(model$held_out)
+  }
+  if (!rlang::is_bare_list(rows)) rows <- list(x = rows)
+  set <- evaluation_set(
+    model, rows[["x"]], rows[["y"]], weights, run,
+    stored = TRUE, argument = argument
+  )
+  if (set$basis == flattering_basis) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "`%s` has the training rows, on which the model errs too little.",
+        argument
+      ),
+      "Give rows that were left out of the fit."
+    )
+  }
+  set$scores <- stored_or_new_scores(model, set, run)
+  set
+}
+
+stop_no_unlearnt_rows <- function(argument) {
+  stop_copse(
+    "no_held_out",
+    sprintf("`%s` is needed: the model has no held-out predictions.", argument),
+    "Give rows that were left out of the fit, with their response."
+  )
+}
+
+spread_of <- function(model, calibration, run) {
+  rows <- unlearnt_rows(model, calibration, "calibration", run)
+  if (is.null(calibration)) {
+    return(check_spread(rows$spread))
+  }
+  fit_spread(rows, rows$scores, 1L, run)
+}
+
+# The least of `values` that one more like them stays within, with chance
+# `level`. The new one counts as a row of mean weight that is above them all.
+conformal_bound <- function(values, weights, level, argument = "level") {
+  sorted <- order(values)
+  reached <- cumsum((weights %||% rep(1, length(values)))[sorted])
+  place <- match(TRUE, reached >= level * (length(values) + 1) - 1e-7)
+  if (is.na(place)) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "This `%s` needs at least %s, and there are %s.", argument,
+        count_of(ceiling(level / (1 - level) - 1e-7), "held-out row"),
+        format_count(length(values))
+      ),
+      "Ask for less, or give more rows as `calibration`."
+    )
+  }
+  values[sorted[place]]
+}
+
+# The prediction plus each of the `multiples` of the spread's scale, as columns.
+around_prediction <- function(model, table, spread, multiples, run) {
+  prediction <- predict_scores(model, table, run)[, 1]
+  scale <- spread_scale(spread, table, prediction, run)
+  values <- prediction + outer(scale, multiples)
+  has_log_link <- isTRUE(model[["loss"]]$name %in% log_link_losses)
+  if (has_log_link) pmax(values, 0) else values
+}
+
+predict_interval <- function(model, table, level, calibration, run) {
+  spread <- spread_of(model, calibration, run)
+  reach <- conformal_bound(abs(spread$misses), spread$weights, level)
+  multiples <- c(fit = 0, lwr = -reach, upr = reach)
+  around_prediction(model, table, spread, multiples, run)
+}
+
+conformal_quantiles <- function(model, table, quantiles, calibration, run) {
+  spread <- spread_of(model, calibration, run)
+  multiples <- vapply(quantiles, function(share) {
+    side <- if (share < 0.5) -1 else 1
+    side * conformal_bound(
+      side * spread$misses, spread$weights, max(share, 1 - share), "quantiles"
+    )
+  }, 0)
+  values <- around_prediction(model, table, spread, multiples, run)
+  name_quantiles(values, quantiles)
+}
+
+predict_sets <- function(model, table, level, calibration, run) {
+  rows <- unlearnt_rows(model, calibration, "calibration", run)
+  judged <- new_judged(rows$scores, rows$y, rows$weights, model$response)
+  of_truth <- judged$scores[cbind(seq_along(judged$y), judged$y)]
+  least <- -conformal_bound(-of_truth, judged$weights, level)
+  scores <- predict_scores(model, table, run)
+  sets <- scores >= least
+  sets[cbind(seq_len(table$rows), best_guess(scores, model$response))] <- TRUE
+  name_classes(sets, model$response)
+}

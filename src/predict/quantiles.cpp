@@ -1,0 +1,47 @@
+#include "predict/quantiles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "predict/walk.h"
+
+namespace copse {
+namespace {
+
+// The first place at which sorted values make up the share.
+size_t place_of(double share, size_t count) {
+  constexpr double kRounding = 1e-9;
+  const double rank = std::ceil(share * static_cast<double>(count) - kRounding);
+  return std::clamp<size_t>(static_cast<size_t>(rank), 1, count) - 1;
+}
+
+}  // namespace
+
+void quantiles_of_draws(View<TreeView> trees, const Table& table,
+                        View<double> shares, Span<double> quantiles,
+                        Context& context) {
+  const size_t count = trees.size();
+  Walk(table, trees, count).run(context, [&](Walker& walker) {
+    std::vector<double> draws(walker.rows() * count);
+    for (size_t t = 0; t < count; ++t) {
+      const View<double> of_leaf = trees[t].draws;
+      for (const Place place : walker.land(t, {})) {
+        require_intact(
+            place.leaf() < of_leaf.size() && !std::isnan(of_leaf[place.leaf()]),
+            "a leaf lacks its drawn response");
+        draws[place.row * count + t] = of_leaf[place.leaf()];
+      }
+    }
+    for (size_t row = 0; row < walker.rows(); ++row) {
+      double* own = &draws[row * count];
+      for (size_t k = 0; k < shares.size(); ++k) {
+        double* wanted = own + place_of(shares[k], count);
+        std::nth_element(own, wanted, own + count);
+        quantiles[k * table.rows + walker.first_row() + row] = *wanted;
+      }
+    }
+  });
+}
+
+}  // namespace copse

@@ -1,0 +1,32 @@
+# Five-fold loss and seconds on the suite with nothing set, against CatBoost in
+# the same run and against the saved losses of the other peers. In regression,
+# also the coverage of 90% intervals.
+
+packages <- c("catboost", "titanic", "mlbench", "modeldata", "kernlab")
+
+models <- list(
+  booster = copse::gradient_boost, forest = copse::random_forest,
+  auto = function(...) copse::auto_ensemble(..., time_limit = 20)
+)
+
+run <- function(settings) {
+  saved <- utils::read.csv("tools/bench/suite-peers.csv")
+  do.call(rbind, lapply(settings$tables, function(table) {
+    message("Running ", table)
+    data <- suite[[table]]()
+    fits <- lapply(models, function(model) function(d) peer_copse(d, model))
+    measures <- vapply(
+      c(fits, catboost = peer_catboost), cross_validated, numeric(3), data
+    )
+    others <- saved[saved$table == table & saved$peer != "catboost", ]
+    cbind(table, rbind(by_contender(measures), data.frame(
+      contender = others$peer, loss = others$loss, seconds = NA, coverage = NA
+    )))
+  }))
+}
+
+summarize <- function(results) {
+  source("vignettes/results/speedups.R", local = TRUE)
+  source("vignettes/results/accuracy.R", local = TRUE)
+  print_results(with_geometric_mean(accuracy_ratios(results)))
+}
