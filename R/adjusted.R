@@ -1,7 +1,8 @@
 # A classifier whose probabilities or threshold were set after the fit. It has
 # the class `copse_adjusted` before its own, and one or both of:
 #
-#   calibration         the `method`, its `map`, and the held-out scores `before`
+#   calibration         the `method`, its `map` for the `classes` that occur,
+#                       and the held-out scores `before`
 #   response$threshold  the `positive` class and its `cut` (see best_guess())
 
 as_adjusted <- function(model) {
@@ -13,7 +14,7 @@ as_adjusted <- function(model) {
 unadjusted <- function(model) {
   before <- model[["calibration"]]$before
   if (!is.null(before)) model$held_out$scores <- before
-  model[c("calibration", "reliability", "thresholds")] <- NULL
+  model[c("calibration", "reliability", "threshold_curve")] <- NULL
   model$response$threshold <- NULL
   class(model) <- setdiff(class(model), "copse_adjusted")
   model
@@ -34,25 +35,27 @@ rows_to_adjust_on <- function(model, data, y, weights, threads, verb,
       "response", paste(verb, "needs held-out rows of at least two classes.")
     )
   }
+  judged$training_rows <- rows$training_rows[judged$rows]
   judged$basis <- rows$basis %||% sprintf("on %s predictions", rows$kind)
   judged
 }
 
 #' @export
 predict_scores.copse_adjusted <- function(model, table, run, members = NULL) {
-  calibrated(predict_scores(unadjusted(model), table, run, members), model)
+  scores <- predict_scores(unadjusted(model), table, run, members)
+  calibrated(scores, model[["calibration"]])
 }
 
 #' @export
 predict_stages.copse_adjusted <- function(model, table, run, counts) {
   stages <- predict_stages(unadjusted(model), table, run, counts)
-  lapply(stages, calibrated, model)
+  lapply(stages, calibrated, model[["calibration"]])
 }
 
 #' @export
 held_out_scorer.copse_adjusted <- function(model, training_rows, run) {
   scorer <- held_out_scorer(unadjusted(model), training_rows, run)
-  function(table) calibrated(scorer(table), model)
+  function(table) calibrated(scorer(table), model[["calibration"]])
 }
 
 #' @export
@@ -78,11 +81,14 @@ describe_adjustments <- function(model) {
       )
     },
     Threshold = if (!is.null(threshold)) {
-      sprintf(
-        "%s if its probability is at least %s, %s",
-        quote_text(model$response$classes[threshold$positive]),
-        format(threshold$cut, digits = 3), threshold$basis
-      )
+      class <- quote_text(model$response$classes[threshold$positive])
+      rule <- if (threshold$cut > 1) {
+        paste("never", class)
+      } else {
+        cut <- format(threshold$cut, digits = 3)
+        paste(class, "if its probability is at least", cut)
+      }
+      paste0(rule, ", ", threshold$basis)
     }
   )
 }

@@ -2,7 +2,8 @@
 # table, so with `rounds = NULL` it boosts a few, and weighs them by their
 # held-out loss (see src/ensemble/shapes.h).
 
-# A list of shapes, each a list of settings. What the user set is in them all.
+# A list of shapes, each a list of settings. They share their learning rate, and
+# whatever the user set.
 choose_shapes <- function(settings, set, outline, stopping) {
   plain <- list(learning_rate = 0.1, sample_fraction = 1, feature_fraction = 1)
   chooses <- is.null(settings$rounds) && is.null(settings$learner) &&

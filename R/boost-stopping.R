@@ -97,6 +97,15 @@ outputs_seen <- function(y, outline, outputs) {
   }
 }
 
+# The share that a long table holds out in place of folds, if that has enough
+# rows beside those of the commonest class.
+usual_share <- function(set) {
+  rows <- length(set$y)
+  share <- min(0.1, 25000 / rows)
+  commonest <- if (is_classification(set$response)) max(tabulate(set$y)) else 0
+  if (rows > 20000 && share * (rows - commonest) >= 100) share
+}
+
 # A small table cannot spare a fifth of its rows, and is quick to fit.
 usual_fold_count <- function(set) if (length(set$y) <= 500) 10 else 5
 
@@ -105,9 +114,8 @@ stopping_folds <- function(settings, set) {
     return(NULL)
   }
   seed <- core_derive_seed(set$seed, 0)
-  rows <- length(set$y)
   share <- settings$validation %||%
-    if (is.null(settings$folds) && rows > 20000) min(0.1, 25000 / rows)
+    if (is.null(settings$folds)) usual_share(set)
   if (!is.null(share)) {
     return(list(share_fold(share, set, seed)))
   }
@@ -160,5 +168,6 @@ with_stopping <- function(model, set, stopping, result, most_rounds, run) {
     scores
   }, result$best_scores[of_folds], stopping$lanes[of_folds])
   kind <- if (length(scores) == 1) "held-out" else "out-of-fold"
-  with_held_out(model, set, kind, gather_folds(scores, stopping$folds, set), run)
+  scores <- gather_folds(scores, stopping$folds, set)
+  with_held_out(model, set, kind, scores, run)
 }

@@ -20,7 +20,8 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
       lane$training$seed <- core_derive_seed(set$seed, number)
       boosting_lane(lane, own, outline, earlier, run)
     })
-    list(settings = resolve_boosted_trees(own, set, outline$loss), lanes = lanes)
+    resolved <- resolve_boosted_trees(own, set, outline$loss)
+    list(settings = resolved, lanes = lanes)
   })
   shares <- stopping$shares
   most_rounds <- settings$rounds %||%
@@ -28,7 +29,8 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
   finish <- function(result, run) {
     starts <- do.call(cbind, result$starts)
     weights <- result$shape_weights
-    active <- outer(seq_len(result$rounds), result$shape_rounds[weights > 0], `<=`)
+    lasts <- result$shape_rounds[weights > 0]
+    active <- outer(seq_len(result$rounds), lasts, `<=`)
     parts <- c(outline[c("loss", "present")], list(
       start = earlier$start %||% rowSums(starts * shares), reading = "as_is",
       round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),

@@ -4,7 +4,7 @@
 
 # A forest gives exact zeros, whose logarithms would outweigh all other rows.
 least_probability <- function(scores) {
-  max(min(scores[scores > 0], 1 - scores[scores < 1]) / 2, 1e-15)
+  max(min(scores[scores > 0], 1 - scores[scores < 1], 0.02) / 2, 1e-15)
 }
 
 # Platt's targets stop short of 0 and 1 by as much as the counts leave open.
@@ -68,7 +68,8 @@ fit_isotonic <- function(p, targets, weights) {
     firsts <- firsts[rises]
   }
   ends <- unique(c(rbind(firsts, c(firsts[-1] - 1, length(knots)))))
-  unname(cbind(knots[ends], (sums[, 1] / sums[, 2])[findInterval(ends, firsts)]))
+  means <- sums[, 1] / sums[, 2]
+  unname(cbind(knots[ends], means[findInterval(ends, firsts)]))
 }
 
 apply_isotonic <- function(map, p) {
@@ -95,29 +96,46 @@ apply_temperature <- function(map, scores) {
 
 calibration_methods <- list(
   platt = class_by_class("Platt scaling", fit_sigmoid, apply_sigmoid),
-  isotonic = class_by_class("isotonic regression", fit_isotonic, apply_isotonic),
+  isotonic =
+    class_by_class("isotonic regression", fit_isotonic, apply_isotonic),
   temperature = list(
     title = "temperature scaling",
     fit = fit_temperature, apply = apply_temperature
   )
 )
 
-calibrated <- function(scores, model) {
-  calibration <- model[["calibration"]]
+# From the `rows` of a judged list. An unused level keeps its probability of 0.
+fit_calibration <- function(method, judged, rows = TRUE) {
+  classes <- sort(union(judged$y, which(colSums(judged$scores) > 0)))
+  map <- calibration_methods[[method]]$fit(
+    judged$scores[rows, classes, drop = FALSE], match(judged$y[rows], classes),
+    judged$weights[rows]
+  )
+  list(method = method, classes = classes, map = map)
+}
+
+# `calibration` may be NULL.
+calibrated <- function(scores, calibration) {
   if (is.null(calibration)) {
     return(scores)
   }
-  calibration_methods[[calibration$method]]$apply(calibration$map, scores)
+  classes <- calibration$classes
+  scores[, -classes] <- 0
+  scores[, classes] <- calibration_methods[[calibration$method]]$apply(
+    calibration$map, scores[, classes, drop = FALSE]
+  )
+  scores
 }
 
 is_sound_calibration <- function(calibration, model) {
   if (!has_fields(calibration, method = "character", map = "list")) {
     return(is.null(calibration))
   }
-  parts <- length(kept_outputs(output_count(model$response)))
+  parts <- length(kept_outputs(length(calibration$classes)))
   if (identical(calibration$method, "temperature")) parts <- 2
   rlang::is_string(calibration$method, names(calibration_methods)) &&
-    length(calibration$map) == parts &&
+    length(calibration$map) == parts && is.integer(calibration$classes) &&
+    all(calibration$classes %in% seq_along(model$response$classes)) &&
     all(vapply(calibration$map, function(x) is.double(x) && !anyNA(x), NA)) &&
     identical(dim(calibration$before), dim(model$held_out$scores))
 }

@@ -38,8 +38,9 @@ read_rows <- function(model, data, y, weights, run, argument,
 # Returns the encoded `table` and `y`, the `weights`, and `training_rows`: each
 # row's number in training (NA for a new row), or NULL if held-out predictions
 # are not to be used. `basis` says which, for the user, and `notable` whether
-# that is more than "on the rows given". Unless the `stored` predictions will
-# do, a model must have bags to make held-out ones afresh.
+# that is more than "on the rows given". It `flatters` if it has training rows
+# that cannot be held out. Unless the `stored` predictions will do, a model must
+# have bags to make held-out ones afresh.
 evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
                            argument = "data") {
   set <- read_rows(model, data, y, weights, run, argument)
@@ -49,7 +50,7 @@ evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
   set <- with_training_values(set, model, set$weights)
   if (!stored && !is.null(set$training_rows) && is.null(model[["plan"]])) {
     set$training_rows <- NULL
-    set$basis <- flattering_basis
+    set[c("basis", "flatters")] <- list(flattering_basis, TRUE)
   }
   set
 }
@@ -79,7 +80,8 @@ stop_no_response <- function(response, argument = "data") {
   stop_copse(
     "missing_column",
     if (in_data) {
-      sprintf("`%s` lacks the response %s.", argument, quote_name(response$name))
+      name <- quote_name(response$name)
+      sprintf("`%s` lacks the response %s.", argument, name)
     } else if (response$name != "y") {
       sprintf("%s depends on other rows.", quote_name(response$name))
     } else {
@@ -119,7 +121,10 @@ recognize_rows <- function(model, set, run) {
   given <- sprintf("on the %s given", count_of(length(prints), "row"))
   if (is.null(held_out)) {
     seen <- learnt_from(model, set$table, prints, run)
-    return(list(notable = seen, basis = if (seen) flattering_basis else given))
+    return(list(
+      notable = seen, flatters = seen,
+      basis = if (seen) flattering_basis else given
+    ))
   }
   known <- complex(
     real = held_out$fingerprints,
@@ -147,7 +152,7 @@ recognize_rows <- function(model, set, run) {
       given, format_count(found)
     )
   }
-  list(basis = given, notable = found > 0)
+  list(basis = given, notable = found > 0, flatters = found > 0)
 }
 
 # How many `rows` matched, or 0 if as many new rows might have. A new row equals

@@ -174,7 +174,8 @@ best_guess <- function(scores, response) {
   threshold <- response$threshold
   if (!is.null(threshold)) {
     positive <- threshold$positive
-    return(c(3L - positive, positive)[(scores[, positive] >= threshold$cut) + 1])
+    reached <- scores[, positive] >= threshold$cut
+    return(c(3L - positive, positive)[reached + 1])
   }
   if (is_classification(response)) max.col(scores, "first") else scores[, 1]
 }

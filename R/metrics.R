@@ -109,7 +109,7 @@ area_under_roc <- function(chance, positive, weights) {
   sum(tied[, 1] * outranked) / prod(colSums(tied))
 }
 
-# Leaves out the rows that have no prediction or no weight.
+# Keeps only the `rows` that have a prediction and a weight.
 new_judged <- function(scores, y, weights, response, positive = NULL) {
   rows <- which(!is.na(scores[, 1]) & (weights %||% 1) > 0)
   scores <- scores[rows, , drop = FALSE]
@@ -117,13 +117,15 @@ new_judged <- function(scores, y, weights, response, positive = NULL) {
   list(
     y = y[rows], scores = scores, guess = best_guess(scores, response),
     weights = relative %||% rep(1, length(rows)), weighted = !is.null(relative),
-    response = response, positive = positive_class(response, positive)
+    response = response, positive = positive_class(response, positive),
+    rows = rows
   )
 }
 
 positive_class <- function(response, positive = NULL) {
   if (is.null(positive)) {
-    return(if (length(response$classes) == 2) 2L)
+    usual <- if (length(response$classes) == 2) 2L
+    return(response$threshold$positive %||% usual)
   }
   check_classification(response$task, "`positive`")
   if (!is.atomic(positive) || length(positive) != 1) {

@@ -9,7 +9,9 @@
 #' for them, or that they refuse. All are judged on the same rows: the folds, or
 #' for a large table the share, that `gradient_boost()` would hold out. The
 #' boosters also stop on those rows, so the scores are slightly optimistic.
-#' Learners with no weight in the blend are not kept.
+#' The blend is scored on each fifth of those rows with weights from the other
+#' four, so it may rank below a learner that was lucky. Learners with no weight
+#' in the blend are not kept.
 #'
 #' @section Time:
 #' When time runs out, a booster keeps its best round so far and any other
@@ -21,14 +23,16 @@
 #' @inheritParams cart
 #' @param time_limit A positive number of seconds, or `Inf`.
 #' @param metric A string that names a [metric][copse-metrics], by which the
-#'   leaderboard is ranked. The default is `"brier"` or `"rmse"`. The blend
+#'   leaderboard is ranked, with any `class_weights` counted as the blend counts
+#'   them. The default is `"brier"` or `"rmse"`. The blend
 #'   minimizes `"log_loss"` or `"mae"` if that is the metric. For the others it
 #'   minimizes the Brier score or squared error, which is steadier than counts
 #'   and ranks are. For `"f1"` and `"balanced_accuracy"`, go on to
 #'   [set_threshold()].
-#' @return A model of class `copse_auto_ensemble`, which is a [stacking()] model,
-#'   or, without data, a learner. Its element `leaderboard` is a data frame with
-#'   the held-out score and the weight of every learner that was fitted.
+#' @return A model of class `copse_auto_ensemble`, which is a [stacking()]
+#'   model, or, without data, a learner. Its element `leaderboard` is a data
+#'   frame with the held-out score and the weight of every learner that was
+#'   fitted.
 #' @examples
 #' fit <- auto_ensemble(mpg ~ ., mtcars, time_limit = 2, seed = 1)
 #' fit
@@ -70,33 +74,48 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   set$folds <- stopping_folds(list(), set)
   fitted <- fit_portfolio(learners, set, deadline, run)
   scores <- lapply(fitted$entrants, `[[`, "scores")
-  settings <- list(passthrough = FALSE, metric = metric)
-  weights <- train_final(settings, scores, set, "", run)$member_weights
-  held_out <- if (set$hold_out) {
-    folds <- folds_that_fit(5, set, set$seed)
-    cross_fit_final(settings, NULL, scores, folds, set, run["threads"])
-  }
+  blend <- blend_entrants(scores, metric, set, run["threads"])
+  weights <- blend$weights
+  held_out <- blend$held_out
   kept <- weights > 0
   model <- new_stack(
     learner, set, lapply(fitted$entrants[kept], `[[`, "model"), scores[kept],
     list(member_weights = weights[kept]), held_out, length(set$folds), run
   )
-  if (set$hold_out) scores <- c(list("(the blend)" = held_out), scores)
+  if (!is.null(held_out)) scores <- c(list("(the blend)" = held_out), scores)
   model$leaderboard <- leaderboard(scores, weights, chosen, set)
   model$portfolio <- list(size = length(learners), in_time = fitted$in_time)
   class(model) <- c("copse_auto_ensemble", class(model))
   model
 }
 
+# Returns the `weights` and, if they are wanted, the blend's `held_out` scores.
+blend_entrants <- function(scores, metric, set, run) {
+  settings <- list(passthrough = FALSE, metric = metric)
+  held_out <- scores[[1]]
+  rows <- which(!is.na(held_out[, 1]))
+  scores <- score_rows(scores, rows)
+  set <- set_rows(set_columns(set, integer()), rows)
+  # One group cannot be cross-validated.
+  if (set$hold_out && unit_count(set) > 1) {
+    folds <- folds_that_fit(5, set, set$seed)
+    held_out[rows, ] <- cross_fit_final(settings, NULL, scores, folds, set, run)
+  } else {
+    held_out <- NULL
+  }
+  weights <- train_final(settings, scores, set, "", run)$member_weights
+  list(weights = weights, held_out = held_out)
+}
+
 leaderboard <- function(scores, weights, metric, set) {
   values <- vapply(scores, function(one) {
-    apply_metrics(metric, new_judged(one, set$y, set$weights, set$response))
+    apply_metrics(metric, new_judged(one, set$y, set$fit_weights, set$response))
   }, 0)
   ranks <- order(if (higher_is_better(names(metric))) -values else values)
   columns <- list(names(scores), values, weights[names(scores)])
   names(columns) <- c("learner", names(metric), "weight")
   new_result(
     lapply(columns, function(column) unname(column[ranks])), "copse_members",
-    measure = "Leaderboard, scored on held-out rows"
+    measure = "Leaderboard on held-out rows, with the blend cross-validated"
   )
 }

@@ -52,16 +52,17 @@
 #' @section What `rounds = NULL` chooses:
 #' It tries up to 5,000 rounds. By default it stops on 10 folds up to 500 rows,
 #' on 5 up to 20,000, and beyond that on a tenth of the rows, or 25,000 at most.
+#' If those would have under 100 rows outside the commonest class, it keeps to
+#' the 5 folds.
 #'
 #' No one shape of tree suits every table, so it boosts three: small trees with
 #' the best cuts, small ones with random cuts, and larger ones with random cuts.
 #' Their size and penalties grow with the rows, and any setting that you give
-#' holds for all three. Each stops on its own. Their raw scores are then averaged
-#' with the weights, in tenths, that have the least held-out loss. The result is
-#' still one sum of trees, and its element `shapes` lists each one's `weight`,
-#' `rounds` and `settings`. Where
-#' rows times columns times classes times folds exceed 20 million, or with your
-#' own loss, there is one shape.
+#' holds for all three. Each stops on its own. Their raw scores are then
+#' averaged with the weights, in tenths, that have the least held-out loss. The
+#' result is still one sum of trees, and its element `shapes` lists each one's
+#' `weight`, `rounds` and `settings`. Where rows times columns times classes
+#' times folds exceed 20 million, or with your own loss, there is one shape.
 #'
 #' A factor with many levels must also beat what its levels would gain by
 #' chance, as in [random_forest()].
@@ -93,9 +94,9 @@
 #' @param min_gain A number, at least 0: how much a split must lower that sum.
 #' @param mtry A whole number: how many columns each node draws at random and
 #'   searches. The default is all.
-#' @param random_cuts `TRUE` or `FALSE` (the default): whether each column offers
-#'   one cut, at a random row or between random sets of levels, and not its best.
-#'   That needs more rounds, and gives smoother fits.
+#' @param random_cuts `TRUE` or `FALSE` (the default): whether each column
+#'   offers one cut, at a random row or between random sets of levels, and not
+#'   its best. That needs more rounds, and gives smoother fits.
 #' @param sample_fraction,feature_fraction Numbers above 0 and up to 1: the
 #'   share of the rows (or `groups`) and of the columns that each round draws.
 #' @param monotone A numeric vector named by predictor: 1 if the prediction (or
@@ -271,6 +272,7 @@ continue_model.copse_gradient_boost <- function(model, learner, set, run) {
   settings$rounds <- settings$rounds - member_count(model)
   longer <- run_job(boosting_job(learner, set, run, settings, model), run)
   longer$trees <- join_trees(list(model$trees, longer$trees))
+  longer$shapes <- NULL
   longer$round_ends <- c(
     model$round_ends, tree_count(model) + longer$round_ends
   )

@@ -125,8 +125,8 @@ with_held_out <- function(model, set, kind, scores, run, curve = NULL) {
   model$held_out <- list(
     kind = kind, scores = scores,
     y = set$y, weights = set$weights, fingerprints = set$fingerprints,
-    # It needs the predictors, which the model does not keep.
-    spread = if (!is_classification(set$response)) {
+    # It needs the predictors, which the model does not keep. Members need none.
+    spread = if (!is_classification(set$response) && !is.null(set$signature)) {
       fit_spread(set, scores, core_derive_seed(set$seed, 0), run["threads"])
     }
   )

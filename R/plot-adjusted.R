@@ -4,7 +4,7 @@
 #' @export
 plot.copse_adjusted <- function(x, ...) {
   check_model(x, "x")
-  plot(x[["thresholds"]] %||% x[["reliability"]], ...)
+  plot(x[["threshold_curve"]] %||% x[["reliability"]], ...)
   invisible(x)
 }
 
@@ -39,7 +39,7 @@ plot.copse_reliability <- function(x, ...) {
 
 #' @rdname plot.copse_model
 #' @export
-plot.copse_thresholds <- function(x, ...) {
+plot.copse_threshold_curve <- function(x, ...) {
   measure <- c(setdiff(names(x), "threshold"), "cost")[1]
   check_plottable(x, c("threshold", measure))
   options <- plot_options(

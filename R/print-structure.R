@@ -67,7 +67,7 @@ describe_structure.copse_auto_ensemble <- function(model) {
   folds <- model$fold_count
   c(
     Members = sprintf(
-      "%s of the %s fitted, judged on %s", format_count(member_count(model)),
+      "%s kept of %s fitted, judged on %s", format_count(member_count(model)),
       count_of(sum(!is.na(model$leaderboard$weight)), "learner"),
       if (folds == 1) "a held-out share" else count_of(folds, "fold")
     ),

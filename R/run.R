@@ -59,19 +59,18 @@ clock <- function() proc.time()[["elapsed"]]
 
 seconds_until <- function(deadline) (deadline %||% Inf) - clock()
 
+watch <- new.env(parent = emptyenv())
+
 # The core calls this a few times a second.
 heartbeat <- function() {
   core_notice_interrupt()
-  signalCondition(structure(list(), class = c("copse_heartbeat", "condition")))
+  if (seconds_until(watch$deadline) <= 0) invokeRestart("copse_give_up")
 }
 
 # The value of `code`, or NULL if the core is still at work at the deadline.
 until <- function(deadline, code) {
-  callCC(function(give_up) {
-    withCallingHandlers(code, copse_heartbeat = function(beat) {
-      if (seconds_until(deadline) <= 0) give_up(NULL)
-    })
-  })
+  rlang::local_bindings(deadline = deadline, .env = watch)
+  withRestarts(code, copse_give_up = function() NULL)
 }
 
 choose_seed <- function(seed) {

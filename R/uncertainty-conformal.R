@@ -1,24 +1,25 @@
 # Intervals, class sets and quantiles from errors on held-out rows.
 
 # Rows that a model did not learn from: those given, or else those that it held
-# out. Returns their `scores`, `y` and `weights` and, if given, their `table`.
+# out. Returns their `scores`, `y`, `weights` and `training_rows` (see
+# evaluation_set()) and, if given, their `table`.
 unlearnt_rows <- function(model, rows, argument, run,
                           weights = rlang::quo(NULL)) {
   if (is.null(rows)) {
     if (is.null(model$held_out)) stop_no_unlearnt_rows(argument)
     judge_held_out(model) # It checks their classes.
-    return(model$held_out)
+    return(c(model$held_out, list(training_rows = seq_len(model$rows))))
   }
   if (!rlang::is_bare_list(rows)) rows <- list(x = rows)
   set <- evaluation_set(
     model, rows[["x"]], rows[["y"]], weights, run,
     stored = TRUE, argument = argument
   )
-  if (set$basis == flattering_basis) {
+  if (isTRUE(set$flatters)) {
     stop_copse(
       "argument",
       sprintf(
-        "`%s` has the training rows, on which the model errs too little.",
+        "`%s` has training rows, on which the model errs too little.",
         argument
       ),
       "Give rows that were left out of the fit."
@@ -41,22 +42,32 @@ spread_of <- function(model, calibration, run) {
   if (is.null(calibration)) {
     return(check_spread(rows$spread))
   }
+  if (mean(rows$y == rows$scores[, 1]) > 0.5) {
+    warn_copse(
+      "training_rows", "The model makes no error on most `calibration` rows.",
+      "If it learnt from them, its bounds will be far too narrow."
+    )
+  }
   fit_spread(rows, rows$scores, 1L, run)
 }
 
 # The least of `values` that one more like them stays within, with chance
-# `level`. The new one counts as a row of mean weight that is above them all.
+# `level`. The new one counts as above them all. Uneven weights, of mean 1, are
+# worth fewer rows (Kish's effective sample size).
 conformal_bound <- function(values, weights, level, argument = "level") {
   sorted <- order(values)
-  reached <- cumsum((weights %||% rep(1, length(values)))[sorted])
-  place <- match(TRUE, reached >= level * (length(values) + 1) - 1e-7)
+  weights <- weights %||% rep(1, length(values))
+  weights <- weights / mean(weights^2)
+  rows <- sum(weights)
+  place <- match(TRUE, cumsum(weights[sorted]) >= level * (rows + 1) - 1e-7)
   if (is.na(place)) {
     stop_copse(
       "argument",
       sprintf(
-        "This `%s` needs at least %s, and there are %s.", argument,
+        "This `%s` needs at least %s, and %s %s.", argument,
         count_of(ceiling(level / (1 - level) - 1e-7), "held-out row"),
-        format_count(length(values))
+        if (all(weights == 1)) "there are" else "by weight they count as",
+        format_count(floor(rows))
       ),
       "Ask for less, or give more rows as `calibration`."
     )

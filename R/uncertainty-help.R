@@ -4,12 +4,14 @@
 #' goes by the model's errors on rows that it did not learn from, which is
 #' *conformal prediction*. Forests, bags, stacks and boosters that choose their
 #' rounds keep such errors. For any other model, give `calibration`: rows that
-#' were left out of the fit.
+#' were left out of the fit. Such a model can recognize its training data only
+#' as a whole, so it is for you to keep those rows apart.
 #'
 #' The promise is about the average: of many new rows that are like the
 #' held-out ones, a share `level` is covered. It does not hold for each row or
 #' class, nor for data that have drifted. Rows count by their case weights. A
-#' `level` needs at least `level / (1 - level)` rows, so 19 for 0.95.
+#' `level` needs at least `level / (1 - level)` rows, so 19 for 0.95, and more
+#' if their weights are uneven.
 #'
 #' @section Intervals:
 #' `interval = "prediction"` gives `fit`, `lwr` and `upr`. The interval is wider

@@ -14,7 +14,8 @@ fit_spread <- function(set, scores, seed, run) {
     rows <- sort(rows[core_shuffle(length(rows), seed, 0)[1:most_spread_rows]])
   }
   errors <- set$y[rows] - scores[rows, 1]
-  spread <- list(misses = errors, weights = normalize_weights(set$weights[rows]))
+  spread <- list(misses = errors)
+  spread$weights <- normalize_weights(set$weights[rows])
   # A few wild errors must not set the scale of the rest.
   sizes <- pmin(abs(errors), stats::quantile(abs(errors), 0.99, names = FALSE))
   groups <- encode_groups(set$groups[rows])

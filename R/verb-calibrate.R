@@ -7,9 +7,10 @@
 #'
 #' The result is the same model with one more step, which [predict()], [score()]
 #' and [importance()] all use. Its class is the most probable one after that
-#' step. Its [members()], its [learning_curve()] and `type = "link"` stay as they
-#' were. Its held-out predictions are each calibrated on the other four fifths of
-#' the rows, so `score()` remains fair. Calibrating again replaces the step.
+#' step. Its [members()], its [learning_curve()] and `type = "link"` stay as
+#' they were. Its held-out predictions are each calibrated on the other four
+#' fifths of the rows, so `score()` remains fair. Calibrating again replaces the
+#' step.
 #'
 #' @inheritParams score
 #' @param object A fitted classifier.
@@ -62,21 +63,18 @@ calibrate_probabilities <- function(object, method = "platt", ..., data = NULL,
   judged <- rows_to_adjust_on(
     model, data, y, enquo(weights), threads, "`calibrate_probabilities()`"
   )
-  chosen <- calibration_methods[[method]]
   before <- model$held_out$scores
-  model$calibration <- list(
-    method = method, map = chosen$fit(judged$scores, judged$y, judged$weights),
-    basis = judged$basis, before = before
+  model$calibration <- c(
+    fit_calibration(method, judged), list(basis = judged$basis, before = before)
   )
-  after <- cross_calibrated(chosen, judged)
+  after <- cross_calibrated(method, judged)
   model$reliability <- reliability_table(judged, after)
   if (!is.null(before)) {
     rows <- !is.na(before[, 1])
-    model$held_out$scores[rows, ] <- if (is.null(data)) {
-      after
-    } else {
-      calibrated(before[rows, , drop = FALSE], model)
-    }
+    model$held_out$scores[rows, ] <-
+      calibrated(before[rows, , drop = FALSE], model$calibration)
+    used <- which(!is.na(judged$training_rows))
+    model$held_out$scores[judged$training_rows[used], ] <- after[used, ]
   }
   as_adjusted(model)
 }
@@ -87,12 +85,8 @@ cross_calibrated <- function(method, judged) {
   fold <- integer(length(judged$y))
   fold[order(judged$y)] <- rep_len(1:5, length(fold))
   for (k in unique(fold)) {
-    others <- fold != k
-    map <- method$fit(
-      judged$scores[others, , drop = FALSE], judged$y[others],
-      judged$weights[others]
-    )
-    scores[!others, ] <- method$apply(map, scores[!others, , drop = FALSE])
+    others <- fit_calibration(method, judged, fold != k)
+    scores[fold == k, ] <- calibrated(scores[fold == k, , drop = FALSE], others)
   }
   scores
 }

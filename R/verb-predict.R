@@ -35,7 +35,8 @@
 #' @return A vector with a value for each row, or a matrix with a named column
 #'   for each class or quantile, or with `fit`, `lwr` and `upr` for an interval.
 #'   If the response is a date, time or duration, a data frame takes the place
-#'   of that matrix. For `"members"`, a data frame with a column for each member.
+#'   of that matrix. For `"members"`, a data frame with a column for each
+#'   member.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 #' flowers <- iris[c(1, 71, 120), ]
@@ -75,6 +76,7 @@ predict.copse_model <- function(object, newdata, type = "response",
     quantile = present_columns(if (is.null(calibration)) {
       predict_quantiles(object, table, run, quantiles, members)
     } else {
+      quantiles <- quantiles %||% sort(object$learner$settings[["quantiles"]])
       quantiles <- quantiles %||% usual_quantiles
       conformal_quantiles(object, table, quantiles, calibration, run)
     }, object$response),
@@ -93,7 +95,8 @@ prediction_type <- function(type, interval, response) {
   if (type %in% c("class", "prob", "set")) {
     check_classification(response$task, sprintf("`type = \"%s\"`", type))
   }
-  if (is_classification(response) && (type == "quantile" || interval != "none")) {
+  of_numbers <- type == "quantile" || interval != "none"
+  if (is_classification(response) && of_numbers) {
     stop_copse(
       "argument", "Intervals and quantiles are for numbers, not for classes.",
       "Use `type = \"set\"` or `type = \"prob\"`."
@@ -159,7 +162,8 @@ held_out_scores <- function(model, type, members) {
   )
   if (type %in% unkept || !is.null(members)) {
     stop_copse(
-      "argument", "`newdata` is needed for this `type`, `interval` or `members`.",
+      "argument",
+      "`newdata` is needed for this `type`, `interval` or `members`.",
       "A model keeps only its final held-out responses and probabilities."
     )
   }

@@ -2,7 +2,8 @@
 #'
 #' A model predicts the more probable class. When one class is rare, or one
 #' mistake costs more than the other, another threshold does better. This tries
-#' every threshold on rows that the model did not learn from, and keeps the best.
+#' every threshold on rows that the model did not learn from, and keeps the
+#' best.
 #'
 #' The result predicts the positive class wherever its probability is at least
 #' the threshold, and prints that. Its probabilities do not change. Its held-out
@@ -13,14 +14,14 @@
 #' @param metric A string: the [metric][copse-metrics] to make highest, of
 #'   `"balanced_accuracy"` (the default), `"f1"` and `"accuracy"`.
 #' @param costs In place of `metric`, a numeric vector with the costs of the two
-#'   mistakes, such as `c(false_positive = 1, false_negative = 5)`. The mean cost
-#'   is made lowest.
+#'   mistakes, such as `c(false_positive = 1, false_negative = 5)`. The mean
+#'   cost is made lowest.
 #' @param positive One value of the response: the positive class. The default is
-#'   the second.
+#'   the second. It becomes the model's positive class.
 #' @return The model with its threshold, which is its element
-#'   `response$threshold$cut`. Its element `thresholds` is a data frame with the
-#'   metric or the mean cost at up to 200 of the thresholds tried, and `plot()`
-#'   draws that.
+#'   `response$threshold$cut`. Its element `threshold_curve` is a data frame of
+#'   the metric or the mean cost at up to 200 of the thresholds tried, and
+#'   `plot()` draws that.
 #' @seealso [calibrate_probabilities()], which must come first if you use both.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")
@@ -41,7 +42,8 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
   if (classes > 2) {
     stop_copse(
       "argument", sprintf("A threshold is for two classes, not %d.", classes),
-      "To favour a class, fit with `class_weights`."
+      "If some are unused levels, fit again after `droplevels()`.",
+      "To favour one of many classes, fit with `class_weights`."
     )
   }
   judged <- rows_to_adjust_on(
@@ -56,12 +58,12 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
   object$response$threshold <- list(
     positive = judged$positive, cut = counts$threshold[best], basis = basis
   )
-  shown <- sort(unique(c(best, round(seq(1, length(values), length.out = 199)))))
-  object$thresholds <- new_result(
+  shown <- sort(union(best, round(seq(1, length(values), length.out = 199))))
+  object$threshold_curve <- new_result(
     stats::setNames(
       list(counts$threshold[shown], values[shown]), c("threshold", goal$name)
     ),
-    "copse_thresholds",
+    "copse_threshold_curve",
     measure = paste(
       "Threshold for", quote_text(object$response$classes[judged$positive])
     ),
@@ -98,7 +100,7 @@ threshold_goal <- function(metric, costs) {
   if (!is.numeric(costs) || length(costs) != 2 ||
         !isTRUE(all(costs[mistakes] > 0 & costs[mistakes] < Inf))) {
     stop_argument(
-      "costs", "a positive cost for each kind of mistake", costs,
+      "costs", "two positive costs, named by their mistakes", costs,
       "For example: `c(false_positive = 1, false_negative = 5)`."
     )
   }

@@ -34,6 +34,7 @@
 tree_table <- function(object, tree = 1, ...) {
   check_dots_empty()
   check_model(object)
+  object <- unadjusted(object)
   if (inherits(object, "copse_trees")) {
     check_count(tree, "tree", max = tree_count(object))
   } else {

@@ -45,15 +45,16 @@ not while knitting.}
 The longer model.
 }
 \description{
-Adds trees, bags or rounds to a fitted model. The result is the model that
-asking for that many in the first place would have given, with the same seed.
+Adds trees, bags or rounds to a fitted model. Unless it stopped early, the
+result is the model that asking for that many in the first place would have
+given, with the same seed.
 }
 \details{
 Forests, bagged trees and \code{\link[=gradient_boost]{gradient_boost()}}'s built-in trees keep what they
 have and fit only the new members. Other models are fitted afresh. A booster
-that stopped early goes on from its best round, on all the rows, and so loses
-its held-out predictions. One with your own \code{loss} function cannot go on, as
-a model keeps no code.
+that stopped early goes on from its best round, on all the rows and in its
+heaviest shape, and so loses its held-out predictions. One with your own
+\code{loss} function cannot go on, as a model keeps no code.
 }
 \examples{
 fit <- gradient_boost(mpg ~ ., mtcars, rounds = 10)

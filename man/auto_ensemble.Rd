@@ -37,7 +37,8 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 \item{time_limit}{A positive number of seconds, or \code{Inf}.}
 
 \item{metric}{A string that names a \link[=copse-metrics]{metric}, by which the
-leaderboard is ranked. The default is \code{"brier"} or \code{"rmse"}. The blend
+leaderboard is ranked, with any \code{class_weights} counted as the blend counts
+them. The default is \code{"brier"} or \code{"rmse"}. The blend
 minimizes \code{"log_loss"} or \code{"mae"} if that is the metric. For the others it
 minimizes the Brier score or squared error, which is steadier than counts
 and ranks are. For \code{"f1"} and \code{"balanced_accuracy"}, go on to
@@ -69,9 +70,10 @@ that takes over two seconds. By default it is shown in interactive use, and
 not while knitting.}
 }
 \value{
-A model of class \code{copse_auto_ensemble}, which is a \code{\link[=stacking]{stacking()}} model,
-or, without data, a learner. Its element \code{leaderboard} is a data frame with
-the held-out score and the weight of every learner that was fitted.
+A model of class \code{copse_auto_ensemble}, which is a \code{\link[=stacking]{stacking()}}
+model, or, without data, a learner. Its element \code{leaderboard} is a data
+frame with the held-out score and the weight of every learner that was
+fitted.
 }
 \description{
 Fits one learner after another from a varied portfolio, most promising first,
@@ -84,7 +86,9 @@ The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} at its default
 for them, or that they refuse. All are judged on the same rows: the folds, or
 for a large table the share, that \code{gradient_boost()} would hold out. The
 boosters also stop on those rows, so the scores are slightly optimistic.
-Learners with no weight in the blend are not kept.
+The blend is scored on each fifth of those rows with weights from the other
+four, so it may rank below a learner that was lucky. Learners with no weight
+in the blend are not kept.
 }
 \section{Time}{
 

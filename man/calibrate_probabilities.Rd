@@ -62,9 +62,10 @@ rows that it did not learn from.
 \details{
 The result is the same model with one more step, which \code{\link[=predict]{predict()}}, \code{\link[=score]{score()}}
 and \code{\link[=importance]{importance()}} all use. Its class is the most probable one after that
-step. Its \code{\link[=members]{members()}}, its \code{\link[=learning_curve]{learning_curve()}} and \code{type = "link"} stay as they
-were. Its held-out predictions are each calibrated on the other four fifths of
-the rows, so \code{score()} remains fair. Calibrating again replaces the step.
+step. Its \code{\link[=members]{members()}}, its \code{\link[=learning_curve]{learning_curve()}} and \code{type = "link"} stay as
+they were. Its held-out predictions are each calibrated on the other four
+fifths of the rows, so \code{score()} remains fair. Calibrating again replaces the
+step.
 }
 \examples{
 path <- system.file("extdata", "titanic_train.csv", package = "copse")

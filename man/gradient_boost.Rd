@@ -93,9 +93,9 @@ guide the splits.}
 \item{mtry}{A whole number: how many columns each node draws at random and
 searches. The default is all.}
 
-\item{random_cuts}{\code{TRUE} or \code{FALSE} (the default): whether each column offers
-one cut, at a random row or between random sets of levels, and not its best.
-That needs more rounds, and gives smoother fits.}
+\item{random_cuts}{\code{TRUE} or \code{FALSE} (the default): whether each column
+offers one cut, at a random row or between random sets of levels, and not
+its best. That needs more rounds, and gives smoother fits.}
 
 \item{sample_fraction, feature_fraction}{Numbers above 0 and up to 1: the
 share of the rows (or \code{groups}) and of the columns that each round draws.}
@@ -209,16 +209,17 @@ the round.
 
 It tries up to 5,000 rounds. By default it stops on 10 folds up to 500 rows,
 on 5 up to 20,000, and beyond that on a tenth of the rows, or 25,000 at most.
+If those would have under 100 rows outside the commonest class, it keeps to
+the 5 folds.
 
 No one shape of tree suits every table, so it boosts three: small trees with
 the best cuts, small ones with random cuts, and larger ones with random cuts.
 Their size and penalties grow with the rows, and any setting that you give
-holds for all three. Each stops on its own. Their raw scores are then averaged
-with the weights, in tenths, that have the least held-out loss. The result is
-still one sum of trees, and its element \code{shapes} lists each one's \code{weight},
-\code{rounds} and \code{settings}. Where
-rows times columns times classes times folds exceed 20 million, or with your
-own loss, there is one shape.
+holds for all three. Each stops on its own. Their raw scores are then
+averaged with the weights, in tenths, that have the least held-out loss. The
+result is still one sum of trees, and its element \code{shapes} lists each one's
+\code{weight}, \code{rounds} and \code{settings}. Where rows times columns times classes
+times folds exceed 20 million, or with your own loss, there is one shape.
 
 A factor with many levels must also beat what its levels would gain by
 chance, as in \code{\link[=random_forest]{random_forest()}}.

@@ -4,7 +4,7 @@
 \name{plot.copse_adjusted}
 \alias{plot.copse_adjusted}
 \alias{plot.copse_reliability}
-\alias{plot.copse_thresholds}
+\alias{plot.copse_threshold_curve}
 \alias{plot.copse_cross_validation}
 \alias{plot.copse_grid_search}
 \alias{plot.copse_voting}
@@ -21,7 +21,7 @@
 
 \method{plot}{copse_reliability}(x, ...)
 
-\method{plot}{copse_thresholds}(x, ...)
+\method{plot}{copse_threshold_curve}(x, ...)
 
 \method{plot}{copse_cross_validation}(x, ..., metric = NULL, top = NULL)
 

@@ -67,7 +67,8 @@ changes a result.}
 A vector with a value for each row, or a matrix with a named column
 for each class or quantile, or with \code{fit}, \code{lwr} and \code{upr} for an interval.
 If the response is a date, time or duration, a data frame takes the place
-of that matrix. For \code{"members"}, a data frame with a column for each member.
+of that matrix. For \code{"members"}, a data frame with a column for each
+member.
 }
 \description{
 Columns of \code{newdata} are matched to the training data by name, and levels by

@@ -23,8 +23,8 @@ set_threshold(
 \code{"balanced_accuracy"} (the default), \code{"f1"} and \code{"accuracy"}.}
 
 \item{costs}{In place of \code{metric}, a numeric vector with the costs of the two
-mistakes, such as \code{c(false_positive = 1, false_negative = 5)}. The mean cost
-is made lowest.}
+mistakes, such as \code{c(false_positive = 1, false_negative = 5)}. The mean
+cost is made lowest.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -41,7 +41,7 @@ default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
 \item{positive}{One value of the response: the positive class. The default is
-the second.}
+the second. It becomes the model's positive class.}
 
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
@@ -49,14 +49,15 @@ changes a result.}
 }
 \value{
 The model with its threshold, which is its element
-\code{response$threshold$cut}. Its element \code{thresholds} is a data frame with the
-metric or the mean cost at up to 200 of the thresholds tried, and \code{plot()}
-draws that.
+\code{response$threshold$cut}. Its element \code{threshold_curve} is a data frame of
+the metric or the mean cost at up to 200 of the thresholds tried, and
+\code{plot()} draws that.
 }
 \description{
 A model predicts the more probable class. When one class is rare, or one
 mistake costs more than the other, another threshold does better. This tries
-every threshold on rows that the model did not learn from, and keeps the best.
+every threshold on rows that the model did not learn from, and keeps the
+best.
 }
 \details{
 The result predicts the positive class wherever its probability is at least

@@ -207,8 +207,9 @@ void Histograms::search_pair(Node& first, Node* second, size_t worker) {
     } else if (needs_first) {
       search_rows(s, first, heir, scratch, &found[2 * s]);
     }
-    if (second != heir)
+    if (second != heir) {
       search_rows(s, *second, nullptr, scratch, &found[2 * s]);
+    }
   });
   for (Node* node : {&first, second}) {
     for (size_t s = 0; node != nullptr && s < table_.stripes.size(); ++s) {

@@ -39,6 +39,16 @@ test_that("a share is held out by class, and the rest is learnt from", {
   expect_identical(held, held[1:30][groups])
 })
 
+test_that("a long table holds out a share, unless a class is too rare", {
+  rows <- data.frame(x = scatter(1:21000, 2))
+  held_out <- function(cut) {
+    rows$y <- rows$x > cut
+    model <- gradient_boost(y ~ x, rows, learning_rate = 1, patience = 2)
+    sum(!is.na(predict(model)))
+  }
+  expect_identical(c(held_out(0.5), held_out(0.999)), c(2100L, 21000L))
+})
+
 test_that("with folds, the model is the mean of the folds' models", {
   train <- contract_rows("binary")
   labels <- rep(1:3, 40)

@@ -1,6 +1,7 @@
 # The noise grows with `noisy`, which has no effect on the mean.
 uneven_rows <- function(count) {
-  rows <- data.frame(x = runif(count), noisy = runif(count), idle = runif(count))
+  rows <- data.frame(x = runif(count), noisy = runif(count))
+  rows$idle <- runif(count)
   rows$y <- 4 * sin(4 * rows$x) + rnorm(count, sd = 0.1 + 2 * rows$noisy^2)
   rows
 }
@@ -68,7 +69,8 @@ test_that("calibration rows serve a model that holds nothing out", {
   bounds <- function(...) {
     predict(model, new, interval = "prediction", level = 0.8, ...)
   }
-  expect_equal(covers(bounds(calibration = aside), new$y), 0.8, tolerance = 0.04)
+  covered <- covers(bounds(calibration = aside), new$y)
+  expect_equal(covered, 0.8, tolerance = 0.04)
   expect_identical(
     bounds(calibration = list(x = aside[1:3], y = aside$y)),
     bounds(calibration = aside)
@@ -77,17 +79,27 @@ test_that("calibration rows serve a model that holds nothing out", {
   expect_refusal(bounds(calibration = train), "argument", "training rows")
   expect_refusal(bounds(calibration = aside[1:3]), "missing_column", "`y`")
   expect_refusal(bounds(calibration = 0.2), "argument", "data frame")
+  expect_one_warning(
+    predict(cart(y ~ ., train), new, "quantile", calibration = train[1:99, ]),
+    "training_rows"
+  )
 })
 
 test_that("errors count by their case weights", {
   rows <- data.frame(x = 1:30, y = scatter(1:30, 3), w = rep(c(1, 9), 15))
   rows$y <- rows$y + 100 * (rows$w == 1)
-  model <- cart(y ~ x, data.frame(x = 1:2, y = 0, w = 1), weights = w, task = "regression")
+  zeros <- data.frame(x = 1:2, y = 0, w = 1)
+  model <- cart(y ~ x, zeros, weights = w, task = "regression")
   bounds <- predict(
     model, rows,
     interval = "prediction", level = 0.8, calibration = rows
   )
   expect_true(all(bounds[, "upr"] <= 1))
+  rows$w[1] <- 1000
+  expect_refusal(
+    predict(model, rows, interval = "prediction", calibration = rows),
+    "argument", "by weight they count as 1"
+  )
 })
 
 test_that("intervals keep the response's type and range", {
@@ -133,7 +145,7 @@ test_that("a forest's quantiles are those of the responses in its leaves", {
     for (i in 1:2) {
       own <- rows[rows$side == c("a", "b")[i], ]
       expect_true(all(found[i, ] %in% own$y))
-      below <- vapply(found[i, ], function(q) weighted.mean(own$y <= q, own$w), 0)
+      below <- colSums(own$w * outer(own$y, found[i, ], `<=`)) / sum(own$w)
       expect_lt(max(abs(below - shares)), 0.03)
     }
   }

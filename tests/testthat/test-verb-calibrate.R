@@ -39,6 +39,24 @@ test_that("temperature scaling finds the best power, and keeps the class", {
   expect_identical(predict(model, new), predict(bold, new))
 })
 
+test_that("probabilities of 0 and 1 become the shares observed", {
+  tree <- cart(y ~ ., train)
+  shares <- ave(aside$y, predict(tree, aside), FUN = mean)
+  for (method in c("platt", "isotonic")) {
+    model <- calibrate_probabilities(tree, method, data = aside)
+    expect_equal(chance(model, aside), shares, tolerance = 0.01)
+  }
+})
+
+test_that("an unused level keeps its probability of 0", {
+  forest <- random_forest(Species ~ ., iris[51:150, ], trees = 50, seed = 1)
+  for (method in c("platt", "isotonic", "temperature")) {
+    p <- predict(calibrate_probabilities(forest, method), iris, "prob")
+    expect_identical(p[, "setosa"], numeric(150))
+    expect_equal(rowSums(p), rep(1, 150))
+  }
+})
+
 test_that("held-out predictions undo class weights", {
   boost <- function(...) {
     gradient_boost(y ~ ., aside, ..., learning_rate = 0.2, seed = 1)
@@ -55,6 +73,12 @@ test_that("a calibrated model's own score is not flattered", {
   noise$y <- sample(noise$y)
   forest <- random_forest(y ~ x, noise, seed = 1)
   model <- calibrate_probabilities(forest, "isotonic")
+  given <- calibrate_probabilities(forest, "isotonic", data = noise)
+  expect_identical(scores_of(given), scores_of(model))
+  mixed <- rbind(noise[1:99, ], data.frame(x = 2, y = TRUE))
+  expect_refusal(
+    calibrate_probabilities(forest, data = mixed), "argument", "training rows"
+  )
   in_sample <- isoreg(scores_of(forest)[, 2], noise$y)
   expect_gt(
     score(model, metric = "brier"),
@@ -107,7 +131,7 @@ test_that("a threshold is the best of all, by metric or by costs", {
   costs <- c(false_negative = 7, false_positive = 2)
   model <- set_threshold(tilted, costs = costs, data = aside)
   expect_equal(saving(predict(model, aside)), best(saving))
-  expect_equal(min(model$thresholds$cost), -best(saving))
+  expect_equal(min(model$threshold_curve$cost), -best(saving))
   expect_identical(predict(model, new, "prob"), predict(tilted, new, "prob"))
   mirrored <- set_threshold(
     tilted,
@@ -115,6 +139,9 @@ test_that("a threshold is the best of all, by metric or by costs", {
     positive = FALSE
   )
   expect_identical(predict(mirrored, aside), predict(model, aside))
+  expect_identical(
+    score(mirrored, aside, "f1"), score(model, aside, "f1", positive = FALSE)
+  )
 })
 
 test_that("a threshold is printed, and is the model's alone", {
@@ -128,9 +155,10 @@ test_that("a threshold is printed, and is the model's alone", {
   expect_identical(
     predict(model, new, "members"), predict(forest, new, "members")
   )
+  expect_identical(tree_table(model, 1), tree_table(forest, 1))
   expect_refusal(calibrate_probabilities(model), "argument", "Calibrate first")
   expect_refusal(add_members(model, train, 5), "argument", "outdate")
-  expect_refusal(voting(learners = list(model, forest)), "argument", "threshold")
+  expect_refusal(voting(learners = list(model, forest)), "argument", "ignore")
 })
 
 test_that("what cannot be adjusted is refused", {
@@ -138,10 +166,10 @@ test_that("what cannot be adjusted is refused", {
     expect_refusal(adjust(tilted), "no_held_out", "`data`")
     expect_refusal(adjust(tilted, aside), "argument", "`data = `")
     expect_refusal(adjust(tilted, data = train), "argument", "training rows")
-    expect_refusal(adjust(tilted, data = new[new$y, ]), "response", "two classes")
+    expect_refusal(adjust(tilted, data = new[new$y, ]), "response", "classes")
     expect_refusal(adjust(cart(mpg ~ ., mtcars)), "argument", "regression")
   }
   expect_refusal(set_threshold(cart(Species ~ ., iris)), "argument", "not 3")
   expect_refusal(set_threshold(tilted, "auc"), "argument", "\"f1\"")
-  expect_refusal(set_threshold(tilted, costs = 1:2), "argument", "false_positive")
+  expect_refusal(set_threshold(tilted, costs = 1:2), "argument", "named")
 })

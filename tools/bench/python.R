@@ -4,7 +4,8 @@
 python_peer <- function(data, model, ...) {
   files <- vapply(data, function(part) {
     file <- tempfile()
-    writeBin(as.double(t(data.matrix(part[c(names(features(part)), "y")]))), file)
+    numbers <- data.matrix(part[c(names(features(part)), "y")])
+    writeBin(as.double(t(numbers)), file)
     file
   }, "")
   on.exit(unlink(files))

@@ -38,7 +38,7 @@ target_table <- function(speedups) {
       target[c("family", "stage")],
       mean = geometric_mean(ratios), target["mean_target"],
       worst = min(ratios), target["worst_target"],
-      equal_loss = sprintf("%d of %d", sum(rows$loss_ratio <= 1.02), nrow(rows)),
+      equal_loss = paste(sum(rows$loss_ratio <= 1.02), "of", nrow(rows)),
       onedal_mean = geometric_mean(rows[[paste0("onedal_", target$stage)]])
     )
   }))

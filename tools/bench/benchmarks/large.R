@@ -8,7 +8,8 @@ run <- function(settings) {
     catboost = peer_catboost
   )
   settings$families <- "booster"
-  for_workloads(settings, only = c("flights", "tall"), function(fits, data, ...) {
+  only <- c("flights", "tall")
+  for_workloads(settings, only = only, function(fits, data, ...) {
     by_contender(median_of(settings$repeats, function() {
       vapply(defaults, measure, numeric(3), data)
     }))
