@@ -1,5 +1,6 @@
 #' @keywords internal
 #' @section Where to start:
+#' * The best model in the time allowed: [auto_ensemble()].
 #' * Models: [random_forest()], [extra_trees()], [cart()], [linear_model()],
 #'   [nearest_neighbors()], and [learner()] for any other.
 #' * Boosting: [gradient_boost()], [adaboost()], [add_members()].
@@ -7,6 +8,8 @@
 #' * Choosing among them: [cross_validate()], [grid_search()].
 #' * Using a model: [predict()][predict.copse_model], [score()],
 #'   [importance()], [learning_curve()], [members()], [tree_table()].
+#' * Uncertainty: [copse-uncertainty] for intervals, sets and quantiles,
+#'   [calibrate_probabilities()], [set_threshold()].
 #' * Reference: [copse-data] for what happens to your data, [copse-learners]
 #'   for the calling convention, [copse-metrics] for the scores.
 #' @section Options:

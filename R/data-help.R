@@ -126,6 +126,7 @@
 #' | `copse_warning_convergence` | A linear model did not fully converge |
 #' | `copse_warning_small_folds` | Folds are too small for a metric |
 #' | `copse_warning_undefined_metric` | A fold has no value for a metric |
+#' | `copse_warning_training_rows` | `calibration` seems to be training rows |
 #' | `copse_message_training_rows` | [score()] was given training rows |
 #'
 #' @section What a saved model holds:
@@ -136,7 +137,8 @@
 #' * the names, types and labels of its columns, and what its terms name;
 #' * its trees, whose thresholds and leaves come from the training values;
 #' * if it has held-out predictions, those and each row's response, weight and
-#'   fingerprint, by which the verbs recognize training rows in any order.
+#'   fingerprint, by which the verbs recognize training rows in any order, and
+#'   in regression a small forest of their errors.
 #'
 #' Only [nearest_neighbors()] keeps the predictors, but no model is anonymous.
 #' What a [learner()] keeps is up to the function that it wraps.

@@ -41,8 +41,9 @@
 #'
 #'   Geurts, Ernst and Wehenkel (2006). Extremely randomized trees.
 #'   \doi{10.1007/s10994-006-6226-1}
-#' @seealso [predict()][predict.copse_model], [score()], [importance()], and
-#'   [copse-data] for how the data are read.
+#' @seealso [predict()][predict.copse_model], [score()], [importance()],
+#'   [copse-uncertainty] for intervals and quantiles, and [copse-data] for how
+#'   the data are read.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")
 #' titanic <- read.csv(path)
