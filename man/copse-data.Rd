@@ -144,6 +144,7 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_convergence} \tab A linear model did not fully converge \cr
    \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
    \code{copse_warning_undefined_metric} \tab A fold has no value for a metric \cr
+   \code{copse_warning_training_rows} \tab \code{calibration} seems to be training rows \cr
    \code{copse_message_training_rows} \tab \code{\link[=score]{score()}} was given training rows \cr
 }
 }
@@ -157,7 +158,8 @@ your environments. It keeps:
 \item the names, types and labels of its columns, and what its terms name;
 \item its trees, whose thresholds and leaves come from the training values;
 \item if it has held-out predictions, those and each row's response, weight and
-fingerprint, by which the verbs recognize training rows in any order.
+fingerprint, by which the verbs recognize training rows in any order, and
+in regression a small forest of their errors.
 }
 
 Only \code{\link[=nearest_neighbors]{nearest_neighbors()}} keeps the predictors, but no model is anonymous.

@@ -180,6 +180,7 @@ Geurts, Ernst and Wehenkel (2006). Extremely randomized trees.
 \doi{10.1007/s10994-006-6226-1}
 }
 \seealso{
-\link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}}, \code{\link[=importance]{importance()}}, and
-\link{copse-data} for how the data are read.
+\link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}}, \code{\link[=importance]{importance()}},
+\link{copse-uncertainty} for intervals and quantiles, and \link{copse-data} for how
+the data are read.
 }
