@@ -53,6 +53,10 @@ core_tree_nodes <- function(trees, number, columns, outputs, criterion) {
     .Call(`_copse_core_tree_nodes`, trees, number, columns, outputs, criterion)
 }
 
+core_shap <- function(trees, factors, reading, mix, table, with_pairs, run) {
+    .Call(`_copse_core_shap`, trees, factors, reading, mix, table, with_pairs, run)
+}
+
 core_notice_interrupt <- function() {
     invisible(.Call(`_copse_core_notice_interrupt`))
 }

@@ -7,7 +7,7 @@
 #' * Ensembles of any models: [bagging()], [voting()], [stacking()].
 #' * Choosing among them: [cross_validate()], [grid_search()].
 #' * Using a model: [predict()][predict.copse_model], [score()],
-#'   [importance()], [learning_curve()], [members()], [tree_table()].
+#'   [importance()], [shap()], [learning_curve()], [members()], [tree_table()].
 #' * Uncertainty: [copse-uncertainty] for intervals, sets and quantiles,
 #'   [calibrate_probabilities()], [set_threshold()].
 #' * Reference: [copse-data] for what happens to your data, [copse-learners]

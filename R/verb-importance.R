@@ -1,6 +1,6 @@
 #' Variable importance
 #'
-#' How much a model relies on each predictor. Neither method refits the model.
+#' How much a model relies on each predictor. No method refits the model.
 #'
 #' `"impurity"` credits a split of node \eqn{t} with
 #' \deqn{\frac{N_t}{N}\left(I_t - \frac{N_L}{N_t} I_L -
@@ -17,15 +17,18 @@
 #' useless column. The standard error is that of a mean over the rows, so it
 #' shows how far the figure might differ on other such rows.
 #'
+#' `"shap"` is the mean absolute [shap()] value of the rows, summed over the
+#' classes. It takes no response or weights.
+#'
 #' ranger and randomForest have an `importance()` too. Whichever is attached
 #' last works on all three packages' models.
 #'
 #' @inheritSection score Training rows
 #' @param x A fitted model.
-#' @param method A string: `"impurity"` or `"permutation"`. The default is
-#'   `"permutation"` if `data` is given, and otherwise `"impurity"`.
-#' @param data For `"permutation"`: a data frame, matrix or `dgCMatrix` with the
-#'   predictors and the response. It can be the training data.
+#' @param method A string: `"impurity"`, `"permutation"` or `"shap"`. The
+#'   default is `"permutation"` if `data` is given, and otherwise `"impurity"`.
+#' @param data A data frame, matrix or `dgCMatrix` with the predictors and, for
+#'   `"permutation"`, the response. It can be the training data.
 #' @param repeats A whole number: how many shuffles of each column to average.
 #' @inheritParams score
 #' @inheritParams cart
@@ -50,11 +53,11 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     stop_argument("method", "a string", method, "Give the data as `data = `.")
   }
   method <- method %||% if (is.null(data)) "impurity" else "permutation"
-  check_choice(method, "method", c("impurity", "permutation"))
-  if (is.null(data) == (method == "permutation")) {
+  check_choice(method, "method", c("impurity", "permutation", "shap"))
+  if (is.null(data) != (method == "impurity")) {
     stop_copse(
       "argument",
-      "Permutation importance needs `data`; impurity importance takes none.",
+      "Impurity importance takes no `data`, and every other kind needs `data`.",
       "A model keeps no predictors. Give it the training data, or new data."
     )
   }
@@ -64,6 +67,17 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     shares <- impurity_shares(x, run) %||% stop_no_trees()
     columns <- list(importance = c(rowsum(shares, variable_of_column(x))))
     return(new_importance(x, columns, "Share of the impurity removed"))
+  }
+  if (method == "shap") {
+    if (!is.null(y) || !rlang::quo_is_null(enquo(weights))) {
+      stop_copse("argument", "SHAP importance takes no `y` or `weights`.")
+    }
+    found <- shap(x, data, seed = seed, threads = threads, progress = progress)
+    sizes <- unname(shap_sizes(found)[seq_along(unique(x$schema$names))])
+    return(new_importance(
+      x, list(importance = sizes), "Mean absolute SHAP value",
+      paste(if (found$exact) "on" else "estimated on", found$scale)
+    ))
   }
   check_count(repeats, "repeats", max = 1000)
   set <- evaluation_set(x, data, y, enquo(weights), run)

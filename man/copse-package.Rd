@@ -18,7 +18,7 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
 \item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},
-\code{\link[=importance]{importance()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}}, \code{\link[=tree_table]{tree_table()}}.
+\code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}}, \code{\link[=tree_table]{tree_table()}}.
 \item Uncertainty: \link{copse-uncertainty} for intervals, sets and quantiles,
 \code{\link[=calibrate_probabilities]{calibrate_probabilities()}}, \code{\link[=set_threshold]{set_threshold()}}.
 \item Reference: \link{copse-data} for what happens to your data, \link{copse-learners}

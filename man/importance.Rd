@@ -26,11 +26,11 @@ importance(x, ...)
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{method}{A string: \code{"impurity"} or \code{"permutation"}. The default is
-\code{"permutation"} if \code{data} is given, and otherwise \code{"impurity"}.}
+\item{method}{A string: \code{"impurity"}, \code{"permutation"} or \code{"shap"}. The
+default is \code{"permutation"} if \code{data} is given, and otherwise \code{"impurity"}.}
 
-\item{data}{For \code{"permutation"}: a data frame, matrix or \code{dgCMatrix} with the
-predictors and the response. It can be the training data.}
+\item{data}{A data frame, matrix or \code{dgCMatrix} with the predictors and, for
+\code{"permutation"}, the response. It can be the training data.}
 
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
@@ -58,7 +58,7 @@ A data frame of class \code{copse_importance}, largest first, with columns
 \code{print()} and \code{\link[=plot.copse_model]{plot()}} methods.
 }
 \description{
-How much a model relies on each predictor. Neither method refits the model.
+How much a model relies on each predictor. No method refits the model.
 }
 \details{
 \code{"impurity"} credits a split of node \eqn{t} with
@@ -75,6 +75,9 @@ An ensemble has it if all its members do: their mean, by their weights.
 squared error (for classes, the Brier score) rises. It is near 0 for a
 useless column. The standard error is that of a mean over the rows, so it
 shows how far the figure might differ on other such rows.
+
+\code{"shap"} is the mean absolute \code{\link[=shap]{shap()}} value of the rows, summed over the
+classes. It takes no response or weights.
 
 ranger and randomForest have an \code{importance()} too. Whichever is attached
 last works on all three packages' models.

@@ -173,6 +173,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_shap
+Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, bool with_pairs, SEXP run);
+RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mix(mixSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_pairs(with_pairsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_shap(trees, factors, reading, mix, table, with_pairs, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_notice_interrupt
 void core_notice_interrupt();
 RcppExport SEXP _copse_core_notice_interrupt() {
@@ -326,6 +342,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
     {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
+    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 7},
     {"_copse_core_notice_interrupt", (DL_FUNC) &_copse_core_notice_interrupt, 0},
     {"_copse_core_run_jobs", (DL_FUNC) &_copse_core_run_jobs, 2},
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},

@@ -1,8 +1,12 @@
 // Bindings that describe fitted trees.
 
+#include <algorithm>
+
 #include "explain/importance.h"
 #include "explain/nodes.h"
+#include "explain/shap.h"
 #include "r_convert.h"
+#include "r_settings.h"
 #include "tree/level_set.h"
 
 // [[Rcpp::export(rng = false)]]
@@ -77,4 +81,31 @@ Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
       Named("left_levels") = left_levels, Named("missing_left") = missing_left,
       Named("rows") = rows, Named("weight") = weight,
       Named("impurity") = impurity, Named("values") = values);
+}
+
+// The `baseline`, `values` and `pairs` of explain/shap.h. `mix` has a row for
+// each of the trees' outputs, and a column for each quantity to explain.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors,
+                     const std::string& reading, const Rcpp::NumericMatrix& mix,
+                     SEXP table, bool with_pairs, SEXP run) {
+  using namespace copse;
+  Context context = as_context(run);
+  const Table data = as_table(table);
+  const std::vector<TreeView> views = as_trees(trees, 0, factors.size());
+  const size_t columns = data.columns.size();
+  Rcpp::NumericVector baseline(mix.ncol());
+  Rcpp::NumericMatrix values = new_scores(data.rows, columns * mix.ncol());
+  Rcpp::NumericMatrix pairs =
+      new_scores(data.rows, with_pairs ? columns * columns * mix.ncol() : 0);
+  std::fill(values.begin(), values.end(), 0);
+  std::fill(pairs.begin(), pairs.end(), 0);
+  add_shap_values(views, factors,
+                  {static_cast<size_t>(mix.nrow()), as_leaf_reading(reading),
+                   view<double>(mix)},
+                  data, {span_of(baseline), span_of(values), span_of(pairs)},
+                  context);
+  return Rcpp::List::create(Rcpp::Named("baseline") = baseline,
+                            Rcpp::Named("values") = values,
+                            Rcpp::Named("pairs") = pairs);
 }

@@ -1,0 +1,68 @@
+# Shapley values of any model, estimated along random orders of its columns.
+
+sampled_shap <- function(model, table, background, samples, seed, run) {
+  mix <- explained_outputs(model$response)
+  own <- players_of(table)
+  variable <- match(names(own), names(own))
+  players <- unique(variable)
+  # A sample and its reverse start from the same row.
+  pair <- (seq_len(samples) + 1) %/% 2
+  starts <- rep_len(core_shuffle(background$rows, seed, 0), max(pair))[pair]
+  typical <- lapply(players_of(background), `[`, starts)
+  orders <- do.call(cbind, lapply(seq_len(samples), function(s) {
+    order <- players[core_shuffle(length(players), seed, pair[s])]
+    if (s %% 2 == 0) rev(order) else order
+  }))
+  score <- function(columns) {
+    predict_scores(model, table_of_players(columns, table), run["threads"]) %*%
+      mix
+  }
+  at_start <- score(typical)
+
+  values <- array(0, c(table$rows, length(own), ncol(mix)))
+  # Enough rows at a time to make each prediction worth its overhead.
+  size <- ceiling(2e6 / length(own) / samples)
+  for (rows in split(seq_len(table$rows), seq_len(table$rows) %/% size)) {
+    sample <- rep(seq_len(samples), each = length(rows))
+    row <- rep(rows, samples)
+    columns <- lapply(typical, `[`, sample)
+    before <- at_start[sample, , drop = FALSE]
+    for (step in seq_along(players)) {
+      turns <- split(seq_along(row), orders[step, sample])
+      for (j in which(variable %in% names(turns))) {
+        turn <- turns[[as.character(variable[j])]]
+        columns[[j]][turn] <- own[[j]][row[turn]]
+      }
+      change <- (after <- score(columns)) - before
+      before <- after
+      for (j in names(turns)) {
+        turn <- turns[[j]]
+        values[rows, as.integer(j), ] <- values[rows, as.integer(j), ] +
+          c(rowsum(change[turn, , drop = FALSE], row[turn])) / samples
+      }
+      done <- rows[1] - 1 + length(rows) * step / length(players)
+      report_progress(run, done / table$rows)
+    }
+  }
+  list(
+    values = values, baseline = colMeans(at_start),
+    scale = score_scale(model$response)
+  )
+}
+
+# A table's columns and any offset, as a named list of vectors.
+players_of <- function(table) {
+  columns <- lapply(seq_along(table$names), table_column, table = table)
+  names(columns) <- table$names
+  c(columns, if (!is.null(table$offset)) list(table$offset))
+}
+
+table_of_players <- function(players, like) {
+  count <- length(like$names)
+  like$rows <- length(players[[1]])
+  like$vectors <- unname(players[seq_len(count)])
+  like$in_matrix[] <- NA_integer_
+  like["matrix"] <- list(NULL)
+  if (!is.null(like$offset)) like$offset <- players[[count + 1]]
+  like
+}

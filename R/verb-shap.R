@@ -1,0 +1,158 @@
+#' SHAP values: what each predictor adds to a prediction
+#'
+#' A row's SHAP values share out the difference between its prediction and the
+#' model's baseline among the predictors. Each gets its Shapley value: the mean
+#' change that learning it makes, over all orders of learning them.
+#'
+#' For a model that is a sum or mean of copse's trees, the values are exact. A
+#' predictor that is not yet known sends the row down both sides of its splits,
+#' in the shares of the nodes' `weight` (see [tree_table()]). This is TreeSHAP,
+#' computed by Gauss-Legendre quadrature, so that deep trees lose no accuracy.
+#'
+#' Any other model gets an estimate, and says so. Each of the `samples` starts
+#' from a row of `background` and takes the row's own values in random order.
+#' Every second sample takes the last one's order in reverse. Estimates add up
+#' to the prediction just as exact values do.
+#'
+#' @section Scale:
+#' Exact values are on the scale of `predict(type = "link")`: a forest's
+#' probabilities, or a booster's log odds, before any calibration. Estimates are
+#' of the probabilities or the response. Of two classes, only the second is
+#' explained. An offset counts as one more predictor.
+#'
+#' @inheritParams cart
+#' @param object A fitted model.
+#' @param newdata A data frame, matrix or `dgCMatrix` of the rows to explain.
+#' @param interactions `TRUE` or `FALSE`: whether to divide exact values further
+#'   among pairs of predictors.
+#' @param background For an estimate: a data frame, matrix or `dgCMatrix` of
+#'   typical rows, such as the training data. The default is `newdata`, if that
+#'   has at least 20 rows.
+#' @param samples For an estimate: a whole number. Each takes one prediction for
+#'   every row and predictor.
+#' @return A list of class `copse_shap`, with:
+#'   * `values`: a matrix with a row for each row and a column for each
+#'     predictor. With three or more classes, it is an array with a third index
+#'     for the class.
+#'   * `baseline`: a number, or one for each class. It and a row's values add up
+#'     to the prediction.
+#'   * `scale`: a string that names that prediction.
+#'   * `exact`: `TRUE` or `FALSE`.
+#'   * `interactions`: `NULL`, or an array by row, predictor, predictor and any
+#'     class. It is symmetric, and sums over either predictor to `values`.
+#' @references Lundberg and others (2020). From local explanations to global
+#'   understanding with explainable AI for trees.
+#'   \doi{10.1038/s42256-019-0138-9}
+#' @seealso [importance()] with `method = "shap"`.
+#' @examples
+#' fit <- gradient_boost(mpg ~ wt + hp + factor(cyl), mtcars, rounds = 30)
+#' explained <- shap(fit, head(mtcars, 3))
+#' explained
+#' explained$baseline + rowSums(explained$values)
+#' predict(fit, head(mtcars, 3))
+#'
+#' near <- nearest_neighbors(Species ~ ., iris)
+#' shap(near, iris[71, ], background = iris, seed = 1)$values[1, , ]
+#' @export
+shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
+                 samples = 100, seed = NULL, threads = NULL, progress = NULL) {
+  check_dots_empty()
+  check_model(object)
+  if (missing(newdata)) {
+    stop_copse("argument", "`newdata` is needed: a model keeps no predictors.")
+  }
+  check_flag(interactions, "interactions")
+  check_count(samples, "samples", min = 2, max = 1e5)
+  run <- new_run(threads)
+  read <- function(rows, argument) {
+    encode_new_data(as_table(rows, argument), object, argument, run["threads"])
+  }
+  table <- read(newdata, "newdata")
+  check_shap_size(table, object, interactions)
+  run <- with_progress(run, progress, "SHAP values")
+  # Trees would take copies of a column for different predictors.
+  sum <- if (!anyDuplicated(table$names)) tree_sum(unadjusted(object))
+  found <- if (is.null(sum)) {
+    if (interactions) {
+      stop_copse("argument", "`interactions` need a sum or mean of trees.")
+    }
+    typical <- table
+    if (!is.null(background)) typical <- read(background, "background")
+    check_background(typical, given = !is.null(background))
+    sampled_shap(object, table, typical, samples, choose_seed(seed), run)
+  } else {
+    if (!is.null(background)) {
+      stop_copse(
+        "argument", "This model's values are exact, and take no `background`."
+      )
+    }
+    exact_shap(object, sum, table, interactions, run)
+  }
+  new_shap(found, object, exact = !is.null(sum))
+}
+
+check_background <- function(table, given) {
+  if (table$rows < if (given) 1 else 20) {
+    stop_copse(
+      "argument", "This model's values are estimated against typical rows.",
+      "Give some as `background`, such as the training data."
+    )
+  }
+}
+
+check_shap_size <- function(table, model, interactions) {
+  cells <- max(table$rows, 1) * length(table$names)^(1 + interactions) *
+    length(kept_outputs(output_count(model$response)))
+  if (cells > 1e9) {
+    stop_copse(
+      "limit",
+      sprintf("That is %s; the limit is a billion.", count_of(cells, "value")),
+      "Explain fewer rows at a time."
+    )
+  }
+}
+
+# `found` has the `scale`, and a named or lone `baseline`. Its `values` and
+# `pairs` are arrays by row, column (with any offset last) and quantity.
+new_shap <- function(found, model, exact) {
+  names <- c(model$schema$names, model$response$offset$label)
+  variables <- unique(names)
+  classes <- names(found$baseline)
+  values <- found$values
+  if (anyDuplicated(names)) {
+    # Copies of a column are learnt together, and the first has the credit.
+    values <- values[, !duplicated(names), , drop = FALSE]
+  }
+  labelled <- function(x, ...) {
+    labels <- c(list(NULL, ...), if (!is.null(classes)) list(classes))
+    array(x, dim(x)[seq_along(labels)], labels)
+  }
+  structure(class = "copse_shap", list(
+    values = labelled(values, variables), baseline = found$baseline,
+    scale = found$scale, exact = exact,
+    interactions = if (!is.null(found$pairs)) {
+      labelled(found$pairs, variables, variables)
+    }
+  ))
+}
+
+# Each predictor's mean absolute value, summed over the classes.
+shap_sizes <- function(explained) {
+  rowSums(as.matrix(colMeans(abs(explained$values))))
+}
+
+#' @export
+print.copse_shap <- function(x, digits = 3, ...) {
+  write_heading(paste(
+    if (x$exact) "Exact" else "Estimated", "SHAP values for",
+    count_of(nrow(x$values), "row")
+  ))
+  write_wrapped(x$scale, "Scale:    ")
+  baseline <- trimws(paste(names(x$baseline), signif(x$baseline, digits)))
+  write_wrapped(toString(baseline), "Baseline: ")
+  writeLines("")
+  sizes <- sort(shap_sizes(x), decreasing = TRUE)
+  columns <- list(variable = names(sizes), mean_absolute = unname(sizes))
+  print_rows(list2DF(columns), digits)
+  invisible(x)
+}

@@ -1,0 +1,30 @@
+#ifndef COPSE_EXPLAIN_SHAP_H_
+#define COPSE_EXPLAIN_SHAP_H_
+
+#include "base/context.h"
+#include "base/span.h"
+#include "data/table.h"
+#include "explain/shap_tree.h"
+#include "tree/tree.h"
+
+namespace copse {
+
+// Arrays as R has them, with the first index running fastest. They start at 0.
+struct ShapValues {
+  // By quantity.
+  Span<double> baseline;
+  // By row, column and quantity.
+  Span<double> values;
+  // By row, column, column and quantity, with no diagonal. Or empty.
+  Span<double> pairs;
+};
+
+// Adds the exact Shapley values of the sum of the trees, each times its factor.
+// An unknown column sends a row both ways, as the training weight went.
+void add_shap_values(View<TreeView> trees, View<double> factors,
+                     const LeafMix& mix, const Table& table,
+                     const ShapValues& shap, Context& context);
+
+}  // namespace copse
+
+#endif  // COPSE_EXPLAIN_SHAP_H_

@@ -1,0 +1,101 @@
+#include "explain/shap_tree.h"
+
+#include <algorithm>
+
+#include "explain/quadrature.h"
+
+namespace copse {
+
+ShapTree::ShapTree(const TreeView& source, size_t columns, const LeafMix& mix,
+                   double factor)
+    : tree(source),
+      nodes(source, columns, mix.outputs, Criterion::kSquaredError),
+      edges(nodes.size()) {
+  trace_edges();
+  fill_terms();
+  read_leaves(mix, factor);
+}
+
+void ShapTree::trace_edges() {
+  // By depth: the nodes on the way to this one, and their distinct columns.
+  std::vector<size_t> path{0};
+  std::vector<size_t> distinct{0};
+  for (size_t i = 1; i < nodes.size(); ++i) {
+    const Nodes::Node& parent = nodes[nodes[i].parent];
+    path.resize(nodes[i].depth);
+    distinct.resize(nodes[i].depth);
+    Edge& edge = edges[i];
+    edge.column = static_cast<uint32_t>(
+        Question(tree.links[3 * static_cast<size_t>(parent.link)]).column());
+    edge.earlier = parent.depth;
+    while (edge.earlier > 0 &&
+           edges[path[edge.earlier]].column != edge.column) {
+      --edge.earlier;
+    }
+    const double share = nodes[i].weight / parent.weight;
+    edge.share = share * edges[path[edge.earlier]].share;
+    edge.reach = share * edges[nodes[i].parent].reach;
+    path.push_back(i);
+    distinct.push_back(distinct.back() + (edge.earlier == 0 ? 1 : 0));
+    depth = std::max<size_t>(depth, nodes[i].depth);
+    points = std::max(points, (distinct.back() + 1) / 2);
+  }
+}
+
+void ShapTree::fill_terms() {
+  const std::vector<QuadraturePoint> rule = gauss_legendre(points);
+  terms.resize(points);
+  terms.reserve(nodes.size() * points);
+  std::vector<double> shares(depth + 1, 1);
+  for (size_t i = 1; i < nodes.size(); ++i) {
+    const double old_share = shares[edges[i].earlier];
+    const double share = shares[nodes[i].depth] = edges[i].share;
+    const double of_parent = nodes[i].weight / nodes[nodes[i].parent].weight;
+    for (const auto [t, weight] : rule) {
+      const double old_through = old_share * (1 - t) + t;
+      const double stopped = share * (1 - t) / old_through;
+      const double old_lever = (1 - old_share) / old_through;
+      const double off = -1 / (1 - t);
+      const double on = (1 - share) / (share * (1 - t) + t);
+      terms.push_back({{of_parent, stopped - of_parent, t / old_through},
+                       {off, 0, on - off},
+                       {0, weight * (off - old_lever), weight * (on - off)}});
+    }
+  }
+}
+
+void ShapTree::read_leaves(const LeafMix& mix, double factor) {
+  std::vector<uint8_t> in_use(mix.outputs);
+  for (size_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
+    read_leaf(tree, leaf, mix.outputs, mix.reading,
+              [&](size_t output, double /*value*/) { in_use[output] = 1; });
+  }
+  for (uint32_t k = 0; k < mix.quantities(); ++k) {
+    bool reached = false;
+    for (size_t output = 0; output < mix.outputs; ++output) {
+      reached |=
+          in_use[output] != 0 && mix.matrix[k * mix.outputs + output] != 0;
+    }
+    if (reached) quantities.push_back(k);
+  }
+
+  const size_t width = quantities.size();
+  values.resize(tree.leaf_count() * width);
+  means.resize(width);
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    if (!nodes[i].is_leaf()) continue;
+    const size_t leaf = static_cast<uint32_t>(~nodes[i].link);
+    read_leaf(tree, leaf, mix.outputs, mix.reading,
+              [&](size_t output, double value) {
+                for (size_t k = 0; k < width; ++k) {
+                  const double part =
+                      factor * value *
+                      mix.matrix[quantities[k] * mix.outputs + output];
+                  values[leaf * width + k] += part;
+                  means[k] += part * edges[i].reach;
+                }
+              });
+  }
+}
+
+}  // namespace copse
