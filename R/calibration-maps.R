@@ -128,14 +128,20 @@ calibrated <- function(scores, calibration) {
 }
 
 is_sound_calibration <- function(calibration, model) {
-  if (!has_fields(calibration, method = "character", map = "list")) {
+  whole <- has_fields(
+    calibration,
+    method = "character", classes = "integer", map = "list"
+  )
+  if (!whole) {
     return(is.null(calibration))
   }
   parts <- length(kept_outputs(length(calibration$classes)))
   if (identical(calibration$method, "temperature")) parts <- 2
-  rlang::is_string(calibration$method, names(calibration_methods)) &&
-    length(calibration$map) == parts && is.integer(calibration$classes) &&
-    all(calibration$classes %in% seq_along(model$response$classes)) &&
-    all(vapply(calibration$map, function(x) is.double(x) && !anyNA(x), NA)) &&
+  all(
+    rlang::is_string(calibration$method, names(calibration_methods)),
+    calibration$classes %in% seq_along(model$response$classes),
+    length(calibration$map) == parts,
+    vapply(calibration$map, is.double, NA), !anyNA(calibration$map, TRUE),
     identical(dim(calibration$before), dim(model$held_out$scores))
+  )
 }

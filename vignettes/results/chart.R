@@ -25,6 +25,6 @@ plot_speedups <- function(speedups) {
     )
     graphics::title(titles[[family]], line = 2)
     graphics::abline(v = 1, lty = 2)
-    graphics::text(ratios, middles, sprintf("%.1f", ratios), pos = 4, cex = 0.9)
+    graphics::text(ratios, middles, signif(ratios, 2), pos = 4, cex = 0.9)
   }
 }
