@@ -35,7 +35,7 @@ boosting_job <- function(learner, set, run, settings = learner$settings,
       start = earlier$start %||% rowSums(starts * shares), reading = "as_is",
       round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
       chosen = choices[[which.max(weights)]],
-      shapes = boosted_shapes(choices, result)
+      shapes = if (is.null(settings$rounds)) boosted_shapes(choices, result)
     ))
     if (is.null(settings$learner)) {
       class <- "copse_trees"

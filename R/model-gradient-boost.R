@@ -272,7 +272,6 @@ continue_model.copse_gradient_boost <- function(model, learner, set, run) {
   settings$rounds <- settings$rounds - member_count(model)
   longer <- run_job(boosting_job(learner, set, run, settings, model), run)
   longer$trees <- join_trees(list(model$trees, longer$trees))
-  longer$shapes <- NULL
   longer$round_ends <- c(
     model$round_ends, tree_count(model) + longer$round_ends
   )
