@@ -161,11 +161,12 @@ as_kept <- function(x) {
   x
 }
 
-stop_no_held_out <- function(argument) {
+stop_no_held_out <- function(argument, way_out = NULL) {
   stop_copse(
     "no_held_out",
     sprintf("`%s` is needed: the model has no held-out predictions.", argument),
-    "Stacks have them, as do forests, bags and boosters that leave rows out."
+    way_out %||%
+      "Stacks have them, as do forests, bags and boosters that leave rows out."
   )
 }
 

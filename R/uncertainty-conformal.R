@@ -6,7 +6,12 @@
 unlearnt_rows <- function(model, rows, argument, run,
                           weights = rlang::quo(NULL)) {
   if (is.null(rows)) {
-    if (is.null(model$held_out)) stop_no_unlearnt_rows(argument)
+    if (is.null(model$held_out)) {
+      stop_no_held_out(
+        argument,
+        "Give rows that were left out of the fit, with their response."
+      )
+    }
     judge_held_out(model) # It checks their classes.
     return(c(model$held_out, list(training_rows = seq_len(model$rows))))
   }
@@ -27,14 +32,6 @@ unlearnt_rows <- function(model, rows, argument, run,
   }
   set$scores <- stored_or_new_scores(model, set, run)
   set
-}
-
-stop_no_unlearnt_rows <- function(argument) {
-  stop_copse(
-    "no_held_out",
-    sprintf("`%s` is needed: the model has no held-out predictions.", argument),
-    "Give rows that were left out of the fit, with their response."
-  )
 }
 
 spread_of <- function(model, calibration, run) {

@@ -11,8 +11,6 @@ namespace {
 constexpr double kGainRounding = 1e-7;
 // Of a node's own score. The hessians were rounded up, each by one unit.
 constexpr double kScoreRounding = 1e-10;
-// The best way to part many levels that are all noise gains 2 / pi for each.
-constexpr double kChanceGainPerLevel = 0.6366197723675814;
 
 }  // namespace
 

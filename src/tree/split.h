@@ -9,6 +9,10 @@
 
 namespace copse {
 
+// Parting normal noise at its mean explains 2 / pi of it, so that is what
+// each level gains by chance, in units of one row's variance.
+constexpr double kChanceGainPerLevel = 0.6366197723675814;
+
 enum class MissingSide : uint8_t { kNoneSeen, kLeft, kRight };
 
 // The best split of a node so far, in terms of a binned column's codes.

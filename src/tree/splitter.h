@@ -62,10 +62,10 @@ class Splitter {
     node_rows_ = summary.rows;
     state_.best.gain = state_.bar = Split::kNoGain;
     state_.tolerance = criterion.tolerance();
-    state_.level_handicap =
-        settings_.handicap_levels
-            ? kChanceGain * summary.loss / static_cast<double>(node.size() - 1)
-            : 0;
+    state_.level_handicap = settings_.handicap_levels
+                                ? kChanceGainPerLevel * summary.loss /
+                                      static_cast<double>(node.size() - 1)
+                                : 0;
     const View<uint32_t> columns = draw_columns(from, to, random);
     if (slots_.size() == 1 || node.size() < kRowsForThreads) {
       for (size_t k = 0; k < columns.size(); ++k) {
@@ -119,9 +119,6 @@ class Splitter {
   }
 
  private:
-  // Parting normal noise at its mean explains 2 / pi of it, so that is what
-  // each level gains by chance, in units of one row's variance.
-  static constexpr double kChanceGain = 0.6366197723675814;
   static constexpr size_t kMostCells = size_t{1} << 17;
   static constexpr size_t kRowsForThreads = 4096;
   static constexpr size_t kMostSlots = 16;
