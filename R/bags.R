@@ -38,6 +38,29 @@ is_amount <- function(x) {
     (has_unique_names(x) || (length(x) == 1 && is.null(names(x))))
 }
 
+# `unset` is the default of `feature_fraction`.
+check_feature_amount <- function(settings, unset) {
+  check_count(settings$feature_count, "feature_count", optional = TRUE)
+  fraction <- settings$feature_fraction
+  check_share(
+    fraction, "feature_fraction",
+    "For a number of columns, use `feature_count`."
+  )
+  if (!all(fraction %in% unset) && !is.null(settings$feature_count)) {
+    stop_copse(
+      "argument", "Give `feature_fraction` or `feature_count`, not both."
+    )
+  }
+}
+
+feature_amount <- function(settings, set, default_fraction) {
+  fraction <- settings$feature_fraction %||% default_fraction
+  count <- settings$feature_count %||%
+    max(round(fraction * length(set$schema$names)), 1)
+  check_at_most_predictors(count, "feature_count", set)
+  count
+}
+
 new_sampler <- function(size, sizes = size, replace = FALSE, units = NULL,
                         strata = NULL) {
   list(

@@ -79,6 +79,24 @@ check_seed <- function(seed) {
   check_count(seed, "seed", min = -.Machine$integer.max, optional = TRUE)
 }
 
+check_cells <- function(count, noun, most = 1e9,
+                        way_out = "Ask for fewer rows or values at a time.") {
+  if (count > most) {
+    asked <- count_of(count, noun)
+    stop_copse(
+      "limit",
+      sprintf("That is %s; the limit is %s.", asked, format_count(most)), way_out
+    )
+  }
+}
+
+stop_needs_data <- function(argument) {
+  stop_copse(
+    "argument",
+    sprintf("`%s` is needed: a model keeps no predictors.", argument)
+  )
+}
+
 has_unique_names <- function(x) rlang::is_named(x) && !anyDuplicated(names(x))
 
 # The places of `labels` among the response's classes, which must have them all.

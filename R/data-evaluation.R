@@ -18,8 +18,7 @@ read_rows <- function(model, data, y, weights, run, argument,
                       groups = rlang::quo(NULL)) {
   table <- as_table(data, argument)
   y <- response_in(table, y, model$response)
-  weights <- read_per_row(weights, table, "weights")$values %||%
-    column_if_any(table, model$origin$weights_column)
+  weights <- case_weights_in(table, weights, model)
   groups <- read_per_row(groups, table, "groups")$values %||%
     column_if_any(table, model$origin$groups_column)
   used <- seq_len(table$rows)
@@ -67,6 +66,12 @@ response_in <- function(table, y, response) {
                all(names(response$term$inputs) %in% table$names)) {
     evaluate_term(response$term, table, "data")
   }
+}
+
+# Those that the quosure gives, or else the column that weighted the fit.
+case_weights_in <- function(table, weights, model) {
+  read_per_row(weights, table, "weights")$values %||%
+    column_if_any(table, model$origin$weights_column)
 }
 
 column_if_any <- function(table, column) {
@@ -137,9 +142,8 @@ recognize_rows <- function(model, set, run) {
   if (found > 0 && found %in% c(length(rows), model$rows)) {
     scored <- sum(!is.na(held_out$scores[rows, 1]))
     basis <- sprintf(
-      "on %s predictions for %s%s", held_out$kind,
-      if (scored < found) paste(format_count(scored), "of ") else "",
-      count_of(found, "training row")
+      "on %s predictions for %s", held_out$kind,
+      some_of(scored, found, "training row")
     )
     if (anyNA(rows)) {
       basis <- paste(basis, "among", count_of(length(rows), "row"))

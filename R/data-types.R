@@ -113,6 +113,11 @@ as_bytes <- function(text) {
 # Numbers back in the type that they were encoded from.
 decode_column <- function(numbers, type) {
   switch(type$kind,
+    category = ,
+    ordered = factor(
+      numbers, seq_along(type$levels), type$levels,
+      ordered = type$kind == "ordered"
+    ),
     logical = as.logical(numbers),
     date = .Date(numbers),
     time = .POSIXct(numbers, type$zone),

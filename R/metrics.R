@@ -52,7 +52,7 @@ metrics <- list(
     auc = function(judged) {
       classes <- judged$positive %||% unique(judged$y)
       mean(vapply(classes, function(k) {
-        area_under_roc(judged$scores[, k], judged$y == k, judged$weights)
+        area_under(roc_curve(judged$scores[, k], judged$y == k, judged$weights))
       }, 0))
     },
     f1 = function(judged) {
@@ -101,12 +101,22 @@ squared_errors <- function(scores, y, response) {
   rowSums(scores^2)
 }
 
+roc_curve <- function(chance, positive, weights) {
+  thresholds <- sort(unique(chance), decreasing = TRUE)
+  rate <- function(counted) {
+    reached <- cumsum(c(0, rowsum(weights * counted, match(chance, thresholds))))
+    reached / reached[length(reached)]
+  }
+  list(
+    threshold = c(Inf, thresholds),
+    false_positive_rate = rate(!positive), true_positive_rate = rate(positive)
+  )
+}
+
 # The chance that a positive row outranks a negative one, a tie counting half.
-area_under_roc <- function(chance, positive, weights) {
-  rank <- match(chance, sort(unique(chance)))
-  tied <- rowsum(cbind(weights * positive, weights * !positive), rank)
-  outranked <- cumsum(tied[, 2]) - tied[, 2] / 2
-  sum(tied[, 1] * outranked) / prod(colSums(tied))
+area_under <- function(curve) {
+  found <- curve$true_positive_rate
+  sum(diff(curve$false_positive_rate) * (found[-1] - diff(found) / 2))
 }
 
 # Keeps only the `rows` that have a prediction and a weight.

@@ -57,24 +57,12 @@ check_settings.copse_bagging_learner <- function(learner) {
   check_sampling_settings(settings)
   check_vote(settings$vote)
   check_flag(settings$replace_features, "replace_features")
-  check_count(settings$feature_count, "feature_count", optional = TRUE)
-  fraction <- settings$feature_fraction
-  check_share(
-    fraction %||% NA, "feature_fraction",
-    "For a number of columns, use `feature_count`."
-  )
-  if (fraction != 1 && !is.null(settings$feature_count)) {
-    stop_copse(
-      "argument", "Give `feature_fraction` or `feature_count`, not both."
-    )
-  }
+  check_feature_amount(settings, unset = 1)
 }
 
 plan_bagging <- function(settings, set) {
   columns <- length(set$schema$names)
-  count <- settings$feature_count %||%
-    max(round(settings$feature_fraction * columns), 1)
-  check_at_most_predictors(count, "feature_count", set)
+  count <- feature_amount(settings, set, 1)
   sampler <- new_sampler(columns, count, settings$replace_features)
   plan_bags(settings$bags, settings, set, sampler)
 }

@@ -155,7 +155,8 @@ as_kept <- function(x) {
   if (!is_number(settings[["validation"]] %||% 0)) {
     settings$validation <- not_kept
   }
-  nested <- intersect(c("learner", "learners", "final"), names(settings))
+  nested <- c("learner", "learners", "final", "ranker")
+  nested <- intersect(nested, names(settings))
   settings[nested] <- lapply(settings[nested], as_kept)
   x$settings <- settings
   x

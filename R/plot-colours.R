@@ -1,3 +1,5 @@
+# Colours, and the keys that give a layer's `shade` its meaning.
+
 # Okabe and Ito's colours, which stay distinct with every common kind of colour
 # blindness. No longer set does, so further categories share a grey.
 category_colours <- c(
@@ -5,12 +7,77 @@ category_colours <- c(
 )
 
 greys <- list(
-  note = "grey35", line = "grey50", other = "grey75", grid = "grey90",
-  panel = "grey96"
+  ink = "black", note = "grey35", line = "grey50", other = "grey75",
+  grid = "grey90", panel = "grey96"
 )
 
 # Mixes colours with white. Not every device can draw transparency.
 tint <- function(colours, strength) {
   channels <- t(grDevices::col2rgb(colours)) / 255
   grDevices::rgb(1 - (1 - channels) * strength)
+}
+
+# A shade is then a place among the `labels`. Boxes are tinted to `wash`.
+category_key <- function(labels, col = NULL, title = NULL, wash = 1) {
+  count <- length(labels)
+  colours <- rep_len(col %||% category_colours, count)
+  others <- if (is.null(col)) count - length(category_colours) else 0
+  if (others > 0) {
+    labels <- labels[seq_along(category_colours)]
+    labels <- c(labels, count_of(others, "other"))
+    colours <- c(category_colours, greys$other)
+  }
+  list(title = title, labels = labels, colours = colours, wash = wash)
+}
+
+# A shade is then a number among `values`. The colours are by default viridis's,
+# which differ in lightness and so need no colour vision.
+ramp_key <- function(values, col = NULL, title = NULL, wash = 1) {
+  axis <- axis_for(values, tight = TRUE, logged = FALSE)
+  axis$limits <- value_range(as.double(values))
+  colours <- col %||% grDevices::hcl.colors(10)[-10]
+  if (length(colours) == 1) colours <- c("white", colours)
+  c(
+    list(title = title, limits = axis$limits, colours = colours, wash = wash),
+    axis_ticks(axis)
+  )
+}
+
+is_ramp <- function(key) !is.null(key$limits)
+
+key_colours <- function(key, kind) {
+  tint(key$colours, if (kind == "boxes") key$wash else 1)
+}
+
+shade_colours <- function(key, shade, kind = "points") {
+  colours <- key_colours(key, kind)
+  if (is_ramp(key)) {
+    colours <- grDevices::colorRampPalette(colours, space = "Lab")(101)
+    shade <- 1 + round(100 * (shade - key$limits[1]) / diff(key$limits))
+  }
+  replace(colours[pmin(shade, length(colours))], is.na(shade), greys$other)
+}
+
+# The `labels` and `colours` to list, with any title as an entry of no colour.
+key_entries <- function(key) {
+  if (length(key$labels) < 2) {
+    return(NULL)
+  }
+  colours <- if (is_ramp(key)) shade_colours(key, key$at) else key$colours
+  list(
+    labels = c(sprintf("%s:", key$title), key$labels),
+    colours = c(rep(NA, length(key$title)), colours)
+  )
+}
+
+# The `key` for a column of any type, and each value's `shade`.
+shading_by <- function(values, title, col = NULL, wash = 1) {
+  values <- as_plotted(values)
+  shade <- as.double(values)
+  key <- if (is.factor(values)) {
+    category_key(levels(values), col, title, wash)
+  } else {
+    ramp_key(values, col, axis_title(title, values), wash)
+  }
+  list(key = key, shade = replace(shade, !is.finite(shade), NA))
 }

@@ -1,10 +1,7 @@
 # Plots that set models, or a linear model's coefficients, side by side.
 
-#' @rdname plot.copse_model
-#' @param metric A string: which metric to plot. By default, the first.
 #' @export
-plot.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
-  check_count(top, "top", infinite = TRUE, optional = TRUE)
+chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   check_plottable(x, c("metric", "score", "std_error"))
   check_choice(metric, "metric", unique(x$metric), optional = TRUE)
   metric <- metric %||% x$metric[1]
@@ -18,39 +15,46 @@ plot.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
     main = if (of_grid) "Grid search" else "Learners compared", xlab = metric,
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
-  plot_by_label(
+  chart_by_label(
     do.call(paste, c(unname(labels), sep = ", ")), ranked$score,
-    ranked$std_error, options, top, if (of_grid) "candidates" else "learners",
+    ranked$std_error, options,
+    new_ranking(top, if (of_grid) "candidates" else "learners"),
     dots = TRUE
   )
-  invisible(x)
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_grid_search <- function(x, ...) {
-  check_model(x, "x")
-  plot(x$candidates, ...)
-  invisible(x)
+chart_of.copse_grid_search <- function(x, ...) chart_of(x$candidates, ...)
+
+#' @export
+chart_of.copse_selection <- function(x, ..., top = NULL) {
+  ranking <- selection_table(x)
+  options <- plot_options(
+    list(...),
+    main = "Selected variables", sub = "Those in grey were left out",
+    xlab = attr(ranking, "measure"),
+    col = ifelse(ranking$kept, tint(category_colours[1], 0.75), greys$other)
+  )
+  chart_by_label(
+    ranking$variable, ranking$importance, NULL, options,
+    new_ranking(top, "variables")
+  )
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_voting <- function(x, ...) {
-  check_model(x, "x")
+chart_of.copse_voting <- function(x, ..., top = NULL) {
   members <- member_table(x)
   options <- plot_options(
     list(...),
     main = "Members of the vote", xlab = "Weight"
   )
-  plot_by_label(members$member, members$weight, NULL, options, noun = "members")
-  invisible(x)
+  chart_by_label(
+    members$member, members$weight, NULL, options, new_ranking(top, "members")
+  )
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_stacking <- function(x, ...) {
-  check_model(x, "x")
+chart_of.copse_stacking <- function(x, ..., top = NULL) {
   members <- member_table(x)
   metric <- names(members)[2]
   labels <- members$member
@@ -64,18 +68,16 @@ plot.copse_stacking <- function(x, ...) {
     main = "Members of the stack", xlab = paste("Out-of-fold", metric),
     col = rep(category_colours[2:1], c(length(own), length(ranks)))
   )
-  plot_by_label(
+  chart_by_label(
     c(rep("The stack", length(own)), labels[ranks]),
     c(own, members[[metric]][ranks]), NULL, options,
+    new_ranking(top, "models"),
     dots = TRUE
   )
-  invisible(x)
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_linear_model <- function(x, ..., top = NULL) {
-  check_count(top, "top", infinite = TRUE, optional = TRUE)
+chart_of.copse_linear_model <- function(x, ..., top = NULL) {
   slopes <- as.matrix(coef(x))[-1, , drop = FALSE]
   features <- linear_features(x)
   shown <- !features$is_level | duplicated(features$column)
@@ -91,8 +93,8 @@ plot.copse_linear_model <- function(x, ..., top = NULL) {
     main = "Coefficients",
     xlab = "Per standard deviation, or against the factor's first level"
   )
-  plot_by_label(
-    labels[ranks], effects[ranks], NULL, options, top, "coefficients"
+  chart_by_label(
+    labels[ranks], effects[ranks], NULL, options,
+    new_ranking(top, "coefficients")
   )
-  invisible(x)
 }

@@ -11,8 +11,11 @@ layout_key <- function(key, width) {
   }
   line <- line_height(key_cex)
   measure <- text_measure(key_cex)
-  room <- width / max(2, ceiling(count / 2)) - 2 * line
-  labels <- shorten(printable(key$labels), room, measure)
+  labels <- printable(key$labels)
+  if (sum(measure(labels) + 2 * line) > width) {
+    room <- width / max(2, ceiling(count / 2)) - 2 * line
+    labels <- shorten(labels, room, measure)
+  }
   widths <- measure(labels) + 2 * line
   rows <- if (sum(widths) <= width) 1 else 2
   row <- ceiling(seq_len(count) / ceiling(count / rows))

@@ -1,5 +1,8 @@
 #' Plot a model or one of its tables
 #'
+#' `plot()` draws in base graphics. `ggplot2::autoplot()` returns the same
+#' picture as a ggplot, for all but the diagram of a tree.
+#'
 #' * A [cart()] model or a [tree_table()] plots as a diagram. Each box has the
 #'   condition that leads to it, its prediction, its rows and its impurity. For
 #'   classes, a bar shows their mix; in regression, a larger mean is darker.
@@ -9,39 +12,44 @@
 #' * [learning_curve()] plots as a line, to which [lines()] can add others. It
 #'   marks where a booster stopped, and shows AdaBoost's members' errors.
 #' * A [stacking()] or [voting()] model plots its members' weights and, for a
-#'   stack, their held-out scores. A [linear_model()] plots its coefficients.
+#'   stack, their held-out scores. A [linear_model()] plots its coefficients,
+#'   and [select_variables()] its ranking.
 #' * [cross_validate()] and [grid_search()] plot their scores, best first, with
 #'   whiskers of one standard error each way.
 #' * After [calibrate_probabilities()] a model plots its reliability, and after
 #'   [set_threshold()] its cost or metric at each threshold.
 #' * Any other model plots its learning curve or, if that needs data, its only
 #'   tree or its impurity importance.
+#' * [shap()][plot.copse_shap], [partial_dependence()], [decision_regions()],
+#'   [confusion_table()], [roc_table()] and [row_weights()] describe their plots
+#'   on their own pages.
 #'
-#' Text is wrapped or shortened to fit the device as it is when the plot is
-#' drawn, so plot again after resizing a window. Labels beyond Latin-1, such as
-#' Chinese, need a device that can draw them: `png()` or `cairo_pdf()` rather
-#' than `pdf()`.
+#' `plot()` wraps or shortens text to fit the device as it is at the time, so
+#' plot again after resizing a window. Labels beyond Latin-1, such as Chinese,
+#' need a device that can draw them: `png()` or `cairo_pdf()` rather than
+#' `pdf()`.
 #'
-#' The colours are Okabe and Ito's, which suit colour-blind readers. There are
-#' seven. Of more classes, those that stand out most in the nodes shown get
-#' them, and the others share a grey.
+#' Categories have Okabe and Ito's colours, and numbers those of viridis, which
+#' both suit colour-blind readers. Categories beyond the seventh share a grey.
+#' In a tree, the classes that stand out most in the nodes shown count first.
 #'
-#' @param x A fitted model, or a data frame from [tree_table()], [importance()]
-#'   or [learning_curve()]. Some of its rows will do, if those of a tree are
-#'   connected.
-#' @param depth A whole number or `Inf`: how many levels of splits to draw, in
-#'   text as small as that takes. By default, as many as can be read on the
-#'   device. The plot says when it leaves nodes out.
-#' @param top A whole number or `Inf`: how many variables to draw, largest
-#'   first. By default, as many as can be read on the device, up to 30.
+#' @param x,object A fitted model, or a data frame from one of the functions
+#'   above. Some of its rows will do, if those of a tree are connected.
 #' @param ... Named options:
 #'   * `main`, `sub` and, for a plot with axes, `xlab` and `ylab`: strings or
 #'     expressions. `sub` goes under `main`.
-#'   * `col`: a vector of colours, for the classes, the bars or the line.
+#'   * `col`: a vector of colours, for the classes, the bars or the lines.
 #'   * `xlim`, `ylim`: two numbers, for an axis that shows numbers.
-#'   * `log`: a string, `"x"`, `"y"` or `"xy"`, for a learning curve.
-#'   * Settings for [par()], such as `cex` and `family`, for this plot only.
-#' @return `x`, invisibly.
+#'   * `log`: a string, `"x"`, `"y"` or `"xy"`, for lines and points.
+#'   * `top`, for a ranking: a whole number or `Inf`, how many to draw. By
+#'     default, as many as can be read, up to 30.
+#'   * `depth`, for a tree: a whole number or `Inf`, how many levels of splits
+#'     to draw, in text as small as that takes. By default, as many as can be
+#'     read. The plot says when it leaves nodes out.
+#'   * `metric`, for compared learners: a string. By default, the first.
+#'   * For `plot()`, settings for [par()], such as `cex` and `family`, which
+#'     hold for this plot only.
+#' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
 #' @examples
 #' tree <- cart(Species ~ ., iris)
 #' plot(tree)
@@ -50,9 +58,28 @@
 #' forest <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 #' plot(forest)
 #' plot(importance(forest, "permutation", mtcars, seed = 1), top = 5)
+#' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
+#' ggplot2::autoplot(importance(forest)) + ggplot2::theme_classic()
 #' @export
 plot.copse_model <- function(x, ...) {
   check_model(x, "x")
+  plot.copse_result(x, ...)
+}
+
+#' @rdname plot.copse_model
+#' @export
+plot.copse_result <- function(x, ...) {
+  chart <- chart_of(x, ...)
+  if (is.null(chart$nodes)) {
+    draw_chart(chart)
+  } else {
+    plot_tree(chart$nodes, chart$depth, chart$options)
+  }
+  invisible(x)
+}
+
+#' @export
+chart_of.copse_model <- function(x, ...) {
   shown <- if (!is.null(x[["curve"]])) {
     learning_curve(x)
   } else if (inherits(x, "copse_trees") && tree_count(x) == 1) {
@@ -65,32 +92,29 @@ plot.copse_model <- function(x, ...) {
       "Try `plot(importance(model, data = data))`."
     )
   }
-  plot(shown, ...)
-  invisible(x)
+  chart_of(shown, ...)
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_cart <- function(x, ..., depth = NULL) {
-  check_model(x, "x")
+chart_of.copse_result <- function(x, ...) {
+  stop_copse("argument", "This table has no plot. Plot its model instead.")
+}
+
+#' @export
+chart_of.copse_cart <- function(x, ..., depth = NULL) {
   title <- paste(x$learner$title, "for", printable(x$response$name))
   options <- plot_options(list(...), main = title)
-  plot_tree(tree_table(x), depth, options)
-  invisible(x)
+  list(nodes = tree_table(x), depth = depth, options = options)
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_tree_table <- function(x, ..., depth = NULL) {
+chart_of.copse_tree_table <- function(x, ..., depth = NULL) {
   options <- plot_options(list(...))
-  plot_tree(x, depth, options)
-  invisible(x)
+  list(nodes = x, depth = depth, options = options)
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_importance <- function(x, ..., top = NULL) {
-  check_count(top, "top", infinite = TRUE, optional = TRUE)
+chart_of.copse_importance <- function(x, ..., top = NULL) {
   check_plottable(x, c("variable", "importance"))
   sorted <- x[order(-x$importance), ]
   errors <- sorted[["std_error"]]
@@ -101,20 +125,19 @@ plot.copse_importance <- function(x, ..., top = NULL) {
     main = "Variable importance", xlab = attr(x, "measure") %||% "Importance",
     sub = capitalize(paste(notes, collapse = "; "))
   )
-  plot_by_label(
-    sorted$variable, sorted$importance, errors, options, top, "variables"
+  chart_by_label(
+    sorted$variable, sorted$importance, errors, options,
+    new_ranking(top, "variables")
   )
-  invisible(x)
 }
 
-#' @rdname plot.copse_model
 #' @export
-plot.copse_learning_curve <- function(x, ...) {
+chart_of.copse_learning_curve <- function(x, ...) {
   check_plottable(x, c("member", "loss"))
   options <- plot_options(
     list(...),
     main = "Learning curve", sub = capitalize(attr(x, "basis")),
-    xlab = "Members", ylab = attr(x, "measure") %||% "Loss", lwd = 1.5
+    xlab = "Members", ylab = attr(x, "measure") %||% "Loss"
   )
   lines <- list("The ensemble" = x$loss, "Each member, weighted" = x[["error"]])
   lines <- Filter(function(y) !is.null(y), lines)
@@ -126,6 +149,5 @@ plot.copse_learning_curve <- function(x, ...) {
   marks <- if (!is.null(stopped_at)) {
     stats::setNames(stopped_at, paste("Stopped at", format_count(stopped_at)))
   }
-  plot_lines(x$member, lines, options, marks)
-  invisible(x)
+  chart_of_lines(x$member, lines, options, marks)
 }

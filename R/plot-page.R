@@ -13,6 +13,9 @@ plot_options <- function(given, ...) {
   }
   options <- list(...)
   options[names(given)] <- given
+  if (!is.null(options[["log"]])) {
+    check_choice(options$log, "log", c("", "x", "y", "xy"))
+  }
   options
 }
 
@@ -64,15 +67,18 @@ text_block <- function(text, width, cex = 1, font = 1, col = NULL) {
   if (is.language(text)) {
     lines <- as.expression(text)
   } else {
-    lines <- unlist(strsplit(as.character(text), "\n", fixed = TRUE))
     lines <- unlist(lapply(
-      printable(lines), wrap_text, width, text_measure(cex, font), most = 3
+      title_lines(text), wrap_text, width, text_measure(cex, font), most = 3
     ))
   }
   list(
     lines = lines, cex = cex, font = font, col = col %||% graphics::par("col"),
     height = length(lines) * line_height(cex)
   )
+}
+
+title_lines <- function(text) {
+  printable(unlist(strsplit(enc2utf8(as.character(text)), "\n", fixed = TRUE)))
 }
 
 note_block <- function(text, width) {

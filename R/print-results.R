@@ -19,10 +19,14 @@ new_result <- function(columns, class, ...) {
 
 #' @export
 print.copse_result <- function(x, digits = 3, ...) {
-  heading <- paste(c(attr(x, "measure"), attr(x, "basis")), collapse = ", ")
-  if (nzchar(heading)) write_wrapped(heading)
+  write_result_heading(x)
   print_rows(x, digits)
   invisible(x)
+}
+
+write_result_heading <- function(x) {
+  heading <- paste(c(attr(x, "measure"), attr(x, "basis")), collapse = ", ")
+  if (nzchar(heading)) write_wrapped(heading)
 }
 
 #' @export

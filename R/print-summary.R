@@ -20,8 +20,6 @@ held_out_summary <- function(model) {
     return(NULL)
   }
   known <- metrics[[model$response$task]]
-  classes <- model$response$classes
-  as_class <- function(y) factor(classes[y], classes)
   list(
     kind = model$held_out$kind,
     scores = data.frame(
@@ -29,8 +27,8 @@ held_out_summary <- function(model) {
       model = unname(apply_metrics(known, judged)),
       baseline = unname(apply_metrics(known, judge_baseline(judged)))
     ),
-    confusion = if (!is.null(classes)) {
-      table(truth = as_class(judged$y), predicted = as_class(judged$guess))
+    confusion = if (length(model$response$classes) %in% 2:1000) {
+      confusion_counts(judged)
     }
   )
 }
@@ -50,8 +48,8 @@ print.copse_summary <- function(x, ...) {
     print_rows(x$scores, digits = 3, formats)
   }
   if (!is.null(x$confusion) && nrow(x$confusion) <= 12) {
-    heading(capitalize(x$kind), "confusion matrix (counts of rows)")
-    print(x$confusion)
+    heading(capitalize(x$kind), "confusion matrix")
+    print(round(x$confusion, 1))
   }
   if (!is.null(x$importance)) {
     heading("Most important variables")

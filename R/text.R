@@ -10,6 +10,13 @@ count_of <- function(n, singular, plural = paste0(singular, "s")) {
   paste(format_count(n), ifelse(n == 1, singular, plural))
 }
 
+# "3 of 10 rows", or "10 rows".
+some_of <- function(some, all, noun) {
+  paste(c(if (some < all) c(format_count(some), "of"), count_of(all, noun)),
+    collapse = " "
+  )
+}
+
 # "a, b and c", or "a, b and 7 more".
 enumerate <- function(items, last = "and", most = 6) {
   n <- length(items)

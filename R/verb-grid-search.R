@@ -112,10 +112,7 @@ expand_candidates <- function(grid) {
       "`grid` has %s, and the limit is 100,000.", count_of(count, "candidate")
     ))
   }
-  if (is.data.frame(grid)) {
-    return(values)
-  }
-  Map(`[`, values, expand.grid(lapply(unname(values), seq_along)))
+  if (is.data.frame(grid)) values else combinations(values)
 }
 
 with_nested_settings <- function(learner, changes) {

@@ -20,6 +20,10 @@
 #' `"shap"` is the mean absolute [shap()] value of the rows, summed over the
 #' classes. It takes no response or weights.
 #'
+#' Correlated predictors stand in for each other, so each alone can seem
+#' unimportant. `variables` judges several as one. They are then shuffled by the
+#' same rows, or their credits or SHAP values are added up.
+#'
 #' ranger and randomForest have an `importance()` too. Whichever is attached
 #' last works on all three packages' models.
 #'
@@ -29,24 +33,32 @@
 #'   default is `"permutation"` if `data` is given, and otherwise `"impurity"`.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and, for
 #'   `"permutation"`, the response. It can be the training data.
+#' @param variables A named list of character vectors, each a set of predictors
+#'   to judge together. Or a character vector of those to judge alone. By
+#'   default, every predictor alone.
 #' @param repeats A whole number: how many shuffles of each column to average.
 #' @inheritParams score
 #' @inheritParams cart
 #' @return A data frame of class `copse_importance`, largest first, with columns
 #'   `variable`, `importance` and, for `"permutation"`, `std_error`. It has
 #'   `print()` and [`plot()`][plot.copse_model] methods.
+#' @seealso [select_variables()] to fit to the most important ones.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 #' importance(fit)
 #' plot(importance(fit, "permutation", mtcars, seed = 1))
+#'
+#' sets <- list(engine = c("cyl", "disp", "hp"), gears = c("am", "gear"), "wt")
+#' importance(fit, data = mtcars, variables = sets, seed = 1)
 #' @export
 importance <- function(x, ...) UseMethod("importance")
 
 #' @rdname importance
 #' @export
 importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
-                                   weights = NULL, repeats = 5, seed = NULL,
-                                   threads = NULL, progress = NULL) {
+                                   weights = NULL, variables = NULL,
+                                   repeats = 5, seed = NULL, threads = NULL,
+                                   progress = NULL) {
   check_dots_empty()
   check_model(x, "x")
   if (is.data.frame(method)) {
@@ -62,29 +74,31 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     )
   }
   run <- new_run(threads)
+  sets <- column_sets(variables, x)
   if (method == "impurity") {
     check_nothing_describes_data(y, enquo(weights))
     shares <- impurity_shares(x, run) %||% stop_no_trees()
-    columns <- list(importance = c(rowsum(shares, variable_of_column(x))))
-    return(new_importance(x, columns, "Share of the impurity removed"))
+    columns <- list(importance = vapply(sets, function(j) sum(shares[j]), 0))
+    return(new_importance(sets, columns, "Share of the impurity removed"))
   }
   if (method == "shap") {
     if (!is.null(y) || !rlang::quo_is_null(enquo(weights))) {
       stop_copse("argument", "SHAP importance takes no `y` or `weights`.")
     }
     found <- shap(x, data, seed = seed, threads = threads, progress = progress)
-    sizes <- unname(shap_sizes(found)[seq_along(unique(x$schema$names))])
+    sizes <- shap_set_sizes(found, sets, x)
     return(new_importance(
-      x, list(importance = sizes), "Mean absolute SHAP value",
+      sets, list(importance = sizes), "Mean absolute SHAP value",
       paste(if (found$exact) "on" else "estimated on", found$scale)
     ))
   }
   check_count(repeats, "repeats", max = 1000)
   set <- evaluation_set(x, data, y, enquo(weights), run)
   run <- with_progress(run, progress, "Permutation importance")
-  columns <- permutation_importance(x, set, repeats, choose_seed(seed), run)
+  seed <- choose_seed(seed)
+  columns <- permutation_importance(x, set, sets, repeats, seed, run)
   measure <- paste("Rise in", loss_name(x$response), "when shuffled")
-  new_importance(x, columns, measure, set$basis)
+  new_importance(sets, columns, measure, set$basis)
 }
 
 stop_no_trees <- function() {
@@ -95,14 +109,36 @@ stop_no_trees <- function() {
   )
 }
 
-# Columns share a name if they were drawn twice, or if fitted models that vote
-# encode one variable in two ways.
-variable_of_column <- function(model) {
-  match(model$schema$names, unique(model$schema$names))
+# A named list of the numbers of columns to judge together. Columns share a name
+# if they were drawn twice, or if fitted voters encode a variable in two ways.
+column_sets <- function(variables, model) {
+  names <- model$schema$names
+  if (is.null(variables)) {
+    return(split(seq_along(names), factor(names, unique(names))))
+  }
+  sets <- as.list(variables)
+  if (length(sets) == 0 || !all(vapply(sets, is.character, NA)) ||
+        any(lengths(sets) == 0)) {
+    stop_argument("variables", "a list of names of predictors", variables)
+  }
+  check_known_names(unlist(sets), unique(names), "variables", "predictor")
+  unnamed <- !nzchar(rlang::names2(sets))
+  names(sets)[unnamed] <- vapply(sets[unnamed], paste, "", collapse = " + ")
+  lapply(sets, function(set) which(names %in% set))
 }
 
-new_importance <- function(model, columns, measure, basis = NULL) {
-  columns <- c(list(variable = unique(model$schema$names)), columns)
+shap_set_sizes <- function(explained, sets, model) {
+  variable <- match(model$schema$names, unique(model$schema$names))
+  shape <- c(dim(explained$data), length(explained$baseline))
+  by_variable <- aperm(array(explained$values, shape), c(2, 1, 3))
+  vapply(sets, function(j) {
+    sums <- colSums(by_variable[unique(variable[j]), , , drop = FALSE])
+    sum(colMeans(abs(sums)))
+  }, 0)
+}
+
+new_importance <- function(sets, columns, measure, basis = NULL) {
+  columns <- lapply(c(list(variable = names(sets)), columns), unname)
   columns <- lapply(columns, `[`, order(-columns$importance))
   new_result(columns, "copse_importance", measure = measure, basis = basis)
 }
@@ -111,7 +147,7 @@ loss_name <- function(response) {
   if (is_classification(response)) "Brier score" else "mean squared error"
 }
 
-permutation_importance <- function(model, set, repeats, seed, run) {
+permutation_importance <- function(model, set, sets, repeats, seed, run) {
   scorer <- scorer_for(model, set, run["threads"])
   losses <- function(table) squared_errors(scorer(table), set$y, model$response)
   unshuffled <- losses(set$table)
@@ -120,12 +156,11 @@ permutation_importance <- function(model, set, repeats, seed, run) {
     core_shuffle(set$table$rows, seed, stream)
   })
 
-  variable <- variable_of_column(model)
-  copies <- split(seq_along(variable), variable)
-  in_use <- unique(variable[columns_in_use(model)])
-  found <- matrix(0, 2, length(copies))
+  used <- columns_in_use(model)
+  in_use <- which(vapply(sets, function(j) any(used[j]), NA))
+  found <- matrix(0, 2, length(sets))
   for (k in seq_along(in_use)) {
-    j <- copies[[in_use[k]]]
+    j <- sets[[in_use[k]]]
     table <- set$table
     columns <- lapply(j, table_column, table = table)
     rise <- 0

@@ -10,9 +10,9 @@
 #' training rows, or if the predictors take so few values that all of them might
 #' by chance.
 #'
-#' `score()` gives a message whenever it finds training rows;
-#' [importance()] and [learning_curve()] print what they used. For a stack or a
-#' booster those two need new data, as it cannot hold rows out again.
+#' `score()` gives a message whenever it finds training rows, and tables print
+#' what they used. For a stack or a booster, [importance()] and
+#' [learning_curve()] need new data, as it cannot hold rows out again.
 #'
 #' @param object A fitted model.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
@@ -42,19 +42,27 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
     stop_argument("data", "a data frame", data, "Name a metric as `metric = `.")
   }
   chosen <- as_metrics(metric, object$response$task)
+  judged <- judge_rows(object, data, y, enquo(weights), positive, threads)
+  if (isTRUE(judged$notable)) {
+    inform_copse("training_rows", sprintf("Scored %s.", judged$basis))
+  }
+  apply_metrics(chosen, judged)
+}
+
+# The rows of `data`, or else the held-out ones, as metrics take them, with
+# their `basis` (see evaluation_set()).
+judge_rows <- function(model, data, y, weights, positive, threads) {
   if (is.null(data)) {
-    if (is.null(object$held_out)) stop_no_held_out("data")
-    check_nothing_describes_data(y, enquo(weights))
-    return(apply_metrics(chosen, judge_held_out(object, positive)))
+    if (is.null(model$held_out)) stop_no_held_out("data")
+    check_nothing_describes_data(y, weights)
+    basis <- sprintf("on %s predictions", model$held_out$kind)
+    return(c(judge_held_out(model, positive), basis = basis))
   }
   run <- new_run(threads)
-  set <- evaluation_set(object, data, y, enquo(weights), run, stored = TRUE)
-  if (set$notable) {
-    inform_copse("training_rows", sprintf("Scored %s.", set$basis))
-  }
-  scores <- stored_or_new_scores(object, set, run)
-  judged <- new_judged(scores, set$y, set$weights, object$response, positive)
-  apply_metrics(chosen, judged)
+  set <- evaluation_set(model, data, y, weights, run, stored = TRUE)
+  scores <- stored_or_new_scores(model, set, run)
+  judged <- new_judged(scores, set$y, set$weights, model$response, positive)
+  c(judged, set[c("basis", "notable")])
 }
 
 stored_or_new_scores <- function(model, set, run) {

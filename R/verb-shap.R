@@ -31,6 +31,7 @@
 #' @param samples For an estimate: a whole number. Each takes one prediction for
 #'   every row and predictor.
 #' @return A list of class `copse_shap`, with:
+#'   * `data`: a data frame of the rows' predictors, as the model read them.
 #'   * `values`: a matrix with a row for each row and a column for each
 #'     predictor. With three or more classes, it is an array with a third index
 #'     for the class.
@@ -43,11 +44,13 @@
 #' @references Lundberg and others (2020). From local explanations to global
 #'   understanding with explainable AI for trees.
 #'   \doi{10.1038/s42256-019-0138-9}
-#' @seealso [importance()] with `method = "shap"`.
+#' @seealso [plot.copse_shap()] for pictures, and [importance()] with
+#'   `method = "shap"`.
 #' @examples
 #' fit <- gradient_boost(mpg ~ wt + hp + factor(cyl), mtcars, rounds = 30)
 #' explained <- shap(fit, head(mtcars, 3))
 #' explained
+#' plot(explained, row = 1)
 #' explained$baseline + rowSums(explained$values)
 #' predict(fit, head(mtcars, 3))
 #'
@@ -58,9 +61,7 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
                  samples = 100, seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
   check_model(object)
-  if (missing(newdata)) {
-    stop_copse("argument", "`newdata` is needed: a model keeps no predictors.")
-  }
+  if (missing(newdata)) stop_needs_data("newdata")
   check_flag(interactions, "interactions")
   check_count(samples, "samples", min = 2, max = 1e5)
   run <- new_run(threads)
@@ -88,7 +89,7 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
     }
     exact_shap(object, sum, table, interactions, run)
   }
-  new_shap(found, object, exact = !is.null(sum))
+  new_shap(found, object, table, exact = !is.null(sum))
 }
 
 check_background <- function(table, given) {
@@ -103,18 +104,12 @@ check_background <- function(table, given) {
 check_shap_size <- function(table, model, interactions) {
   cells <- max(table$rows, 1) * length(table$names)^(1 + interactions) *
     length(kept_outputs(output_count(model$response)))
-  if (cells > 1e9) {
-    stop_copse(
-      "limit",
-      sprintf("That is %s; the limit is a billion.", count_of(cells, "value")),
-      "Explain fewer rows at a time."
-    )
-  }
+  check_cells(cells, "value")
 }
 
 # `found` has the `scale`, and a named or lone `baseline`. Its `values` and
 # `pairs` are arrays by row, column (with any offset last) and quantity.
-new_shap <- function(found, model, exact) {
+new_shap <- function(found, model, table, exact) {
   names <- c(model$schema$names, model$response$offset$label)
   variables <- unique(names)
   classes <- names(found$baseline)
@@ -127,7 +122,11 @@ new_shap <- function(found, model, exact) {
     labels <- c(list(NULL, ...), if (!is.null(classes)) list(classes))
     array(x, dim(x)[seq_along(labels)], labels)
   }
+  data <- players_of(table)
+  typed <- which(lengths(model$schema$types) > 0)
+  data[typed] <- Map(decode_column, data[typed], model$schema$types[typed])
   structure(class = "copse_shap", list(
+    data = list2DF(stats::setNames(data, names)[!duplicated(names)]),
     values = labelled(values, variables), baseline = found$baseline,
     scale = found$scale, exact = exact,
     interactions = if (!is.null(found$pairs)) {

@@ -14,6 +14,7 @@ importance(x, ...)
   ...,
   y = NULL,
   weights = NULL,
+  variables = NULL,
   repeats = 5,
   seed = NULL,
   threads = NULL,
@@ -38,6 +39,10 @@ default is \code{"permutation"} if \code{data} is given, and otherwise \code{"im
 \item{weights}{Case weights for \code{data}: a numeric vector or a column. By
 default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
+
+\item{variables}{A named list of character vectors, each a set of predictors
+to judge together. Or a character vector of those to judge alone. By
+default, every predictor alone.}
 
 \item{repeats}{A whole number: how many shuffles of each column to average.}
 
@@ -79,6 +84,10 @@ shows how far the figure might differ on other such rows.
 \code{"shap"} is the mean absolute \code{\link[=shap]{shap()}} value of the rows, summed over the
 classes. It takes no response or weights.
 
+Correlated predictors stand in for each other, so each alone can seem
+unimportant. \code{variables} judges several as one. They are then shuffled by the
+same rows, or their credits or SHAP values are added up.
+
 ranger and randomForest have an \code{importance()} too. Whichever is attached
 last works on all three packages' models.
 }
@@ -90,13 +99,19 @@ are used. Other data are taken as new, even if some of their rows equal
 training rows, or if the predictors take so few values that all of them might
 by chance.
 
-\code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack or a
-booster those two need new data, as it cannot hold rows out again.
+\code{score()} gives a message whenever it finds training rows, and tables print
+what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
+\code{\link[=learning_curve]{learning_curve()}} need new data, as it cannot hold rows out again.
 }
 
 \examples{
 fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 importance(fit)
 plot(importance(fit, "permutation", mtcars, seed = 1))
+
+sets <- list(engine = c("cyl", "disp", "hp"), gears = c("am", "gear"), "wt")
+importance(fit, data = mtcars, variables = sets, seed = 1)
+}
+\seealso{
+\code{\link[=select_variables]{select_variables()}} to fit to the most important ones.
 }

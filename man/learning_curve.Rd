@@ -55,9 +55,9 @@ are used. Other data are taken as new, even if some of their rows equal
 training rows, or if the predictors take so few values that all of them might
 by chance.
 
-\code{score()} gives a message whenever it finds training rows;
-\code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} print what they used. For a stack or a
-booster those two need new data, as it cannot hold rows out again.
+\code{score()} gives a message whenever it finds training rows, and tables print
+what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
+\code{\link[=learning_curve]{learning_curve()}} need new data, as it cannot hold rows out again.
 }
 
 \examples{

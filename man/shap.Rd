@@ -48,6 +48,7 @@ not while knitting.}
 \value{
 A list of class \code{copse_shap}, with:
 \itemize{
+\item \code{data}: a data frame of the rows' predictors, as the model read them.
 \item \code{values}: a matrix with a row for each row and a column for each
 predictor. With three or more classes, it is an array with a third index
 for the class.
@@ -87,6 +88,7 @@ explained. An offset counts as one more predictor.
 fit <- gradient_boost(mpg ~ wt + hp + factor(cyl), mtcars, rounds = 30)
 explained <- shap(fit, head(mtcars, 3))
 explained
+plot(explained, row = 1)
 explained$baseline + rowSums(explained$values)
 predict(fit, head(mtcars, 3))
 
@@ -99,5 +101,6 @@ understanding with explainable AI for trees.
 \doi{10.1038/s42256-019-0138-9}
 }
 \seealso{
-\code{\link[=importance]{importance()}} with \code{method = "shap"}.
+\code{\link[=plot.copse_shap]{plot.copse_shap()}} for pictures, and \code{\link[=importance]{importance()}} with
+\code{method = "shap"}.
 }

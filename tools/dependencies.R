@@ -60,8 +60,21 @@ install_hard_dependencies <- function() {
   install_required(declared(c("Imports", "LinkingTo")))
 }
 
+# These bring a hundred more packages, so only tools/with-ecosystem.sh has them.
+# Elsewhere their tests run if they happen to be installed.
+frameworks <- c(
+  "caret", "DALEX", "dials", "mirai", "mlr3", "paradox", "parsnip", "shapviz",
+  "sparklyr", "tune", "workflows"
+)
+
+has_ecosystem <- function() nzchar(Sys.getenv("COPSE_ECOSYSTEM"))
+
 install_suggested <- function() {
-  failed <- try_to_install(declared("Suggests"))
+  wanted <- declared("Suggests")
+  if (has_ecosystem()) {
+    return(install_required(wanted))
+  }
+  failed <- try_to_install(wanted[!package_name(wanted) %in% frameworks])
   if (length(failed) > 0) {
     message("Could not install ", toString(failed), "; their tests will skip.")
   }

@@ -1,0 +1,121 @@
+#' A model as tidy tables
+#'
+#' The generics of the broom package, which work without it.
+#'
+#' @param x A fitted model.
+#' @param data,newdata A data frame with the predictors. Give either: a model
+#'   keeps no data of its own.
+#' @inheritParams cart
+#' @return A data frame.
+#'   * `tidy()` has a row for each part of the model: a [grid_search()]'s
+#'     candidates, a [linear_model()]'s `term` and `estimate` (by `class`, if
+#'     there are several), or the members of a vote or a stack. For any other
+#'     model it has each predictor's `term`, its count of `missing` values in
+#'     training and its impurity [importance()], or `NA` if it has none.
+#'   * `glance()` has one row: the `model`, the `task`, the counts `nobs`,
+#'     `predictors` and `members`, the kind of predictions `held_out`, and each
+#'     [metric][copse-metrics] on those, or `NA` if there are none.
+#'   * `augment()` has the data with `.fitted`, as [predict()] gives it for
+#'     those rows. Classes add a `.prob_<class>` for each. Numbers add `.resid`,
+#'     if the data have the response. On training rows these flatter the model;
+#'     `predict(x)` has the held-out predictions.
+#' @examples
+#' fit <- random_forest(mpg ~ wt + hp, mtcars, trees = 100, seed = 1)
+#' tidy(fit)
+#' glance(fit)
+#' augment(fit, head(mtcars, 3))
+#' @name copse-tidiers
+NULL
+
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' @rdname copse-tidiers
+#' @export
+tidy.copse_model <- function(x, ...) {
+  check_dots_empty()
+  check_model(x, "x")
+  columns <- if (inherits(x, "copse_grid_search")) {
+    x$candidates
+  } else if (inherits(x, "copse_linear_model")) {
+    coefficient_columns(as.matrix(coef(x)))
+  } else if (!is.null(names(x[["members"]]))) {
+    member_table(x)
+  } else {
+    predictor_columns(x)
+  }
+  list2DF(c(columns))
+}
+
+coefficient_columns <- function(estimates) {
+  c(
+    if (ncol(estimates) > 1) list(class = colnames(estimates)[col(estimates)]),
+    list(term = rownames(estimates)[row(estimates)], estimate = c(estimates))
+  )
+}
+
+predictor_columns <- function(model) {
+  first <- !duplicated(model$schema$names)
+  terms <- model$schema$names[first]
+  found <- if (has_impurity(model)) importance(model)
+  list(
+    term = terms, missing = model$schema$missing[first],
+    importance = c(found$importance, NA_real_)[match(terms, found$variable)]
+  )
+}
+
+#' @rdname copse-tidiers
+#' @export
+glance.copse_model <- function(x, ...) {
+  check_dots_empty()
+  check_model(x, "x")
+  known <- metrics[[x$response$task]]
+  scores <- if (is.null(x$held_out)) {
+    lapply(known, function(metric) NA_real_)
+  } else {
+    apply_metrics(known, judge_held_out(x))
+  }
+  facts <- list(
+    model = x$learner$name, task = x$response$task, nobs = x$rows,
+    predictors = length(unique(x$schema$names)), members = member_count(x),
+    held_out = x$held_out$kind %||% NA_character_
+  )
+  list2DF(c(facts, scores))
+}
+
+#' @rdname copse-tidiers
+#' @export
+augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
+                                threads = NULL) {
+  check_dots_empty()
+  check_model(x, "x")
+  if (is.null(data) == is.null(newdata)) {
+    stop_copse("argument", "Give one of `data` and `newdata`.")
+  }
+  argument <- if (is.null(data)) "newdata" else "data"
+  rows <- data %||% newdata
+  if (!is.data.frame(rows)) stop_argument(argument, "a data frame", rows)
+  run <- new_run(threads)
+  table <- as_table(rows, argument)
+  scores <- predict_scores(x, encode_new_data(table, x, argument, run), run)
+  response <- x$response
+  added <- c(
+    list(fitted = present_scores(scores, x, "response")),
+    probability_columns(scores, response)
+  )
+  if (!is_classification(response)) {
+    truth <- known_response(table, response)
+    if (!all(is.na(truth))) added$resid <- truth - scores[, 1]
+  }
+  rows[distinct_from(paste0(".", names(added)), names(rows))] <- added
+  rows
+}

@@ -1,0 +1,57 @@
+# Plots of how well a classifier tells its classes apart.
+
+#' @export
+chart_of.copse_confusion <- function(x, ...) {
+  check_plottable(x, c("truth", "prediction", "count"))
+  options <- plot_options(
+    list(...),
+    main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
+    xlab = "Prediction", ylab = "Truth", col = category_colours[1]
+  )
+  truth <- in_order_met(x$truth)
+  prediction <- in_order_met(x$prediction)
+  share <- x$count / stats::ave(x$count, truth, FUN = sum)
+  share[is.nan(share)] <- 0
+  counted <- max(nlevels(truth), nlevels(prediction)) <= 20
+  layers <- list(
+    tile_layer(prediction, truth, share),
+    if (counted) {
+      new_layer(
+        "text",
+        x = prediction, y = truth, side = 0.5, label = format_count(x$count),
+        col = ifelse(share > 0.7, "white", greys$ink)
+      )
+    }
+  )
+  new_chart(
+    options, layers, axis_for(prediction), axis_for(truth),
+    ramp_key(0:1, options$col, "Share of the true class")
+  )
+}
+
+#' @export
+chart_of.copse_roc <- function(x, ...) {
+  check_plottable(x, c("class", "false_positive_rate", "true_positive_rate"))
+  class <- in_order_met(x$class)
+  areas <- sprintf("area %.3f", vapply(split(x, class), area_under, 0))
+  options <- plot_options(
+    list(...),
+    main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
+    xlab = "False positive rate", ylab = "True positive rate"
+  )
+  if (nlevels(class) == 1 && is.null(list(...)[["main"]])) {
+    options$main <- sprintf(
+      "%s for %s, %s", options$main, quote_text(levels(class)), areas
+    )
+  }
+  shade <- as.integer(class)
+  curves <- new_layer(
+    "lines",
+    x = x$false_positive_rate, y = x$true_positive_rate,
+    shade = shade, group = shade, width = 2
+  )
+  new_chart(
+    options, list(diagonal_layer(0:1), curves),
+    key = category_key(paste0(levels(class), ", ", areas), options[["col"]])
+  )
+}

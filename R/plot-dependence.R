@@ -1,0 +1,218 @@
+# Plots of predictions over one or two variables.
+
+#' @export
+chart_of.copse_partial_dependence <- function(x, ...) {
+  variables <- attr(x, "variables")
+  found <- distinct_from(c("class", "prediction"), variables)
+  check_plottable(x, c(variables, found[2]))
+  options <- plot_options(
+    list(...),
+    main = "Partial dependence", sub = paste("The mean", attr(x, "basis"))
+  )
+  shown <- function(rows) {
+    list(
+      at = lapply(rows[variables], as_plotted), prediction = rows[[found[2]]],
+      class = in_order_met(rows[[found[1]]] %||% character(nrow(rows)))
+    )
+  }
+  title <- axis_title(attr(x, "quantity"), x[[found[2]]])
+  observed <- attr(x, "observed")
+  if (length(variables) == 2) {
+    return(dependence_map(shown(x), observed, title, options))
+  }
+  curves <- attr(x, "individual")
+  if (!is.null(curves)) {
+    row <- curves[[distinct_from("row", variables)]]
+    rows <- unique(row)
+    drawn <- row %in% rows[sampled_rows(length(rows), NULL, 100)]
+    curves <- c(shown(curves[drawn, ]), list(row = row[drawn]))
+  }
+  dependence_curves(shown(x), curves, observed[[1]], title, options)
+}
+
+dependence_curves <- function(means, curves, observed, title, options) {
+  at <- means$at[[1]]
+  if (is.factor(at)) at <- droplevels(at)
+  classes <- levels(means$class)
+  key <- category_key(classes, options[["col"]])
+  apart <- length(classes) > 1 && !is.null(curves)
+  panel <- function(rows) if (apart) match(rows$class, classes)
+  # Labels go down the side, where long ones have room.
+  sides <- if (is.factor(at)) 2:1 else 1:2
+  place <- function(kind, rows, ...) {
+    own <- rows$at[[1]]
+    if (is.factor(at)) own <- match(own, levels(at))
+    xy <- list(own, rows$prediction)[sides]
+    new_layer(kind, x = xy[[1]], y = xy[[2]], panel = panel(rows), ...)
+  }
+  shade <- as.integer(means$class)
+  layers <- list(
+    place("lines", curves, group = curves$row, col = greys$other, width = 0.6),
+    if (is.factor(at)) {
+      place("points", means, shade = shade, size = 1.3)
+    } else {
+      place("lines", means, shade = shade, group = shade, width = 2.5)
+    },
+    if (!is.factor(at)) {
+      within <- which(observed >= min(at) & observed <= max(at))
+      new_layer("rug", x = unique(observed[within]), col = greys$note)
+    }
+  )
+  titles <- list(axis_title(names(means$at), at), title)[sides]
+  axes <- list(axis_for(at), axis_for(means$prediction))[sides]
+  new_chart(
+    c(options, stats::setNames(titles, c("xlab", "ylab"))), layers,
+    axes[[1]], axes[[2]], key,
+    panels = if (apart) classes
+  )
+}
+
+dependence_map <- function(means, observed, title, options) {
+  shading <- shading_by(means$prediction, title, options[["col"]])
+  several <- nlevels(means$class) > 1
+  plane <- plane_of(means$at, options, tight = TRUE)
+  tiles <- plane$place(means$at)
+  rows <- plane$place(observed, scattered = TRUE)
+  layers <- list(
+    tile_layer(tiles$x, tiles$y, shading$shade, as.integer(means$class)),
+    new_layer("points", x = rows$x, y = rows$y, size = 0.3, col = "white")
+  )
+  chart <- new_chart(
+    plane$options, layers, plane$x, plane$y, shading$key,
+    panels = if (several) levels(means$class)
+  )
+  within_first_layer(chart)
+}
+
+# The axes `x` and `y` for two named columns, the `options` with their titles,
+# and a function to `place` such columns on them.
+plane_of <- function(columns, options, tight = FALSE) {
+  columns <- lapply(columns, function(x) {
+    if (is.factor(x <- as_plotted(x))) droplevels(x) else x
+  })
+  titles <- Map(axis_title, names(columns), columns)
+  place <- function(values, scattered = FALSE) {
+    found <- Map(function(x, like, turn) {
+      if (!is.factor(like)) {
+        return(replace(as.double(x), !is.finite(x), NA))
+      }
+      match(x, levels(like)) + 0.7 * scattered * scatter_of(length(x), turn)
+    }, values, columns, c(0.7548777, 0.5698403))
+    stats::setNames(found, c("x", "y"))
+  }
+  list(
+    x = axis_for(columns[[1]], tight = tight),
+    y = axis_for(columns[[2]], tight = tight), place = place,
+    options = c(options, stats::setNames(titles, c("xlab", "ylab")))
+  )
+}
+
+# Rows beyond a grid must not widen its map.
+within_first_layer <- function(chart) {
+  tiles <- chart$layers[[1]]$data
+  chart$options <- c(chart$options, list(
+    xlim = range(tiles$x, tiles$xend), ylim = range(tiles$y, tiles$yend)
+  ))
+  chart
+}
+
+# As shading_by(), for values of the response that the table `x` is about.
+response_shading <- function(x, values, col, wash = 1) {
+  classes <- attr(x, "classes")
+  if (!is.null(classes)) values <- factor(as.character(values), classes)
+  shading_by(values, attr(x, "response"), col, wash)
+}
+
+#' @export
+chart_of.copse_decision_regions <- function(x, ...) {
+  observed <- attr(x, "observed")
+  found <- distinct_from(c("members", "prediction"), names(observed))
+  check_plottable(x, c(names(observed), found))
+  options <- plot_options(
+    list(...),
+    main = attr(x, "measure"), sub = capitalize(attr(x, "basis"))
+  )
+  truth <- attr(x, "truth")
+  predictions <- x[[found[2]]]
+  wash <- 0.35
+  if (is.null(attr(x, "classes"))) {
+    predictions <- c(predictions, decode_column(truth, type_of(predictions)))
+    wash <- 1
+  }
+  shading <- response_shading(x, predictions, options[["col"]], wash)
+  counts <- unique(x[[found[1]]])
+  plane <- plane_of(x[names(observed)], options, tight = TRUE)
+  tiles <- plane$place(x[names(observed)])
+  rows <- plane$place(observed, scattered = TRUE)
+  size <- if (length(counts) > 1 || length(truth) > 500) 0.55 else 0.8
+  layers <- list(
+    tile_layer(
+      tiles$x, tiles$y, shading$shade[seq_len(nrow(x))],
+      match(x[[found[1]]], counts)
+    ),
+    new_layer("points", x = rows$x, y = rows$y, col = "white", size = size + 0.2),
+    new_layer("points", x = rows$x, y = rows$y, shade = truth, size = size)
+  )
+  within_first_layer(new_chart(
+    plane$options, layers, plane$x, plane$y, shading$key,
+    panels = if (attr(x, "staged")) count_of(counts, "member")
+  ))
+}
+
+#' @export
+chart_of.copse_row_weights <- function(x, ...) {
+  variables <- attr(x, "variables")
+  check_plottable(x, c("round", "row", "weight", "truth", variables))
+  options <- plot_options(list(...), main = attr(x, "measure"))
+  if (length(variables) == 0) {
+    return(weight_lines(x, options))
+  }
+  x <- x[order(-x$weight), ]
+  shading <- response_shading(x, x$truth, options[["col"]])
+  plane <- plane_of(x[variables], options)
+  first <- which(!duplicated(x$row))
+  rows <- plane$place(x[first, variables], scattered = TRUE)
+  rows <- lapply(rows, `[`, match(x$row, x$row[first]))
+  panel <- match(x$round, sort(unique(x$round)))
+  size <- sqrt(x$weight) * min(0.7, 3 / sqrt(max(x$weight)))
+  classified <- !is.null(attr(x, "classes"))
+  missed <- which(classified & x$truth != x[["prediction"]])
+  layers <- list(
+    new_layer(
+      "points",
+      x = rows$x[missed], y = rows$y[missed], panel = panel[missed],
+      size = size[missed] + 0.35, col = greys$ink
+    ),
+    new_layer(
+      "points",
+      x = rows$x, y = rows$y, panel = panel, size = size, shade = shading$shade
+    )
+  )
+  note <- c("Area shows weight", if (classified) "a ring marks a miss")
+  new_chart(
+    c(plane$options, sub = paste(note, collapse = "; ")), layers,
+    plane$x, plane$y, shading$key,
+    panels = paste("Round", sort(unique(x$round)))
+  )
+}
+
+weight_lines <- function(x, options) {
+  rows <- unique(x$row[order(-x$weight)])
+  heaviest <- utils::head(rows, 200)
+  x <- x[x$row %in% heaviest, ]
+  shading <- response_shading(x, x$truth, options[["col"]])
+  kind <- if (length(unique(x$round)) > 1) "lines" else "points"
+  layer <- new_layer(
+    kind,
+    x = x$round, y = x$weight, group = x$row, shade = shading$shade
+  )
+  shown <- some_of(length(heaviest), length(rows), "row")
+  defaults <- list(
+    sub = paste("A line for each of", shown), xlab = "Round",
+    ylab = "Weight, with mean 1"
+  )
+  new_chart(
+    c(options, defaults), list(layer), list(whole = TRUE),
+    key = shading$key
+  )
+}

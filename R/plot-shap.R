@@ -1,0 +1,220 @@
+#' Plot SHAP values
+#'
+#' * A **beeswarm** has a point for each row and predictor, at its SHAP value.
+#'   Its colour is the rank of the predictor's value among these rows, or grey
+#'   for an unordered label or a missing value.
+#' * A **waterfall** builds one row's prediction from the baseline, from the
+#'   smallest value up to the largest.
+#' * A **dependence** plot sets one predictor's SHAP values against its own
+#'   values. Their spread at one value comes from interactions.
+#'
+#' @param x,object The result of [shap()].
+#' @param ... Named options. Those of [plot.copse_model()], and:
+#'   * `type`: a string, `"beeswarm"`, `"waterfall"` or `"dependence"`. It
+#'     follows from `row` or `variable`, and is otherwise a beeswarm, or a
+#'     waterfall if there is only one row.
+#'   * `row`: a whole number, the row for a waterfall.
+#'   * `variable`: a string, the predictor for a dependence plot. By default,
+#'     the most important.
+#'   * `by`: a string, a predictor by which to colour a dependence plot.
+#'   * `class`: one of three or more classes. By default the first or, in a
+#'     waterfall, the one that scores highest.
+#'   * `top`: a whole number or `Inf`, how many predictors to show. A waterfall
+#'     shows 10, and sums the others.
+#' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
+#' @examples
+#' fit <- gradient_boost(mpg ~ ., mtcars, rounds = 50)
+#' explained <- shap(fit, mtcars)
+#' plot(explained)
+#' plot(explained, row = 18)
+#' plot(explained, variable = "wt", by = "hp")
+#' @export
+plot.copse_shap <- function(x, ...) plot.copse_result(x, ...)
+
+#' @export
+chart_of.copse_shap <- function(x, ..., type = NULL, row = NULL,
+                                variable = NULL, by = NULL, class = NULL,
+                                top = NULL) {
+  options <- plot_options(list(...))
+  check_plottable(x$data, character())
+  ranking <- new_ranking(top, "predictors")
+  check_count(row, "row", max = nrow(x$data), optional = TRUE)
+  check_choice(variable, "variable", names(x$data), optional = TRUE)
+  check_choice(by, "by", names(x$data), optional = TRUE)
+  type <- shap_plot_type(x, type, row, c(variable, by))
+  if (type == "waterfall") x <- shap_of_rows(x, row %||% 1)
+  x <- shap_of_class(x, class, highest = type == "waterfall")
+  sizes <- shap_sizes(x)
+  chart <- switch(type,
+    beeswarm = beeswarm_chart(x, order(-sizes), ranking, options[["col"]]),
+    waterfall = waterfall_chart(x, order(-sizes), top %||% 10, options$col),
+    dependence = shap_dependence_chart(
+      x, variable %||% names(which.max(sizes)), by, options[["col"]]
+    )
+  )
+  about <- paste(if (x$exact) "On" else "Estimated on", x$scale)
+  chart$options$sub <- paste(c(about, chart$options$sub), collapse = "; ")
+  chart$options[names(options)] <- options
+  chart
+}
+
+shap_plot_type <- function(x, type, row, variables) {
+  types <- c("beeswarm", "waterfall", "dependence")
+  check_choice(type, "type", types, optional = TRUE)
+  asked <- union(type, types[-1][lengths(list(row, variables)) > 0])
+  if (length(asked) > 1) {
+    stop_copse(
+      "argument",
+      "`row` is for a waterfall, and `variable` and `by` are for dependence."
+    )
+  }
+  c(asked, types[1 + (nrow(x$data) == 1)])[1]
+}
+
+shap_of_rows <- function(x, rows) {
+  x$data <- x$data[rows, , drop = FALSE]
+  x$values <- if (is.matrix(x$values)) {
+    x$values[rows, , drop = FALSE]
+  } else {
+    x$values[rows, , , drop = FALSE]
+  }
+  x
+}
+
+shap_of_class <- function(x, class, highest) {
+  classes <- names(x$baseline)
+  if (is.null(classes)) {
+    if (!is.null(class)) {
+      stop_copse("argument", "`class` is for three or more classes.")
+    }
+    return(x)
+  }
+  k <- if (highest) which.max(x$baseline + colSums(x$values, dims = 2)) else 1
+  if (!is.null(class)) k <- match_classes(class[1], classes, "class")
+  x$values <- array(x$values[, , k], dim(x$data), dimnames(x$values)[1:2])
+  x$baseline <- x$baseline[[k]]
+  template <- sub("each class's ([a-z]+)", "the \\1 of %s", x$scale)
+  x$scale <- sprintf(template, quote_text(classes[k]))
+  x
+}
+
+beeswarm_chart <- function(x, ranks, ranking, col) {
+  drawn <- utils::head(ranks, ranking$top %||% 30)
+  values <- x$values[, drawn, drop = FALSE]
+  shade <- unlist(lapply(x$data[drawn], rank_share), use.names = FALSE)
+  y <- c(col(values) + apply(values, 2, swarm, diff(value_range(values))))
+  key <- ramp_key(0:1, col, "The predictor's value")
+  key[c("at", "labels")] <- list(0:2 / 2, c("low", "middle", "high"))
+  new_chart(
+    list(
+      main = "SHAP values", xlab = "SHAP value",
+      sub = if (anyNA(shade)) "grey is a label or a missing value"
+    ),
+    list(
+      new_layer("upright", x = 0, col = greys$line),
+      new_layer("points", x = values, y = y, shade = shade, size = 0.55)
+    ),
+    y = list(labels = names(x$data)[ranks]), key = key, ranking = ranking
+  )
+}
+
+# Each value's rank, from 0 for the lowest to 1 for the highest.
+rank_share <- function(values) {
+  if (is.factor(values) && !is.ordered(values) || all(is.na(values))) {
+    return(rep(NA_real_, length(values)))
+  }
+  ranks <- rank(as.double(values), "keep")
+  ranks <- ranks - min(ranks, na.rm = TRUE)
+  highest <- max(ranks, na.rm = TRUE)
+  if (highest > 0) ranks / highest else ranks + 0.5
+}
+
+# Offsets that spread values the wider, the more of them lie close together on
+# an axis of some `span`.
+swarm <- function(values, span) {
+  bin <- round(values / span * 100)
+  crowd <- stats::ave(values, bin, FUN = length)
+  offsets <- stats::ave(values, bin, FUN = function(x) scatter_of(length(x)))
+  0.8 * offsets * sqrt((crowd - 1) / max(crowd, 12))
+}
+
+waterfall_chart <- function(x, ranks, top, col) {
+  shown <- utils::head(ranks, top + (length(ranks) == top + 1))
+  others <- setdiff(ranks, shown)
+  steps <- c(x$values[shown], if (length(others) > 0) sum(x$values[others]))
+  labels <- c(
+    paste(names(x$data)[shown], "=", vapply(x$data[shown], format_value, "")),
+    if (length(others) > 0) count_of(length(others), "other")
+  )
+  ends <- x$baseline + rev(cumsum(rev(steps)))
+  starts <- ends - steps
+  y <- seq_along(steps)
+  limits <- value_range(c(starts, ends))
+  pad <- 0.01 * diff(limits)
+  digits <- max(0, 2 - floor(log10(max(abs(steps), 1e-12))))
+  write <- function(x, flag = "") {
+    formatC(x, digits = digits, format = "f", big.mark = ",", flag = flag)
+  }
+  new_chart(
+    list(
+      main = "How the prediction adds up",
+      xlab = paste("From the baseline,", write(x$baseline)),
+      xlim = limits + c(0, 14 * pad)
+    ),
+    list(
+      new_layer(
+        "segments",
+        x = starts, y = y, xend = starts, yend = y + 1, col = greys$line
+      ),
+      new_layer(
+        "boxes",
+        x = starts, y = y - 0.32, xend = ends, yend = y + 0.32,
+        shade = 1 + (steps >= 0)
+      ),
+      new_layer(
+        "text",
+        x = pmax(starts, ends) + pad, y = y, side = 0, col = greys$ink,
+        label = write(steps, "+")
+      )
+    ),
+    y = list(labels = labels), key = category_key(c("Lowers", "Raises"), col),
+    marks = stats::setNames(ends[1], paste("Prediction:", write(ends[1])))
+  )
+}
+
+format_value <- function(value) {
+  if (is.na(value)) "missing" else format(value, digits = 4, big.mark = ",")
+}
+
+shap_dependence_chart <- function(x, variable, by, col) {
+  own <- as_plotted(x$data[[variable]])
+  effect <- x$values[, variable]
+  colouring <- if (!is.null(by)) shading_by(x$data[[by]], by, col)
+  options <- list(main = "SHAP dependence")
+  points <- function(...) {
+    new_layer(
+      "points", ...,
+      shade = colouring$shade, size = 0.65, col = col %||% category_colours[1]
+    )
+  }
+  if (is.factor(own)) {
+    own <- addNA(droplevels(own), ifany = TRUE)
+    levels(own)[is.na(levels(own))] <- "(missing)"
+    span <- diff(value_range(effect))
+    y <- as.double(own) + stats::ave(effect, own, FUN = \(v) swarm(v, span))
+    options[c("xlab", "ylab")] <- c("SHAP value", variable)
+    return(new_chart(
+      options, list(points(x = effect, y = y)),
+      y = axis_for(own), key = colouring$key
+    ))
+  }
+  unplaced <- sum(!is.finite(own))
+  options[c("xlab", "ylab")] <- c(axis_title(variable, own), "SHAP value")
+  options$sub <- if (unplaced > 0) {
+    paste("without", count_of(unplaced, "missing or infinite value"))
+  }
+  new_chart(
+    options, list(points(x = replace(own, !is.finite(own), NA), y = effect)),
+    x = axis_for(own), key = colouring$key
+  )
+}

@@ -1,0 +1,153 @@
+#' Partial dependence: how predictions follow one or two variables
+#'
+#' Sets a variable to the same value in every row, predicts, and takes the mean;
+#' then goes on to the next value. It works for any model. Each row's own
+#' predictions are its *individual* curve. Curves that are not parallel show
+#' interactions, which the mean hides.
+#'
+#' The rows are made up, so where variables are correlated some are unlike any
+#' real row. The result describes the model, and not causes.
+#'
+#' One variable plots as a line over a rug of the data, or as points for labels.
+#' Up to 100 individual curves lie behind it. Two variables plot as a map of
+#' colours. Three or more classes get a line or a panel each.
+#'
+#' @inheritParams score
+#' @inheritParams cart
+#' @param data A data frame, matrix or `dgCMatrix` with the predictors, such as
+#'   the training data.
+#' @param variables A character vector: one or two columns of `data`. For a term
+#'   such as `log(area)`, name the column, `"area"`.
+#' @param grid A whole number: the most values to try for each variable. They
+#'   are its quantiles or its commonest labels. Or a list of values, named by
+#'   variable.
+#' @param individual `TRUE` or `FALSE`: whether to keep each row's curve, for
+#'   one variable.
+#' @param max_rows A whole number or `Inf`. Of more rows than this, a sample is
+#'   used, which is the same every time.
+#' @param weights Case weights for the mean: a numeric vector or a column. By
+#'   default, the column that weighted the fit, if `data` has it.
+#' @return A data frame of class `copse_partial_dependence`, with `print()` and
+#'   [`plot()`][plot.copse_model] methods. It has a column for each variable and
+#'   the mean `prediction`. For classes that is a probability: of the second of
+#'   two, or else of each `class`. The attribute `"individual"` is `NULL`, or
+#'   such a data frame for each `row`.
+#' @references Friedman (2001). Greedy function approximation: a gradient
+#'   boosting machine. \doi{10.1214/aos/1013203451}
+#'
+#'   Goldstein, Kapelner, Bleich and Pitkin (2015). Peeking inside the black
+#'   box. \doi{10.1080/10618600.2014.907095}
+#' @examples
+#' fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
+#' partial_dependence(fit, mtcars, "wt", grid = 5)
+#' plot(partial_dependence(fit, mtcars, "wt", individual = TRUE))
+#' plot(partial_dependence(fit, mtcars, c("wt", "hp")))
+#' @export
+partial_dependence <- function(object, data, variables, ..., grid = 20,
+                               individual = FALSE, max_rows = 1000,
+                               weights = NULL, threads = NULL,
+                               progress = NULL) {
+  check_dots_empty()
+  check_model(object)
+  if (missing(data) || missing(variables)) {
+    stop_copse("argument", "Give the `data`, and then the `variables`.")
+  }
+  check_variables(variables, object, 1:2)
+  check_flag(individual, "individual")
+  if (individual && length(variables) > 1) {
+    stop_copse("argument", "`individual` curves are for one variable.")
+  }
+  check_count(max_rows, "max_rows", infinite = TRUE)
+  run <- new_run(threads)
+  inputs <- read_inputs(object, data, run)
+  weights <- case_weights_in(as_table(data, "data"), enquo(weights), object)
+  rows <- sampled_rows(inputs$rows, weights, max_rows)
+  observed <- lapply(variables, input_column, model = object, table = inputs)
+  names(observed) <- variables
+  points <- combinations(dependence_grid(grid, observed, object, run))
+  check_cells(length(points[[1]]) * length(rows), "prediction")
+
+  run <- with_progress(run, progress, "Partial dependence")
+  scores <- scores_at(object, table_rows(inputs, rows), points, run)
+  shares <- (normalize_weights(weights[rows]) %||% 1) / length(rows)
+  means <- dependence_columns(points, colSums(scores * shares), object$response)
+  new_result(
+    means, "copse_partial_dependence",
+    measure = paste("Partial dependence of", score_scale(object$response)),
+    basis = paste("over", some_of(length(rows), inputs$rows, "row")),
+    variables = variables, quantity = score_title(object$response),
+    observed = lapply(observed, `[`, rows),
+    individual = if (individual) {
+      curves <- lapply(points, rep, each = length(rows))
+      curves[[distinct_from("row", variables)]] <- rep(rows, ncol(scores))
+      list2DF(dependence_columns(curves, scores, object$response))
+    }
+  )
+}
+
+score_title <- function(response) {
+  switch(min(output_count(response), 3),
+    response$name,
+    paste("Probability of", quote_text(response$classes[2])),
+    "Probability"
+  )
+}
+
+sampled_rows <- function(count, weights, most) {
+  check_weights(weights)
+  rows <- which(rep_len(weights %||% 1, count) > 0)
+  sort(utils::head(rows[core_shuffle(length(rows), 1L, 0)], most))
+}
+
+dependence_grid <- function(grid, observed, model, run) {
+  given <- if (is.list(grid)) grid
+  if (is.null(given)) {
+    check_count(grid, "grid", min = 2, max = 1000)
+  } else if (!has_unique_names(grid) || any(lengths(grid) == 0) ||
+               !all(names(grid) %in% names(observed))) {
+    stop_argument("grid", "a list of values, named by the `variables`", grid)
+  }
+  Map(function(column, name) {
+    if (is.null(given[[name]])) {
+      return(grid_values(column, name, if (is.null(given)) grid else 20))
+    }
+    table <- new_table(length(given[[name]]), name, unname(given[name]))
+    values <- input_column(model, select_columns(table, name, "grid"), name)
+    for (i in which(is.na(values))) {
+      stop_copse("argument", sprintf(
+        "`grid` gives %s the value %s, which the model does not know.",
+        quote_name(name), quote_text(given[[name]][i])
+      ))
+    }
+    sort(values[!duplicated(values)])
+  }, observed, names(observed))
+}
+
+# The explained scores, as an array by row, point and class.
+scores_at <- function(model, inputs, points, run) {
+  mix <- explained_outputs(model$response)
+  count <- length(points[[1]])
+  scores <- array(0, c(inputs$rows, count, ncol(mix)))
+  # Enough points at a time to make each prediction worth its overhead.
+  size <- ceiling(2e6 / length(inputs$names) / inputs$rows)
+  for (batch in split(seq_len(count), seq_len(count) %/% size)) {
+    quiet <- run["threads"]
+    table <- table_at(model, inputs, lapply(points, `[`, batch), quiet)
+    scores[, batch, ] <- predict_scores(model, table, quiet) %*% mix
+    report_progress(run, max(batch) / count)
+  }
+  scores
+}
+
+# The `columns`, once for each class that has scores, and the scores.
+dependence_columns <- function(columns, scores, response) {
+  found <- list(prediction = c(scores))
+  if (!is_classification(response)) {
+    found$prediction <- decode_response(found$prediction, response)
+  } else if (length(response$classes) > 2) {
+    classes <- rep(response$values, each = length(columns[[1]]))
+    found <- c(list(class = classes), found)
+    columns <- lapply(columns, rep, length(response$classes))
+  }
+  c(columns, stats::setNames(found, distinct_from(names(found), names(columns))))
+}

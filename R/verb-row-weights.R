@@ -1,0 +1,81 @@
+#' The weights that AdaBoost gave the rows
+#'
+#' Replays a fit of [adaboost()], to show how the rows that members got wrong
+#' gained weight. Rows that stay heavy are hard, or wrongly labelled.
+#'
+#' With `variables`, it plots a panel for each round, in which a row's area
+#' follows its weight and a dark ring marks a row that the round's member
+#' missed. Without, it plots each row's weight as a line, for the 200 rows that
+#' get heaviest.
+#'
+#' @inheritParams add_members
+#' @param object A model from [adaboost()].
+#' @param rounds A vector of whole numbers: the rounds wanted. By default all,
+#'   or with `variables` the first six. With `variables` the limit is 12.
+#' @param variables A character vector: two columns of `data` to plot the rows
+#'   by, or `NULL`.
+#' @return A data frame of class `copse_row_weights`, with `print()` and
+#'   [`plot()`][plot.copse_model] methods. For each `round` and `row` of the
+#'   data, it has the `weight` that the round's member was fitted with, which
+#'   has mean 1, the `truth`, that member's `prediction`, and any `variables`.
+#' @examples
+#' fit <- adaboost(Species ~ Petal.Length + Sepal.Width, iris, rounds = 20)
+#' plot(row_weights(fit, iris))
+#' plot(row_weights(fit, iris, variables = c("Petal.Length", "Sepal.Width")))
+#' @export
+row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
+                        y = NULL, weights = NULL, groups = NULL,
+                        threads = NULL) {
+  check_dots_empty()
+  check_model(object)
+  if (!inherits(object, "copse_adaboost") || is.null(object$signature)) {
+    stop_copse("argument", "Row weights need a model from `adaboost()` itself.")
+  }
+  if (missing(data)) stop_needs_data("data")
+  mapped <- !is.null(variables)
+  if (mapped) check_variables(variables, object, 2)
+  rounds <- as_stages(rounds, "rounds", object, if (mapped) 12 else max_members)
+  rounds <- rounds %||% seq_len(min(member_count(object), if (mapped) 6))
+  check_cells(length(rounds) * object$rows, "weight", 1e8, "Name fewer `rounds`.")
+  run <- new_run(threads)
+  model <- unadjusted(object)
+  set <- repeated_set(model, data, y, enquo(weights), enquo(groups), run)
+  seen <- replay_rounds(model, set, rounds, run)
+  columns <- list(
+    round = rep(rounds, each = length(set$y)), row = set$row_numbers,
+    weight = unlist(seen$weights), truth = decode_response(set$y, set$response),
+    prediction = decode_response(unlist(seen$guesses), set$response)
+  )
+  inputs <- select_columns(as_table(data, "data"), variables, "data")
+  places <- lapply(variables, function(name) {
+    input_column(model, inputs, name)[set$row_numbers]
+  })
+  names(places) <- distinct_from(variables, names(columns))
+  new_result(
+    lapply(c(columns, places), rep, length.out = length(columns$round)),
+    "copse_row_weights",
+    measure = "AdaBoost's row weights", variables = names(places),
+    response = set$response$name, classes = set$response$classes
+  )
+}
+
+# The core's own loop, given the model's members in place of new ones. Returns
+# lists of the `weights` and the `guesses` in the `rounds`.
+replay_rounds <- function(model, set, rounds, run) {
+  seen <- list(weights = list(), guesses = list())
+  round <- 0L
+  job <- adaboost_job(model$learner, set, NULL, NULL)
+  job$rounds <- max(rounds)
+  job$fit_member <- function(weights) {
+    round <<- round + 1L
+    scores <- member_scores(model, round, set$table, run)
+    for (i in which(rounds == round)) {
+      seen$weights[[i]] <<- weights / mean(weights)
+      seen$guesses[[i]] <<- best_guess(scores, set$response)
+    }
+    scores
+  }
+  call_core(core_run_jobs(list(job), run))
+  if (round < max(rounds)) stop_damaged("its members do not fit its rounds")
+  seen
+}
