@@ -37,6 +37,10 @@ new_layer <- function(kind, ..., col = category_colours[1], width = 1,
   if (length(columns$x) == 0) {
     return(NULL)
   }
+  # Lines of one point each would show nothing.
+  if (kind == "lines" && !anyDuplicated(columns$group %||% c(1, 1))) {
+    kind <- "points"
+  }
   if (is.null(columns$shade)) columns$col <- col
   places <- intersect(names(columns), c("x", "y", "xend", "yend"))
   columns[places] <- lapply(columns[places], as.double)

@@ -201,9 +201,8 @@ weight_lines <- function(x, options) {
   heaviest <- utils::head(rows, 200)
   x <- x[x$row %in% heaviest, ]
   shading <- response_shading(x, x$truth, options[["col"]])
-  kind <- if (length(unique(x$round)) > 1) "lines" else "points"
   layer <- new_layer(
-    kind,
+    "lines",
     x = x$round, y = x$weight, group = x$row, shade = shading$shade
   )
   shown <- some_of(length(heaviest), length(rows), "row")

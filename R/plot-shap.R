@@ -42,8 +42,13 @@ chart_of.copse_shap <- function(x, ..., type = NULL, row = NULL,
   check_choice(variable, "variable", names(x$data), optional = TRUE)
   check_choice(by, "by", names(x$data), optional = TRUE)
   type <- shap_plot_type(x, type, row, c(variable, by))
-  if (type == "waterfall") x <- shap_of_rows(x, row %||% 1)
-  x <- shap_of_class(x, class, highest = type == "waterfall")
+  row <- if (type == "waterfall") row %||% 1
+  x <- shap_of_class(x, plotted_class(x, class, row))
+  if (!is.null(row)) {
+    x[c("data", "values")] <- lapply(x[c("data", "values")], function(table) {
+      table[row, , drop = FALSE]
+    })
+  }
   sizes <- shap_sizes(x)
   chart <- switch(type,
     beeswarm = beeswarm_chart(x, order(-sizes), ranking, options[["col"]]),
@@ -71,31 +76,19 @@ shap_plot_type <- function(x, type, row, variables) {
   c(asked, types[1 + (nrow(x$data) == 1)])[1]
 }
 
-shap_of_rows <- function(x, rows) {
-  x$data <- x$data[rows, , drop = FALSE]
-  x$values <- if (is.matrix(x$values)) {
-    x$values[rows, , drop = FALSE]
-  } else {
-    x$values[rows, , , drop = FALSE]
-  }
-  x
-}
-
-shap_of_class <- function(x, class, highest) {
+plotted_class <- function(x, class, row) {
   classes <- names(x$baseline)
-  if (is.null(classes)) {
-    if (!is.null(class)) {
-      stop_copse("argument", "`class` is for three or more classes.")
+  if (is.null(class)) {
+    if (is.null(classes) || is.null(row)) {
+      return(classes[1])
     }
-    return(x)
+    totals <- x$baseline + colSums(x$values[row, , , drop = FALSE], dims = 2)
+    return(classes[which.max(totals)])
   }
-  k <- if (highest) which.max(x$baseline + colSums(x$values, dims = 2)) else 1
-  if (!is.null(class)) k <- match_classes(class[1], classes, "class")
-  x$values <- array(x$values[, , k], dim(x$data), dimnames(x$values)[1:2])
-  x$baseline <- x$baseline[[k]]
-  template <- sub("each class's ([a-z]+)", "the \\1 of %s", x$scale)
-  x$scale <- sprintf(template, quote_text(classes[k]))
-  x
+  if (is.null(classes) || length(class) != 1) {
+    stop_copse("argument", "`class` names one of three or more classes.")
+  }
+  classes[match_classes(class, classes, "class")]
 }
 
 beeswarm_chart <- function(x, ranks, ranking, col) {

@@ -135,6 +135,26 @@ new_shap <- function(found, model, table, exact) {
   ))
 }
 
+# The part of a result that explains one `class`, or all of it for NULL.
+shap_of_class <- function(x, class) {
+  if (is.null(class)) {
+    return(x)
+  }
+  k <- match(class, names(x$baseline))
+  slice <- function(values) {
+    kept <- seq_len(length(dim(values)) - 1)
+    size <- prod(dim(values)[kept])
+    part <- values[(k - 1) * size + seq_len(size)]
+    array(part, dim(values)[kept], dimnames(values)[kept])
+  }
+  x$values <- slice(x$values)
+  if (!is.null(x$interactions)) x$interactions <- slice(x$interactions)
+  x$baseline <- x$baseline[[k]]
+  template <- sub("each class's ([a-z]+)", "the \\1 of %s", x$scale)
+  x$scale <- sprintf(template, quote_text(class))
+  x
+}
+
 # Each predictor's mean absolute value, summed over the classes.
 shap_sizes <- function(explained) {
   rowSums(as.matrix(colMeans(abs(explained$values))))

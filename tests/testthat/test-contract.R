@@ -38,3 +38,10 @@ test_contract(
   stacking(learners = list(stack, cart(max_depth = 2)), folds = 2),
   tree = FALSE
 )
+
+test_contract(
+  select_variables(
+    learner = cart(), ranker = random_forest(trees = 5), feature_fraction = 1
+  ),
+  tree = FALSE
+)

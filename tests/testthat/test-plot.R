@@ -1,30 +1,3 @@
-# Draws on a device of its own, and returns the arguments of the calls that
-# reached the device, by the name of the graphics primitive.
-record <- function(code, width = 7, height = 5, device = grDevices::pdf) {
-  device(withr::local_tempfile(), width = width, height = height)
-  withr::defer(grDevices::dev.off())
-  grDevices::dev.control("enable")
-  force(code)
-  calls <- lapply(grDevices::recordPlot()[[1]], function(x) as.list(x[[2]]))
-  names <- vapply(calls, function(call) call[[1]]$name %||% "", "")
-  drawn <- split(lapply(calls, `[`, -1), names)
-  drawn$text <- do.call(rbind, lapply(drawn$C_text, text_extents))
-  drawn
-}
-
-# Horizontal text's edges, which are in inches if the plot is a tree.
-text_extents <- function(call) {
-  call <- unname(call)
-  cex <- call[[7]]
-  width <- graphics::strwidth(call[[2]], "inches", cex, font = call[[9]])
-  left <- call[[1]]$x - width * (call[[3]][1] %||% 0.5)
-  data.frame(
-    label = as.character(call[[2]]), points = 12 * cex,
-    left = left, right = left + width,
-    bottom = call[[1]]$y - cex / 12, top = call[[1]]$y + cex / 12
-  )
-}
-
 # The outlines of a tree's boxes: the only rectangles with a line width.
 box_extents <- function(drawn) {
   call <- Find(function(call) length(call$lwd) > 1, drawn$C_rect)
@@ -169,7 +142,8 @@ test_that("of many variables the top ones are drawn, and counted", {
 })
 
 test_that("dots leave zero off the axis", {
-  drawn <- record(plot_by_label(1:2, c(0.8, 0.9), NULL, list(), dots = TRUE))
+  chart <- chart_by_label(1:2, c(0.8, 0.9), NULL, list(), NULL, dots = TRUE)
+  drawn <- record(draw_chart(chart))
   expect_equal(drawn$C_plotXY[[1]][[1]]$x, c(0.8, 0.9))
   expect_gt(min(drawn$C_axis[[1]][[2]]), 0.7)
 })

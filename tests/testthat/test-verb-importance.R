@@ -142,3 +142,36 @@ test_that("importance() refuses a method that does not suit its arguments", {
   expect_error(importance(fit, "permute"), "permutation")
   expect_error(importance(fit, data = mtcars, repeats = 0), "repeats")
 })
+
+test_that("a set of predictors is shuffled by the same rows", {
+  withr::local_seed(1)
+  data <- data.frame(a = rnorm(3000), c = rnorm(3000))
+  data$b <- data$a + rnorm(3000, sd = 0.5)
+  data$y <- data$b - data$a + data$c
+  fit <- linear_model(y ~ ., data[1:100, ], l2 = 0)
+  sets <- list(pair = c("a", "b"), "a")
+  new <- data[-(1:100), ]
+  found <- importance(fit, data = new, variables = sets, repeats = 50)
+  # Shuffling a term of a linear model adds twice its variance.
+  expect_equal(found$variable, c("a", "pair"))
+  expected <- 2 * c(var(new$a), var(new$b - new$a))
+  expect_equal(found$importance, expected, tolerance = 0.02)
+})
+
+test_that("a set's impurity shares, or SHAP values, are added up", {
+  fit <- random_forest(Species ~ ., iris, trees = 5, seed = 1)
+  petal <- list(c("Petal.Length", "Petal.Width"))
+  alone <- importance(fit)
+  found <- importance(fit, variables = petal)
+  expect_equal(found$variable, "Petal.Length + Petal.Width")
+  expect_equal(
+    found$importance, sum(alone$importance[alone$variable %in% petal[[1]]])
+  )
+  values <- shap(fit, iris)$values
+  expect_equal(
+    importance(fit, "shap", iris, variables = petal)$importance,
+    sum(abs(values[, 3, ] + values[, 4, ])) / 150
+  )
+  expect_refusal(importance(fit, variables = "Petal.width"), "argument", "mean")
+  expect_refusal(importance(fit, variables = 1), "argument", "names of")
+})

@@ -1,0 +1,96 @@
+#' copse in tidymodels, mlr3, caret, DALEX and shapviz
+#'
+#' Loading copse is enough: it makes itself known to each of these packages,
+#' whichever is loaded first. They all hand it factors and missing values as
+#' they are, apart from caret's formula interface. See also [copse-tidiers] for
+#' broom's generics and [plot.copse_model()] for ggplot2.
+#'
+#' @section tidymodels:
+#' `set_engine("copse")` works for three of parsnip's models, with case weights.
+#' What you leave unset has copse's default, and `set_engine()` takes any other
+#' setting.
+#'
+#' | parsnip | `rand_forest()` | `boost_tree()` | `decision_tree()` |
+#' |---|---|---|---|
+#' | fits | [random_forest()] | [gradient_boost()] | [cart()] |
+#' | `trees` | `trees` | `rounds` | |
+#' | `mtry` | `mtry` | `mtry` | |
+#' | `min_n` | `min_split` | `min_split` | `min_split` |
+#' | `tree_depth` | | `max_depth` | `max_depth` |
+#' | `learn_rate` | | `learning_rate` | |
+#' | `loss_reduction` | | `min_gain` | |
+#' | `sample_size` | | `sample_fraction` | |
+#' | `stop_iter` | | `patience` | |
+#' | `cost_complexity` | | | `prune`, over the root's impurity |
+#'
+#' An `mtry` above the number of predictors means all of them. `stop_iter` with
+#' `trees` holds out a tenth of the rows, unless you give `validation` or
+#' `folds`. `multi_predict(trees = )` predicts with the first so many trees or
+#' rounds, so tuning a booster's `trees` takes one fit. In regression, a model
+#' with held-out predictions has `type = "pred_int"`.
+#'
+#' @section mlr3:
+#' The keys are `"classif.copse_<model>"` and `"regr.copse_<model>"`, where the
+#' model is `random_forest`, `extra_trees`, `cart` or `gradient_boost`. The
+#' parameters are its settings. As is usual in mlr3, `threads` starts at 1.
+#'
+#' @section caret:
+#' Give `caret_model(learner)` to `train()` as its `method`. The columns of
+#' `tuneGrid` are the settings named in `tune`.
+#'
+#' @section DALEX and shapviz:
+#' `DALEX::explain()` takes a model as it is, and `shapviz::shapviz()` the
+#' result of [shap()].
+#'
+#' @param learner A [learner][copse-learners].
+#' @param tune A character vector: the settings for caret to tune. There is a
+#'   default grid for `mtry`, `min_leaf`, `max_depth`, `max_leaves`, `trees`,
+#'   `bags`, `rounds`, `learning_rate`, `l2` and `k`. By default none is tuned.
+#' @param x,y,weights A data frame or matrix of predictors, a vector with the
+#'   response, and a vector of case weights or `NULL`.
+#' @param model A string: the name of the model function.
+#' @param ... Its settings.
+#' @param cost_complexity A number, or `NULL`.
+#' @return `caret_model()` returns a list for `caret::train()`.
+#'   `fit_for_parsnip()` returns a fitted model. parsnip calls it, so you need
+#'   not.
+#' @examplesIf rlang::is_installed("parsnip")
+#' parsnip::rand_forest("regression", trees = 100) |>
+#'   parsnip::set_engine("copse") |>
+#'   fit(mpg ~ ., mtcars)
+#' @examplesIf rlang::is_installed("mlr3")
+#' forest <- mlr3::lrn("classif.copse_random_forest", trees = 100)
+#' forest$train(mlr3::tsk("penguins"))$oob_error()
+#' @examplesIf rlang::is_installed("caret")
+#' caret::train(iris[-5], iris$Species,
+#'   method = caret_model(random_forest(trees = 50), tune = "mtry"),
+#'   trControl = caret::trainControl("cv", 3)
+#' )
+#' @name copse-ecosystem
+NULL
+
+.onLoad <- function(libname, pkgname) { # nolint: object_name_linter.
+  when_loaded("parsnip", register_with_parsnip)
+  when_loaded("mlr3", register_with_mlr3)
+}
+
+when_loaded <- function(package, register) {
+  setHook(packageEvent(package, "onLoad"), function(...) register())
+  if (isNamespaceLoaded(package)) register()
+}
+
+# Frameworks make classes factors, so numbers are a quantity even if 0 and 1.
+fit_xy <- function(learner, x, y, weights) {
+  task <- if (is.factor(y)) "classification" else "regression"
+  # A value, since the name could be that of a column.
+  fit(learner, x = x, y = y, weights = !!weights, task = task)
+}
+
+learner_called <- function(name, settings = list()) {
+  change_settings(get(name, environment(learner_called))(), settings)
+}
+
+named_importance <- function(model) {
+  found <- importance(model)
+  stats::setNames(found$importance, found$variable)
+}
