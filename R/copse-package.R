@@ -1,13 +1,19 @@
 #' @keywords internal
 #' @section Where to start:
+#' * A tour: `vignette("copse")`.
 #' * The best model in the time allowed: [auto_ensemble()].
 #' * Models: [random_forest()], [extra_trees()], [cart()], [linear_model()],
 #'   [nearest_neighbors()], and [learner()] for any other.
 #' * Boosting: [gradient_boost()], [adaboost()], [add_members()].
 #' * Ensembles of any models: [bagging()], [voting()], [stacking()].
-#' * Choosing among them: [cross_validate()], [grid_search()].
+#' * Choosing among them: [cross_validate()], [grid_search()], and
+#'   [select_variables()] for columns.
 #' * Using a model: [predict()][predict.copse_model], [score()],
-#'   [importance()], [shap()], [learning_curve()], [members()], [tree_table()].
+#'   [confusion_table()], [roc_table()], [learning_curve()], [members()],
+#'   [tree_table()].
+#' * Explaining it: [importance()], [shap()], [partial_dependence()],
+#'   [decision_regions()], [row_weights()].
+#' * With other packages: [copse-ecosystem], [copse-tidiers].
 #' * Uncertainty: [copse-uncertainty] for intervals, sets and quantiles,
 #'   [calibrate_probabilities()], [set_threshold()].
 #' * Reference: [copse-data] for what happens to your data, [copse-learners]

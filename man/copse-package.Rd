@@ -11,14 +11,20 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \section{Where to start}{
 
 \itemize{
+\item A tour: \code{vignette("copse")}.
 \item The best model in the time allowed: \code{\link[=auto_ensemble]{auto_ensemble()}}.
 \item Models: \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=cart]{cart()}}, \code{\link[=linear_model]{linear_model()}},
 \code{\link[=nearest_neighbors]{nearest_neighbors()}}, and \code{\link[=learner]{learner()}} for any other.
 \item Boosting: \code{\link[=gradient_boost]{gradient_boost()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=add_members]{add_members()}}.
 \item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
-\item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}.
+\item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, and
+\code{\link[=select_variables]{select_variables()}} for columns.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},
-\code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}}, \code{\link[=tree_table]{tree_table()}}.
+\code{\link[=confusion_table]{confusion_table()}}, \code{\link[=roc_table]{roc_table()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}},
+\code{\link[=tree_table]{tree_table()}}.
+\item Explaining it: \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}}, \code{\link[=partial_dependence]{partial_dependence()}},
+\code{\link[=decision_regions]{decision_regions()}}, \code{\link[=row_weights]{row_weights()}}.
+\item With other packages: \link{copse-ecosystem}, \link{copse-tidiers}.
 \item Uncertainty: \link{copse-uncertainty} for intervals, sets and quantiles,
 \code{\link[=calibrate_probabilities]{calibrate_probabilities()}}, \code{\link[=set_threshold]{set_threshold()}}.
 \item Reference: \link{copse-data} for what happens to your data, \link{copse-learners}

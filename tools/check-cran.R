@@ -1,5 +1,6 @@
 # Runs the offline parts of `R CMD check --as-cran`, and fails on any error,
-# warning or note. The check's own files stay in .build/ for reading.
+# warning or note, except that suggested packages are absent. The check's own
+# files stay in .build/ for reading.
 # Usage: Rscript tools/check-cran.R
 
 source("tools/setup.R")
@@ -9,6 +10,7 @@ install_suggested()
 Sys.setenv(
   "_R_CHECK_CRAN_INCOMING_REMOTE_" = "false",
   "_R_CHECK_SYSTEM_CLOCK_" = "false", # It asks a time server.
+  "_R_CHECK_FORCE_SUGGESTS_" = has_ecosystem(),
   # Debugging information alone would earn a note on the installed size.
   "_R_SHLIB_STRIP_" = "true",
   R_STRIP_SHARED_LIB = "strip -S"
@@ -24,4 +26,6 @@ r_cmd(
 
 # R CMD check itself fails only on errors.
 log <- readLines(file.path(build_dir, "copse.Rcheck", "00check.log"))
-quit(status = as.integer(!"Status: OK" %in% log))
+findings <- grep("^\\* .*(NOTE|WARNING|ERROR)$", log)
+expected <- grepl("suggested but not available", log[findings + 1])
+quit(status = as.integer(!all(expected)))
