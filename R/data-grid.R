@@ -53,8 +53,8 @@ input_column <- function(model, table, name) {
 }
 
 # Up to `count` of a column's values: all that it has, or else the commonest
-# labels or its quantiles. Numbers are at equal steps instead if `even`, unless
-# they are few and whole.
+# labels or a spread of its numbers. Those are at equal steps instead if `even`,
+# unless they are few and whole.
 grid_values <- function(x, name, count, even = FALSE) {
   x <- x[is.finite(x)]
   if (length(x) == 0) {
@@ -72,7 +72,11 @@ grid_values <- function(x, name, count, even = FALSE) {
   if (even) {
     return(min(x) + (max(x) - min(x)) * seq(0, 1, length.out = count))
   }
-  values <- sort(x)[round(seq(1, length(x), length.out = count))]
+  # Quantiles alone would leap over a long tail.
+  x <- sort(x)
+  along <- as.double(x) - as.double(x[1])
+  along <- along / max(along) + seq(0, 1, length.out = length(x))
+  values <- x[findInterval(seq(0, 2, length.out = count), along)]
   values[!duplicated(values)]
 }
 

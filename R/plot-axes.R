@@ -72,8 +72,10 @@ axis_ticks <- function(axis) {
   list(at = at, labels = format_ticks(at))
 }
 
-format_ticks <- function(ticks) {
-  format(ticks, big.mark = ",", scientific = 3, trim = TRUE, digits = 12)
+format_ticks <- function(ticks, digits = 12) {
+  # Four digits may be a year.
+  mark <- if (any(abs(ticks) >= 1e4)) "," else ""
+  format(ticks, big.mark = mark, scientific = 3, trim = TRUE, digits = digits)
 }
 
 # An axis title: a name, with the units of a duration.

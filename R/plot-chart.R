@@ -136,7 +136,7 @@ tile_layer <- function(x, y, shade, panel = NULL) {
   edges <- function(values) {
     at <- sort(unique(as.double(values)))
     gaps <- if (length(at) > 1) diff(at) / 2 else 0.5
-    cuts <- c(at[1] - gaps[1], at + c(gaps, rev(gaps)[1])[seq_along(at)])
+    cuts <- c(at[1] - min(gaps), at + c(gaps, min(gaps))[seq_along(at)])
     place <- match(as.double(values), at)
     list(from = cuts[place], to = cuts[place + 1])
   }

@@ -23,10 +23,8 @@ chart_of.copse_confusion <- function(x, ...) {
       )
     }
   )
-  new_chart(
-    options, layers, axis_for(prediction), axis_for(truth),
-    ramp_key(0:1, options$col, "Share of the true class")
-  )
+  key <- share_key(c("none", "half", "all"), options$col, "Of the row")
+  new_chart(options, layers, axis_for(prediction), axis_for(truth), key)
 }
 
 #' @export

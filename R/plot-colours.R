@@ -43,6 +43,12 @@ ramp_key <- function(values, col = NULL, title = NULL, wash = 1) {
   )
 }
 
+# For shades from 0 to 1, with words at equal steps.
+share_key <- function(words, col, title) {
+  at <- seq(0, 1, length.out = length(words))
+  replace(ramp_key(0:1, col, title), c("at", "labels"), list(at, words))
+}
+
 is_ramp <- function(key) !is.null(key$limits)
 
 key_colours <- function(key, kind) {

@@ -96,8 +96,7 @@ beeswarm_chart <- function(x, ranks, ranking, col) {
   values <- x$values[, drawn, drop = FALSE]
   shade <- unlist(lapply(x$data[drawn], rank_share), use.names = FALSE)
   y <- c(col(values) + apply(values, 2, swarm, diff(value_range(values))))
-  key <- ramp_key(0:1, col, "The predictor's value")
-  key[c("at", "labels")] <- list(0:2 / 2, c("low", "middle", "high"))
+  key <- share_key(c("low", "middle", "high"), col, "The predictor's value")
   new_chart(
     list(
       main = "SHAP values", xlab = "SHAP value",
@@ -176,7 +175,10 @@ waterfall_chart <- function(x, ranks, top, col) {
 }
 
 format_value <- function(value) {
-  if (is.na(value)) "missing" else format(value, digits = 4, big.mark = ",")
+  if (is.na(value)) {
+    return("missing")
+  }
+  if (is_number(value)) format_ticks(value, 4) else format(value)
 }
 
 shap_dependence_chart <- function(x, variable, by, col) {

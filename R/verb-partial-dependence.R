@@ -19,8 +19,8 @@
 #' @param variables A character vector: one or two columns of `data`. For a term
 #'   such as `log(area)`, name the column, `"area"`.
 #' @param grid A whole number: the most values to try for each variable. They
-#'   are its quantiles or its commonest labels. Or a list of values, named by
-#'   variable.
+#'   are its commonest labels, or span its numbers, more closely where those are
+#'   dense. Or a list of values, named by variable.
 #' @param individual `TRUE` or `FALSE`: whether to keep each row's curve, for
 #'   one variable.
 #' @param max_rows A whole number or `Inf`. Of more rows than this, a sample is

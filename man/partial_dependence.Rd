@@ -30,8 +30,8 @@ such as \code{log(area)}, name the column, \code{"area"}.}
 right name.}
 
 \item{grid}{A whole number: the most values to try for each variable. They
-are its quantiles or its commonest labels. Or a list of values, named by
-variable.}
+are its commonest labels, or span its numbers, more closely where those are
+dense. Or a list of values, named by variable.}
 
 \item{individual}{\code{TRUE} or \code{FALSE}: whether to keep each row's curve, for
 one variable.}

@@ -17,7 +17,7 @@ test_that("it is the mean prediction with the variables set", {
       fit, data, c("kind", "Petal.Length"),
       grid = 4, weights = Sepal.Width
     )
-    expect_equal(nrow(found), 12)
+    expect_equal(nrow(unique(found[1:2])), 12)
     expected <- vapply(1:12, function(i) {
       plain_dependence(fit, data, as.list(found[i, 1:2]), data$Sepal.Width)
     }, 0)
