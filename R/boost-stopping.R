@@ -125,7 +125,7 @@ stopping_folds <- function(settings, set) {
 read_validation <- function(validation, set, run) {
   if (!rlang::is_bare_list(validation)) validation <- list(x = validation)
   rows <- read_rows(
-    set, validation$x, validation$y, rlang::quo(NULL), run["threads"],
+    set, validation$x, validation$y, quo(NULL), run["threads"],
     "validation"
   )
   if (is.null(rows$y)) stop_no_response(set$response, "validation")

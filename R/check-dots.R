@@ -41,10 +41,10 @@ foreign_names <- list(
     "featurefractionbynode"
   ),
   min_leaf = c(
-    "minsamplesleaf", "nodesize", "minbucket", "mindatainleaf",
+    "minsamplesleaf", "minbucket", "mindatainleaf",
     "nminobsinnode", "minchildsamples", "minchildweight"
   ),
-  min_split = c("minsamplessplit", "minnodesize", "minn"),
+  min_split = c("minsamplessplit", "minnodesize", "nodesize", "minn"),
   max_depth = c("depth", "treedepth", "interactiondepth"),
   max_leaves = c("maxleafnodes", "maxnodes", "numleaves"),
   max_bins = "maxbin",
@@ -107,6 +107,9 @@ suggest_argument <- function(name, known) {
 }
 
 stop_unknown_argument <- function(name, known) {
+  if (length(known) == 0) {
+    stop_copse("argument", "There are no arguments other than the model.")
+  }
   if (!nzchar(name)) {
     stop_copse(
       "argument",

@@ -9,16 +9,18 @@
 #' @return A data frame.
 #'   * `tidy()` has a row for each part of the model: a [grid_search()]'s
 #'     candidates, a [linear_model()]'s `term` and `estimate` (by `class`, if
-#'     there are several), or the members of a vote or a stack. For any other
-#'     model it has each predictor's `term`, its count of `missing` values in
-#'     training and its impurity [importance()], or `NA` if it has none.
+#'     there are several), the members of a vote or a stack, or the ranking of
+#'     [select_variables()]. For any other model it has each predictor's `term`,
+#'     its count of `missing` values in training and its impurity
+#'     [importance()], or `NA` if it has none.
 #'   * `glance()` has one row: the `model`, the `task`, the counts `nobs`,
 #'     `predictors` and `members`, the kind of predictions `held_out`, and each
 #'     [metric][copse-metrics] on those, or `NA` if there are none.
 #'   * `augment()` has the data with `.fitted`, as [predict()] gives it for
 #'     those rows. Classes add a `.prob_<class>` for each. Numbers add `.resid`,
-#'     if the data have the response. On training rows these flatter the model;
-#'     `predict(x)` has the held-out predictions.
+#'     if the data have the response. A name that is taken gets a number. On
+#'     training rows these flatter the model; `predict(x)` has the held-out
+#'     predictions.
 #' @examples
 #' fit <- random_forest(mpg ~ wt + hp, mtcars, trees = 100, seed = 1)
 #' tidy(fit)
@@ -48,6 +50,8 @@ tidy.copse_model <- function(x, ...) {
     x$candidates
   } else if (inherits(x, "copse_linear_model")) {
     coefficient_columns(as.matrix(coef(x)))
+  } else if (inherits(x, "copse_selection")) {
+    stats::setNames(selection_table(x), c("term", "importance", "kept"))
   } else if (!is.null(names(x[["members"]]))) {
     member_table(x)
   } else {
@@ -99,7 +103,9 @@ augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
   check_dots_empty()
   check_model(x, "x")
   if (is.null(data) == is.null(newdata)) {
-    stop_copse("argument", "Give one of `data` and `newdata`.")
+    stop_copse(
+      "argument", "Give one of `data` and `newdata`: a model keeps no rows."
+    )
   }
   argument <- if (is.null(data)) "newdata" else "data"
   rows <- data %||% newdata

@@ -29,11 +29,21 @@ caret_model <- function(learner, tune = character()) {
       data.frame(Overall = named_importance(object))
     },
     levels = function(x) x$response$classes,
-    sort = function(x) x[do.call(order, unname(x[parameters])), , drop = FALSE]
+    sort = function(x) {
+      # The simplest model comes first.
+      signs <- ifelse(parameters %in% smoothing_settings, -1, 1)
+      keys <- Map(function(name, sign) sign * xtfrm(x[[name]]), parameters, signs)
+      x[do.call(order, unname(keys)), , drop = FALSE]
+    }
   )
 }
 
-choice_settings <- c("criterion", "loss", "method", "algorithm", "vote", "kernel")
+choice_settings <- c(
+  "criterion", "loss", "method", "algorithm", "vote", "kernel"
+)
+smoothing_settings <- c(
+  "k", "min_leaf", "min_split", "l1", "l2", "prune", "min_gain"
+)
 
 # caret calls these two with argument names of its own style.
 # nolint start: object_name_linter.
@@ -71,7 +81,7 @@ caret_grid <- function(settings, columns, count, search) {
   }
   values <- Map(ranges[settings], settings, f = function(range, name) {
     along <- if (search == "grid") {
-      seq(0, 1, length.out = count)
+      if (count == 1) 0.5 else seq(0, 1, length.out = count)
     } else {
       stats::runif(count)
     }

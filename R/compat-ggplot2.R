@@ -112,6 +112,7 @@ position_scale <- function(axis, scale, marks = NULL) {
   order <- if (axis$limits[1] > axis$limits[2]) "reverse" else "identity"
   scale(
     breaks = axis$at, labels = shorten(axis$labels, 36),
+    guide = ggplot2::guide_axis(check.overlap = !axis$named),
     expand = ggplot2::expansion(if (axis$tight) 0 else 0.04),
     trans = if (axis$logged) "log10" else order,
     sec.axis = if (is.null(marks)) {
@@ -133,7 +134,11 @@ key_scales <- function(chart) {
       aesthetics = aesthetic, name = wrap_title(key$title, 20),
       labels = shorten(printable(key$labels), 28), na.value = greys$other
     )
-    if (!first || length(key$labels) < 2) shared$guide <- "none"
+    shared$guide <- if (!first || length(key$labels) < 2) {
+      "none"
+    } else if (!is_ramp(key)) {
+      ggplot2::guide_legend(override.aes = list(size = 3))
+    }
     colours <- key_colours(key, kind)
     if (is_ramp(key)) {
       rlang::exec(

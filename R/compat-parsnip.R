@@ -4,12 +4,12 @@
 parsnip_models <- list(
   rand_forest = list(
     model = "random_forest",
-    arguments = c(trees = "trees", mtry = "mtry", min_n = "min_split")
+    arguments = c(trees = "trees", mtry = "most_columns", min_n = "min_split")
   ),
   boost_tree = list(
     model = "gradient_boost",
     arguments = c(
-      trees = "rounds", mtry = "mtry", min_n = "min_split",
+      trees = "rounds", mtry = "most_columns", min_n = "min_split",
       tree_depth = "max_depth", learn_rate = "learning_rate",
       loss_reduction = "min_gain", sample_size = "sample_fraction",
       stop_iter = "patience"
@@ -48,13 +48,14 @@ register_parsnip_mode <- function(name, mode, model) {
   parsnip::set_model_engine(name, mode, "copse")
   parsnip::set_dependency(name, "copse", "copse", mode)
   parsnip::set_fit(name, mode, "copse", list(
-    interface = "data.frame", protect = c("x", "y", "weights"),
+    # Otherwise parsnip would drop incomplete rows, and offsets.
+    interface = "formula", protect = c("formula", "data", "weights"),
     func = c(pkg = "copse", fun = "fit_for_parsnip"),
-    defaults = list(model = model)
+    defaults = list(model = model, task = mode)
   ))
   parsnip::set_encoding(name, mode, "copse", list(
     predictor_indicators = "none", compute_intercept = FALSE,
-    remove_intercept = FALSE, allow_sparse_x = TRUE
+    remove_intercept = FALSE, allow_sparse_x = FALSE
   ))
   offer <- function(type, post = NULL, arguments = list()) {
     given <- list(object = quote(object$fit), newdata = quote(new_data))
@@ -76,26 +77,6 @@ register_parsnip_mode <- function(name, mode, model) {
       "pred_int", bounds, list(interval = "prediction", level = quote(level))
     )
   }
-}
-
-#' @rdname copse-ecosystem
-#' @export
-fit_for_parsnip <- function(x, y, weights = NULL, model, ...,
-                            cost_complexity = NULL) {
-  check_choice(model, "model", vapply(parsnip_models, `[[`, "", "model"))
-  settings <- list(...)
-  if (is_number(settings[["mtry"]])) settings$mtry <- min(settings$mtry, ncol(x))
-  stopping <- intersect(c("rounds", "patience", "validation", "folds"), ...names())
-  if (identical(stopping, c("rounds", "patience"))) settings$validation <- 0.1
-  learner <- learner_called(model, settings)
-  if (!is.null(cost_complexity)) {
-    check_non_negative(cost_complexity, "cost_complexity")
-    # The real fit gives any warning.
-    root <- suppressWarnings(fit_xy(update(learner, max_depth = 0), x, y, weights))
-    impurity <- tree_table(root)$impurity
-    learner <- update(learner, prune = cost_complexity * impurity)
-  }
-  fit_xy(learner, x, y, weights)
 }
 
 #' @rawNamespace
@@ -127,4 +108,44 @@ predict_submodels <- function(object, new_data, type = NULL, trees = NULL,
   found <- tibble::tibble(trees = rep(trees, each = table$rows), !!!columns)
   row <- rep(seq_len(table$rows), length(trees))
   tibble::tibble(.pred = unname(split(found, row)))
+}
+
+#' The function that parsnip calls
+#'
+#' parsnip can call only an exported function. Use `set_engine("copse")`, as
+#' [copse-ecosystem] describes, and not this.
+#'
+#' @param formula,data A formula and a data frame.
+#' @param weights A numeric vector of case weights, or `NULL`.
+#' @param model A string: the name of the model function.
+#' @param ... Its settings.
+#' @param most_columns,cost_complexity parsnip's `mtry` and `cost_complexity`:
+#'   numbers, or `NULL`.
+#' @return A fitted model.
+#' @examples
+#' fit_for_parsnip(mpg ~ ., mtcars, model = "cart", cost_complexity = 0.05)
+#' @keywords internal
+#' @export
+fit_for_parsnip <- function(formula, data, weights = NULL, model, ...,
+                            most_columns = NULL, cost_complexity = NULL) {
+  check_choice(model, "model", vapply(parsnip_models, `[[`, "", "model"))
+  settings <- list(...)
+  stopping <- c("rounds", "patience", "validation", "folds") %in% ...names()
+  if (all(stopping == c(TRUE, TRUE, FALSE, FALSE))) settings$validation <- 0.1
+  learner <- learner_called(model, settings)
+  # A value, since the name could be that of a column.
+  given <- given_data(formula, data, NULL, NULL, quo(!!weights), quo(NULL))
+  # These two depend on the data. The real fit gives any warning.
+  if (!is.null(most_columns)) {
+    check_count(most_columns, "mtry")
+    set <- suppressWarnings(training_set(given, settings$task, new_run()))
+    learner <- update(learner, mtry = min(most_columns, length(set$table$names)))
+  }
+  if (!is.null(cost_complexity)) {
+    check_non_negative(cost_complexity, "cost_complexity")
+    root <- suppressWarnings(fit_learner(update(learner, max_depth = 0), given))
+    impurity <- tree_table(root)$impurity
+    learner <- update(learner, prune = cost_complexity * impurity)
+  }
+  fit_learner(learner, given)
 }

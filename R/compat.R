@@ -29,6 +29,10 @@
 #' rounds, so tuning a booster's `trees` takes one fit. In regression, a model
 #' with held-out predictions has `type = "pred_int"`.
 #'
+#' For copse's verbs, take the model out with `extract_fit_engine()`. It reads
+#' the columns that the workflow made, which are your own if that uses
+#' `add_variables()`.
+#'
 #' @section mlr3:
 #' The keys are `"classif.copse_<model>"` and `"regr.copse_<model>"`, where the
 #' model is `random_forest`, `extra_trees`, `cart` or `gradient_boost`. The
@@ -46,14 +50,7 @@
 #' @param tune A character vector: the settings for caret to tune. There is a
 #'   default grid for `mtry`, `min_leaf`, `max_depth`, `max_leaves`, `trees`,
 #'   `bags`, `rounds`, `learning_rate`, `l2` and `k`. By default none is tuned.
-#' @param x,y,weights A data frame or matrix of predictors, a vector with the
-#'   response, and a vector of case weights or `NULL`.
-#' @param model A string: the name of the model function.
-#' @param ... Its settings.
-#' @param cost_complexity A number, or `NULL`.
 #' @return `caret_model()` returns a list for `caret::train()`.
-#'   `fit_for_parsnip()` returns a fitted model. parsnip calls it, so you need
-#'   not.
 #' @examplesIf rlang::is_installed("parsnip")
 #' parsnip::rand_forest("regression", trees = 100) |>
 #'   parsnip::set_engine("copse") |>

@@ -23,7 +23,7 @@
 #' * `copse.portable`: `TRUE` turns off the AVX2 code that is otherwise used
 #'   where the processor has it. That costs time, and changes no result.
 #' @importFrom Rcpp sourceCpp
-#' @importFrom rlang %||% enquo
+#' @importFrom rlang %||% enquo quo
 #' @importFrom stats coef fitted nobs predict residuals update
 #' @useDynLib copse, .registration = TRUE
 "_PACKAGE"

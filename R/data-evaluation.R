@@ -15,7 +15,7 @@ is_rows <- function(x) {
 # encoded `table` and `y`, which is NULL if they have none, their `weights` and
 # their `groups`.
 read_rows <- function(model, data, y, weights, run, argument,
-                      groups = rlang::quo(NULL)) {
+                      groups = quo(NULL)) {
   table <- as_table(data, argument)
   y <- response_in(table, y, model$response)
   weights <- case_weights_in(table, weights, model)
@@ -201,4 +201,11 @@ scorer_for <- function(model, set, run) {
   } else {
     held_out_scorer(model, set$training_rows, run)
   }
+}
+
+# The encoded response of a table, with NA where it is missing or absent.
+known_response <- function(table, response) {
+  y <- response_in(table, NULL, response)
+  known <- which(!is_missing(y))
+  replace(rep(NA, table$rows), known, encode_response(y[known], response))
 }

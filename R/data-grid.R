@@ -10,7 +10,13 @@ input_names <- function(model) {
   unique(c(schema$names[!computed], unlist(inputs)))
 }
 
-# Those columns of `data`, after any warning that they earn.
+# Those that a term makes labels of, which have no values in between.
+labelled_inputs <- function(model) {
+  terms <- model$schema$terms[level_counts(model$schema) > 0]
+  unlist(lapply(terms, function(term) names(term$inputs)))
+}
+
+# The model's columns of `data`, after any warning that they earn.
 read_inputs <- function(model, data, run) {
   table <- select_columns(as_table(data, "data"), input_names(model), "data")
   if (table$rows == 0) stop_copse("argument", "`data` has no rows.")
@@ -41,15 +47,17 @@ check_known_names <- function(names, known, argument, noun) {
   }
 }
 
-# An input in the type that it had in training, with labels as a factor.
-input_column <- function(model, table, name) {
-  x <- table_column(table, match(name, table$names))
-  j <- match(name, model$schema$names)
-  if (is.na(j)) {
-    return(if (is.character(x)) as_plotted(x) else x)
-  }
-  type <- column_type(model$schema, j)
-  decode_column(encode_column(x, type, name), type)
+# A list of inputs in the types that they had in training, with text as factors.
+input_columns <- function(model, table, names) {
+  lapply(stats::setNames(nm = names), function(name) {
+    x <- table_column(table, match(name, table$names))
+    j <- match(name, model$schema$names)
+    if (is.na(j)) {
+      return(if (is.character(x)) labels_as_factor(x) else x)
+    }
+    type <- column_type(model$schema, j)
+    decode_column(encode_column(x, type, name), type)
+  })
 }
 
 # Up to `count` of a column's values: all that it has, or else the commonest
@@ -86,16 +94,52 @@ combinations <- function(values) {
 }
 
 # The model's table for every row of `inputs` at each of the `points` of a grid,
-# point after point.
+# point after point. It names the terms that the grid makes missing as `lost`.
 table_at <- function(model, inputs, points, run) {
   count <- length(points[[1]])
   table <- table_rows(inputs, rep(seq_len(inputs$rows), count))
   j <- match(names(points), table$names)
   table$vectors[j] <- lapply(points, rep, each = inputs$rows)
   table$in_matrix[j] <- NA
-  # read_inputs() has given them once.
-  suppressWarnings(
-    encode_new_data(table, model, "data", run),
-    classes = "copse_warning"
-  )
+  # read_inputs() has given the data's own warnings.
+  encode <- function(x) suppressWarnings(encode_new_data(x, model, "data", run))
+  table <- encode(table)
+  given <- encode(inputs)
+  lost <- Filter(function(j) {
+    any(is.na(table_column(table, j)) & !is.na(table_column(given, j)))
+  }, which(lengths(model$schema$terms) > 0))
+  c(table, list(lost = table$names[lost]))
+}
+
+warn_lost_terms <- function(names) {
+  if (length(names) > 0) {
+    warn_copse(
+      "new_missing",
+      sprintf(
+        "On part of the grid, %s has no value that the model knows.",
+        enumerate(quote_name(names), "or")
+      ),
+      "The model treats it as missing there."
+    )
+  }
+}
+
+# One row with each column's lower median, or its commonest label.
+typical_row <- function(table) {
+  values <- lapply(seq_along(table$names), function(j) {
+    x <- table_column(table, j)
+    x <- x[!is_missing(x)]
+    if (is.character(x) || (is.factor(x) && !is.ordered(x))) {
+      x[which.max(tabulate(match(x, x)))]
+    } else {
+      sort(x)[max(ceiling(length(x) / 2), 1)]
+    }
+  })
+  new_table(1L, table$names, values)
+}
+
+sampled_rows <- function(count, weights, most) {
+  check_weights(weights)
+  rows <- which(rep_len(weights %||% 1, count) > 0)
+  sort(utils::head(rows[core_shuffle(length(rows), 1L, 0)], most))
 }

@@ -45,7 +45,9 @@ check_offset_is_honoured <- function(learner, set) {
 
 # Ensembles that pass it on leave the answer to their members.
 honours_offset <- function(learner) {
-  learner$name %in% c("gradient_boost", "bagging", "voting", "stacking")
+  learner$name %in% c(
+    "gradient_boost", "bagging", "voting", "stacking", "select_variables"
+  )
 }
 
 without_offset <- function(set) {

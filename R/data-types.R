@@ -125,3 +125,9 @@ decode_column <- function(numbers, type) {
     numbers
   )
 }
+
+# Text and logicals as factors, so that as.double() numbers any column.
+labels_as_factor <- function(values) {
+  if (is.logical(values)) values <- as.character(values)
+  if (is.character(values)) factor(values, labels_in(values)) else values
+}

@@ -1,7 +1,8 @@
 #' Fit a learner to the most important variables
 #'
 #' Fits the `ranker` to all predictors, keeps those of most [importance()], and
-#' fits the `learner` to them alone.
+#' fits the `learner` to them alone. A tie, as among columns that the ranker
+#' never used, goes to the first.
 #'
 #' Choosing columns on all the rows and then cross-validating flatters a model,
 #' by a great deal when columns are many. This is a learner, so in
@@ -112,6 +113,21 @@ selection_table <- function(model) {
 #' @export
 columns_in_use.copse_selection <- function(model) {
   seq_along(model$schema$names) %in% member_columns(model, 1)
+}
+
+kept_table <- function(model, table) {
+  table_columns(table, member_columns(model, 1))
+}
+
+#' @export
+predict_link.copse_selection <- function(model, table, run, members = NULL) {
+  predict_link(member(model, 1), kept_table(model, table), run)
+}
+
+#' @export
+predict_quantiles.copse_selection <- function(model, table, run, quantiles,
+                                              members = NULL) {
+  predict_quantiles(member(model, 1), kept_table(model, table), run, quantiles)
 }
 
 #' @export

@@ -177,3 +177,10 @@ nobs.copse_model <- function(object, ...) {
   check_model(object)
   object$rows
 }
+
+has_impurity <- function(model) {
+  parts <- model[["members"]]
+  inherits(model, "copse_trees") ||
+    (length(parts) > 0 && is.null(model[["final"]]) &&
+       all(vapply(parts, has_impurity, NA)))
+}

@@ -2,12 +2,6 @@
 # `type` of its numbers (see data-types.R). It may be `whole`, with no ticks at
 # fractions, or `tight`, with no room beyond its layers.
 
-# Text and logicals as factors, so that as.double() gives every value's place.
-as_plotted <- function(values) {
-  if (is.logical(values)) values <- as.character(values)
-  if (is.character(values)) factor(values, labels_in(values)) else values
-}
-
 axis_for <- function(values, ...) {
   if (is.factor(values)) {
     list(labels = levels(values), ...)

@@ -31,7 +31,7 @@ chart_of.copse_confusion <- function(x, ...) {
 chart_of.copse_roc <- function(x, ...) {
   check_plottable(x, c("class", "false_positive_rate", "true_positive_rate"))
   class <- in_order_met(x$class)
-  areas <- sprintf("area %.3f", vapply(split(x, class), area_under, 0))
+  areas <- sprintf("%.3f", vapply(split(x, class), area_under, 0))
   options <- plot_options(
     list(...),
     main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
@@ -39,7 +39,7 @@ chart_of.copse_roc <- function(x, ...) {
   )
   if (nlevels(class) == 1 && is.null(list(...)[["main"]])) {
     options$main <- sprintf(
-      "%s for %s, %s", options$main, quote_text(levels(class)), areas
+      "%s for %s, area %s", options$main, quote_text(levels(class)), areas
     )
   }
   shade <- as.integer(class)
@@ -48,8 +48,6 @@ chart_of.copse_roc <- function(x, ...) {
     x = x$false_positive_rate, y = x$true_positive_rate,
     shade = shade, group = shade, width = 2
   )
-  new_chart(
-    options, list(diagonal_layer(0:1), curves),
-    key = category_key(paste0(levels(class), ", ", areas), options[["col"]])
-  )
+  key <- category_key(paste(areas, levels(class)), options[["col"]], "Area")
+  new_chart(options, list(diagonal_layer(0:1), curves), key = key)
 }

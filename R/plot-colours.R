@@ -78,7 +78,7 @@ key_entries <- function(key) {
 
 # The `key` for a column of any type, and each value's `shade`.
 shading_by <- function(values, title, col = NULL, wash = 1) {
-  values <- as_plotted(values)
+  values <- labels_as_factor(values)
   shade <- as.double(values)
   key <- if (is.factor(values)) {
     category_key(levels(values), col, title, wash)

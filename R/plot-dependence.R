@@ -11,7 +11,7 @@ chart_of.copse_partial_dependence <- function(x, ...) {
   )
   shown <- function(rows) {
     list(
-      at = lapply(rows[variables], as_plotted), prediction = rows[[found[2]]],
+      at = lapply(rows[variables], labels_as_factor), prediction = rows[[found[2]]],
       class = in_order_met(rows[[found[1]]] %||% character(nrow(rows)))
     )
   }
@@ -34,8 +34,8 @@ dependence_curves <- function(means, curves, observed, title, options) {
   at <- means$at[[1]]
   if (is.factor(at)) at <- droplevels(at)
   classes <- levels(means$class)
-  key <- category_key(classes, options[["col"]])
   apart <- length(classes) > 1 && !is.null(curves)
+  key <- category_key(if (apart) "" else classes, options[["col"]])
   panel <- function(rows) if (apart) match(rows$class, classes)
   # Labels go down the side, where long ones have room.
   sides <- if (is.factor(at)) 2:1 else 1:2
@@ -45,7 +45,7 @@ dependence_curves <- function(means, curves, observed, title, options) {
     xy <- list(own, rows$prediction)[sides]
     new_layer(kind, x = xy[[1]], y = xy[[2]], panel = panel(rows), ...)
   }
-  shade <- as.integer(means$class)
+  shade <- if (apart) 1 else as.integer(means$class)
   layers <- list(
     place("lines", curves, group = curves$row, col = greys$other, width = 0.6),
     if (is.factor(at)) {
@@ -88,7 +88,7 @@ dependence_map <- function(means, observed, title, options) {
 # and a function to `place` such columns on them.
 plane_of <- function(columns, options, tight = FALSE) {
   columns <- lapply(columns, function(x) {
-    if (is.factor(x <- as_plotted(x))) droplevels(x) else x
+    if (is.factor(x <- labels_as_factor(x))) droplevels(x) else x
   })
   titles <- Map(axis_title, names(columns), columns)
   place <- function(values, scattered = FALSE) {
@@ -157,61 +157,4 @@ chart_of.copse_decision_regions <- function(x, ...) {
     plane$options, layers, plane$x, plane$y, shading$key,
     panels = if (attr(x, "staged")) count_of(counts, "member")
   ))
-}
-
-#' @export
-chart_of.copse_row_weights <- function(x, ...) {
-  variables <- attr(x, "variables")
-  check_plottable(x, c("round", "row", "weight", "truth", variables))
-  options <- plot_options(list(...), main = attr(x, "measure"))
-  if (length(variables) == 0) {
-    return(weight_lines(x, options))
-  }
-  x <- x[order(-x$weight), ]
-  shading <- response_shading(x, x$truth, options[["col"]])
-  plane <- plane_of(x[variables], options)
-  first <- which(!duplicated(x$row))
-  rows <- plane$place(x[first, variables], scattered = TRUE)
-  rows <- lapply(rows, `[`, match(x$row, x$row[first]))
-  panel <- match(x$round, sort(unique(x$round)))
-  size <- sqrt(x$weight) * min(0.7, 3 / sqrt(max(x$weight)))
-  classified <- !is.null(attr(x, "classes"))
-  missed <- which(classified & x$truth != x[["prediction"]])
-  layers <- list(
-    new_layer(
-      "points",
-      x = rows$x[missed], y = rows$y[missed], panel = panel[missed],
-      size = size[missed] + 0.35, col = greys$ink
-    ),
-    new_layer(
-      "points",
-      x = rows$x, y = rows$y, panel = panel, size = size, shade = shading$shade
-    )
-  )
-  note <- c("Area shows weight", if (classified) "a ring marks a miss")
-  new_chart(
-    c(plane$options, sub = paste(note, collapse = "; ")), layers,
-    plane$x, plane$y, shading$key,
-    panels = paste("Round", sort(unique(x$round)))
-  )
-}
-
-weight_lines <- function(x, options) {
-  rows <- unique(x$row[order(-x$weight)])
-  heaviest <- utils::head(rows, 200)
-  x <- x[x$row %in% heaviest, ]
-  shading <- response_shading(x, x$truth, options[["col"]])
-  layer <- new_layer(
-    "lines",
-    x = x$round, y = x$weight, group = x$row, shade = shading$shade
-  )
-  shown <- some_of(length(heaviest), length(rows), "row")
-  defaults <- list(
-    sub = paste("A line for each of", shown), xlab = "Round",
-    ylab = "Weight, with mean 1"
-  )
-  new_chart(
-    c(options, defaults), list(layer), list(whole = TRUE),
-    key = shading$key
-  )
 }

@@ -17,8 +17,8 @@
 #'   * `variable`: a string, the predictor for a dependence plot. By default,
 #'     the most important.
 #'   * `by`: a string, a predictor by which to colour a dependence plot.
-#'   * `class`: one of three or more classes. By default the first or, in a
-#'     waterfall, the one that scores highest.
+#'   * `class`: one of three or more classes. By default the first that had
+#'     training rows or, in a waterfall, the one that scores highest.
 #'   * `top`: a whole number or `Inf`, how many predictors to show. A waterfall
 #'     shows 10, and sums the others.
 #' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
@@ -50,11 +50,12 @@ chart_of.copse_shap <- function(x, ..., type = NULL, row = NULL,
     })
   }
   sizes <- shap_sizes(x)
+  col <- options[["col"]]
   chart <- switch(type,
-    beeswarm = beeswarm_chart(x, order(-sizes), ranking, options[["col"]]),
-    waterfall = waterfall_chart(x, order(-sizes), top %||% 10, options$col),
+    beeswarm = beeswarm_chart(x, order(-sizes), ranking, col),
+    waterfall = waterfall_chart(x, order(-sizes), top %||% 10, col),
     dependence = shap_dependence_chart(
-      x, variable %||% names(which.max(sizes)), by, options[["col"]]
+      x, variable %||% names(which.max(sizes)), by, col
     )
   )
   about <- paste(if (x$exact) "On" else "Estimated on", x$scale)
@@ -80,7 +81,8 @@ plotted_class <- function(x, class, row) {
   classes <- names(x$baseline)
   if (is.null(class)) {
     if (is.null(classes) || is.null(row)) {
-      return(classes[1])
+      # A class with no training rows has nothing to explain.
+      return(classes[which.max(x$baseline != 0)])
     }
     totals <- x$baseline + colSums(x$values[row, , , drop = FALSE], dims = 2)
     return(classes[which.max(totals)])
@@ -182,7 +184,7 @@ format_value <- function(value) {
 }
 
 shap_dependence_chart <- function(x, variable, by, col) {
-  own <- as_plotted(x$data[[variable]])
+  own <- labels_as_factor(x$data[[variable]])
   effect <- x$values[, variable]
   colouring <- if (!is.null(by)) shading_by(x$data[[by]], by, col)
   options <- list(main = "SHAP dependence")

@@ -62,29 +62,68 @@ boosted_sum <- function(model, mix, centre, scale) {
   )
 }
 
-# A matrix that picks the scores to explain, named if there are several.
-explained_outputs <- function(response) {
-  outputs <- output_count(response)
-  mix <- diag(outputs)[, kept_outputs(outputs), drop = FALSE]
-  if (outputs > 2) name_classes(mix, response) else mix
-}
-
-score_scale <- function(response) {
-  switch(min(output_count(response), 3),
-    response$name,
-    paste("the probability of", quote_text(response$classes[2])),
-    "each class's probability"
-  )
-}
-
-logit_scale <- function(classes) {
-  if (length(classes) > 2) {
-    return("each class's logit")
+# The scale on which a model's values are exact, or NULL.
+exact_scale <- function(model) {
+  # Trees would take copies of a column for different predictors.
+  if (anyDuplicated(model$schema$names)) {
+    return(NULL)
   }
-  paste("the log odds of", quote_text(classes[length(classes)]))
+  tree_sum(model)$scale %||% if (averages_members(model)) members_scale(model)
 }
 
-exact_shap <- function(model, sum, table, interactions, run) {
+averages_members <- function(model) {
+  inherits(model, c("copse_selection", "copse_voting", "copse_bagging")) &&
+    inherits(model, "copse_ensemble") && !votes_hard(model) &&
+    is.null(model$response$offset)
+}
+
+members_scale <- function(model) {
+  scales <- unique(lapply(seq_len(member_count(model)), function(i) {
+    part <- member(model, i)
+    alike <- identical(part$response$classes, model$response$classes)
+    if (alike && is.null(part[["calibration"]])) exact_scale(part)
+  }))
+  # A mean of probabilities is no mean of logits.
+  adds_up <- inherits(model, "copse_selection") ||
+    identical(scales, list(score_scale(model$response)))
+  if (adds_up) scales[[1]]
+}
+
+exact_shap <- function(model, table, interactions, run) {
+  sum <- tree_sum(model)
+  if (is.null(sum)) {
+    members_shap(model, table, interactions, run)
+  } else {
+    trees_shap(model, sum, table, interactions, run)
+  }
+}
+
+members_shap <- function(model, table, interactions, run) {
+  count <- member_count(model)
+  weights <- model[["member_weights"]] %||% rep(1, count)
+  weights <- weights / sum(weights)
+  for (i in seq_len(count)) {
+    j <- member_columns(model, i)
+    own <- exact_shap(
+      member(model, i), table_columns(table, j), interactions,
+      run_part(run, (i - 1) / count, i / count)
+    )
+    if (i == 1) {
+      shape <- c(table$rows, length(table$names), length(own$baseline))
+      values <- array(0, shape)
+      pairs <- if (interactions) array(0, shape[c(1, 2, 2, 3)])
+      baseline <- 0
+    }
+    baseline <- baseline + weights[i] * own$baseline
+    values[, j, ] <- c(values[, j, ]) + weights[i] * own$values
+    if (interactions) {
+      pairs[, j, j, ] <- c(pairs[, j, j, ]) + weights[i] * own$pairs
+    }
+  }
+  list(values = values, pairs = pairs, baseline = baseline)
+}
+
+trees_shap <- function(model, sum, table, interactions, run) {
   if (!is.null(table$offset)) {
     table <- append_columns(table, "", list(table$offset))
   }
@@ -104,9 +143,6 @@ exact_shap <- function(model, sum, table, interactions, run) {
   }
   list(
     values = values, pairs = pairs,
-    baseline = stats::setNames(sum$start + found$baseline, colnames(sum$mix)),
-    scale = paste0(
-      sum$scale, if (!is.null(model[["calibration"]])) ", before calibration"
-    )
+    baseline = stats::setNames(sum$start + found$baseline, colnames(sum$mix))
   )
 }

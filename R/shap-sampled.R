@@ -7,7 +7,7 @@ sampled_shap <- function(model, table, background, samples, seed, run) {
   players <- unique(variable)
   # A sample and its reverse start from the same row.
   pair <- (seq_len(samples) + 1) %/% 2
-  starts <- rep_len(core_shuffle(background$rows, seed, 0), max(pair))[pair]
+  starts <- typical_rows(model, background, max(pair), run["threads"])[pair]
   typical <- lapply(players_of(background), `[`, starts)
   orders <- do.call(cbind, lapply(seq_len(samples), function(s) {
     order <- players[core_shuffle(length(players), seed, pair[s])]
@@ -20,9 +20,7 @@ sampled_shap <- function(model, table, background, samples, seed, run) {
   at_start <- score(typical)
 
   values <- array(0, c(table$rows, length(own), ncol(mix)))
-  # Enough rows at a time to make each prediction worth its overhead.
-  size <- ceiling(2e6 / length(own) / samples)
-  for (rows in split(seq_len(table$rows), seq_len(table$rows) %/% size)) {
+  for (rows in in_batches(table$rows, length(own) * samples)) {
     sample <- rep(seq_len(samples), each = length(rows))
     row <- rep(rows, samples)
     columns <- lapply(typical, `[`, sample)
@@ -48,6 +46,22 @@ sampled_shap <- function(model, table, background, samples, seed, run) {
     values = values, baseline = colMeans(at_start),
     scale = score_scale(model$response)
   )
+}
+
+# Rows whose predictions are spread as all rows' are. A random few could give a
+# baseline far from the mean, and that error would be the same for every row.
+typical_rows <- function(model, table, count, run) {
+  scores <- predict_scores(model, table, run)
+  top <- cbind(seq_len(table$rows), max.col(scores, "first"))
+  highest <- scores[top]
+  sorted <- order(top[, 2], highest)
+  if (count >= table$rows) {
+    return(rep_len(sorted, count))
+  }
+  strata <- split(sorted, ceiling(seq_along(sorted) * count / table$rows))
+  vapply(strata, function(rows) {
+    rows[which.min(abs(highest[rows] - mean(highest[rows])))]
+  }, 0L, USE.NAMES = FALSE)
 }
 
 # A table's columns and any offset, as a named list of vectors.

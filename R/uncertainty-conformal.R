@@ -4,7 +4,7 @@
 # out. Returns their `scores`, `y`, `weights` and `training_rows` (see
 # evaluation_set()) and, if given, their `table`.
 unlearnt_rows <- function(model, rows, argument, run,
-                          weights = rlang::quo(NULL)) {
+                          weights = quo(NULL)) {
   if (is.null(rows)) {
     if (is.null(model$held_out)) {
       stop_no_held_out(

@@ -32,10 +32,11 @@ decision_regions <- function(object, data, variables = NULL, ...,
   counts <- as_stages(members, "members", object) %||% member_count(object)
   run <- new_run(threads)
   inputs <- read_inputs(object, data, run)
-  observed <- lapply(variables, input_column, model = object, table = inputs)
-  names(observed) <- variables
-  points <- combinations(Map(grid_values, observed, variables, grid, TRUE))
+  observed <- input_columns(object, inputs, variables)
+  even <- !variables %in% labelled_inputs(object)
+  points <- combinations(Map(grid_values, observed, variables, grid, even))
   table <- table_at(object, typical_row(inputs), points, run)
+  warn_lost_terms(table$lost)
   stages <- predict_stages(object, table, run, counts)
 
   found <- list(
@@ -69,25 +70,4 @@ as_stages <- function(counts, argument, model, most = 12) {
   }
   for (count in counts) check_count(count, argument, max = member_count(model))
   as.integer(sort(unique(counts)))
-}
-
-# One row with each column's lower median, or its commonest label.
-typical_row <- function(table) {
-  values <- lapply(seq_along(table$names), function(j) {
-    x <- table_column(table, j)
-    x <- x[!is_missing(x)]
-    if (is.character(x) || (is.factor(x) && !is.ordered(x))) {
-      x[which.max(tabulate(match(x, x)))]
-    } else {
-      sort(x)[max(ceiling(length(x) / 2), 1)]
-    }
-  })
-  new_table(1L, table$names, values)
-}
-
-# The encoded response of a table, with NA where it is missing or absent.
-known_response <- function(table, response) {
-  y <- response_in(table, NULL, response)
-  known <- which(!is_missing(y))
-  replace(rep(NA, table$rows), known, encode_response(y[known], response))
 }

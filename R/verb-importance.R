@@ -35,7 +35,8 @@
 #'   `"permutation"`, the response. It can be the training data.
 #' @param variables A named list of character vectors, each a set of predictors
 #'   to judge together. Or a character vector of those to judge alone. By
-#'   default, every predictor alone.
+#'   default, every predictor alone. A column also stands for the terms that are
+#'   computed from it.
 #' @param repeats A whole number: how many shuffles of each column to average.
 #' @inheritParams score
 #' @inheritParams cart
@@ -86,7 +87,8 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
       stop_copse("argument", "SHAP importance takes no `y` or `weights`.")
     }
     found <- shap(x, data, seed = seed, threads = threads, progress = progress)
-    sizes <- shap_set_sizes(found, sets, x)
+    variable <- match(x$schema$names, names(found$data))
+    sizes <- shap_sizes(found, lapply(sets, function(j) unique(variable[j])))
     return(new_importance(
       sets, list(importance = sizes), "Mean absolute SHAP value",
       paste(if (found$exact) "on" else "estimated on", found$scale)
@@ -121,20 +123,15 @@ column_sets <- function(variables, model) {
         any(lengths(sets) == 0)) {
     stop_argument("variables", "a list of names of predictors", variables)
   }
-  check_known_names(unlist(sets), unique(names), "variables", "predictor")
+  known <- union(names, input_names(model))
+  check_known_names(unlist(sets), known, "variables", "predictor")
   unnamed <- !nzchar(rlang::names2(sets))
   names(sets)[unnamed] <- vapply(sets[unnamed], paste, "", collapse = " + ")
-  lapply(sets, function(set) which(names %in% set))
-}
-
-shap_set_sizes <- function(explained, sets, model) {
-  variable <- match(model$schema$names, unique(model$schema$names))
-  shape <- c(dim(explained$data), length(explained$baseline))
-  by_variable <- aperm(array(explained$values, shape), c(2, 1, 3))
-  vapply(sets, function(j) {
-    sums <- colSums(by_variable[unique(variable[j]), , , drop = FALSE])
-    sum(colMeans(abs(sums)))
-  }, 0)
+  inputs <- lapply(model$schema$terms, function(term) names(term$inputs))
+  reader <- rep(seq_along(inputs), lengths(inputs))
+  lapply(sets, function(set) {
+    union(which(names %in% set), reader[unlist(inputs) %in% set])
+  })
 }
 
 new_importance <- function(sets, columns, measure, basis = NULL) {
@@ -183,11 +180,4 @@ mean_with_error <- function(x, weights = NULL) {
   shares <- (normalize_weights(weights) %||% 1) / n
   centre <- sum(shares * x)
   c(centre, sqrt(sum((shares * (x - centre))^2) * n / (n - 1)))
-}
-
-has_impurity <- function(model) {
-  parts <- model[["members"]]
-  inherits(model, "copse_trees") ||
-    (length(parts) > 0 && is.null(model[["final"]]) &&
-       all(vapply(parts, has_impurity, NA)))
 }

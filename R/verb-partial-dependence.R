@@ -62,45 +62,44 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   inputs <- read_inputs(object, data, run)
   weights <- case_weights_in(as_table(data, "data"), enquo(weights), object)
   rows <- sampled_rows(inputs$rows, weights, max_rows)
-  observed <- lapply(variables, input_column, model = object, table = inputs)
-  names(observed) <- variables
-  points <- combinations(dependence_grid(grid, observed, object, run))
+  observed <- input_columns(object, inputs, variables)
+  values <- dependence_grid(grid, observed, object)
+  points <- combinations(values)
   check_cells(length(points[[1]]) * length(rows), "prediction")
 
   run <- with_progress(run, progress, "Partial dependence")
   scores <- scores_at(object, table_rows(inputs, rows), points, run)
   shares <- (normalize_weights(weights[rows]) %||% 1) / length(rows)
-  means <- dependence_columns(points, colSums(scores * shares), object$response)
+  response <- object$response
+  means <- dependence_columns(points, colSums(scores * shares), response)
+  scale <- score_scale(response)
   new_result(
     means, "copse_partial_dependence",
-    measure = paste("Partial dependence of", score_scale(object$response)),
-    basis = paste("over", some_of(length(rows), inputs$rows, "row")),
-    variables = variables, quantity = score_title(object$response),
+    measure = paste("Partial dependence of", scale),
+    basis = paste(c(
+      paste("over", some_of(length(rows), inputs$rows, "row")),
+      unlist(Map(labels_note, values, observed, variables))
+    ), collapse = ", "),
+    variables = variables,
+    quantity = if (is_classification(response)) capitalize(scale) else scale,
     observed = lapply(observed, `[`, rows),
     individual = if (individual) {
       curves <- lapply(points, rep, each = length(rows))
       curves[[distinct_from("row", variables)]] <- rep(rows, ncol(scores))
-      list2DF(dependence_columns(curves, scores, object$response))
+      list2DF(dependence_columns(curves, scores, response))
     }
   )
 }
 
-score_title <- function(response) {
-  switch(min(output_count(response), 3),
-    response$name,
-    paste("Probability of", quote_text(response$classes[2])),
-    "Probability"
-  )
+labels_note <- function(values, observed, name) {
+  labels <- if (is.factor(observed)) length(labels_in(observed)) else 0
+  if (length(values) < labels) {
+    paste("for", some_of(length(values), labels, "label"), "of", name)
+  }
 }
 
-sampled_rows <- function(count, weights, most) {
-  check_weights(weights)
-  rows <- which(rep_len(weights %||% 1, count) > 0)
-  sort(utils::head(rows[core_shuffle(length(rows), 1L, 0)], most))
-}
-
-dependence_grid <- function(grid, observed, model, run) {
-  given <- if (is.list(grid)) grid
+dependence_grid <- function(grid, observed, model) {
+  given <- if (is.list(grid) || length(grid) > 1) grid
   if (is.null(given)) {
     check_count(grid, "grid", min = 2, max = 1000)
   } else if (!has_unique_names(grid) || any(lengths(grid) == 0) ||
@@ -112,10 +111,11 @@ dependence_grid <- function(grid, observed, model, run) {
       return(grid_values(column, name, if (is.null(given)) grid else 20))
     }
     table <- new_table(length(given[[name]]), name, unname(given[name]))
-    values <- input_column(model, select_columns(table, name, "grid"), name)
+    table <- select_columns(table, name, "grid")
+    values <- input_columns(model, table, name)[[1]]
     for (i in which(is.na(values))) {
       stop_copse("argument", sprintf(
-        "`grid` gives %s the value %s, which the model does not know.",
+        "`grid` gives %s the value %s, which is missing or new to the model.",
         quote_name(name), quote_text(given[[name]][i])
       ))
     }
@@ -128,14 +128,15 @@ scores_at <- function(model, inputs, points, run) {
   mix <- explained_outputs(model$response)
   count <- length(points[[1]])
   scores <- array(0, c(inputs$rows, count, ncol(mix)))
-  # Enough points at a time to make each prediction worth its overhead.
-  size <- ceiling(2e6 / length(inputs$names) / inputs$rows)
-  for (batch in split(seq_len(count), seq_len(count) %/% size)) {
-    quiet <- run["threads"]
+  quiet <- run["threads"]
+  lost <- NULL
+  for (batch in in_batches(count, length(inputs$names) * inputs$rows)) {
     table <- table_at(model, inputs, lapply(points, `[`, batch), quiet)
+    lost <- union(lost, table$lost)
     scores[, batch, ] <- predict_scores(model, table, quiet) %*% mix
     report_progress(run, max(batch) / count)
   }
+  warn_lost_terms(lost)
   scores
 }
 

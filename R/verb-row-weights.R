@@ -47,9 +47,7 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
     prediction = decode_response(unlist(seen$guesses), set$response)
   )
   inputs <- select_columns(as_table(data, "data"), variables, "data")
-  places <- lapply(variables, function(name) {
-    input_column(model, inputs, name)[set$row_numbers]
-  })
+  places <- input_columns(model, table_rows(inputs, set$row_numbers), variables)
   names(places) <- distinct_from(variables, names(columns))
   new_result(
     lapply(c(columns, places), rep, length.out = length(columns$round)),

@@ -12,7 +12,7 @@
 #'
 #' `score()` gives a message whenever it finds training rows, and tables print
 #' what they used. For a stack or a booster, [importance()] and
-#' [learning_curve()] need new data, as it cannot hold rows out again.
+#' [learning_curve()] cannot hold rows out again, so give them new data.
 #'
 #' @param object A fitted model.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the

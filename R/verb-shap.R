@@ -9,10 +9,13 @@
 #' in the shares of the nodes' `weight` (see [tree_table()]). This is TreeSHAP,
 #' computed by Gauss-Legendre quadrature, so that deep trees lose no accuracy.
 #'
-#' Any other model gets an estimate, and says so. Each of the `samples` starts
-#' from a row of `background` and takes the row's own values in random order.
-#' Every second sample takes the last one's order in reverse. Estimates add up
-#' to the prediction just as exact values do.
+#' Any other model gets an estimate, and says so. That includes stacks, a vote
+#' with a booster of classes, AdaBoost in regression and a booster of several
+#' quantiles. Each of the `samples` starts from a row of `background` and takes
+#' the row's own values in random order. Every second sample takes the last
+#' one's start and its order in reverse. So the baseline is an estimate too,
+#' from `samples / 2` rows that are chosen to span the predictions. Estimates
+#' add up to the prediction just as exact values do.
 #'
 #' @section Scale:
 #' Exact values are on the scale of `predict(type = "link")`: a forest's
@@ -41,6 +44,9 @@
 #'   * `exact`: `TRUE` or `FALSE`.
 #'   * `interactions`: `NULL`, or an array by row, predictor, predictor and any
 #'     class. It is symmetric, and sums over either predictor to `values`.
+#'
+#'   `as.data.frame()` gives the `shap` value of each `row`, `variable` and any
+#'   `class`.
 #' @references Lundberg and others (2020). From local explanations to global
 #'   understanding with explainable AI for trees.
 #'   \doi{10.1038/s42256-019-0138-9}
@@ -71,9 +77,8 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
   table <- read(newdata, "newdata")
   check_shap_size(table, object, interactions)
   run <- with_progress(run, progress, "SHAP values")
-  # Trees would take copies of a column for different predictors.
-  sum <- if (!anyDuplicated(table$names)) tree_sum(unadjusted(object))
-  found <- if (is.null(sum)) {
+  scale <- exact_scale(unadjusted(object))
+  found <- if (is.null(scale)) {
     if (interactions) {
       stop_copse("argument", "`interactions` need a sum or mean of trees.")
     }
@@ -87,16 +92,18 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
         "argument", "This model's values are exact, and take no `background`."
       )
     }
-    exact_shap(object, sum, table, interactions, run)
+    caveat <- if (!is.null(object[["calibration"]])) ", before calibration"
+    found <- exact_shap(unadjusted(object), table, interactions, run)
+    c(found, scale = paste0(scale, caveat))
   }
-  new_shap(found, object, table, exact = !is.null(sum))
+  new_shap(found, object, table, exact = !is.null(scale))
 }
 
 check_background <- function(table, given) {
   if (table$rows < if (given) 1 else 20) {
     stop_copse(
       "argument", "This model's values are estimated against typical rows.",
-      "Give some as `background`, such as the training data."
+      "Explain at least 20 rows, or give `shap()` such rows as `background`."
     )
   }
 }
@@ -155,9 +162,25 @@ shap_of_class <- function(x, class) {
   x
 }
 
-# Each predictor's mean absolute value, summed over the classes.
-shap_sizes <- function(explained) {
-  rowSums(as.matrix(colMeans(abs(explained$values))))
+# For each set of predictors, by default each alone: the mean absolute sum of
+# their values, summed over the classes.
+shap_sizes <- function(explained, sets = NULL) {
+  names <- names(explained$data)
+  shape <- c(dim(explained$data), length(explained$baseline))
+  by_variable <- aperm(array(explained$values, shape), c(2, 1, 3))
+  vapply(sets %||% stats::setNames(seq_along(names), names), function(j) {
+    sum(colMeans(abs(colSums(by_variable[j, , , drop = FALSE]))))
+  }, 0)
+}
+
+#' @export
+as.data.frame.copse_shap <- function(x, ...) {
+  sides <- list(
+    row = seq_len(nrow(x$data)), variable = names(x$data),
+    class = names(x$baseline)
+  )
+  cells <- combinations(Filter(Negate(is.null), sides))
+  list2DF(c(cells, list(shap = c(x$values))))
 }
 
 #' @export

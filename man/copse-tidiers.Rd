@@ -31,16 +31,18 @@ A data frame.
 \itemize{
 \item \code{tidy()} has a row for each part of the model: a \code{\link[=grid_search]{grid_search()}}'s
 candidates, a \code{\link[=linear_model]{linear_model()}}'s \code{term} and \code{estimate} (by \code{class}, if
-there are several), or the members of a vote or a stack. For any other
-model it has each predictor's \code{term}, its count of \code{missing} values in
-training and its impurity \code{\link[=importance]{importance()}}, or \code{NA} if it has none.
+there are several), the members of a vote or a stack, or the ranking of
+\code{\link[=select_variables]{select_variables()}}. For any other model it has each predictor's \code{term},
+its count of \code{missing} values in training and its impurity
+\code{\link[=importance]{importance()}}, or \code{NA} if it has none.
 \item \code{glance()} has one row: the \code{model}, the \code{task}, the counts \code{nobs},
 \code{predictors} and \code{members}, the kind of predictions \code{held_out}, and each
 \link[=copse-metrics]{metric} on those, or \code{NA} if there are none.
 \item \code{augment()} has the data with \code{.fitted}, as \code{\link[=predict]{predict()}} gives it for
 those rows. Classes add a \verb{.prob_<class>} for each. Numbers add \code{.resid},
-if the data have the response. On training rows these flatter the model;
-\code{predict(x)} has the held-out predictions.
+if the data have the response. A name that is taken gets a number. On
+training rows these flatter the model; \code{predict(x)} has the held-out
+predictions.
 }
 }
 \description{

@@ -42,7 +42,8 @@ training row's own weight.}
 
 \item{variables}{A named list of character vectors, each a set of predictors
 to judge together. Or a character vector of those to judge alone. By
-default, every predictor alone.}
+default, every predictor alone. A column also stands for the terms that are
+computed from it.}
 
 \item{repeats}{A whole number: how many shuffles of each column to average.}
 
@@ -101,7 +102,7 @@ by chance.
 
 \code{score()} gives a message whenever it finds training rows, and tables print
 what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
-\code{\link[=learning_curve]{learning_curve()}} need new data, as it cannot hold rows out again.
+\code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
 }
 
 \examples{

@@ -57,7 +57,7 @@ by chance.
 
 \code{score()} gives a message whenever it finds training rows, and tables print
 what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
-\code{\link[=learning_curve]{learning_curve()}} need new data, as it cannot hold rows out again.
+\code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
 }
 
 \examples{

@@ -19,8 +19,8 @@ waterfall if there is only one row.
 \item \code{variable}: a string, the predictor for a dependence plot. By default,
 the most important.
 \item \code{by}: a string, a predictor by which to colour a dependence plot.
-\item \code{class}: one of three or more classes. By default the first or, in a
-waterfall, the one that scores highest.
+\item \code{class}: one of three or more classes. By default the first that had
+training rows or, in a waterfall, the one that scores highest.
 \item \code{top}: a whole number or \code{Inf}, how many predictors to show. A waterfall
 shows 10, and sums the others.
 }}

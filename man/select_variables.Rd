@@ -81,7 +81,8 @@ model's element \code{kept} has the names of the chosen predictors, best first.
 }
 \description{
 Fits the \code{ranker} to all predictors, keeps those of most \code{\link[=importance]{importance()}}, and
-fits the \code{learner} to them alone.
+fits the \code{learner} to them alone. A tie, as among columns that the ranker
+never used, goes to the first.
 }
 \details{
 Choosing columns on all the rows and then cross-validating flatters a model,

@@ -59,6 +59,9 @@ to the prediction.
 \item \code{interactions}: \code{NULL}, or an array by row, predictor, predictor and any
 class. It is symmetric, and sums over either predictor to \code{values}.
 }
+
+\code{as.data.frame()} gives the \code{shap} value of each \code{row}, \code{variable} and any
+\code{class}.
 }
 \description{
 A row's SHAP values share out the difference between its prediction and the
@@ -71,10 +74,13 @@ predictor that is not yet known sends the row down both sides of its splits,
 in the shares of the nodes' \code{weight} (see \code{\link[=tree_table]{tree_table()}}). This is TreeSHAP,
 computed by Gauss-Legendre quadrature, so that deep trees lose no accuracy.
 
-Any other model gets an estimate, and says so. Each of the \code{samples} starts
-from a row of \code{background} and takes the row's own values in random order.
-Every second sample takes the last one's order in reverse. Estimates add up
-to the prediction just as exact values do.
+Any other model gets an estimate, and says so. That includes stacks, a vote
+with a booster of classes, AdaBoost in regression and a booster of several
+quantiles. Each of the \code{samples} starts from a row of \code{background} and takes
+the row's own values in random order. Every second sample takes the last
+one's start and its order in reverse. So the baseline is an estimate too,
+from \code{samples / 2} rows that are chosen to span the predictions. Estimates
+add up to the prediction just as exact values do.
 }
 \section{Scale}{
 

@@ -41,6 +41,8 @@ test_that("the default grid has values that the learner takes", {
     expect_true(all(is.finite(tuned$results$RMSE)))
   }
   expect_equal(unique(model$grid(quakes, NULL, 2)$mtry), c(1, 5))
+  near <- caret_model(nearest_neighbors(), "k")
+  expect_equal(near$sort(data.frame(k = c(3, 15, 9)))$k, c(15, 9, 3))
   expect_refusal(caret_model(cart(), "maxdepth"), "argument", "max_depth")
   expect_refusal(caret_model(cart(), 1), "argument", "`tune`")
   expect_refusal(

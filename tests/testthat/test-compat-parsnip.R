@@ -43,6 +43,16 @@ test_that("a response of 0 and 1 is a quantity in regression mode", {
   expect_equal(means, ave(mtcars$am, mtcars$vs))
 })
 
+test_that("a formula keeps incomplete rows and its offset", {
+  spec <- engine(parsnip::boost_tree("regression", trees = 3), loss = "poisson")
+  formula <- Temp ~ Ozone + offset(log(Day))
+  ours <- gradient_boost(formula, airquality, rounds = 3, loss = "poisson")
+  expect_identical(
+    predict(fit(spec, formula, airquality), airquality)$.pred,
+    predict(ours, airquality)
+  )
+})
+
 test_that("cost_complexity prunes a regression tree as rpart's cp does", {
   skip_if_not_installed("rpart")
   for (cp in c(0.01, 0.05)) {

@@ -2,7 +2,7 @@ test_that("other packages' arguments are met with ours", {
   ours <- c(
     n_estimators = "trees", ntree = "trees", num.trees = "trees",
     n.trees = "trees", nrounds = "trees", max_features = "mtry",
-    min_samples_leaf = "min_leaf", nodesize = "min_leaf",
+    min_samples_leaf = "min_leaf", nodesize = "min_split",
     min.node.size = "min_split", max.depth = "max_depth", n_jobs = "threads",
     num_leaves = "max_leaves", random_state = "seed", case.weights = "weights",
     sample.fraction = "sample_fraction", tres = "trees", tree = "trees"

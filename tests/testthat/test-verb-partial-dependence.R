@@ -83,6 +83,20 @@ test_that("matrices give what data frames do, and warnings come once", {
   expect_length(capture_warnings(partial_dependence(fit, x, "wt")), 1)
 })
 
+test_that("a grid never quietly makes a term missing", {
+  fit <- cart(len ~ factor(dose) + supp, ToothGrowth)
+  expect_silent(found <- decision_regions(fit, ToothGrowth))
+  expect_equal(unique(found$dose), c(0.5, 1, 2))
+  expect_warning(
+    partial_dependence(fit, ToothGrowth, "dose", grid = list(dose = 1:3)),
+    "factor(dose)",
+    fixed = TRUE
+  )
+  expect_equal(
+    importance(fit, variables = "dose")$importance, importance(fit)$importance[1]
+  )
+})
+
 test_that("bad variables and grids are named", {
   fit <- cart(Sepal.Length ~ log(Petal.Width) + Species, iris)
   refused <- function(words, ...) {

@@ -183,3 +183,43 @@ test_that("what cannot be explained is refused", {
   expect_refusal(shap(tree, mtcars, background = mtcars), "argument", "exact")
   expect_identical(dim(shap(tree, mtcars[0, ])$values), c(0L, 10L))
 })
+
+test_that("a mean of tree models, or a selection of columns, is exact", {
+  parts <- list(
+    cart(Species ~ Petal.Width + Sepal.Width, iris, max_depth = 3),
+    random_forest(Species ~ Sepal.Length + Petal.Width, iris, trees = 3)
+  )
+  vote <- voting(learners = parts, member_weights = c(3, 1))
+  found <- shap(vote, iris, interactions = TRUE)
+  own <- lapply(parts, function(part) shap(part, iris)$values[, "Petal.Width", ])
+  expect_equal(found$values[, "Petal.Width", ], (3 * own[[1]] + own[[2]]) / 4)
+  expect_equal(
+    rowSums(found$interactions[, , , 2]) + found$baseline[[2]],
+    predict(vote, iris, type = "prob")[, 2]
+  )
+  expect_equal(
+    subset(as.data.frame(found), row == 9 & class == "setosa")$shap,
+    unname(found$values[9, , 1])
+  )
+
+  boost <- gradient_boost(rounds = 5)
+  chosen <- select_variables(am ~ ., mtcars, learner = boost)
+  found <- shap(chosen, mtcars)
+  expect_equal(
+    rowSums(found$values) + found$baseline,
+    qlogis(predict(chosen, mtcars, type = "prob")[, 2])
+  )
+  expect_equal(
+    rowSums(found$values) + found$baseline, predict(chosen, mtcars, "link")
+  )
+  vote <- voting(am ~ wt, mtcars, learners = list(boost, cart()))
+  expect_false(shap(vote, mtcars)$exact)
+})
+
+test_that("an estimated baseline is near the mean, even with a long tail", {
+  withr::local_seed(1)
+  data <- data.frame(x = rlnorm(1000, sdlog = 1.5))
+  fit <- linear_model(x = data, y = 2 * data$x + 1, l2 = 0)
+  found <- shap(fit, data[1, , drop = FALSE], background = data)
+  expect_equal(found$baseline, mean(2 * data$x + 1), tolerance = 0.05)
+})
