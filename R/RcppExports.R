@@ -77,6 +77,50 @@ core_loss <- function(loss, response, scores) {
     .Call(`_copse_core_loss`, loss, response, scores)
 }
 
+core_summarize_numbers <- function(table, max_bins, run) {
+    .Call(`_copse_core_summarize_numbers`, table, max_bins, run)
+}
+
+core_cut_points <- function(values, counts, max_bins) {
+    .Call(`_copse_core_cut_points`, values, counts, max_bins)
+}
+
+core_new_shard <- function(columns, rows) {
+    .Call(`_copse_core_new_shard`, columns, rows)
+}
+
+core_release_shard <- function(shard) {
+    invisible(.Call(`_copse_core_release_shard`, shard))
+}
+
+core_add_to_shard <- function(shard, table, run) {
+    invisible(.Call(`_copse_core_add_to_shard`, shard, table, run))
+}
+
+core_bin_extents <- function(shard, others) {
+    .Call(`_copse_core_bin_extents`, shard, others)
+}
+
+core_grow_on_shard <- function(shard, job, run) {
+    .Call(`_copse_core_grow_on_shard`, shard, job, run)
+}
+
+core_prepare_boosting <- function(shard, job, run) {
+    invisible(.Call(`_copse_core_prepare_boosting`, shard, job, run))
+}
+
+core_boost_until <- function(shard, round) {
+    .Call(`_copse_core_boost_until`, shard, round)
+}
+
+core_take_totals <- function(shard, integers, reals) {
+    .Call(`_copse_core_take_totals`, shard, integers, reals)
+}
+
+core_sum_integers <- function(parts) {
+    .Call(`_copse_core_sum_integers`, parts)
+}
+
 core_draw_bag <- function(plan, number) {
     .Call(`_copse_core_draw_bag`, plan, number)
 }

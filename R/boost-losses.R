@@ -2,7 +2,9 @@
 # keeps its `loss` as a list of the `name`, `quantiles` and `power`, and the
 # `centre` that was taken off the response.
 
-location_losses <- c("squared", "absolute", "huber", "quantile")
+# Their leaves are quantiles of the residuals.
+quantile_losses <- c("absolute", "huber", "quantile")
+location_losses <- c("squared", quantile_losses)
 log_link_losses <- c("poisson", "gamma", "tweedie")
 
 losses <- list(

@@ -23,7 +23,7 @@ choose_shapes <- function(settings, set, outline, stopping) {
 }
 
 usual_shapes <- function(settings, set, outline, lanes) {
-  rows <- length(set$y)
+  rows <- set$table$rows
   columns <- length(set$schema$names)
   # More rows bear larger trees, which need fewer rounds.
   growth <- sqrt(min(max(rows / 5000, 1), 64))
@@ -41,7 +41,8 @@ usual_shapes <- function(settings, set, outline, lanes) {
     )
   }
   outputs <- loss_outputs(outline$loss, outline$present)
-  shapes <- if (as.double(rows) * columns * outputs * lanes > 2e7) {
+  cost <- as.double(rows) * columns * outputs * lanes
+  shapes <- if (cost > 2e7 || !is.null(set$shards)) {
     list(shape(12 * growth, 0.5, FALSE, l2 = 3, sample_fraction = 0.8))
   } else {
     list(
@@ -53,8 +54,8 @@ usual_shapes <- function(settings, set, outline, lanes) {
   unsuited <- c(
     if (!is.null(settings$max_depth)) "max_leaves",
     if (settings$method != "newton") "l2",
-    # Their leaves are quantiles, which take more rows than a mean does.
-    if (outline$loss$name %in% c("absolute", "huber", "quantile")) "min_leaf"
+    # A quantile takes more rows than a mean does.
+    if (outline$loss$name %in% quantile_losses) "min_leaf"
   )
   lapply(shapes, function(shape) shape[setdiff(names(shape), unsuited)])
 }

@@ -97,11 +97,13 @@ outputs_seen <- function(y, outline, outputs) {
   }
 }
 
+held_out_share <- function(rows) min(0.1, 25000 / rows)
+
 # The share that a long table holds out in place of folds, if that has enough
 # rows beside those of the commonest class.
 usual_share <- function(set) {
   rows <- length(set$y)
-  share <- min(0.1, 25000 / rows)
+  share <- held_out_share(rows)
   commonest <- if (is_classification(set$response)) max(tabulate(set$y)) else 0
   if (rows > 20000 && share * (rows - commonest) >= 100) share
 }

@@ -2,63 +2,96 @@
 # For each shape (see boost-shapes.R), a job advances one or more lanes in step
 # (see boost-stopping.R). The model is the weighted mean of them all.
 
-# `earlier` is a fitted model to continue from, for `settings$rounds` more.
-boosting_job <- function(learner, set, run, settings = learner$settings,
-                         earlier = NULL) {
+# All that follows from the settings. `stopping_for(outline)` returns what
+# with_shares() does.
+plan_boosting <- function(learner, set, settings, stopping_for) {
   present <- if (is_classification(set$response)) present_in(set)
   outline <- list(
     loss = resolve_loss(settings, set, present), present = present,
     response = set$response
   )
-  stopping <- with_shares(plan_stopping(settings, set, run), set, outline)
+  stopping <- stopping_for(outline)
   choices <- choose_shapes(settings, set, outline, stopping)
-  shapes <- lapply(seq_along(choices), function(s) {
-    own <- replace(settings, names(choices[[s]]), choices[[s]])
-    lanes <- lapply(seq_along(stopping$lanes), function(k) {
-      lane <- stopping$lanes[[k]]
-      number <- (s - 1) * length(stopping$lanes) + k
-      lane$training$seed <- core_derive_seed(set$seed, number)
-      boosting_lane(lane, own, outline, earlier, run)
-    })
-    resolved <- resolve_boosted_trees(own, set, outline$loss)
-    list(settings = resolved, lanes = lanes)
+  shapes <- lapply(choices, function(choice) {
+    own <- replace(settings, names(choice), choice)
+    list(settings = resolve_boosted_trees(own, set, outline$loss))
   })
-  shares <- stopping$shares
-  most_rounds <- settings$rounds %||%
-    if (is.null(stopping$basis)) 100 else most_chosen_rounds
-  finish <- function(result, run) {
-    starts <- do.call(cbind, result$starts)
-    weights <- result$shape_weights
-    lasts <- result$shape_rounds[weights > 0]
-    active <- outer(seq_len(result$rounds), lasts, `<=`)
-    parts <- c(outline[c("loss", "present")], list(
-      start = earlier$start %||% rowSums(starts * shares), reading = "as_is",
-      round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
-      chosen = choices[[which.max(weights)]],
-      shapes = if (is.null(settings$rounds)) boosted_shapes(choices, result)
-    ))
-    if (is.null(settings$learner)) {
-      class <- "copse_trees"
-      parts$trees <- result$trees
-      parts$tree_settings <- shapes[[which.max(weights)]]$settings
-    } else {
-      class <- "copse_ensemble"
-      parts <- c(parts, gather_steps(shapes[[1]]$lanes, shares, result))
-    }
-    classes <- c("copse_gradient_boost", "copse_boosted", class)
-    with_stopping(
-      new_model(learner, set, parts, classes), set, stopping, result,
-      most_rounds, run
-    )
-  }
   list(
-    kind = "boosting", shapes = shapes, loss = outline$loss, shares = shares,
-    learning_rate = choices[[1]]$learning_rate,
-    least_squares = settings$method == "gradient",
-    first_round = length(earlier$round_ends), rounds = most_rounds,
-    patience = settings$patience %||% 50, seconds = seconds_until(set$deadline),
-    side_by_side = !calls_back(settings), finish = finish
+    learner = learner, set = set, settings = settings, outline = outline,
+    stopping = stopping, choices = choices, shapes = shapes,
+    most_rounds = settings$rounds %||%
+      if (is.null(stopping$basis)) 100 else most_chosen_rounds,
+    schedule = list(
+      learning_rate = choices[[1]]$learning_rate,
+      least_squares = settings$method == "gradient",
+      patience = settings$patience %||% 50
+    )
   )
+}
+
+# `earlier` is a fitted model to continue from, for `settings$rounds` more.
+boosting_job <- function(learner, set, run, settings = learner$settings,
+                         earlier = NULL) {
+  if (!is.null(settings$checkpoint)) {
+    stop_copse("argument", "`checkpoint` is for `shards()` only.")
+  }
+  plan <- plan_boosting(learner, set, settings, function(outline) {
+    with_shares(plan_stopping(settings, set, run), set, outline)
+  })
+  lanes <- plan$stopping$lanes
+  for (s in seq_along(plan$shapes)) {
+    own <- replace(settings, names(plan$choices[[s]]), plan$choices[[s]])
+    plan$shapes[[s]]$lanes <- lapply(seq_along(lanes), function(k) {
+      lane <- lanes[[k]]
+      number <- (s - 1) * length(lanes) + k
+      lane$training$seed <- core_derive_seed(set$seed, number)
+      boosting_lane(lane, own, plan$outline, earlier, run)
+    })
+  }
+  c(plan$schedule, list(
+    kind = "boosting", shapes = plan$shapes, loss = plan$outline$loss,
+    shares = plan$stopping$shares, first_round = length(earlier$round_ends),
+    rounds = plan$most_rounds, seconds = seconds_until(set$deadline),
+    side_by_side = !calls_back(settings),
+    finish = function(result, run) boosted_model(plan, result, run, earlier)
+  ))
+}
+
+boosted_model <- function(plan, result, run, earlier = NULL) {
+  shares <- plan$stopping$shares
+  weights <- result$shape_weights
+  heaviest <- which.max(weights)
+  active <- outer(seq_len(result$rounds), result$shape_rounds[weights > 0], `<=`)
+  parts <- c(plan$outline[c("loss", "present")], list(
+    start = earlier$start %||% rowSums(do.call(cbind, result$starts) * shares),
+    reading = "as_is",
+    round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
+    chosen = plan$choices[[heaviest]],
+    shapes = if (is.null(plan$settings$rounds)) {
+      boosted_shapes(plan$choices, result)
+    }
+  ))
+  if (is.null(plan$settings$learner)) {
+    class <- "copse_trees"
+    parts$trees <- result$trees
+    parts$tree_settings <- plan$shapes[[heaviest]]$settings
+  } else {
+    class <- "copse_ensemble"
+    parts <- c(parts, gather_steps(plan$shapes[[1]]$lanes, shares, result))
+  }
+  classes <- c("copse_gradient_boost", "copse_boosted", class)
+  with_stopping(
+    new_model(plan$learner, plan$set, parts, classes), plan$set, plan$stopping,
+    result, plan$most_rounds, run
+  )
+}
+
+first_scores <- function(table, outputs, earlier, run) {
+  if (is.null(earlier)) {
+    starting_scores(numeric(outputs), table)
+  } else {
+    raw_stages(earlier, table, run["threads"])[[1]]
+  }
 }
 
 boosting_lane <- function(sets, settings, outline, earlier, run) {
@@ -67,11 +100,7 @@ boosting_lane <- function(sets, settings, outline, earlier, run) {
     list(
       table = set$table,
       response = loss_response(set, set$fit_weights, outline),
-      scores = if (is.null(earlier)) {
-        starting_scores(numeric(outputs), set$table)
-      } else {
-        raw_stages(earlier, set$table, run["threads"])[[1]]
-      }
+      scores = set$scores %||% first_scores(set$table, outputs, earlier, run)
     )
   })
   columns <- length(sets$training$schema$names)

@@ -4,7 +4,7 @@ boosted_tree_defaults <- function(settings, set) {
   list(
     max_depth = Inf,
     max_leaves = if (is.finite(settings$max_depth %||% Inf)) Inf else 31,
-    min_split = 2, min_leaf = min(ceiling(length(set$y) / 20), 20),
+    min_split = 2, min_leaf = min(ceiling(set$table$rows / 20), 20),
     max_bins = 255, l1 = 0, l2 = if (settings$method == "newton") 1 else 0,
     min_gain = 0, mtry = length(set$schema$names), random_cuts = FALSE
   )

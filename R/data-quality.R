@@ -8,8 +8,11 @@ label_counts <- function(x, labels) {
 
 # Such a column lets a tree memorize rows, which costs accuracy on new ones.
 is_like_identifier <- function(x, labels) {
-  length(labels) > many_labels &&
-    length(labels) > sum(label_counts(x, labels)) / 2
+  length(labels) > many_labels && has_too_many_labels(label_counts(x, labels))
+}
+
+has_too_many_labels <- function(counts) {
+  length(counts) > max(many_labels, sum(counts) / 2)
 }
 
 # A sentence for each suspicion about a column. Numbers read as text matter

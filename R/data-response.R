@@ -34,13 +34,17 @@ as_response_vector <- function(y, rows) {
 # Which rows have a response, with a warning that counts the others.
 rows_with_response <- function(y, name) {
   missing <- is_missing(y)
-  if (any(missing) && !all(missing)) {
+  if (!all(missing)) warn_dropped_rows(sum(missing), name)
+  !missing
+}
+
+warn_dropped_rows <- function(count, name) {
+  if (count > 0) {
     warn_copse("missing_response", sprintf(
       "Dropped %s in which the response %s is missing.",
-      count_of(sum(missing), "row"), quote_name(name)
+      count_of(count, "row"), quote_name(name)
     ))
   }
-  !missing
 }
 
 learn_response <- function(y, source, task) {

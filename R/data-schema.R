@@ -5,12 +5,9 @@
 # Returns the schema, the encoded training table, the names of the columns
 # `left_out`, and `problems` to warn of.
 learn_schema <- function(table, predictors, env, run) {
-  terms <- predictors$calls
-  computed <- which(lengths(terms) > 0)
-  terms[computed] <- lapply(terms[computed], new_term, table, env)
-  x <- gather_columns(table, predictors$labels, terms, "data")
-  for (j in computed) check_row_by_row(terms[[j]], table, x$vectors[[j]])
-
+  learnt <- learn_terms(table, predictors, env)
+  terms <- learnt$terms
+  x <- learnt$table
   types <- vector("list", length(terms))
   keep <- rep(TRUE, length(terms))
   problems <- list()
@@ -32,6 +29,16 @@ learn_schema <- function(table, predictors, env, run) {
     schema = schema, table = encoded,
     left_out = x$names[!keep], problems = unlist(problems)
   )
+}
+
+# The predictors' `terms`, and the `table` of their values.
+learn_terms <- function(table, predictors, env) {
+  terms <- predictors$calls
+  computed <- which(lengths(terms) > 0)
+  terms[computed] <- lapply(terms[computed], new_term, table, env)
+  x <- gather_columns(table, predictors$labels, terms, "data")
+  for (j in computed) check_row_by_row(terms[[j]], table, x$vectors[[j]])
+  list(terms = terms, table = x)
 }
 
 check_row_by_row <- function(term, table, values) {

@@ -39,6 +39,8 @@ matrix_as_table <- function(data) {
 stop_not_a_table <- function(data, argument) {
   way_out <- if (inherits(data, "Matrix")) {
     "Convert it with `as.matrix()`, or to a <dgCMatrix> with `as()`."
+  } else if (is_sharded(data)) {
+    "Shards can only be fitted to, by `gradient_boost()` or a forest."
   } else if (is.atomic(data) && !is.null(data)) {
     "`d[i, j, drop = FALSE]` keeps one row or column a table."
   }

@@ -122,16 +122,18 @@ fitting_weights <- function(set, weights, class_weights) {
   if (is.null(class_weights)) {
     return(weights)
   }
+  factors <- class_factors(set, weights, class_weights)
+  normalize_weights(factors[set$y] * (weights %||% 1))
+}
+
+class_factors <- function(set, weights, class_weights) {
   check_classification(set$response$task, "`class_weights`")
   classes <- set$response$classes
   if (identical(class_weights, "balanced")) {
-    factors <- 1 / class_totals(set$y, weights, length(classes))
-  } else {
-    factors <- rep(1, length(classes))
-    factors[match_classes(names(class_weights), classes, "class_weights")] <-
-      class_weights
+    return(1 / class_totals(set$y, weights, length(classes)))
   }
-  normalize_weights(factors[set$y] * (weights %||% 1))
+  named <- match_classes(names(class_weights), classes, "class_weights")
+  replace(rep(1, length(classes)), named, class_weights)
 }
 
 # The weight of each class.

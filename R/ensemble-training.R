@@ -1,11 +1,22 @@
 # Training many models: the members of an ensemble, or learners on folds.
 
-# Calls `describe(i)` for each i up to `count`, which returns a list of a
+# Calls `describe(i, set)` for each i up to `count`, which returns a list of a
 # `learner`, the `set` to train it on, a `label` for errors and, unless the
 # learner has one, a `seed`.
-# Returns a list of `use(model, task)`, so that the models need not all be kept.
+# Returns a list of `use(model, task, run)`, so that the models need not all be
+# kept. Both functions may be sent to a cluster (see sealed()).
 train_each <- function(count, describe, set, run,
-                       use = function(model, task) model) {
+                       use = function(model, task, run) model) {
+  work <- function(numbers, run) train_some(numbers, describe, set, run, use)
+  if (is.null(run$cluster) || count == 1) {
+    work(seq_len(count), run)
+  } else {
+    do.call(c, spread(count, work, run))
+  }
+}
+
+train_some <- function(numbers, describe, set, run, use) {
+  count <- length(numbers)
   # One small model cannot keep the threads busy, but several side by side can.
   small <- set$table$rows <= 5000 &&
     set$table$rows * as.double(length(set$schema$names)) <= 1e5
@@ -14,7 +25,8 @@ train_each <- function(count, describe, set, run,
   for (first in seq(1, count, by = size)) {
     batch <- first:min(first + size - 1, count)
     part <- run_part(run, (first - 1) / count, max(batch) / count)
-    results[batch] <- train_batch(lapply(batch, describe), part, use)
+    tasks <- lapply(numbers[batch], describe, set)
+    results[batch] <- train_batch(tasks, part, use)
   }
   results
 }
@@ -45,7 +57,7 @@ train_batch <- function(tasks, run, use) {
       }
       report_progress(run, done)
       heartbeat()
-      use(model, task)
+      use(model, task, quiet)
     })
   }, tasks, jobs, done)
 }
@@ -70,16 +82,16 @@ member_label <- function(names, i) {
 }
 
 # Trains each of `learners` on each fold, and returns a matrix of
-# `use(model, test table, fold number, learner number)` with a column for each
-# learner. On a fold, all learners get the same seed.
-train_on_folds <- function(learners, labels, folds, set, run, use) {
+# `use(model, test table, run, fold, learner number)`, by default the test rows'
+# scores, with a column for each learner. On a fold, all get the same seed.
+train_on_folds <- function(learners, labels, folds, set, run, use = NULL) {
   current <- list(number = 0)
-  describe <- function(i) {
+  describe <- function(i, set) {
     k <- (i - 1) %/% length(learners) + 1
     m <- (i - 1) %% length(learners) + 1
     if (current$number != k) {
       current <<- list(
-        number = k, set = set_rows(set, folds[[k]]$train),
+        number = k, fold = folds[[k]], set = set_rows(set, folds[[k]]$train),
         test = table_rows(set$table, folds[[k]]$test)
       )
     }
@@ -90,14 +102,19 @@ train_on_folds <- function(learners, labels, folds, set, run, use) {
   }
   results <- train_each(
     length(learners) * length(folds), describe, set, run,
-    function(model, task) use(model, task$test, task$number, task$index)
+    function(model, task, run) {
+      if (is.null(use)) {
+        return(predict_scores(model, task$test, run))
+      }
+      use(model, task$test, run, task$fold, task$index)
+    }
   )
   matrix(results, length(folds), byrow = TRUE)
 }
 
 # Trains each of the named `learners` on the whole set.
 train_members <- function(learners, set, run) {
-  describe <- function(i) {
+  describe <- function(i, set) {
     list(
       learner = learners[[i]], set = set, seed = core_derive_seed(set$seed, -i),
       label = member_label(names(learners), i)

@@ -56,7 +56,7 @@
 learner <- function(fit, predict = NULL, ..., takes_weights = FALSE) {
   label <- deparse1(substitute(fit))
   if (!grepl("^[[:alnum:]._:]+$", label)) label <- "custom"
-  options <- stats::setNames(vector("list", length(option_names)), option_names)
+  options <- rlang::rep_named(setdiff(option_names, "cluster"), list(NULL))
   settings <- list(
     fit = if (!missing(fit)) fit, predict = predict, arguments = list(...),
     takes_weights = takes_weights

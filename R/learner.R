@@ -16,7 +16,7 @@
 #' @param formula A formula such as `y ~ .`, `y ~ . - id` or
 #'   `log(y) ~ a + log(b)`. See [copse-data].
 #' @param data A data frame, a matrix or a sparse `dgCMatrix` that has the
-#'   formula's columns.
+#'   formula's columns. Forests and gradient boosting also take [shards()].
 #' @param ... For `update()`, named settings. Elsewhere it must be empty: an
 #'   unknown argument is an error that suggests the right name.
 #' @param x,y In place of `formula` and `data`: the predictors, as a data frame,
@@ -36,6 +36,8 @@
 #' @param threads A whole number up to 1,024. The default is
 #'   `getOption("copse.threads")`, or else every available core. It never
 #'   changes a result.
+#' @param cluster For ensembles and resampling: a cluster to spread the work
+#'   over, or `NULL`. It never changes a result. See [copse-clusters].
 #' @param progress `TRUE` or `FALSE`: whether to show a progress bar on work
 #'   that takes over two seconds. By default it is shown in interactive use, and
 #'   not while knitting.
@@ -77,7 +79,9 @@ implied_task.copse_learner <- function(learner) declared_task(learner$settings)
 # ------------------------------------------------------------------------------
 
 data_arguments <- c("formula", "data", "...", "x", "y", "weights", "groups")
-option_names <- c("class_weights", "task", "seed", "threads", "progress")
+option_names <- c(
+  "class_weights", "task", "seed", "threads", "cluster", "progress"
+)
 
 # Makes a learner of the arguments of the model function `name`, whose frame is
 # given. `family` is a further class for methods that several learners share.
@@ -111,6 +115,7 @@ check_options <- function(settings) {
   )
   check_seed(settings$seed)
   check_count(settings$threads, "threads", max = max_threads, optional = TRUE)
+  check_cluster(settings$cluster)
   check_flag(settings$progress, "progress", optional = TRUE)
 }
 
@@ -141,6 +146,9 @@ stop_belongs_with_data <- function(name) {
 }
 
 fit_learner <- function(learner, given) {
+  if (is_sharded(given$data) || is_sharded(given$formula)) {
+    return(fit_to_shards(learner, given))
+  }
   started <- clock()
   settings <- learner$settings
   run <- new_run(settings$threads)
@@ -149,7 +157,10 @@ fit_learner <- function(learner, given) {
   set <- as_top_set(set, settings$class_weights, settings$seed, run)
   set$started <- started
   run <- with_progress(run, settings$progress, learner$title)
-  train_model(learner, set, run)
+  if (!is.null(settings$cluster) && "rounds" %in% names(settings)) {
+    inform_not_spread(learner)
+  }
+  train_model(learner, set, with_cluster(run, settings))
 }
 
 train_model <- function(learner, set, run) {
@@ -158,7 +169,13 @@ train_model <- function(learner, set, run) {
 }
 
 run_job <- function(job, run) {
-  job$finish(call_core(core_run_jobs(list(job), run))[[1]], run)
+  spreads <- !is.null(run$cluster) && job$kind == "trees" && job$plan$count > 1
+  result <- if (spreads) {
+    spread_trees(job, run)
+  } else {
+    call_core(core_run_jobs(list(job), run))[[1]]
+  }
+  job$finish(result, run)
 }
 
 is_learner <- function(x) inherits(x, "copse_learner")
@@ -183,7 +200,8 @@ declared_task <- function(x) {
 fit.copse_learner <- function(object, formula = NULL, data = NULL, ...,
                               x = NULL, y = NULL, weights = NULL,
                               class_weights = NULL, groups = NULL, task = NULL,
-                              seed = NULL, threads = NULL, progress = NULL) {
+                              seed = NULL, threads = NULL, cluster = NULL,
+                              progress = NULL) {
   check_no_settings(object, ...names())
   check_dots_empty()
   options <- Filter(Negate(is.null), mget(option_names))

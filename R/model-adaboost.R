@@ -28,6 +28,7 @@
 #' and `alpha`.
 #'
 #' @inheritParams cart
+#' @inheritParams copse-learners
 #' @param learner A [learner][copse-learners]: what to fit in each round. One
 #'   that takes no weights gets a weighted resample.
 #' @param rounds A whole number up to 1,000,000: the most members to fit.
@@ -57,7 +58,8 @@ adaboost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                      learner = cart(max_depth = 1), rounds = 50,
                      learning_rate = 1, algorithm = NULL, weights = NULL,
                      class_weights = NULL, groups = NULL, task = NULL,
-                     seed = NULL, threads = NULL, progress = NULL) {
+                     seed = NULL, threads = NULL, cluster = NULL,
+                     progress = NULL) {
   check_dots_empty()
   boosted <- new_learner("adaboost", "AdaBoost", environment())
   fit_if_given(boosted, formula, data, x, y, enquo(weights), enquo(groups))

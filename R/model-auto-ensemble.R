@@ -21,6 +21,7 @@
 #' short to read the data and boost one round.
 #'
 #' @inheritParams cart
+#' @inheritParams copse-learners
 #' @param time_limit A positive number of seconds, or `Inf`.
 #' @param metric A string that names a [metric][copse-metrics], by which the
 #'   leaderboard is ranked, with any `class_weights` counted as the blend counts
@@ -41,7 +42,8 @@
 auto_ensemble <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           time_limit = 60, metric = NULL, weights = NULL,
                           class_weights = NULL, groups = NULL, task = NULL,
-                          seed = NULL, threads = NULL, progress = NULL) {
+                          seed = NULL, threads = NULL, cluster = NULL,
+                          progress = NULL) {
   check_dots_empty()
   learner <- new_learner("auto_ensemble", "Automatic ensemble", environment())
   fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))

@@ -43,7 +43,8 @@ bagging <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                     replace_features = FALSE, feature_fraction = 1,
                     feature_count = NULL, vote = "soft", weights = NULL,
                     class_weights = NULL, groups = NULL, task = NULL,
-                    seed = NULL, threads = NULL, progress = NULL) {
+                    seed = NULL, threads = NULL, cluster = NULL,
+                    progress = NULL) {
   check_dots_empty()
   bagged <- new_learner("bagging", "Bagging", environment())
   fit_if_given(bagged, formula, data, x, y, enquo(weights), enquo(groups))
@@ -84,7 +85,7 @@ training_job.copse_bagging_learner <- function(learner, set, run) {
 #' @export
 train.copse_bagging_learner <- function(learner, set, run) {
   plan <- plan_bagging(learner$settings, set)
-  describe <- function(i) {
+  describe <- function(i, set) {
     bag <- draw_bag(plan, i)
     list(
       learner = reseeded(learner$settings$learner, set, i),
@@ -92,9 +93,8 @@ train.copse_bagging_learner <- function(learner, set, run) {
       set = set_rows(set_columns(set, bag$columns), bag$rows)
     )
   }
-  trained <- train_each(plan$count, describe, set, run, function(model, task) {
-    list(model = model, columns = task$columns)
-  })
+  keep <- function(model, task, run) list(model = model, columns = task$columns)
+  trained <- train_each(plan$count, describe, set, run, keep)
   model <- new_ensemble(
     learner, set, lapply(trained, `[[`, "model"), "copse_bagging",
     member_columns = lapply(trained, `[[`, "columns"), plan = plan

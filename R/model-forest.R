@@ -20,6 +20,7 @@
 #' the default of `extra_trees()`, there are none.
 #'
 #' @inheritParams cart
+#' @inheritParams copse-learners
 #' @param trees A whole number up to 1,000,000: how many trees to grow.
 #' @param min_split A whole number: the fewest rows that a node needs to be
 #'   split. The default is 2 for classification and 6 for regression.
@@ -66,7 +67,7 @@ random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           sample_fraction = 1, sample_size = NULL,
                           weights = NULL, class_weights = NULL, groups = NULL,
                           task = NULL, seed = NULL, threads = NULL,
-                          progress = NULL) {
+                          cluster = NULL, progress = NULL) {
   check_dots_empty()
   learner <- new_learner(
     "random_forest", "Random forest", environment(), "forest"
@@ -80,9 +81,9 @@ extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                         trees = 500, criterion = NULL, max_depth = Inf,
                         max_leaves = Inf, min_split = NULL, min_leaf = 1,
                         mtry = NULL, max_bins = 255, replace = FALSE,
-                        sample_fraction = 1, sample_size = NULL,
-                        weights = NULL, class_weights = NULL, groups = NULL,
-                        task = NULL, seed = NULL, threads = NULL,
+                        sample_fraction = 1, sample_size = NULL, weights = NULL,
+                        class_weights = NULL, groups = NULL, task = NULL,
+                        seed = NULL, threads = NULL, cluster = NULL,
                         progress = NULL) {
   check_dots_empty()
   learner <- new_learner("extra_trees", "Extra trees", environment(), "forest")
@@ -118,9 +119,10 @@ training_job.copse_forest_learner <- function(learner, set, run) {
     learner$settings, set, forest_defaults(learner, set)
   )
   plan <- plan_bags(learner$settings$trees, learner$settings, set)
-  class <- c(paste0("copse_", learner$name), "copse_forest")
-  tree_job(learner, set, settings, plan, class)
+  tree_job(learner, set, settings, plan, forest_class(learner))
 }
+
+forest_class <- function(learner) paste0("copse_", c(learner$name, "forest"))
 
 #' @export
 predict_quantiles.copse_forest <- function(model, table, run, quantiles,

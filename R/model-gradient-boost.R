@@ -68,6 +68,7 @@
 #' chance, as in [random_forest()].
 #'
 #' @inheritParams cart
+#' @inheritParams copse-learners
 #' @param rounds A whole number up to 1,000,000, or `NULL`. With early stopping,
 #'   it is the most rounds to try.
 #' @param learning_rate A number above 0 and up to 10. The default is 0.1.
@@ -112,6 +113,9 @@
 #'   loss, which it implies. The default is 0.5.
 #' @param power A number between 1 and 2, for the Tweedie loss: the variance
 #'   grows as this power of the mean. The default is 1.5.
+#' @param checkpoint,checkpoint_every For [shards()]: a string that names a file
+#'   to save progress in and to resume from, and a whole number of rounds
+#'   between saves, by default 25.
 #' @return A model of class `copse_gradient_boost` or, without data, a learner.
 #'   Each of its [members()] is the starting constant plus one round.
 #' @references Friedman (2001). Greedy function approximation: a gradient
@@ -138,10 +142,11 @@ gradient_boost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                            min_gain = NULL, mtry = NULL, random_cuts = NULL,
                            sample_fraction = NULL, feature_fraction = NULL,
                            monotone = NULL, interactions = NULL,
-                           validation = NULL, folds = NULL,
-                           patience = NULL, quantiles = NULL, power = NULL,
-                           weights = NULL, class_weights = NULL, groups = NULL,
-                           task = NULL, seed = NULL, threads = NULL,
+                           validation = NULL, folds = NULL, patience = NULL,
+                           quantiles = NULL, power = NULL, checkpoint = NULL,
+                           checkpoint_every = NULL, weights = NULL,
+                           class_weights = NULL, groups = NULL, task = NULL,
+                           seed = NULL, threads = NULL, cluster = NULL,
                            progress = NULL) {
   check_dots_empty()
   boosted <- new_learner("gradient_boost", "Gradient boosting", environment())
@@ -159,6 +164,7 @@ check_settings.copse_gradient_boost_learner <- function(learner) {
   check_loss_settings(settings)
   check_boosted_tree_settings(settings)
   check_stopping_settings(settings)
+  check_checkpoint_settings(settings)
 }
 
 # Its learner fits numbers, whatever the task.

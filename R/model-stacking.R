@@ -20,6 +20,7 @@
 #' the plain mean of the first `k` members, short of the whole stack.
 #'
 #' @inheritParams cart
+#' @inheritParams copse-learners
 #' @param learners A named list of [learners][copse-learners].
 #' @param final A learner, or `NULL` for the blend. Its predictors are named
 #'   after the members: `forest` in regression, and in classification
@@ -49,7 +50,7 @@ stacking <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                      learners = NULL, final = NULL, folds = 5,
                      passthrough = FALSE, weights = NULL, class_weights = NULL,
                      groups = NULL, task = NULL, seed = NULL, threads = NULL,
-                     progress = NULL) {
+                     cluster = NULL, progress = NULL) {
   check_dots_empty()
   check_members_are_named(formula)
   learners <- as_named_learners(learners)
@@ -115,10 +116,7 @@ new_stack <- function(learner, set, members, scores, final, held_out,
 # For each learner, the scores of every row.
 out_of_fold_scores <- function(learners, folds, set, run) {
   labels <- member_label(names(learners), seq_along(learners))
-  by_fold <- train_on_folds(
-    learners, labels, folds, set, run,
-    function(model, test, ...) predict_scores(model, test, run["threads"])
-  )
+  by_fold <- train_on_folds(learners, labels, folds, set, run)
   lapply(stats::setNames(seq_along(learners), names(learners)), function(m) {
     gather_folds(by_fold[, m], folds, set)
   })

@@ -8,6 +8,7 @@
 #' rows and columns, but must predict the same response.
 #'
 #' @inheritParams bagging
+#' @inheritParams copse-learners
 #' @param learners A named list of [learners][copse-learners], or of fitted
 #'   models.
 #' @param member_weights A numeric vector with a weight of at least 0 for each
@@ -30,7 +31,8 @@
 voting <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                    learners = NULL, vote = "soft", member_weights = NULL,
                    weights = NULL, class_weights = NULL, groups = NULL,
-                   task = NULL, seed = NULL, threads = NULL, progress = NULL) {
+                   task = NULL, seed = NULL, threads = NULL, cluster = NULL,
+                   progress = NULL) {
   check_dots_empty()
   given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
   check_members_are_named(formula)
@@ -109,14 +111,15 @@ join_fitted <- function(learner, members) {
   }
   response <- shared_response(members)
   joined <- join_schemas(lapply(members, `[[`, "schema"))
-  set <- list(schema = joined$schema, response = response, origin = list())
-  model <- new_ensemble(
+  set <- list(
+    schema = joined$schema, response = response, origin = list(),
+    table = list(rows = max(vapply(members, nobs, 0)))
+  )
+  new_ensemble(
     learner, set, members, "copse_voting",
     member_weights = voting_weights(learner$settings),
     member_columns = unname(joined$columns)
   )
-  model$rows <- max(vapply(members, nobs, 0))
-  model
 }
 
 same_kind_of_response <- function(a, b) {

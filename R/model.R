@@ -114,7 +114,7 @@ new_model <- function(learner, set, parts, class) {
   common <- list(
     format = model_format, learner = as_kept(learner),
     schema = set$schema, response = set$response,
-    rows = length(set$y), origin = set$origin, held_out = NULL, curve = NULL,
+    rows = set$table$rows, origin = set$origin, held_out = NULL, curve = NULL,
     seed = set$seed, signature = set$signature,
     digest = if (!is.null(set$fingerprints)) digest_rows(set$fingerprints)
   )
@@ -149,7 +149,8 @@ as_kept <- function(x) {
     return(if (rlang::is_bare_list(x)) lapply(x, as_kept) else x)
   }
   settings <- x$settings
-  settings[c("threads", "progress")] <- list(NULL)
+  of_run <- c("threads", "cluster", "progress", "checkpoint", "checkpoint_every")
+  settings[intersect(of_run, names(settings))] <- list(NULL)
   not_kept <- structure(list(), class = "copse_not_kept")
   if (is.function(settings[["loss"]])) settings$loss <- not_kept
   if (!is_number(settings[["validation"]] %||% 0)) {

@@ -23,7 +23,7 @@ new_trial <- function(learners, given, options, folds, repeats, metric,
   })
   warn_small_folds(made[[1]], chosen)
   list(
-    set = set, run = run, folds = do.call(c, made),
+    set = set, run = with_cluster(run, options), folds = do.call(c, made),
     per_repeat = length(made[[1]]), metrics = chosen, positive = positive,
     higher = stats::setNames(higher_is_better(metric), names(chosen)),
     description = sprintf(

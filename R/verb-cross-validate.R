@@ -45,7 +45,8 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
                            repeats = 1, metric = NULL, ..., x = NULL, y = NULL,
                            positive = NULL, weights = NULL,
                            class_weights = NULL, groups = NULL, task = NULL,
-                           seed = NULL, threads = NULL, progress = NULL) {
+                           seed = NULL, threads = NULL, cluster = NULL,
+                           progress = NULL) {
   check_dots_empty()
   learners <- lapply(
     as_named_learners(learners), with_call_options, class_weights, seed
@@ -57,8 +58,7 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
   run <- with_progress(trial$run, progress, "Cross-validation")
   scores <- train_on_folds(
     learners, paste("Learner", quote_name(names(learners))), trial$folds,
-    trial$set, run,
-    function(model, test, ...) predict_scores(model, test, trial$run)
+    trial$set, run
   )
   values <- lapply(seq_along(learners), function(m) {
     do.call(rbind, Map(judge_fold, scores[, m], trial$folds, list(trial)))

@@ -39,7 +39,7 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
                         y = NULL, maximize = NULL, positive = NULL,
                         weights = NULL, class_weights = NULL, groups = NULL,
                         task = NULL, seed = NULL, threads = NULL,
-                        progress = NULL) {
+                        cluster = NULL, progress = NULL) {
   check_dots_empty()
   check_is_learner(learner, "`learner`")
   learner <- with_call_options(learner, class_weights, seed)
@@ -186,17 +186,20 @@ score_candidates <- function(learners, candidates, trial, run) {
     paste("The candidate with", describe_arguments(lapply(candidates, `[[`, i)))
   }, "")
 
+  # A cluster is sent the predictors already.
+  judging <- trial[c("metrics", "positive")]
+  judging$set <- trial$set[c("y", "weights", "response")]
   judged <- train_on_folds(
     learners[largest], labels, trial$folds, trial$set, run,
-    function(model, test, k, m) {
+    function(model, test, run, fold, m) {
       wanted <- pmin(sizes[families[[m]]], member_count(model))
       counts <- sort(unique(wanted))
       stages <- if (sized) {
-        predict_stages(model, test, trial$run, counts)
+        predict_stages(model, test, run, counts)
       } else {
-        list(predict_scores(model, test, trial$run))
+        list(predict_scores(model, test, run))
       }
-      lapply(stages, judge_fold, trial$folds[[k]], trial)[match(wanted, counts)]
+      lapply(stages, judge_fold, fold, judging)[match(wanted, counts)]
     }
   )
   values <- vector("list", length(learners))

@@ -18,6 +18,7 @@ auto_ensemble(
   task = NULL,
   seed = NULL,
   threads = NULL,
+  cluster = NULL,
   progress = NULL
 )
 }
@@ -26,7 +27,7 @@ auto_ensemble(
 \code{log(y) ~ a + log(b)}. See \link{copse-data}.}
 
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
-formula's columns.}
+formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -64,6 +65,9 @@ factor, character, logical or 0/1 response means classification.}
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
 changes a result.}
+
+\item{cluster}{For ensembles and resampling: a cluster to spread the work
+over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and

@@ -34,12 +34,15 @@ gradient_boost(
   patience = NULL,
   quantiles = NULL,
   power = NULL,
+  checkpoint = NULL,
+  checkpoint_every = NULL,
   weights = NULL,
   class_weights = NULL,
   groups = NULL,
   task = NULL,
   seed = NULL,
   threads = NULL,
+  cluster = NULL,
   progress = NULL
 )
 }
@@ -48,7 +51,7 @@ gradient_boost(
 \code{log(y) ~ a + log(b)}. See \link{copse-data}.}
 
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
-formula's columns.}
+formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -120,6 +123,10 @@ loss, which it implies. The default is 0.5.}
 \item{power}{A number between 1 and 2, for the Tweedie loss: the variance
 grows as this power of the mean. The default is 1.5.}
 
+\item{checkpoint, checkpoint_every}{For \code{\link[=shards]{shards()}}: a string that names a file
+to save progress in and to resume from, and a whole number of rounds
+between saves, by default 25.}
+
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
 matter, and a weight of 0 leaves the row out.}
@@ -140,6 +147,9 @@ factor, character, logical or 0/1 response means classification.}
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
 changes a result.}
+
+\item{cluster}{For ensembles and resampling: a cluster to spread the work
+over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and

@@ -29,7 +29,7 @@ select_variables(
 \code{log(y) ~ a + log(b)}. See \link{copse-data}.}
 
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
-formula's columns.}
+formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}

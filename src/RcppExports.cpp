@@ -246,6 +246,128 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_summarize_numbers
+Rcpp::List core_summarize_numbers(SEXP table, int max_bins, SEXP run);
+RcppExport SEXP _copse_core_summarize_numbers(SEXP tableSEXP, SEXP max_binsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< int >::type max_bins(max_binsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_summarize_numbers(table, max_bins, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cut_points
+std::vector<double> core_cut_points(const std::vector<double>& values, const std::vector<double>& counts, int max_bins);
+RcppExport SEXP _copse_core_cut_points(SEXP valuesSEXP, SEXP countsSEXP, SEXP max_binsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_bins(max_binsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cut_points(values, counts, max_bins));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_new_shard
+SEXP core_new_shard(const Rcpp::List& columns, int rows);
+RcppExport SEXP _copse_core_new_shard(SEXP columnsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_new_shard(columns, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_release_shard
+void core_release_shard(SEXP shard);
+RcppExport SEXP _copse_core_release_shard(SEXP shardSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    core_release_shard(shard);
+    return R_NilValue;
+END_RCPP
+}
+// core_add_to_shard
+void core_add_to_shard(SEXP shard, SEXP table, SEXP run);
+RcppExport SEXP _copse_core_add_to_shard(SEXP shardSEXP, SEXP tableSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    core_add_to_shard(shard, table, run);
+    return R_NilValue;
+END_RCPP
+}
+// core_bin_extents
+std::vector<double> core_bin_extents(SEXP shard, SEXP others);
+RcppExport SEXP _copse_core_bin_extents(SEXP shardSEXP, SEXP othersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type others(othersSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bin_extents(shard, others));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_grow_on_shard
+Rcpp::List core_grow_on_shard(SEXP shard, SEXP job, SEXP run);
+RcppExport SEXP _copse_core_grow_on_shard(SEXP shardSEXP, SEXP jobSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_grow_on_shard(shard, job, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_prepare_boosting
+void core_prepare_boosting(SEXP shard, SEXP job, SEXP run);
+RcppExport SEXP _copse_core_prepare_boosting(SEXP shardSEXP, SEXP jobSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    core_prepare_boosting(shard, job, run);
+    return R_NilValue;
+END_RCPP
+}
+// core_boost_until
+Rcpp::List core_boost_until(SEXP shard, int round);
+RcppExport SEXP _copse_core_boost_until(SEXP shardSEXP, SEXP roundSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    Rcpp::traits::input_parameter< int >::type round(roundSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_boost_until(shard, round));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_take_totals
+Rcpp::List core_take_totals(SEXP shard, const Rcpp::RawVector& integers, SEXP reals);
+RcppExport SEXP _copse_core_take_totals(SEXP shardSEXP, SEXP integersSEXP, SEXP realsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shard(shardSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type integers(integersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type reals(realsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_take_totals(shard, integers, reals));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_sum_integers
+Rcpp::RawVector core_sum_integers(const Rcpp::List& parts);
+RcppExport SEXP _copse_core_sum_integers(SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sum_integers(parts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_draw_bag
 Rcpp::List core_draw_bag(SEXP plan, int number);
 RcppExport SEXP _copse_core_draw_bag(SEXP planSEXP, SEXP numberSEXP) {
@@ -348,6 +470,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},
     {"_copse_core_neighbor_scores", (DL_FUNC) &_copse_core_neighbor_scores, 3},
     {"_copse_core_loss", (DL_FUNC) &_copse_core_loss, 3},
+    {"_copse_core_summarize_numbers", (DL_FUNC) &_copse_core_summarize_numbers, 3},
+    {"_copse_core_cut_points", (DL_FUNC) &_copse_core_cut_points, 3},
+    {"_copse_core_new_shard", (DL_FUNC) &_copse_core_new_shard, 2},
+    {"_copse_core_release_shard", (DL_FUNC) &_copse_core_release_shard, 1},
+    {"_copse_core_add_to_shard", (DL_FUNC) &_copse_core_add_to_shard, 3},
+    {"_copse_core_bin_extents", (DL_FUNC) &_copse_core_bin_extents, 2},
+    {"_copse_core_grow_on_shard", (DL_FUNC) &_copse_core_grow_on_shard, 3},
+    {"_copse_core_prepare_boosting", (DL_FUNC) &_copse_core_prepare_boosting, 3},
+    {"_copse_core_boost_until", (DL_FUNC) &_copse_core_boost_until, 2},
+    {"_copse_core_take_totals", (DL_FUNC) &_copse_core_take_totals, 3},
+    {"_copse_core_sum_integers", (DL_FUNC) &_copse_core_sum_integers, 1},
     {"_copse_core_draw_bag", (DL_FUNC) &_copse_core_draw_bag, 2},
     {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
     {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},

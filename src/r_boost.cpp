@@ -9,20 +9,10 @@
 #include "ensemble/shapes.h"
 #include "predict/sum.h"
 #include "r_jobs.h"
-#include "r_loss.h"
 #include "r_settings.h"
 
 namespace copse {
 namespace {
-
-// From list(table, response, scores), or NULL for no rows.
-BoostedRows as_boosted_rows(SEXP rows) {
-  if (Rf_isNull(rows) != FALSE) return {};
-  Table table = as_table(field(rows, "table"));
-  const Response response = as_response(field(rows, "response"), table.rows);
-  return {std::move(table), response,
-          Rcpp::as<std::vector<double>>(field(rows, "scores"))};
-}
 
 // Boosts what an R function fits. It takes the drawn rows and columns, and
 // their targets and weights, and returns its predictions for the training and
@@ -115,13 +105,7 @@ class BoostingJob : public Job {
 
  private:
   Lane as_lane(SEXP lane, SEXP loss) {
-    BoostedRows training = as_boosted_rows(field(lane, "training"));
-    auto chosen =
-        as_loss(loss, training.response.classes, field(lane, "own_loss"));
-    Lane made{
-        Booster(std::move(training), as_boosted_rows(field(lane, "validation")),
-                std::move(chosen), as_bags(field(lane, "plan"))),
-        nullptr};
+    Lane made{as_booster(lane, loss), nullptr};
     if (Rf_isNull(field(lane, "fit_member")) == FALSE) {
       made.learner = std::make_unique<BoostedLearner>(
           field(lane, "fit_member"), learning_rate_, least_squares_, factors_);
@@ -138,13 +122,14 @@ class BoostingJob : public Job {
         starts_.push_back(lane.booster.start(context));
       }
       if (lane.learner) continue;
+      const Table& table = lane.booster.training().table;
       auto trees = std::make_unique<BoostedTrees>(
-          lane.booster.training().table, shape.settings, learning_rate_,
-          least_squares_, context);
+          bin_table(table, shape.settings.max_bins, context), table.rows,
+          shape.settings, learning_rate_, least_squares_, context);
       tree_lanes.push_back(trees.get());
       lane.learner = std::move(trees);
     }
-    shape.course = run_rounds(shape.lanes, schedule_, context);
+    run_rounds(shape.lanes, schedule_, shape.course, context);
     for (BoostedTrees* lane : tree_lanes) {
       shape.trees.push_back(std::move(lane->trees()));
     }

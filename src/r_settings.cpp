@@ -1,6 +1,9 @@
 #include "r_settings.h"
 
 #include <string>
+#include <utility>
+
+#include "r_loss.h"
 
 namespace copse {
 namespace {
@@ -13,6 +16,15 @@ Sampler as_sampler(SEXP sampler) {
           view<int32_t>(field(sampler, "stratum_of_unit")),
           view<int32_t>(field(sampler, "sizes")),
           Rf_asLogical(field(sampler, "replace")) == TRUE};
+}
+
+// From list(table, response, scores), or NULL for no rows.
+BoostedRows as_boosted_rows(SEXP rows) {
+  if (Rf_isNull(rows) != FALSE) return {};
+  Table table = as_table(field(rows, "table"));
+  const Response response = as_response(field(rows, "response"), table.rows);
+  return {std::move(table), response,
+          Rcpp::as<std::vector<double>>(field(rows, "scores"))};
 }
 
 }  // namespace
@@ -61,6 +73,18 @@ BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
     settings.interactions.emplace_back(group.begin(), group.end());
   }
   return settings;
+}
+
+Booster as_booster(SEXP lane, SEXP loss) {
+  BoostedRows training = as_boosted_rows(field(lane, "training"));
+  auto chosen =
+      as_loss(loss, training.response.classes, field(lane, "own_loss"));
+  Bags bags = as_bags(field(lane, "plan"));
+  if (Rf_isNull(field(lane, "shard")) == FALSE) {
+    bags.shard = count_field(lane, "shard");
+  }
+  return {std::move(training), as_boosted_rows(field(lane, "validation")),
+          std::move(chosen), std::move(bags)};
 }
 
 LeafReading as_leaf_reading(const std::string& name) {

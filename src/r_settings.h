@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ensemble/bags.h"
+#include "ensemble/booster.h"
 #include "predict/leaf_reading.h"
 #include "r_convert.h"
 #include "tree/settings.h"
@@ -17,6 +18,8 @@ TreeSettings as_tree_settings(SEXP list);
 BoostedTreeSettings as_boosted_tree_settings(SEXP list);
 // From what plan_bags() makes.
 Bags as_bags(SEXP plan);
+// From what boosting_lane() makes.
+Booster as_booster(SEXP lane, SEXP loss);
 LeafReading as_leaf_reading(const std::string& name);
 
 }  // namespace copse

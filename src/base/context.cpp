@@ -13,10 +13,11 @@ class Cancelled : public std::exception {};
 
 }  // namespace
 
-Context::Context(size_t threads, bool avx2, Poll poll)
+Context::Context(size_t threads, bool avx2, Poll poll, Relay* relay)
     : threads_(std::max<size_t>(threads, 1)),
       avx2_(avx2),
-      poll_(std::move(poll)) {}
+      poll_(std::move(poll)),
+      relay_(relay) {}
 
 void Context::check() {
   if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();

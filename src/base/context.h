@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "base/crew.h"
+#include "base/relay.h"
+#include "base/span.h"
 
 namespace copse {
 
@@ -22,7 +24,8 @@ class Context {
   using Poll = std::function<void(double)>;
   using Task = std::function<void(size_t index, size_t worker)>;
 
-  Context(size_t threads, bool avx2, Poll poll);
+  // With a relay, the rows are one shard among others.
+  Context(size_t threads, bool avx2, Poll poll, Relay* relay = nullptr);
 
   // Whether to use the kernels for AVX2, and not their portable twins.
   bool avx2() const { return avx2_; }
@@ -56,6 +59,17 @@ class Context {
     return sum;
   }
 
+  // Replaces sums over this shard's rows by those over all shards, which must
+  // all make the same calls in the same order, and none within parallel_for().
+  bool is_sharded() const { return relay_ != nullptr; }
+  void pool(Span<double> reals, Span<int64_t> integers = {}) {
+    if (is_sharded()) relay_->pool({integers, reals});
+  }
+  double pooled(double sum) {
+    pool({&sum, 1});
+    return sum;
+  }
+
   // Throws once the work is cancelled. Long tasks call it every millisecond
   // or so, from any thread.
   void check();
@@ -69,6 +83,7 @@ class Context {
   size_t threads_;
   bool avx2_;
   Poll poll_;
+  Relay* relay_;
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();
   std::atomic<bool> cancelled_{false};

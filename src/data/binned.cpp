@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "data/bin_finder.h"
 #include "data/cut_points.h"
@@ -11,7 +12,6 @@ namespace copse {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr size_t kSampledRowsPerBin = 128;
 constexpr size_t kValuesPerCheck = size_t{1} << 16;
 
 }  // namespace
@@ -22,15 +22,53 @@ BinnedColumn::BinnedColumn(const Column& column, size_t rows, size_t max_bins,
       sparse_(column.sparse),
       stored_rows_(column.stored_rows) {
   if (is_factor_) {
-    bin_levels(column, context);
+    missing_code_ = column.levels;
+    store_levels(column, context);
+    varies_ = codes_differ();
   } else {
     bin_numbers(column, rows, max_bins, context);
   }
   find_common_code();
 }
 
-void BinnedColumn::bin_levels(const Column& column, Context& context) {
-  missing_code_ = column.levels;
+BinnedColumn::BinnedColumn(std::vector<double> cuts, size_t levels, bool varies,
+                           size_t rows)
+    : is_factor_(levels > 0),
+      varies_(varies),
+      missing_code_(
+          static_cast<uint32_t>(is_factor_ ? levels : cuts.size() + 1)),
+      cuts_(std::move(cuts)) {
+  // A bin's cut is one of its values, though perhaps in a held-out row.
+  for (const double cut : cuts_) ranges_.push_back({cut, cut});
+  ranges_.push_back({kInfinity, -kInfinity});
+  if (fits_bytes()) {
+    byte_codes_.reserve(rows);
+  } else {
+    wide_codes_.reserve(rows);
+  }
+}
+
+void BinnedColumn::append(const Column& column, size_t rows, Context& context) {
+  Column dense = column;
+  std::vector<double> values(column.sparse ? rows : 0);
+  if (column.sparse) {
+    column.for_each_stored(
+        0, rows, [&](size_t row, double value) { values[row] = value; });
+    dense.reals = values;
+  }
+  if (is_factor_) {
+    store_levels(dense, context);
+  } else {
+    store_numbers(dense, cuts_, context);
+  }
+}
+
+void BinnedColumn::widen(uint32_t code, double lowest, double highest) {
+  ranges_[code] = {std::min(lowest, ranges_[code].lowest),
+                   std::max(highest, ranges_[code].highest)};
+}
+
+void BinnedColumn::store_levels(const Column& column, Context& context) {
   store_codes(column, context,
               [](const BinFinder::Numbers& levels, size_t count,
                  BinFinder::Bins& codes) {
@@ -43,7 +81,7 @@ void BinnedColumn::bin_levels(const Column& column, Context& context) {
 
 void BinnedColumn::bin_numbers(const Column& column, size_t rows,
                                size_t max_bins, Context& context) {
-  const size_t step = std::max<size_t>(rows / kSampledRowsPerBin / max_bins, 1);
+  const size_t step = sampling_step(rows, max_bins);
   const CutPoints sampled = choose_cut_points(column, rows, max_bins, step);
   cut_numbers(column, rows, sampled.cuts, context);
 
@@ -58,29 +96,30 @@ void BinnedColumn::bin_numbers(const Column& column, size_t rows,
   }
 }
 
-// find_codes() takes a batch of values as BinFinder::find() does.
+// Adds to the codes so far. find_codes() takes a batch of values as
+// BinFinder::find() does.
 template <class FindCodes>
 void BinnedColumn::store_codes(const Column& column, Context& context,
                                FindCodes find_codes) {
   const auto fill = [&](auto& stored) {
-    stored.resize(column.stored_count());
+    const size_t before = stored.size();
+    const size_t added = column.stored_count();
+    stored.resize(before + added);
     BinFinder::Numbers values{};
     BinFinder::Bins codes;
     const uint32_t missing = missing_code_;
-    for (size_t from = 0; from < stored.size(); from += values.size()) {
+    for (size_t from = 0; from < added; from += values.size()) {
       if (from % kValuesPerCheck == 0) context.check();
-      const size_t count = std::min(values.size(), stored.size() - from);
+      const size_t count = std::min(values.size(), added - from);
       for (size_t i = 0; i < count; ++i) {
         values[i] = column.stored_value(from + i);
       }
       find_codes(values, count, codes);
-      auto* next = &stored[from];
+      auto* next = &stored[before + from];
       for (size_t i = 0; i < count; ++i) {
         next[i] = codes[i] + missing * uint32_t{std::isnan(values[i])};
       }
     }
-    varies_ = std::adjacent_find(stored.begin(), stored.end(),
-                                 std::not_equal_to()) != stored.end();
   };
   if (fits_bytes()) {
     fill(byte_codes_);
@@ -89,14 +128,12 @@ void BinnedColumn::store_codes(const Column& column, Context& context,
   }
 }
 
-void BinnedColumn::cut_numbers(const Column& column, size_t rows,
-                               const std::vector<double>& cuts,
-                               Context& context) {
-  missing_code_ = static_cast<uint32_t>(cuts.size() + 1);
-  ranges_.assign(missing_code_, {kInfinity, -kInfinity});
+void BinnedColumn::store_numbers(const Column& column,
+                                 const std::vector<double>& cuts,
+                                 Context& context) {
   const BinFinder finder(cuts);
   // A missing value compares false, and so widens nothing.
-  const auto widen = [ranges = ranges_.data()](uint32_t code, double value) {
+  const auto take = [ranges = ranges_.data()](uint32_t code, double value) {
     Range& range = ranges[code];
     range = {value < range.lowest ? value : range.lowest,
              value > range.highest ? value : range.highest};
@@ -105,13 +142,32 @@ void BinnedColumn::cut_numbers(const Column& column, size_t rows,
               [&](const BinFinder::Numbers& values, size_t count,
                   BinFinder::Bins& codes) {
                 finder.find(values, count, codes);
-                for (size_t i = 0; i < count; ++i) widen(codes[i], values[i]);
+                for (size_t i = 0; i < count; ++i) take(codes[i], values[i]);
               });
+}
+
+void BinnedColumn::cut_numbers(const Column& column, size_t rows,
+                               const std::vector<double>& cuts,
+                               Context& context) {
+  missing_code_ = static_cast<uint32_t>(cuts.size() + 1);
+  ranges_.assign(missing_code_, {kInfinity, -kInfinity});
+  byte_codes_.clear();
+  wide_codes_.clear();
+  store_numbers(column, cuts, context);
+  varies_ = codes_differ();
   if (column.stored_count() < rows) {
-    zero_code_ = finder.find(0);
-    widen(zero_code_, 0);
+    zero_code_ = BinFinder(cuts).find(0);
+    widen(zero_code_, 0, 0);
     varies_ = !cuts.empty() || column.count_missing() > 0;
   }
+}
+
+bool BinnedColumn::codes_differ() const {
+  const auto differ = [](const auto& codes) {
+    return std::adjacent_find(codes.begin(), codes.end(),
+                              std::not_equal_to()) != codes.end();
+  };
+  return differ(byte_codes_) || differ(wide_codes_);
 }
 
 void BinnedColumn::find_common_code() {

@@ -22,6 +22,14 @@ class BinnedColumn {
   BinnedColumn(const Column& column, size_t rows, size_t max_bins,
                Context& context);
 
+  // A column of one shard, with room for `rows` and as yet none. It is a factor
+  // if it has `levels`. Whatever its rows, all shards lay it out alike.
+  BinnedColumn(std::vector<double> cuts, size_t levels, bool varies,
+               size_t rows);
+  void append(const Column& column, size_t rows, Context& context);
+  // Makes a bin's extremes include those of other shards.
+  void widen(uint32_t code, double lowest, double highest);
+
   bool is_factor() const { return is_factor_; }
   uint32_t missing_code() const { return missing_code_; }
   bool fits_bytes() const { return missing_code_ < kByteCodes; }
@@ -82,11 +90,14 @@ class BinnedColumn {
   template <class FindCodes>
   void store_codes(const Column& column, Context& context,
                    FindCodes find_codes);
-  void bin_levels(const Column& column, Context& context);
+  void store_levels(const Column& column, Context& context);
+  void store_numbers(const Column& column, const std::vector<double>& cuts,
+                     Context& context);
   void bin_numbers(const Column& column, size_t rows, size_t max_bins,
                    Context& context);
   void cut_numbers(const Column& column, size_t rows,
                    const std::vector<double>& cuts, Context& context);
+  bool codes_differ() const;
   void find_common_code();
 
   bool is_factor_ = false;
@@ -101,6 +112,8 @@ class BinnedColumn {
   std::vector<uint32_t> wide_codes_;
   View<int32_t> stored_rows_;
   uint32_t zero_code_ = 0;
+  // Only a shard's column keeps them.
+  std::vector<double> cuts_;
 };
 
 using BinnedTable = std::vector<BinnedColumn>;

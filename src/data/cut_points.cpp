@@ -10,11 +10,6 @@
 namespace copse {
 namespace {
 
-struct Run {
-  double value;
-  size_t count;
-};
-
 // The row that stands for a stretch of `step` rows. Its place varies, so that
 // periodic data cannot hide values from the sample.
 size_t sampled_row(size_t stretch, size_t step) {
@@ -57,6 +52,23 @@ std::vector<Run> sample_runs(const Column& column, size_t rows, size_t step) {
   return runs;
 }
 
+}  // namespace
+
+size_t sampling_step(size_t rows, size_t max_bins) {
+  constexpr size_t kSampledRowsPerBin = 128;
+  return std::max<size_t>(rows / kSampledRowsPerBin / max_bins, 1);
+}
+
+std::vector<Run> summarize_numbers(const Column& column, size_t rows,
+                                   size_t max_bins) {
+  const size_t step = sampling_step(rows, max_bins);
+  std::vector<Run> runs = sample_runs(column, rows, step);
+  // Each value may get a bin, so none must be missed.
+  if (step > 1 && runs.size() <= max_bins) return sample_runs(column, rows, 1);
+  for (Run& run : runs) run.count *= step;
+  return runs;
+}
+
 // A value that would fill a bin alone gets one, and the others share the rest
 // evenly. Otherwise a column of mostly zeros would lose most of its bins.
 std::vector<double> quantile_cuts(const std::vector<Run>& runs,
@@ -93,8 +105,6 @@ std::vector<double> quantile_cuts(const std::vector<Run>& runs,
   }
   return cuts;
 }
-
-}  // namespace
 
 CutPoints choose_cut_points(const Column& column, size_t rows, size_t max_bins,
                             size_t step) {

@@ -15,6 +15,22 @@ struct CutPoints {
   bool one_value_per_bin = false;
 };
 
+struct Run {
+  double value;
+  size_t count;
+};
+
+// Of how many rows one is enough to look at.
+size_t sampling_step(size_t rows, size_t max_bins);
+
+// A column's distinct values, ascending. Of many, it is a sample of them, with
+// counts scaled up. Those of several tables can be merged.
+std::vector<Run> summarize_numbers(const Column& column, size_t rows,
+                                   size_t max_bins);
+
+std::vector<double> quantile_cuts(const std::vector<Run>& runs,
+                                  size_t max_bins);
+
 // Cuts a numeric column into at most `max_bins` bins of about equal size,
 // looking at one row in every `step`. Every bin holds one of its values.
 CutPoints choose_cut_points(const Column& column, size_t rows, size_t max_bins,

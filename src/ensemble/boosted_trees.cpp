@@ -9,15 +9,15 @@
 
 namespace copse {
 
-BoostedTrees::BoostedTrees(const Table& table,
+BoostedTrees::BoostedTrees(BinnedTable table, size_t rows,
                            const BoostedTreeSettings& settings,
                            double learning_rate, bool least_squares,
                            Context& context)
     : settings_(settings),
       learning_rate_(learning_rate),
       least_squares_(least_squares),
-      binned_(bin_table(table, settings.max_bins, context)),
-      striped_(binned_, table.rows, context),
+      binned_(std::move(table)),
+      striped_(binned_, rows, context),
       growers_(context.threads()) {}
 
 void BoostedTrees::add_round(const Round& round, Context& context) {
@@ -32,7 +32,7 @@ void BoostedTrees::add_round(const Round& round, Context& context) {
     trees_[first + output] = grow(round, output, *growers_[worker], context);
   };
   // Whole trees share out better than their parts, if there are enough.
-  if (outputs >= 2 * context.threads()) {
+  if (outputs >= 2 * context.threads() && !context.is_sharded()) {
     context.parallel_for(outputs, grow_one);
   } else {
     for (size_t output = 0; output < outputs; ++output) grow_one(output, 0);
@@ -69,8 +69,7 @@ Tree BoostedTrees::grow(const Round& round, size_t output,
   }
 
   for (const Leaf& leaf : leaves) {
-    tree.rows.push_back(
-        static_cast<int32_t>(grower.drawn_rows().size(leaf.node)));
+    tree.rows.push_back(leaf.rows);
     tree.weights.push_back(leaf.weight);
     tree.values.push_back(leaf.value);
   }
@@ -96,9 +95,17 @@ void BoostedTrees::fit_leaves(const Round& round, size_t output,
       parts[band * leaves.size() + i] = sum;
     }
   });
+  std::vector<double> sums;
   for (size_t i = 0; i < leaves.size(); ++i) {
     Derivative sum;
     for (size_t j = i; j < parts.size(); j += leaves.size()) sum += parts[j];
+    const auto count = static_cast<double>(rows.size(leaves[i].node));
+    sums.insert(sums.end(), {sum.gradient, sum.hessian, count});
+  }
+  context.pool(sums);
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    Derivative sum{sums[3 * i], sums[3 * i + 1]};
+    leaves[i].rows = static_cast<int32_t>(sums[3 * i + 2]);
     sum.gradient -= std::clamp(sum.gradient, -settings_.l1, settings_.l1);
     leaves[i].weight = std::max(sum.hessian, 1e-150);
     leaves[i].value = learning_rate_ * round.loss.step(sum, settings_.l2);

@@ -19,8 +19,9 @@ namespace copse {
 class BoostedTrees : public WeakLearner {
  public:
   // `least_squares` chooses Friedman's splits over second-order ones.
-  BoostedTrees(const Table& table, const BoostedTreeSettings& settings,
-               double learning_rate, bool least_squares, Context& context);
+  BoostedTrees(BinnedTable table, size_t rows,
+               const BoostedTreeSettings& settings, double learning_rate,
+               bool least_squares, Context& context);
 
   void add_round(const Round& round, Context& context) override;
 
@@ -30,6 +31,7 @@ class BoostedTrees : public WeakLearner {
  private:
   struct Leaf {
     size_t node;
+    int32_t rows = 0;
     double weight = 0;
     double value = 0;
   };

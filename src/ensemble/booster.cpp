@@ -104,6 +104,24 @@ void Booster::differentiate(Context& context) {
   });
 }
 
+// It follows from the classes' weights or the mean. So on shards, a few rows
+// that have those stand in for all.
+std::vector<double> Booster::best_constant(Context& context) const {
+  const Response& own = training_.response;
+  if (!context.is_sharded()) return loss_->best_constant(own);
+  std::vector<double> sums(std::max<size_t>(own.classes, 2));
+  for (size_t row = 0; row < own.values.size(); ++row) {
+    const double value = own.values[row];
+    sums[own.classes > 0 ? static_cast<size_t>(value) : 0] += own.weight(row);
+    if (own.classes == 0) sums[1] += own.weight(row) * value;
+  }
+  context.pool(sums);
+  std::vector<double> values(own.classes);
+  std::iota(values.begin(), values.end(), 0);
+  if (own.classes == 0) values = {sums[1] / sums[0]};
+  return loss_->best_constant({values, sums, own.classes});
+}
+
 // For each output, the step that a leaf with every row would take.
 std::vector<double> Booster::constant_steps(Context& context) {
   differentiate(context);
@@ -121,6 +139,7 @@ std::vector<double> Booster::constant_steps(Context& context) {
       for (size_t row = 0; row < rows; ++row) {
         sum += derivatives_[k * rows + row];
       }
+      sum = {context.pooled(sum.gradient), context.pooled(sum.hessian)};
       steps.push_back(loss_->step(sum, 0));
     }
   }
@@ -136,11 +155,9 @@ void Booster::shift(View<double> steps) {
 }
 
 std::vector<double> Booster::start(Context& context) {
-  const bool has_offset =
-      std::any_of(training_.scores.begin(), training_.scores.end(),
-                  [](double score) { return score != 0; });
+  const bool has_offset = context.pooled(largest_size(training_.scores)) > 0;
   std::vector<double> constant;
-  if (!has_offset) constant = loss_->best_constant(training_.response);
+  if (!has_offset) constant = best_constant(context);
   if (constant.empty() && loss_->steps_by_residuals()) {
     constant = constant_steps(context);
   }
@@ -157,7 +174,7 @@ std::vector<double> Booster::start(Context& context) {
     }
     return constant_steps(context)[0];
   };
-  constant = {find_root(step_at, 2 * score_limit_)};
+  constant = {find_root(step_at, 2 * context.pooled(score_limit_))};
   training_.scores = offsets;
   shift(constant);
   return constant;
@@ -188,9 +205,9 @@ void Booster::add_round(size_t number, WeakLearner& learner, Context& context) {
 double Booster::validation_total(View<double> scores, Context& context) {
   const Scored scored{validation_.response, scores};
   if (validation_.table.rows > 0) loss_->prepare_total(scored);
-  return context.sum_blocks<double>(
+  return context.pooled(context.sum_blocks<double>(
       validation_.table.rows, kBlockRows,
-      [&](size_t from, size_t to) { return loss_->total(scored, from, to); });
+      [&](size_t from, size_t to) { return loss_->total(scored, from, to); }));
 }
 
 }  // namespace copse

@@ -94,6 +94,7 @@ class Booster {
 
  private:
   void differentiate(Context& context);
+  std::vector<double> best_constant(Context& context) const;
   std::vector<double> constant_steps(Context& context);
   void shift(View<double> steps);
   void draw_sample(size_t number);

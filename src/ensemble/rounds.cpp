@@ -26,21 +26,24 @@ double validation_weight(const std::vector<Lane>& lanes) {
   return weight;
 }
 
-Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
-                  Context& context) {
-  const double weight = validation_weight(lanes);
+void run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
+                Course& course, Context& context) {
+  const double weight = context.pooled(validation_weight(lanes));
   const auto total_of = [&](Booster& booster) {
+    if (weight == 0) return 0.0;
     return booster.validation_total(booster.validation().scores, context);
   };
-  Course course;
-  for (Lane& lane : lanes) {
-    course.first_scores.push_back(lane.booster.validation().scores);
-    course.baseline += total_of(lane.booster);
+  if (course.rounds_run == 0) {
+    for (Lane& lane : lanes) {
+      course.first_scores.push_back(lane.booster.validation().scores);
+      course.baseline += total_of(lane.booster);
+    }
+    if (weight > 0) course.baseline /= weight;
   }
-  if (weight > 0) course.baseline /= weight;
   std::vector<double> totals(lanes.size());
-  for (size_t round = 0; round < schedule.rounds; ++round) {
+  for (size_t round = course.rounds_run; round < schedule.rounds; ++round) {
     if (round > 0 && schedule.is_over()) break;
+    course.rounds_run = round + 1;
     const auto advance = [&](size_t i, size_t /*worker*/) {
       lanes[i].booster.add_round(schedule.first_round + round,
                                  *lanes[i].learner, context);
@@ -78,7 +81,6 @@ Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
       break;
     }
   }
-  return course;
 }
 
 }  // namespace copse

@@ -35,8 +35,9 @@ struct Schedule {
 };
 
 struct Course {
-  // How many rounds to keep.
+  // How many rounds to keep, of those run.
   size_t rounds = 0;
+  size_t rounds_run = 0;
   // The mean validation loss after each round that was run, and each lane's
   // validation scores after the best. Empty without validation rows.
   std::vector<double> curve;
@@ -48,8 +49,9 @@ struct Course {
 
 double validation_weight(const std::vector<Lane>& lanes);
 
-Course run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
-                  Context& context);
+// Takes up a course where it has got to.
+void run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
+                Course& course, Context& context);
 
 }  // namespace copse
 

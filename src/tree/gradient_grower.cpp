@@ -1,6 +1,7 @@
 #include "tree/gradient_grower.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -12,6 +13,7 @@ constexpr double kMostCostPerThread = 2e5;
 // Candidates in the top third of the splits to come are nearly always taken.
 constexpr size_t kSplitsPerGuess = 3;
 constexpr double kMostImbalance = 1.3;
+constexpr size_t kMostPooledBytes = size_t{1} << 21;
 
 // Of a node's seed. The low streams belong to the columns' searches.
 constexpr uint64_t kLeftStream = UINT64_MAX;
@@ -48,8 +50,11 @@ Sums GradientGrower::quantize(View<Derivative> derivatives,
         }
         return sum;
       });
-  units_ = FixedPoint(rows.size(), magnitudes);
-  return context_.sum_blocks<Sums>(
+  std::array sizes{static_cast<double>(rows.size()), magnitudes.gradient,
+                   magnitudes.hessian};
+  context_.pool(sizes);
+  units_ = FixedPoint(static_cast<size_t>(sizes[0]), {sizes[1], sizes[2]});
+  auto total = context_.sum_blocks<Sums>(
       rows.size(), kBlockRows, [&](size_t from, size_t to) {
         const FixedPoint units = units_;
         Sums sum;
@@ -59,6 +64,8 @@ Sums GradientGrower::quantize(View<Derivative> derivatives,
         for (const uint32_t row : rows.slice(from, to)) sum += of_row_[row];
         return sum;
       });
+  context_.pool({}, as_integers({&total, 1}));
+  return total;
 }
 
 // The mean gain of one split that is blind to the gradients.
@@ -73,7 +80,7 @@ double GradientGrower::chance_gain(Sums total) {
         }
         return sum;
       });
-  return squares / units_.hessian(total);
+  return context_.pooled(squares) / units_.hessian(total);
 }
 
 Draft& GradientGrower::grow(View<Derivative> derivatives, View<double> weights,
@@ -155,9 +162,10 @@ void GradientGrower::offer(size_t node) {
 }
 
 // Without a limit on the leaves any order gives one tree, and going depth first
-// keeps the fewest histograms.
+// keeps the fewest histograms. Breadth first takes shards the fewest exchanges.
 size_t GradientGrower::take_candidate() {
-  auto chosen = candidates_.end() - 1;
+  auto chosen =
+      context_.is_sharded() ? candidates_.begin() : candidates_.end() - 1;
   if (settings_.max_leaves != kUnlimited) {
     chosen = std::max_element(
         candidates_.begin(), candidates_.end(), [&](size_t a, size_t b) {
@@ -174,7 +182,11 @@ void GradientGrower::split(size_t node, size_t later_splits) {
   if (states_[node].children == 0) {
     choose_batch(node, later_splits);
     for (const size_t next : batch_) add_children(next, later_splits > 0);
-    fill_batch();
+    if (context_.is_sharded()) {
+      fill_batch_from_shards();
+    } else {
+      fill_batch();
+    }
   }
   const size_t left = states_[node].children;
   draft_[node].children = static_cast<uint32_t>(left);
@@ -183,21 +195,24 @@ void GradientGrower::split(size_t node, size_t later_splits) {
 }
 
 // A small node is too little work to share, so threads take a node each from
-// those likely to be split next. A wrong guess costs only time.
+// those likely to be split next. Shards take several to save exchanges, and all
+// must choose the same. A wrong guess costs only time.
 void GradientGrower::choose_batch(size_t node, size_t later_splits) {
   const auto is_large = [&](size_t other) {
-    return histograms_.cost(states_[other].search) >
-           kMostCostPerThread * static_cast<double>(context_.threads());
+    return !context_.is_sharded() &&
+           histograms_.cost(states_[other].search) >
+               kMostCostPerThread * static_cast<double>(context_.threads());
   };
   batch_.clear();
-  if (context_.idle_threads() > 0 && !is_large(node)) {
+  if (context_.is_sharded() ||
+      (context_.idle_threads() > 0 && !is_large(node))) {
     batch_ = candidates_;
     const size_t likely =
         std::min(later_splits / kSplitsPerGuess, batch_.size());
     std::nth_element(batch_.data(), batch_.data() + likely,
                      batch_.data() + batch_.size(), [&](size_t a, size_t b) {
-                       return states_[a].search.best.gain >
-                              states_[b].search.best.gain;
+                       return std::pair(states_[a].search.best.gain, b) >
+                              std::pair(states_[b].search.best.gain, a);
                      });
     batch_.resize(likely);
     batch_.erase(std::remove_if(batch_.begin(), batch_.end(),
@@ -206,6 +221,11 @@ void GradientGrower::choose_batch(size_t node, size_t later_splits) {
                                          is_large(other);
                                 }),
                  batch_.end());
+  }
+  if (context_.is_sharded()) {
+    std::sort(batch_.begin(), batch_.end());
+    batch_.resize(std::min(
+        batch_.size(), kMostPooledBytes / (histograms_.bytes_per_node() + 1)));
   }
   batch_.push_back(node);
 }
@@ -266,7 +286,28 @@ void GradientGrower::fill_batch() {
   });
 }
 
+void GradientGrower::fill_batch_from_shards() {
+  std::vector<Histograms::Node*> built;
+  for (const size_t node : batch_) {
+    deal_rows(node, 0);
+    const auto [smaller, larger] = children_by_size(node);
+    if (larger.inherits || !smaller.allowed.empty()) built.push_back(&smaller);
+    if (!larger.inherits && !larger.allowed.empty()) built.push_back(&larger);
+  }
+  histograms_.pool(built);
+  for (const size_t node : batch_) {
+    const auto [smaller, larger] = children_by_size(node);
+    histograms_.search_children(smaller, larger, 0);
+  }
+}
+
 void GradientGrower::fill_children(size_t node, size_t worker) {
+  deal_rows(node, worker);
+  const auto [smaller, larger] = children_by_size(node);
+  histograms_.search_children(smaller, larger, worker);
+}
+
+void GradientGrower::deal_rows(size_t node, size_t worker) {
   const GainSplit& best = states_[node].search.best;
   const size_t left = states_[node].children;
   Scratch& scratch = scratch_[worker];
@@ -278,8 +319,6 @@ void GradientGrower::fill_children(size_t node, size_t worker) {
         drawn_.split(node, left, goes_left, context_);
         others_.split(node, left, goes_left, context_);
       });
-  const auto [smaller, larger] = children_by_size(node);
-  histograms_.search_children(smaller, larger, worker);
 }
 
 // As in the saved tree, what the node never saw follows its heavier child.

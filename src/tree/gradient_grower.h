@@ -77,6 +77,8 @@ class GradientGrower {
   void add_children(size_t node, bool has_room);
   std::pair<Histograms::Node&, Histograms::Node&> children_by_size(size_t node);
   void fill_batch();
+  void fill_batch_from_shards();
+  void deal_rows(size_t node, size_t worker);
   void fill_children(size_t node, size_t worker);
   void fill_sides(const Split& split, bool left_is_heavier,
                   std::vector<uint8_t>& goes_left) const;

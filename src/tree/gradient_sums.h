@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/span.h"
 #include "loss/loss.h"
 
 namespace copse {
@@ -35,6 +36,10 @@ struct alignas(16) Sums {
     return sums;
   }
 };
+
+inline Span<int64_t> as_integers(Span<Sums> sums) {
+  return {reinterpret_cast<int64_t*>(sums.data()), 2 * sums.size()};
+}
 
 // The units of one tree's Sums. They are set by the totals over all rows, so
 // nothing can overflow, and an outlier costs the other rows few of their bits.

@@ -64,6 +64,8 @@ void Histograms::keep_if_worthwhile(Node& node) {
 void Histograms::search_root(Node& root) {
   if (root.allowed.empty()) return;
   keep_if_worthwhile(root);
+  Node* const only = &root;
+  if (context_.is_sharded()) pool({&only, 1});
   search_pair(root, nullptr, 0);
 }
 
@@ -81,6 +83,32 @@ void Histograms::prepare_children(Cells parent, Node& smaller, Node& larger) {
 
 void Histograms::search_children(Node& smaller, Node& larger, size_t worker) {
   if (!larger.allowed.empty()) search_pair(smaller, &larger, worker);
+}
+
+void Histograms::pool(View<Node*> nodes) {
+  const size_t cells = table_.first_cells.back();
+  if (nodes.empty() || cells == 0) return;
+  pooled_.assign(nodes.size() * cells, {});
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    Node& node = *nodes[i];
+    node.pooled = &pooled_[i * cells];
+    if (accumulate_in_pieces(node)) {
+      std::swap_ranges(pieces_[0].begin(), pieces_[0].end(), node.pooled);
+      continue;
+    }
+    context_.parallel_for(
+        table_.stripes.size(), [&](size_t s, size_t /*worker*/) {
+          accumulate(s, node, node.pooled + table_.first_cells[s]);
+        });
+  }
+  context_.pool({}, as_integers(pooled_));
+}
+
+void Histograms::accumulate(size_t s, const Node& node, Sums* cells) const {
+  for (size_t band = 0; band < rows_.bands(); ++band) {
+    table_.stripes[s].accumulate(rows_.rows(node.number, band), of_row_.data(),
+                                 cells);
+  }
 }
 
 // Returns whether it has left the node's cells in the first piece.
@@ -138,16 +166,18 @@ void Histograms::search_column(const Stripe::Member& member, const Node& node,
 void Histograms::search_rows(size_t s, Node& node, Node* heir, Worker& worker,
                              GainSplit* found) const {
   start_search(s, node, worker);
+  if (node.pooled != nullptr) {
+    Sums* cells = node.pooled + table_.first_cells[s];
+    search_cells(s, cells, node, heir, worker, found);
+    return;
+  }
   const auto cells = static_cast<double>(table_.first_cells.back());
   if (heir == nullptr && node.kept.empty() &&
       additions(node) < kMostMarkedPerCell * cells) {
     search_marked(s, node, worker, found);
     return;
   }
-  for (size_t band = 0; band < rows_.bands(); ++band) {
-    table_.stripes[s].accumulate(rows_.rows(node.number, band), of_row_.data(),
-                                 worker.cells.data());
-  }
+  accumulate(s, node, worker.cells.data());
   search_cells(s, worker.cells.data(), node, heir, worker, found);
 }
 
@@ -193,7 +223,8 @@ void Histograms::search_cells(size_t s, Sums* cells, Node& node, Node* heir,
 void Histograms::search_pair(Node& first, Node* second, size_t worker) {
   Node* heir = second != nullptr && second->inherits ? second : nullptr;
   const bool needs_first = heir != nullptr || !first.allowed.empty();
-  const bool in_pieces = needs_first && accumulate_in_pieces(first);
+  const bool in_pieces =
+      needs_first && first.pooled == nullptr && accumulate_in_pieces(first);
   std::vector<GainSplit>& found = workers_[worker].found;
   found.resize(2 * table_.stripes.size());
   for (GainSplit& split : found) split.gain = Split::kNoGain;

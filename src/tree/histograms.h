@@ -36,6 +36,8 @@ class Histograms {
     // Whether `kept` is still its parent's, which lacks only the subtraction of
     // its sibling's.
     bool inherits = false;
+    // Its cells summed over all shards, or null if there are none.
+    Sums* pooled = nullptr;
 
     // Siblings are numbered in a row, so this tells them apart.
     size_t side() const { return number % 2; }
@@ -54,6 +56,13 @@ class Histograms {
   // Different workers may search different siblings at once.
   void search_children(Node& smaller, Node& larger, size_t worker);
   void recycle(Cells cells);
+
+  // On a shard, comes before the search of any nodes that are to be built from
+  // their rows. Sums their cells over all shards, in one exchange.
+  void pool(View<Node*> nodes);
+  size_t bytes_per_node() const {
+    return table_.first_cells.back() * sizeof(Sums);
+  }
 
   // About how many additions it takes to build and search a node's histogram.
   double cost(const Node& node) const;
@@ -76,6 +85,7 @@ class Histograms {
   void search_column(const Stripe::Member& member, const Node& node,
                      View<Sums> running, View<uint32_t> codes, Worker& worker,
                      GainSplit* found) const;
+  void accumulate(size_t s, const Node& node, Sums* cells) const;
   void search_rows(size_t s, Node& node, Node* heir, Worker& worker,
                    GainSplit* found) const;
   void search_marked(size_t s, const Node& node, Worker& worker,
@@ -98,6 +108,7 @@ class Histograms {
   // When the stripes are too few to share out, the rows are instead. These
   // too are zero between searches.
   std::vector<Cells> pieces_;
+  Cells pooled_;
 };
 
 }  // namespace copse

@@ -246,8 +246,11 @@ StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,
   for (const Stripe& stripe : stripes) {
     first_cells.push_back(first_cells.back() + stripe.cell_count() +
                           Screen::kLanes);
-    cells_per_row +=
-        static_cast<double>(stripe.stored_count()) / static_cast<double>(rows);
+    // Shards must reckon their costs alike.
+    cells_per_row += context.is_sharded()
+                         ? static_cast<double>(stripe.members().size())
+                         : static_cast<double>(stripe.stored_count()) /
+                               static_cast<double>(rows);
   }
 }
 

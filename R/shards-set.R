@@ -1,0 +1,202 @@
+# The training set of shards, as the driver knows it. Its `table` has no values,
+# and its `y` only the classes that occur, or the mean. It adds `shards`:
+#
+#   rows        how many each source has
+#   by_worker   each worker's summary of its response, or NULL
+#   columns     each predictor's summary (see shards-summary.R)
+#   weighting   NULL, or a factor for the case weights of each class
+
+agree_on_set <- function(learner, given, team) {
+  recipe <- read_recipe(given, team)
+  names <- list(
+    columns = recipe$names, response = recipe$response$name,
+    sources = source_names(given$data$sources)
+  )
+  max_bins <- learner$settings$max_bins %||% 255
+  found <- ask(team, "summarize_sources", recipe, names, max_bins)
+  parts <- lapply(found, `[[`, "summary")
+  summary <- Reduce(function(a, b) merge_summaries(a, b, names), parts)
+  if (is.null(summary)) stop_copse("response", "There are no rows to use.")
+  rows <- sum(as.double(summary$rows))
+  check_row_limit(rows)
+  warn_dropped_rows(sum(vapply(found, `[[`, 0, "dropped")), names$response)
+
+  response <- agree_on_response(summary$response, recipe, declared_task(learner))
+  learnt <- agree_on_schema(summary$columns, recipe)
+  table <- new_table(as.integer(rows), learnt$schema$names, list())
+  table$levels <- learnt$levels
+  table$offset <- if (!is.null(recipe$offset)) 0
+  by_source <- integer(length(names$sources))
+  by_source[as.integer(names(summary$rows))] <- summary$rows
+  set <- list(
+    table = table, schema = learnt$schema, response = response,
+    origin = list(left_out = learnt$left_out, weights_column = recipe$weights),
+    hold_out = FALSE, shards = list(
+      rows = by_source, by_worker = lapply(parts, `[[`, "response"),
+      columns = learnt$columns
+    )
+  )
+  with_weighting(set, summary, learner$settings$class_weights)
+}
+
+# What to take from each source: the predictors' `names`, `terms` and whether
+# they were `named`, the `response`, the `offset` and the column of `weights`.
+read_recipe <- function(given, team) {
+  formula <- given$formula
+  calls <- setdiff(all.names(formula), c(all.vars(formula), "~", "+", "-", "("))
+  table <- ask(team, "peek_at_sources", 1000 * (length(calls) > 0))[[1]]
+  weights <- weights_column(given$weights, table)
+  parts <- parts_of_formula(formula, table, weights)
+  response <- parts$source
+  if (is.null(response$column) && is.null(response$term)) {
+    stop_not_on_shards("A response that depends on other rows")
+  }
+  terms <- learn_terms(table, parts$predictors, parts$env)$terms
+  offset <- learn_offset(parts$predictors$offsets, table, parts$env)
+  for (term in c(terms, list(offset, response$term))) check_has_values(term)
+  list(
+    names = parts$predictors$labels, terms = terms,
+    named = parts$predictors$named, response = response, offset = offset,
+    weights = weights
+  )
+}
+
+weights_column <- function(weights, table) {
+  if (rlang::quo_is_null(weights)) {
+    return(NULL)
+  }
+  column <- tryCatch(
+    read_per_row(weights, table, "weights")$column,
+    copse_error_argument = function(e) NULL
+  )
+  column %||% stop_copse("argument", "`weights` must name a column of the shards.")
+}
+
+# A term would read such a column as missing in every source.
+check_has_values <- function(term) {
+  for (name in names(Filter(function(type) type$kind == "empty", term$inputs))) {
+    stop_term(
+      term$label,
+      paste("reads", quote_name(name), "of which the first source has no values"),
+      "Put another source first, or make `read` give the column its type."
+    )
+  }
+}
+
+agree_on_response <- function(summary, recipe, task) {
+  if (isTRUE(summary$many) && identical(task, "classification")) {
+    stop_not_on_shards("A response of over 4,096 classes")
+  }
+  y <- summarized_response(summary)
+  response <- learn_response(y, recipe$response, task)
+  warn_text_problems(response_problems(y, response))
+  response$offset <- recipe$offset
+  response
+}
+
+summarized_response <- function(summary) {
+  if (has_levels(summary$type)) {
+    summarized_labels(summary)
+  } else if (summary$integers) {
+    as.integer(summary$values)
+  } else {
+    decode_column(summary$values, summary$type)
+  }
+}
+
+agree_on_schema <- function(columns, recipe) {
+  types <- lapply(columns, agreed_type)
+  keep <- recipe$named | !vapply(columns, summarizes_identifier, NA)
+  problems <- Map(columns, recipe$names, keep, f = function(column, name, kept) {
+    if (is.character(column$values)) {
+      text_problems(summarized_labels(column), column$values, name, kept)
+    }
+  })
+  check_some_predictor(keep, recipe$names, unlist(problems))
+  warn_text_problems(unlist(problems))
+  schema <- list(
+    names = recipe$names, types = types, terms = recipe$terms,
+    missing = as.integer(vapply(columns, function(one) one$missing + 0, 0))
+  )
+  schema <- lapply(schema, `[`, keep)
+  unordered <- vapply(schema$types, function(x) identical(x$kind, "category"), NA)
+  list(
+    schema = schema, left_out = recipe$names[!keep], columns = columns[keep],
+    levels = level_counts(schema) * unordered
+  )
+}
+
+# As a schema has it, with NULL for plain numbers.
+agreed_type <- function(column) {
+  if (is.null(column$type)) {
+    list(kind = "empty")
+  } else if (is.character(column$values)) {
+    type_of(summarized_labels(column))
+  } else if (column$type$kind != "number") {
+    column$type
+  }
+}
+
+summarizes_identifier <- function(column) {
+  isTRUE(column$identifier) || (
+    is.character(column$values) && has_too_many_labels(column$counts)
+  )
+}
+
+with_weighting <- function(set, summary, class_weights) {
+  own <- summary$response
+  totals <- own$moments[["weight"]]
+  factors <- 1
+  set$y <- own$moments[["mean"]]
+  if (is_classification(set$response)) {
+    totals <- tally_by_class(own, set$response)[, 2]
+    set$y <- which(totals > 0)
+    factors <- rep(1, length(totals))
+  }
+  if (!is.null(class_weights)) {
+    factors <- class_factors(set, totals[set$y], class_weights)
+    set$fit_weights <- factors[set$y]
+    factors[totals == 0] <- factors[set$y[1]]
+  }
+  if (diff(summary$weights) > 0 || any(factors != factors[1])) {
+    set$shards$weighting <- factors * set$table$rows / sum(totals * factors)
+  }
+  set
+}
+
+# A matrix with each class's rows and weight.
+tally_by_class <- function(summary, response) {
+  y <- encode_response(summarized_response(summary), response)
+  apply(summary$counts, 2, class_totals, y = y, classes = length(response$classes))
+}
+
+# For each predictor, what the core needs to bin it alike on every worker.
+shared_bins <- function(set, max_bins) {
+  Map(set$shards$columns, set$schema$types, set$table$levels, f = function(
+    column, type, levels
+  ) {
+    if (!is.null(type$levels)) {
+      column$counts <- column$counts[match(type$levels, column$values)]
+      column$values <- seq_along(type$levels)
+    }
+    values <- as.double(column$values)
+    list(
+      cuts = if (levels > 0) {
+        numeric()
+      } else {
+        core_cut_points(values, as.double(column$counts), max_bins)
+      },
+      levels = levels, varies = length(values) + (column$missing > 0) > 1
+    )
+  })
+}
+
+# Has the workers read and bin their rows. `extras` are for load_sources().
+load_shards <- function(set, bins, team, extras = list()) {
+  plan <- c(
+    set[c("schema", "response", "seed")], extras,
+    list(rows = set$shards$rows, weighting = set$shards$weighting, bins = bins)
+  )
+  extents <- Filter(Negate(is.null), ask(team, "load_sources", plan))
+  ask(team, "widen_bins", do.call(pmax, extents))
+}

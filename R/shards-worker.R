@@ -1,0 +1,151 @@
+# What a worker does with its sources. The driver calls these through ask().
+
+keep_sources <- function(state, sources, read) {
+  state$sources <- sources
+  state$read <- read
+  state$own <- which(owners(length(sources), state$size) == state$rank)
+  NULL
+}
+
+# The rank of the worker that reads each source.
+owners <- function(count, workers) rep_len(seq_len(workers), count)
+
+# Runs `use(table)` on source i, and names the source in any error.
+using_source <- function(state, i, use) {
+  blaming(paste("Source", source_names(state$sources)[i]), {
+    table <- if (i == 1) state$first
+    state$first <- NULL
+    use(table %||% as_table(state$read(state$sources[[i]]), "read(source)"))
+  })
+}
+
+# Up to `count` rows from all over the first source.
+peek_at_sources <- function(state, count) {
+  if (state$rank == 1) {
+    state$first <- table <- using_source(state, 1, identity)
+    count <- min(count, table$rows)
+    table_rows(table, round(seq(1, table$rows, length.out = count)))
+  }
+}
+
+# A table's usable rows: their predictors as a `table` of basic columns, their
+# `y` and `weights`, and how many were `dropped` for want of a response.
+usable_part <- function(table, recipe, predictors = recipe) {
+  y <- response_in(table, NULL, recipe$response) %||%
+    locate_columns(
+      c(recipe$response$column, names(recipe$response$term$inputs)),
+      table$names, "data"
+    )
+  weights <- if (!is.null(recipe$weights)) {
+    table_column(select_columns(table, recipe$weights, "data"), 1)
+  }
+  check_weights(weights)
+  weighed <- (weights %||% 1) > 0
+  known <- !is_missing(y)
+  used <- which(weighed & known)
+  x <- gather_columns(table, predictors$names, predictors$terms, "data")
+  if (length(used) < table$rows) x <- table_rows(x, used)
+  x$offset <- offset_values(recipe$offset, table, "data", used)
+  list(
+    table = x, y = y[used], weights = weights[used],
+    dropped = sum(weighed & !known)
+  )
+}
+
+summarize_sources <- function(state, recipe, names, max_bins) {
+  state$recipe <- recipe
+  summary <- NULL
+  dropped <- 0
+  for (i in state$own) {
+    part <- using_source(state, i, function(table) {
+      rows <- if (table$rows > 0) usable_part(table, recipe)
+      dropped <<- dropped + (rows$dropped %||% 0)
+      if (length(rows$y) > 0) {
+        summarize_rows(rows, i, recipe$named, max_bins, state$run)
+      }
+    })
+    summary <- merge_summaries(summary, part, names)
+  }
+  list(summary = summary, dropped = dropped)
+}
+
+# Bins the sources, and keeps the `training` and `validation` sets. The plan may
+# say how many rows of each source are `held` out, and have an `earlier` model
+# to score the rows. Returns the bins' extents, or NULL if it has no rows.
+load_sources <- function(state, plan) {
+  own <- state$own[plan$rows[state$own] > 0]
+  if (length(own) == 0) {
+    return(NULL)
+  }
+  ranks <- owners(length(plan$rows), state$size)
+  state$leads <- state$rank == min(ranks[plan$rows > 0])
+  held <- plan$held %||% integer(length(plan$rows))
+  state$shard <- core_new_shard(plan$bins, sum(plan$rows[own] - held[own]))
+  parts <- lapply(own, function(i) {
+    using_source(state, i, function(table) {
+      set <- encoded_part(table, i, state, plan)
+      aside <- if (held[i] > 0) {
+        seed <- core_derive_seed(plan$seed, i)
+        sort(core_shuffle(set$table$rows, seed, 0)[seq_len(held[i])])
+      }
+      validation <- if (held[i] > 0) part_rows(set, aside)
+      if (held[i] > 0) set <- part_rows(set, seq_along(set$y)[-aside])
+      call_core(core_add_to_shard(state$shard, set$table, state$run))
+      set$table <- new_table(set$table$rows, character(), list())
+      list(training = set, validation = validation)
+    })
+  })
+  for (side in c("training", "validation")) {
+    sets <- Filter(Negate(is.null), lapply(parts, `[[`, side))
+    state[[side]] <- if (length(sets) > 0) {
+      c(join_parts(sets), plan[c("schema", "response", "seed")])
+    }
+  }
+  core_bin_extents(state$shard, NULL)
+}
+
+widen_bins <- function(state, extents) {
+  if (!is.null(state$shard)) core_bin_extents(state$shard, extents)
+  NULL
+}
+
+encoded_part <- function(table, i, state, plan) {
+  rows <- usable_part(table, state$recipe, plan$schema)
+  encoded <- encode_columns(rows$table, plan$schema)
+  if (length(rows$y) != plan$rows[i] || any(lengths(encoded$unseen) > 0)) {
+    stop_copse("argument", "It gave other rows when it was read again.")
+  }
+  y <- encode_response(rows$y, plan$response)
+  factors <- plan$weighting[if (is_classification(plan$response)) y else 1]
+  list(
+    table = encoded$table, y = y,
+    fit_weights = if (!is.null(factors)) {
+      pmax(rep_len(factors * (rows$weights %||% 1), length(y)), 1e-150)
+    },
+    scores = if (!is.null(plan$outputs)) {
+      first_scores(encoded$table, plan$outputs, plan$earlier, state$run)
+    }
+  )
+}
+
+part_rows <- function(part, i) {
+  list(
+    table = table_rows(part$table, i), y = part$y[i],
+    fit_weights = part$fit_weights[i], scores = part$scores[i, , drop = FALSE]
+  )
+}
+
+join_parts <- function(parts) {
+  joined <- function(get) unlist(lapply(parts, get), use.names = FALSE)
+  first <- parts[[1]]$table
+  vectors <- lapply(seq_along(first$names), function(j) {
+    joined(function(part) table_column(part$table, j))
+  })
+  y <- joined(function(part) part$y)
+  table <- new_table(length(y), first$names, vectors)
+  table$levels <- first$levels
+  list(
+    table = table, y = y, fit_weights = joined(function(part) part$fit_weights),
+    scores = do.call(rbind, lapply(parts, `[[`, "scores"))
+  )
+}

@@ -1,0 +1,134 @@
+#' Data that stay on the workers of a cluster
+#'
+#' Describes rows that are too many for one machine. Give the result as `data`
+#' to [gradient_boost()], [random_forest()] or [extra_trees()]. The model is an
+#' ordinary one, which predicts anywhere.
+#'
+#' The sources are dealt to the workers in turn, so any worker must be able to
+#' read any source. Each is read twice, one at a time: first to agree on the
+#' columns' types, labels and cut points, and then to keep a byte for each value.
+#' So one source must fit in a worker's memory, and must not change meanwhile.
+#' Beyond one, a booster's worker needs about 70 bytes a row and 2 a value.
+#'
+#' This R process gets only summaries. If the formula has terms such as
+#' `log(x)`, it also gets 1,000 rows of the first source, to check them on.
+#'
+#' The first source says what `.` means. A column must have the same type in
+#' every source, apart from those where it is empty, but a label or a class may
+#' occur in one alone. `weights` must name a column. `groups` are not supported,
+#' and the rows in all must be fewer than 2^31.
+#'
+#' @section Boosting:
+#' Workers add up their histograms, in integers, and so grow the trees that one
+#' machine would grow from the same cut points. Those too are the same, unless a
+#' column has over 4,096 distinct values. Leaves' values agree to rounding.
+#'
+#' With `rounds = NULL` it boosts one shape of tree, and holds out a tenth of
+#' the rows, or 25,000 at most, to stop on. Held-out rows stay on the workers, at
+#' 8 bytes a value, so the model has no held-out predictions. Not supported are
+#' `folds`, a `learner`, your own loss, and the absolute, Huber and quantile
+#' losses, whose leaves need all their rows in one place.
+#'
+#' With `checkpoint`, the model so far is saved every `checkpoint_every` rounds.
+#' The file is replaced in one step, so it is always whole, and [readRDS()]
+#' gives a model that predicts. Make the same call again, with as many workers,
+#' and it goes on from there to the model that an unbroken run would give. You
+#' may raise `rounds`. A file from any other call is an error, and is left alone.
+#'
+#' @section Forests:
+#' Each worker grows a share of the trees, in proportion to its rows, from its
+#' own rows alone. So each tree sees fewer rows than in a local forest, to which
+#' `sample_fraction` and `sample_size` refer, and there are no out-of-bag
+#' predictions. If the workers' rows differ, as when files are sorted by region
+#' or by class, most trees know nothing of a given row's kind, and the forest is
+#' poor. It warns if their responses differ markedly.
+#'
+#' @param sources A character vector or a list, of file names, queries or
+#'   anything else that `read` takes.
+#' @param read A function that takes one source and returns a data frame. It
+#'   runs on the workers: see [copse-clusters] for what they need.
+#' @param cluster A cluster, as from `mirai::make_cluster()`.
+#' @return A list of class `copse_shards`. Nothing is read until a fit.
+#' @seealso `vignette("clusters", "copse")`
+#' @examples
+#' \donttest{
+#' files <- tempfile(c("a", "b", "c"), fileext = ".csv")
+#' invisible(Map(write.csv, split(iris, 1:3), files, row.names = FALSE))
+#'
+#' cluster <- parallel::makeCluster(2)
+#' flowers <- shards(files, read.csv, cluster)
+#' fit <- gradient_boost(Species ~ ., flowers, rounds = 20)
+#' parallel::stopCluster(cluster)
+#' predict(fit, iris[c(1, 51, 101), ])
+#' }
+#' @export
+shards <- function(sources, read, cluster) {
+  if (missing(sources) || missing(read) || missing(cluster)) {
+    stop_copse("argument", "Give the `sources`, `read` and the `cluster`.")
+  }
+  if (!is.vector(sources) || length(sources) == 0) {
+    stop_argument("sources", "a vector or list of at least one source", sources)
+  }
+  if (!is.function(read)) {
+    stop_argument("read", "a function, such as `read.csv`", read)
+  }
+  check_cluster(cluster, optional = FALSE)
+  structure(
+    list(sources = as.list(sources), read = read, cluster = cluster),
+    class = "copse_shards"
+  )
+}
+
+#' @export
+print.copse_shards <- function(x, ...) {
+  write_heading(sprintf(
+    "Shards: %s on %s",
+    count_of(length(x$sources), "source"), count_of(length(x$cluster), "worker")
+  ))
+  write_wrapped(enumerate(source_names(x$sources)))
+  invisible(x)
+}
+
+is_sharded <- function(x) inherits(x, "copse_shards")
+
+source_names <- function(sources) {
+  named <- vapply(sources, rlang::is_string, NA)
+  replace(seq_along(sources), named, quote_text(sources[named]))
+}
+
+# Stops, before anything is read, unless the learner can learn from shards.
+check_shardable <- function(learner) UseMethod("check_shardable")
+
+#' @export
+check_shardable.copse_learner <- function(learner) {
+  stop_not_on_shards(
+    learner$title, "Use `gradient_boost()` or `random_forest()`."
+  )
+}
+
+# `set` is what agree_on_set() returns.
+train_on_shards <- function(learner, set, team, run) {
+  UseMethod("train_on_shards")
+}
+
+stop_not_on_shards <- function(what, ...) {
+  stop_copse("argument", paste(what, "is not supported on `shards()`."), ...)
+}
+
+fit_to_shards <- function(learner, given) {
+  given <- check_data_arguments(given)
+  check_shardable(learner)
+  settings <- learner$settings
+  if (!rlang::quo_is_null(given$groups)) stop_not_on_shards("`groups`")
+  if (isTRUE(settings$max_bins > 4096)) {
+    stop_not_on_shards("`max_bins` above 4,096")
+  }
+  run <- new_run(settings$threads)
+  run <- with_progress(run, settings$progress, learner$title)
+  with_team(given$data$cluster, settings$threads, function(team) {
+    ask(team, "keep_sources", given$data$sources, given$data$read)
+    set <- agree_on_set(learner, given, team)
+    check_offset_is_honoured(learner, set)
+    train_on_shards(learner, set, team, run)
+  })
+}

@@ -1,0 +1,78 @@
+#' Join forests that were fitted apart
+#'
+#' The result predicts the mean of all the forests' trees. They may have learnt
+#' from different rows, but need the same response, predictors, labels and
+#' criterion. To combine models that differ in those, use [voting()].
+#'
+#' It has no out-of-bag predictions, and cannot take [add_members()].
+#'
+#' @param ... Models from [random_forest()] or [extra_trees()], or one list of
+#'   them.
+#' @return A model of class `copse_forest`, with the first one's settings. Its
+#'   count of rows is that of all the distinct training sets.
+#' @examples
+#' odd <- seq(1, 150, by = 2)
+#' one <- random_forest(Species ~ ., iris[odd, ], trees = 50)
+#' other <- random_forest(Species ~ ., iris[-odd, ], trees = 50)
+#' merge_forests(one, other)
+#' @export
+merge_forests <- function(...) {
+  forests <- unname(list(...))
+  if (length(forests) == 1 && rlang::is_bare_list(forests[[1]])) {
+    forests <- unname(forests[[1]])
+  }
+  if (length(forests) == 0) stop_copse("argument", "There are no forests.")
+  for (i in seq_along(forests)) check_mergeable(forests[[i]], forests[[1]], i)
+  forests <- lapply(forests, without_search)
+  sources <- lapply(forests, `[[`, "trees")
+  if (anyDuplicated(vapply(sources, rlang::hash, ""))) {
+    stop_copse(
+      "argument", "Two of the forests have the very same trees.",
+      "Fit each with its own `seed`."
+    )
+  }
+  count <- sum(vapply(forests, tree_count, 0L))
+  check_cells(count, "tree", max_members, "Join fewer forests.")
+
+  model <- forests[[1]]
+  model$trees <- join_trees(sources)
+  model$learner$settings$trees <- count
+  digests <- lapply(forests, `[[`, "digest")
+  distinct <- forests[!duplicated(digests) | lengths(digests) == 0]
+  total <- function(part) Reduce(`+`, lapply(distinct, part))
+  model$rows <- total(function(one) as.double(one$rows))
+  model$schema$missing <- total(function(one) one$schema$missing)
+  model$origin <- model$origin[c("left_out", "weights_column")]
+  if (length(distinct) > 1) model["digest"] <- list(NULL)
+  model[c("held_out", "curve", "signature")] <- list(NULL)
+  model$plan <- NULL
+  model
+}
+
+check_mergeable <- function(forest, first, number) {
+  check_model(forest, "...")
+  if (!inherits(forest, "copse_forest") || inherits(forest, "copse_adjusted")) {
+    stop_copse(
+      "argument", sprintf("Model %d is not a forest as it was fitted.", number),
+      "To combine other models, use `voting()`."
+    )
+  }
+  same <- function(part) identical(part(forest), part(first))
+  difference <- if (!same(function(one) one$response)) {
+    "its response"
+  } else if (!same(function(one) one$schema[c("names", "terms")])) {
+    "its predictors or their order"
+  } else if (!same(function(one) one$tree_settings$criterion)) {
+    "its criterion"
+  } else if (!same(function(one) one$schema$types)) {
+    alike <- unlist(Map(identical, forest$schema$types, first$schema$types))
+    paste("the type or labels of", quote_name(first$schema$names[!alike][1]))
+  }
+  if (!is.null(difference)) {
+    stop_copse(
+      "argument",
+      sprintf("Forest %d differs from the first in %s.", number, difference),
+      "`voting(learners = list(...))` combines models that differ."
+    )
+  }
+}
