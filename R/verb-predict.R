@@ -3,10 +3,17 @@
 #' Columns of `newdata` are matched to the training data by name, and levels by
 #' label. A row's prediction never depends on the other rows. See [copse-data].
 #'
+#' @section On Spark:
+#' Given a sparklyr table, it scores each partition where it lies, and returns a
+#' cached Spark table. That has the columns of `newdata`, and then `prediction`,
+#' or a column for each of the usual ones, such as `prob_<class>` or `lwr`.
+#' Spark's workers need R and copse. Of their warnings, one is passed on.
+#'
 #' @param object A fitted model.
-#' @param newdata A data frame, matrix or `dgCMatrix` with the predictors. Leave
-#'   it out to get the model's held-out (out-of-bag or out-of-fold) predictions,
-#'   one for each row of the training data, with `NA` for a row that has none.
+#' @param newdata A data frame, matrix or `dgCMatrix` with the predictors, or a
+#'   Spark table. Leave it out to get the model's held-out (out-of-bag or
+#'   out-of-fold) predictions, one for each row of the training data, with `NA`
+#'   for a row that has none.
 #' @param type A string:
 #'   * `"response"`: a value of the response's own type. The class is the most
 #'     probable one, and the first of them in a tie, unless [set_threshold()]
@@ -53,11 +60,19 @@ predict.copse_model <- function(object, newdata, type = "response",
                                 calibration = NULL, threads = NULL) {
   check_dots_empty()
   check_model(object)
+  arguments <- mget(c(
+    "type", "members", "interval", "level", "quantiles", "calibration"
+  ))
   type <- prediction_type(type, interval, object$response)
   check_prediction_options(type, level, quantiles, calibration)
   check_count(members, "members", max = member_count(object), optional = TRUE)
   if (missing(newdata)) {
     return(present_scores(held_out_scores(object, type, members), object, type))
+  }
+  if (inherits(newdata, "tbl_spark")) {
+    # Spark itself keeps the cores busy.
+    arguments$threads <- threads %||% 1
+    return(predict_on_spark(object, newdata, arguments))
   }
   run <- new_run(threads)
   table <- as_table(newdata, "newdata")

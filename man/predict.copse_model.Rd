@@ -20,9 +20,10 @@
 \arguments{
 \item{object}{A fitted model.}
 
-\item{newdata}{A data frame, matrix or \code{dgCMatrix} with the predictors. Leave
-it out to get the model's held-out (out-of-bag or out-of-fold) predictions,
-one for each row of the training data, with \code{NA} for a row that has none.}
+\item{newdata}{A data frame, matrix or \code{dgCMatrix} with the predictors, or a
+Spark table. Leave it out to get the model's held-out (out-of-bag or
+out-of-fold) predictions, one for each row of the training data, with \code{NA}
+for a row that has none.}
 
 \item{type}{A string:
 \itemize{
@@ -74,6 +75,14 @@ member.
 Columns of \code{newdata} are matched to the training data by name, and levels by
 label. A row's prediction never depends on the other rows. See \link{copse-data}.
 }
+\section{On Spark}{
+
+Given a sparklyr table, it scores each partition where it lies, and returns a
+cached Spark table. That has the columns of \code{newdata}, and then \code{prediction},
+or a column for each of the usual ones, such as \verb{prob_<class>} or \code{lwr}.
+Spark's workers need R and copse. Of their warnings, one is passed on.
+}
+
 \examples{
 fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 flowers <- iris[c(1, 71, 120), ]
