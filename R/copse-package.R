@@ -13,6 +13,7 @@
 #'   [tree_table()].
 #' * Explaining it: [importance()], [shap()], [partial_dependence()],
 #'   [decision_regions()], [row_weights()].
+#' * On several machines: [copse-clusters], [shards()], [merge_forests()].
 #' * With other packages: [copse-ecosystem], [copse-tidiers].
 #' * Uncertainty: [copse-uncertainty] for intervals, sets and quantiles,
 #'   [calibrate_probabilities()], [set_threshold()].

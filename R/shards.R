@@ -8,7 +8,7 @@
 #' read any source. Each is read twice, one at a time: first to agree on the
 #' columns' types, labels and cut points, and then to keep a byte for each value.
 #' So one source must fit in a worker's memory, and must not change meanwhile.
-#' Beyond one, a booster's worker needs about 70 bytes a row and 2 a value.
+#' Beyond one, a booster's worker needs about 80 bytes a row and 2 a value.
 #'
 #' This R process gets only summaries. If the formula has terms such as
 #' `log(x)`, it also gets 1,000 rows of the first source, to check them on.

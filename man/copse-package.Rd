@@ -24,6 +24,7 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \code{\link[=tree_table]{tree_table()}}.
 \item Explaining it: \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}}, \code{\link[=partial_dependence]{partial_dependence()}},
 \code{\link[=decision_regions]{decision_regions()}}, \code{\link[=row_weights]{row_weights()}}.
+\item On several machines: \link{copse-clusters}, \code{\link[=shards]{shards()}}, \code{\link[=merge_forests]{merge_forests()}}.
 \item With other packages: \link{copse-ecosystem}, \link{copse-tidiers}.
 \item Uncertainty: \link{copse-uncertainty} for intervals, sets and quantiles,
 \code{\link[=calibrate_probabilities]{calibrate_probabilities()}}, \code{\link[=set_threshold]{set_threshold()}}.
