@@ -61,7 +61,8 @@ boosted_model <- function(plan, result, run, earlier = NULL) {
   shares <- plan$stopping$shares
   weights <- result$shape_weights
   heaviest <- which.max(weights)
-  active <- outer(seq_len(result$rounds), result$shape_rounds[weights > 0], `<=`)
+  lasts <- result$shape_rounds[weights > 0]
+  active <- outer(seq_len(result$rounds), lasts, `<=`)
   parts <- c(plan$outline[c("loss", "present")], list(
     start = earlier$start %||% rowSums(do.call(cbind, result$starts) * shares),
     reading = "as_is",

@@ -82,11 +82,10 @@ check_seed <- function(seed) {
 check_cells <- function(count, noun, most = 1e9,
                         way_out = "Ask for fewer rows or values at a time.") {
   if (count > most) {
-    asked <- count_of(count, noun)
-    stop_copse(
-      "limit",
-      sprintf("That is %s; the limit is %s.", asked, format_count(most)), way_out
+    problem <- sprintf(
+      "That is %s; the limit is %s.", count_of(count, noun), format_count(most)
     )
+    stop_copse("limit", problem, way_out)
   }
 }
 

@@ -38,7 +38,8 @@ join_team <- function(state, ids, hosts, threads) {
   leave_team(state)
   rank <- match(worker$id, ids)
   if (is.na(rank)) stop_copse("worker", "Give the whole of a mirai cluster.")
-  threads <- threads %||% max(default_threads() %/% sum(hosts == hosts[rank]), 1)
+  neighbours <- sum(hosts == hosts[rank])
+  threads <- threads %||% max(default_threads() %/% neighbours, 1)
   worker$state <- rlang::env(
     emptyenv(),
     rank = rank, size = length(ids), run = new_run(threads)

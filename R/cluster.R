@@ -27,10 +27,10 @@
 #' machine share its cores.
 #'
 #' @section When a worker fails:
-#' A worker that dies gives an error that names it, as soon as the others have
-#' finished the step in hand. Make a new cluster then, and also after
-#' interrupting one from `parallel::makeCluster()`. Give a mirai cluster whole,
-#' and not some of its nodes.
+#' A worker that dies during a fit gives an error that names it, as soon as the
+#' others have finished the step in hand. Make a new cluster then, and also
+#' after interrupting one from `parallel::makeCluster()`. Give a mirai cluster
+#' whole, and not some of its nodes.
 #' @seealso [merge_forests()], `vignette("clusters", "copse")`
 #' @examples
 #' \donttest{
@@ -73,7 +73,8 @@ with_team <- function(cluster, threads, work) {
   # A cluster that still owes a reply could keep this waiting.
   on.exit(if (!team$waiting) try(ask(team, "leave_team"), silent = TRUE))
   hosts <- vapply(workers, function(worker) worker$id[1], "")
-  ask(team, "join_team", team$ids, hosts, threads %||% getOption("copse.threads"))
+  threads <- threads %||% getOption("copse.threads")
+  ask(team, "join_team", team$ids, hosts, threads)
   work(team)
 }
 
@@ -102,6 +103,7 @@ ask <- function(team, action, ...) {
     error <- replies[[rank]]$error
     if (inherits(error, "copse_error")) {
       error$call <- rlang::error_call(entry_frame())
+      error$footer <- c(i = "This was on a worker: see ?\"copse-clusters\".")
       stop(error)
     }
     if (!is.null(error)) {
@@ -160,7 +162,7 @@ answer_call <- function(ticket, request) {
 environment(answer_call) <- baseenv()
 
 check_tickets <- function(answers, ticket) {
-  is_ours <- function(answer) is.list(answer) && identical(answer$ticket, ticket)
+  is_ours <- function(one) is.list(one) && identical(one$ticket, ticket)
   if (!all(vapply(answers, is_ours, NA))) {
     stop_copse(
       "worker", "The cluster is still answering a call that was interrupted.",
@@ -182,7 +184,7 @@ stop_lost <- function(team) {
   stop_copse(
     "worker",
     if (length(lost) > 0) {
-      paste(enumerate(lost), if (length(lost) > 1) "were lost." else "was lost.")
+      paste(enumerate(lost), if (length(lost) > 1) "were" else "was", "lost.")
     } else {
       sprintf("Not all of the cluster's %d workers answer.", length(nodes))
     },

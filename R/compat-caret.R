@@ -32,7 +32,7 @@ caret_model <- function(learner, tune = character()) {
     sort = function(x) {
       # The simplest model comes first.
       signs <- ifelse(parameters %in% smoothing_settings, -1, 1)
-      keys <- Map(function(name, sign) sign * xtfrm(x[[name]]), parameters, signs)
+      keys <- Map(`*`, lapply(x[parameters], xtfrm), signs)
       x[do.call(order, unname(keys)), , drop = FALSE]
     }
   )

@@ -139,7 +139,8 @@ fit_for_parsnip <- function(formula, data, weights = NULL, model, ...,
   if (!is.null(most_columns)) {
     check_count(most_columns, "mtry")
     set <- suppressWarnings(training_set(given, settings$task, new_run()))
-    learner <- update(learner, mtry = min(most_columns, length(set$table$names)))
+    columns <- length(set$table$names)
+    learner <- update(learner, mtry = min(most_columns, columns))
   }
   if (!is.null(cost_complexity)) {
     check_non_negative(cost_complexity, "cost_complexity")

@@ -16,9 +16,8 @@ predict_on_spark <- function(model, table, arguments) {
 
   packed <- select_in_spark(frame, c(
     sprintf("to_json(struct(*), %s) AS row", spark_json_options),
-    sprintf(
-      paste(spark_packing[kinds], "AS v%2$d"), sql_name(inputs), seq_along(inputs)
-    )
+    sprintf(spark_packing[kinds], sql_name(inputs)) |>
+      paste0(" AS v", seq_along(inputs))
   ))
   returned <- vapply(outputs, function(x) class(as_spark_values(x)), "")
   scored <- sparklyr::spark_apply(
@@ -34,7 +33,8 @@ predict_on_spark <- function(model, table, arguments) {
   )
   scored <- sparklyr::spark_dataframe(scored)
   signal_spark_problems(scored)
-  sparklyr::sdf_register(unpack_spark_rows(scored, frame, outputs, names(types)))
+  scored <- unpack_spark_rows(scored, frame, outputs, names(types))
+  sparklyr::sdf_register(scored)
 }
 
 spark_kinds <- function(types) {
@@ -141,7 +141,8 @@ unpack_spark_rows <- function(scored, frame, outputs, taken) {
   layout <- gsub("(['\\\\])", "\\\\\\1", layout)
   kinds <- vapply(outputs, function(x) type_of(x[0])$kind, "")
   kinds[vapply(outputs, is.logical, NA)] <- "logical"
-  templates <- ifelse(kinds %in% names(spark_unpacking), spark_unpacking[kinds], "%s")
+  templates <- spark_unpacking[kinds]
+  templates[is.na(templates)] <- "%s"
   numbers <- sprintf("v%d", seq_along(outputs))
   scored |>
     select_in_spark(c(

@@ -41,8 +41,8 @@ learn_terms <- function(table, predictors, env) {
   list(terms = terms, table = x)
 }
 
-check_row_by_row <- function(term, table, values) {
-  if (!is_row_by_row(term, table, values)) {
+check_row_by_row <- function(term, table, values, ...) {
+  if (!is_row_by_row(term, table, values, ...)) {
     stop_term(
       term$label, "cannot be computed from one row alone",
       "A row's prediction would depend on the rows predicted with it.",

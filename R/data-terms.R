@@ -37,7 +37,8 @@ term_columns <- function(call, names) {
 # factors that the term reads by position, as `as.integer(f)` does.
 learn_from_rows <- function(term, inputs) {
   values <- run_term(term, inputs)
-  term$call <- stats::makepredictcall(values, term$call)
+  call <- stats::makepredictcall(values, term$call)
+  term[c("call", "learnt")] <- list(call, !identical(call, term$call))
   for (name in names(Filter(is.factor, inputs))) {
     x <- inputs[[name]]
     reversed <- replace(inputs, name, list(factor(x, rev(levels(x)))))
@@ -120,15 +121,16 @@ gives_values <- function(term, inputs, expected) {
 }
 
 # Whether a row's value stays the same among other rows, as it does not in
-# `rank(x)` or `x - mean(x)`. Tried on single rows and on each half.
-is_row_by_row <- function(term, table, values) {
+# `rank(x)` or `x - mean(x)`. Tried on single rows, on each half, and `also` on
+# a list of other sets of rows.
+is_row_by_row <- function(term, table, values, also = NULL) {
   inputs <- term_inputs(term, table, "data")
   rows <- seq_len(table$rows)
   singles <- unique(c(
     round(seq(1, table$rows, length.out = 20)),
     unlist(lapply(inputs, telling_rows))
   ))
-  subsets <- c(as.list(singles), split(rows, rows > table$rows / 2))
+  subsets <- c(as.list(singles), split(rows, rows > table$rows / 2), also)
   all(vapply(subsets, function(i) {
     gives_values(term, lapply(inputs, `[`, i), values[i])
   }, NA))

@@ -103,8 +103,9 @@ squared_errors <- function(scores, y, response) {
 
 roc_curve <- function(chance, positive, weights) {
   thresholds <- sort(unique(chance), decreasing = TRUE)
+  step <- match(chance, thresholds)
   rate <- function(counted) {
-    reached <- cumsum(c(0, rowsum(weights * counted, match(chance, thresholds))))
+    reached <- cumsum(c(0, rowsum(weights * counted, step)))
     reached / reached[length(reached)]
   }
   list(

@@ -135,7 +135,7 @@ describe_structure.copse_selection <- function(model) {
   settings <- model$learner$settings
   c(
     Kept = sprintf(
-      "%s, by %s importance in %s", enumerate(quote_name(model$kept), most = 10),
+      "%s, by %s importance in %s", enumerate(quote_name(model$kept), most = 8),
       settings$method, describe_learner(settings$ranker)
     ),
     Model = describe_learner(settings$learner)

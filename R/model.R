@@ -116,7 +116,8 @@ new_model <- function(learner, set, parts, class) {
     schema = set$schema, response = set$response,
     rows = set$table$rows, origin = set$origin, held_out = NULL, curve = NULL,
     seed = set$seed, signature = set$signature,
-    digest = if (!is.null(set$fingerprints)) digest_rows(set$fingerprints)
+    digest = set[["digest"]] %||%
+      if (!is.null(set$fingerprints)) digest_rows(set$fingerprints)
   )
   structure(c(common, parts), class = c(class, "copse_model"))
 }
@@ -149,7 +150,9 @@ as_kept <- function(x) {
     return(if (rlang::is_bare_list(x)) lapply(x, as_kept) else x)
   }
   settings <- x$settings
-  of_run <- c("threads", "cluster", "progress", "checkpoint", "checkpoint_every")
+  of_run <- c(
+    "threads", "cluster", "progress", "checkpoint", "checkpoint_every"
+  )
   settings[intersect(of_run, names(settings))] <- list(NULL)
   not_kept <- structure(list(), class = "copse_not_kept")
   if (is.function(settings[["loss"]])) settings$loss <- not_kept

@@ -11,7 +11,8 @@ chart_of.copse_partial_dependence <- function(x, ...) {
   )
   shown <- function(rows) {
     list(
-      at = lapply(rows[variables], labels_as_factor), prediction = rows[[found[2]]],
+      at = lapply(rows[variables], labels_as_factor),
+      prediction = rows[[found[2]]],
       class = in_order_met(rows[[found[1]]] %||% character(nrow(rows)))
     )
   }
@@ -145,12 +146,13 @@ chart_of.copse_decision_regions <- function(x, ...) {
   tiles <- plane$place(x[names(observed)])
   rows <- plane$place(observed, scattered = TRUE)
   size <- if (length(counts) > 1 || length(truth) > 500) 0.55 else 0.8
+  halo <- size + 0.2
   layers <- list(
     tile_layer(
       tiles$x, tiles$y, shading$shade[seq_len(nrow(x))],
       match(x[[found[1]]], counts)
     ),
-    new_layer("points", x = rows$x, y = rows$y, col = "white", size = size + 0.2),
+    new_layer("points", x = rows$x, y = rows$y, col = "white", size = halo),
     new_layer("points", x = rows$x, y = rows$y, shade = truth, size = size)
   )
   within_first_layer(new_chart(

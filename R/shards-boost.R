@@ -79,7 +79,7 @@ shard_job <- function(plan, validation) {
 }
 
 is_unfinished <- function(course, most_rounds, patience) {
-  course$rounds_run < most_rounds && course$rounds_run - course$rounds < patience
+  course$rounds_run < min(most_rounds, course$rounds + patience)
 }
 
 # `grown` has the `start`, a list of `trees`, and the `course` (see

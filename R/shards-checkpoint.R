@@ -20,9 +20,8 @@ check_checkpoint_path <- function(path) {
 }
 
 stop_checkpoint <- function(path, problem, ...) {
-  stop_copse(
-    "checkpoint", sprintf("The checkpoint %s %s.", quote_text(path), problem), ...
-  )
+  problem <- sprintf("The checkpoint %s %s.", quote_text(path), problem)
+  stop_copse("checkpoint", problem, ...)
 }
 
 # NULL if there is none yet.
@@ -53,7 +52,10 @@ progress_in <- function(earlier, key, most_rounds, path) {
     )
   }
   if (member_count(earlier) > most_rounds) {
-    stop_checkpoint(path, paste("already has", member_count(earlier), "rounds"))
+    stop_checkpoint(
+      path, paste("already has", member_count(earlier), "rounds"),
+      "Read it with `readRDS()`, and predict with fewer `members`."
+    )
   }
   list(
     start = earlier$start, trees = list(earlier$trees),

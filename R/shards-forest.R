@@ -14,6 +14,9 @@ train_on_shards.copse_forest_learner <- function(learner, set, team, run) {
   rank <- owners(length(set$shards$rows), length(team$ids))
   reached <- cumsum(class_totals(rank, set$shards$rows, length(team$ids)))
   counts <- diff(c(0, round(learner$settings$trees * reached / max(reached))))
+  for (name in team$names[counts == 0 & diff(c(0, reached)) > 0]) {
+    warn_copse("unlike_shards", paste(name, "has too few rows to grow a tree."))
+  }
   sampling <- learner$settings[c("replace", "sample_fraction", "sample_size")]
   grown <- ask(team, "grow_on_shard", counts, sampling, settings)
   parts <- list(trees = join_trees(grown[counts > 0]), tree_settings = settings)
@@ -26,8 +29,12 @@ grow_on_shard <- function(state, counts, sampling, settings) {
   }
   set <- state$training
   set$seed <- core_derive_seed(set$seed, state$rank)
+  plan <- blaming(
+    sprintf("Drawing from the rows of worker %d", state$rank),
+    plan_bags(counts[state$rank], sampling, set)
+  )
   job <- list(
-    settings = settings, plan = plan_bags(counts[state$rank], sampling, set),
+    settings = settings, plan = plan,
     response = core_response(set$y, set$fit_weights, set$response)
   )
   call_core(core_grow_on_shard(state$shard, job, state$run))
@@ -47,7 +54,7 @@ warn_unlike_shards <- function(set, names) {
     warn_copse(
       "unlike_shards", "The workers' responses differ markedly.",
       abridge(paste(names, notes)[!is.na(notes)], 4),
-      "Each tree sees one worker's rows. Mix the rows, or use `gradient_boost()`."
+      "A tree sees one worker's rows. Mix them, or use `gradient_boost()`."
     )
   }
 }

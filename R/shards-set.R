@@ -1,7 +1,7 @@
 # The training set of shards, as the driver knows it. Its `table` has no values,
 # and its `y` only the classes that occur, or the mean. It adds `shards`:
 #
-#   rows        how many each source has
+#   rows        how many each source has, and a hash of them in `hashes`
 #   by_worker   each worker's summary of its response, or NULL
 #   columns     each predictor's summary (see shards-summary.R)
 #   weighting   NULL, or a factor for the case weights of each class
@@ -21,19 +21,23 @@ agree_on_set <- function(learner, given, team) {
   check_row_limit(rows)
   warn_dropped_rows(sum(vapply(found, `[[`, 0, "dropped")), names$response)
 
-  response <- agree_on_response(summary$response, recipe, declared_task(learner))
-  learnt <- agree_on_schema(summary$columns, recipe)
+  check_probes(do.call(c, lapply(found, `[[`, "probes")), recipe)
+  task <- declared_task(learner)
+  response <- agree_on_response(summary$response, recipe, task)
+  learnt <- agree_on_schema(summary$columns, recipe, rows)
   table <- new_table(as.integer(rows), learnt$schema$names, list())
   table$levels <- learnt$levels
   table$offset <- if (!is.null(recipe$offset)) 0
   by_source <- integer(length(names$sources))
   by_source[as.integer(names(summary$rows))] <- summary$rows
+  hashes <- unname(summary$hashes[as.character(seq_along(by_source))])
   set <- list(
+    digest = rlang::hash(hashes),
     table = table, schema = learnt$schema, response = response,
     origin = list(left_out = learnt$left_out, weights_column = recipe$weights),
     hold_out = FALSE, shards = list(
-      rows = by_source, by_worker = lapply(parts, `[[`, "response"),
-      columns = learnt$columns
+      rows = by_source, hashes = hashes, columns = learnt$columns,
+      by_worker = lapply(parts, `[[`, "response")
     )
   )
   with_weighting(set, summary, learner$settings$class_weights)
@@ -44,43 +48,32 @@ agree_on_set <- function(learner, given, team) {
 read_recipe <- function(given, team) {
   formula <- given$formula
   calls <- setdiff(all.names(formula), c(all.vars(formula), "~", "+", "-", "("))
-  table <- ask(team, "peek_at_sources", 1000 * (length(calls) > 0))[[1]]
+  table <- ask(team, "peek_at_sources", 100 * (length(calls) > 0))[[1]]
   weights <- weights_column(given$weights, table)
   parts <- parts_of_formula(formula, table, weights)
   response <- parts$source
   if (is.null(response$column) && is.null(response$term)) {
     stop_not_on_shards("A response that depends on other rows")
   }
-  terms <- learn_terms(table, parts$predictors, parts$env)$terms
-  offset <- learn_offset(parts$predictors$offsets, table, parts$env)
-  for (term in c(terms, list(offset, response$term))) check_has_values(term)
-  list(
-    names = parts$predictors$labels, terms = terms,
-    named = parts$predictors$named, response = response, offset = offset,
-    weights = weights
+  recipe <- list(
+    names = parts$predictors$labels, named = parts$predictors$named,
+    terms = learn_terms(table, parts$predictors, parts$env)$terms,
+    offset = learn_offset(parts$predictors$offsets, table, parts$env),
+    response = response, weights = weights
   )
+  lapply(recipe_terms(recipe), check_term_suits_shards)
+  recipe
 }
 
 weights_column <- function(weights, table) {
-  if (rlang::quo_is_null(weights)) {
-    return(NULL)
-  }
   column <- tryCatch(
     read_per_row(weights, table, "weights")$column,
     copse_error_argument = function(e) NULL
   )
-  column %||% stop_copse("argument", "`weights` must name a column of the shards.")
-}
-
-# A term would read such a column as missing in every source.
-check_has_values <- function(term) {
-  for (name in names(Filter(function(type) type$kind == "empty", term$inputs))) {
-    stop_term(
-      term$label,
-      paste("reads", quote_name(name), "of which the first source has no values"),
-      "Put another source first, or make `read` give the column its type."
-    )
+  if (is.null(column) && !rlang::quo_is_null(weights)) {
+    stop_copse("argument", "`weights` must name a column of the shards.")
   }
+  column
 }
 
 agree_on_response <- function(summary, recipe, task) {
@@ -104,24 +97,25 @@ summarized_response <- function(summary) {
   }
 }
 
-agree_on_schema <- function(columns, recipe) {
-  types <- lapply(columns, agreed_type)
-  keep <- recipe$named | !vapply(columns, summarizes_identifier, NA)
-  problems <- Map(columns, recipe$names, keep, f = function(column, name, kept) {
-    if (is.character(column$values)) {
-      text_problems(summarized_labels(column), column$values, name, kept)
+agree_on_schema <- function(columns, recipe, rows) {
+  names <- recipe$names
+  is_identifier <- unlist(Map(summarizes_identifier, columns, names, rows))
+  keep <- recipe$named | !is_identifier
+  problems <- unlist(Map(columns, names, keep, f = function(one, name, kept) {
+    if (is.character(one$values)) {
+      text_problems(summarized_labels(one), one$values, name, kept)
     }
-  })
-  check_some_predictor(keep, recipe$names, unlist(problems))
-  warn_text_problems(unlist(problems))
+  }))
+  check_some_predictor(keep, names, problems)
+  warn_text_problems(problems)
   schema <- list(
-    names = recipe$names, types = types, terms = recipe$terms,
+    names = names, types = lapply(columns, agreed_type), terms = recipe$terms,
     missing = as.integer(vapply(columns, function(one) one$missing + 0, 0))
   )
   schema <- lapply(schema, `[`, keep)
-  unordered <- vapply(schema$types, function(x) identical(x$kind, "category"), NA)
+  unordered <- vapply(schema$types, function(x) any(x$kind == "category"), NA)
   list(
-    schema = schema, left_out = recipe$names[!keep], columns = columns[keep],
+    schema = schema, left_out = names[!keep], columns = columns[keep],
     levels = level_counts(schema) * unordered
   )
 }
@@ -137,10 +131,18 @@ agreed_type <- function(column) {
   }
 }
 
-summarizes_identifier <- function(column) {
-  isTRUE(column$identifier) || (
-    is.character(column$values) && has_too_many_labels(column$counts)
-  )
+summarizes_identifier <- function(column, name, rows) {
+  if (is.null(column$unlisted)) {
+    return(is.character(column$values) && has_too_many_labels(column$counts))
+  }
+  if (column$unlisted <= (rows - column$missing) / 2) {
+    stop_copse(
+      "column",
+      sprintf("%s is like an identifier in some sources.", quote_name(name)),
+      "In the formula, name it to keep it, or subtract it to leave it out."
+    )
+  }
+  TRUE
 }
 
 with_weighting <- function(set, summary, class_weights) {
@@ -167,7 +169,8 @@ with_weighting <- function(set, summary, class_weights) {
 # A matrix with each class's rows and weight.
 tally_by_class <- function(summary, response) {
   y <- encode_response(summarized_response(summary), response)
-  apply(summary$counts, 2, class_totals, y = y, classes = length(response$classes))
+  classes <- length(response$classes)
+  apply(summary$counts, 2, class_totals, y = y, classes = classes)
 }
 
 # For each predictor, what the core needs to bin it alike on every worker.
@@ -195,7 +198,8 @@ shared_bins <- function(set, max_bins) {
 load_shards <- function(set, bins, team, extras = list()) {
   plan <- c(
     set[c("schema", "response", "seed")], extras,
-    list(rows = set$shards$rows, weighting = set$shards$weighting, bins = bins)
+    set$shards[c("rows", "hashes")],
+    list(weighting = set$shards$weighting, bins = bins)
   )
   extents <- Filter(Negate(is.null), ask(team, "load_sources", plan))
   ask(team, "widen_bins", do.call(pmax, extents))

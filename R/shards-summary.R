@@ -1,6 +1,7 @@
 # Summaries of some sources' rows, any two of which merge into one. Each has:
 #
 #   rows      the counts of rows to use, named by the number of their source
+#   hashes    of those rows, named likewise
 #   columns   for each predictor, a summary of one column
 #   response  such a summary, with `moments`. Its `counts` are a matrix of rows
 #             and weight, unless its values are too `many`
@@ -8,8 +9,8 @@
 #
 # That of a column has its `type`, the number of a `source` of that type, and
 # its count of `missing` values. It tallies its `values`, labels or numbers,
-# with their `counts`, unless it is an `identifier`. A factor has the levels
-# that were `declared`, if they are the same everywhere.
+# with their `counts`, unless so many labels are `unlisted` as an identifier's.
+# A factor has the levels that were `declared`.
 
 most_summarized <- 4096
 
@@ -29,11 +30,12 @@ summarize_rows <- function(rows, number, named, max_bins, run) {
     } else {
       thinned(numbers[[j]])
     }
-    known <- missing[j] < x$rows
-    c(list(type = if (known) type, source = number, missing = missing[j]), tally)
+    if (missing[j] == x$rows) type <- NULL
+    c(list(type = type, source = number, missing = missing[j]), tally)
   })
   list(
     rows = stats::setNames(x$rows, number),
+    hashes = stats::setNames(rows$hash, number),
     columns = columns, weights = range(rows$weights %||% 1),
     response = summarize_response(rows$y, rows$weights, number)
   )
@@ -42,7 +44,7 @@ summarize_rows <- function(rows, number, named, max_bins, run) {
 tally_labels <- function(x, labels, named) {
   # Their list would be as long as the rows.
   if (!named && length(labels) > 1e4 && is_like_identifier(x, labels)) {
-    return(list(identifier = TRUE))
+    return(list(unlisted = as.double(length(labels))))
   }
   list(values = labels, counts = label_counts(x, labels), declared = levels(x))
 }
@@ -62,7 +64,8 @@ summarize_response <- function(y, weights, number) {
   )
   if (length(values) > most_summarized && !has_levels(type)) {
     # These are enough to check the numbers, and to show that they are no class.
-    return(c(summary, list(values = c(range(values), values[1:3]), many = TRUE)))
+    values <- c(range(values), values[1:3])
+    return(c(summary, list(values = values, many = TRUE)))
   }
   place <- match(if (has_levels(type)) y else numbers, values)
   counts <- cbind(rows = tabulate(place), weight = c(rowsum(weights, place)))
@@ -90,7 +93,7 @@ merge_summaries <- function(a, b, names) {
   response$moments <- merge_moments(a$response$moments, b$response$moments)
   response$integers <- a$response$integers && b$response$integers
   list(
-    rows = c(a$rows, b$rows),
+    rows = c(a$rows, b$rows), hashes = c(a$hashes, b$hashes),
     columns = Map(merge, a$columns, b$columns, names$columns),
     response = response, weights = range(a$weights, b$weights)
   )
@@ -112,17 +115,31 @@ merge_columns <- function(a, b, name, sources) {
   }
   check_types_agree(a, b, name, sources)
   a$missing <- missing
-  if (!identical(a$declared, b$declared)) a$declared <- NULL
-  if (isTRUE(a$identifier) || isTRUE(b$identifier)) {
-    return(c(a[c("type", "source", "missing")], identifier = TRUE))
+  a$declared <- merge_levels(a$declared, b$declared)
+  unlisted <- sum(a$unlisted, b$unlisted)
+  if (unlisted > 0) {
+    return(c(a[c("type", "source", "missing")], unlisted = unlisted))
   }
-  if (isTRUE(a$many) || isTRUE(b$many)) {
-    values <- c(a$values, b$values)
-    values <- c(range(values), (if (isTRUE(a$many)) a else b)$values[3:5])
+  many <- Filter(function(one) isTRUE(one$many), list(a, b))
+  if (length(many) > 0) {
+    values <- c(range(a$values, b$values), many[[1]]$values[3:5])
     return(replace(a, c("values", "many"), list(values, TRUE)))
   }
   replace(a, c("values", "counts"), merge_tallies(a, b))
 }
+
+# NULL means text's order, which levels that were only sorted keep.
+merge_levels <- function(a, b) {
+  if (is.null(a) || is.null(b)) {
+    NULL
+  } else if (has_in_order(b, a)) {
+    b
+  } else if (has_in_order(a, b) || is.unsorted(a) || is.unsorted(b)) {
+    union(a, b)
+  }
+}
+
+has_in_order <- function(all, some) identical(intersect(all, some), some)
 
 merge_tallies <- function(a, b) {
   all <- c(a$values, b$values)
@@ -138,8 +155,10 @@ merge_tallies <- function(a, b) {
 }
 
 check_types_agree <- function(a, b, name, sources) {
+  nested <- has_in_order(a$declared, b$declared) ||
+    has_in_order(b$declared, a$declared)
   describe <- function(one) {
-    order <- if (one$type$kind == "ordered") {
+    order <- if (one$type$kind == "ordered" && !nested) {
       paste0("(", paste(one$declared, collapse = " < "), ")")
     }
     paste(c(kinds[[one$type$kind]], one$type$units, order), collapse = " ")
@@ -151,7 +170,7 @@ check_types_agree <- function(a, b, name, sources) {
         "Column %s has %s in source %s, but %s in source %s.", quote_name(name),
         describe(a), sources[a$source], describe(b), sources[b$source]
       ),
-      "Make `read` give it one type, as `colClasses` does for `read.csv()`."
+      "Make `read` convert it, so that it is the same in every source."
     )
   }
 }
@@ -161,5 +180,6 @@ summarized_labels <- function(column) {
   if (is.null(column$declared)) {
     return(column$values)
   }
-  factor(column$values, column$declared, ordered = column$type$kind == "ordered")
+  ordered <- column$type$kind == "ordered"
+  factor(column$values, column$declared, ordered = ordered)
 }

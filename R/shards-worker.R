@@ -29,8 +29,8 @@ peek_at_sources <- function(state, count) {
 }
 
 # A table's usable rows: their predictors as a `table` of basic columns, their
-# `y` and `weights`, and how many were `dropped` for want of a response.
-usable_part <- function(table, recipe, predictors = recipe) {
+# `y`, `weights` and `hash`, and how many were `dropped` for want of a response.
+usable_part <- function(table, recipe) {
   y <- response_in(table, NULL, recipe$response) %||%
     locate_columns(
       c(recipe$response$column, names(recipe$response$term$inputs)),
@@ -43,30 +43,29 @@ usable_part <- function(table, recipe, predictors = recipe) {
   weighed <- (weights %||% 1) > 0
   known <- !is_missing(y)
   used <- which(weighed & known)
-  x <- gather_columns(table, predictors$names, predictors$terms, "data")
+  x <- gather_columns(table, recipe$names, recipe$terms, "data")
   if (length(used) < table$rows) x <- table_rows(x, used)
   x$offset <- offset_values(recipe$offset, table, "data", used)
-  list(
-    table = x, y = y[used], weights = weights[used],
-    dropped = sum(weighed & !known)
-  )
+  rows <- list(table = x, y = y[used])
+  if (!is.null(weights)) rows$weights <- as.double(weights[used])
+  c(rows, hash = rlang::hash(rows), dropped = sum(weighed & !known))
 }
 
 summarize_sources <- function(state, recipe, names, max_bins) {
   state$recipe <- recipe
-  summary <- NULL
-  dropped <- 0
+  found <- list(dropped = 0)
   for (i in state$own) {
     part <- using_source(state, i, function(table) {
       rows <- if (table$rows > 0) usable_part(table, recipe)
-      dropped <<- dropped + (rows$dropped %||% 0)
+      found$dropped <<- found$dropped + (rows$dropped %||% 0)
       if (length(rows$y) > 0) {
+        found$probes <<- c(found$probes, list(probe_terms(table, recipe)))
         summarize_rows(rows, i, recipe$named, max_bins, state$run)
       }
     })
-    summary <- merge_summaries(summary, part, names)
+    found$summary <- merge_summaries(found$summary, part, names)
   }
-  list(summary = summary, dropped = dropped)
+  found
 }
 
 # Bins the sources, and keeps the `training` and `validation` sets. The plan may
@@ -84,12 +83,13 @@ load_sources <- function(state, plan) {
   parts <- lapply(own, function(i) {
     using_source(state, i, function(table) {
       set <- encoded_part(table, i, state, plan)
-      aside <- if (held[i] > 0) {
+      validation <- NULL
+      if (held[i] > 0) {
         seed <- core_derive_seed(plan$seed, i)
-        sort(core_shuffle(set$table$rows, seed, 0)[seq_len(held[i])])
+        aside <- rows_to_hold_out(set$y, held[i], seed, plan$response)
+        validation <- part_rows(set, aside)
+        set <- part_rows(set, seq_along(set$y)[-aside])
       }
-      validation <- if (held[i] > 0) part_rows(set, aside)
-      if (held[i] > 0) set <- part_rows(set, seq_along(set$y)[-aside])
       call_core(core_add_to_shard(state$shard, set$table, state$run))
       set$table <- new_table(set$table$rows, character(), list())
       list(training = set, validation = validation)
@@ -104,17 +104,30 @@ load_sources <- function(state, plan) {
   core_bin_extents(state$shard, NULL)
 }
 
+# One row of each class is the last to go.
+rows_to_hold_out <- function(y, count, seed, response) {
+  rows <- core_shuffle(length(y), seed, 0)
+  if (is_classification(response)) {
+    rows <- rows[order(!duplicated(y[rows], fromLast = TRUE))]
+  }
+  sort(rows[seq_len(count)])
+}
+
 widen_bins <- function(state, extents) {
   if (!is.null(state$shard)) core_bin_extents(state$shard, extents)
   NULL
 }
 
 encoded_part <- function(table, i, state, plan) {
-  rows <- usable_part(table, state$recipe, plan$schema)
-  encoded <- encode_columns(rows$table, plan$schema)
-  if (length(rows$y) != plan$rows[i] || any(lengths(encoded$unseen) > 0)) {
-    stop_copse("argument", "It gave other rows when it was read again.")
+  rows <- usable_part(table, state$recipe)
+  if (rows$hash != plan$hashes[i]) {
+    stop_copse(
+      "argument", "It gave other rows when it was read again.",
+      "`read` must not sample, and a query must fix its order."
+    )
   }
+  kept <- table_columns(rows$table, match(plan$schema$names, rows$table$names))
+  encoded <- encode_columns(kept, plan$schema)
   y <- encode_response(rows$y, plan$response)
   factors <- plan$weighting[if (is_classification(plan$response)) y else 1]
   list(

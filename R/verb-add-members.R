@@ -39,7 +39,7 @@ add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
   if (length(size) == 0 || is.null(object$signature)) {
     stop_copse(
       "argument", "This model cannot take more members.",
-      "Forests, bagging and boosters can, if fitted on their own."
+      "Forests, bagging and boosters can, unless nested, merged or from shards."
     )
   }
   if (missing(data) || missing(n)) {

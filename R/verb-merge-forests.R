@@ -1,8 +1,9 @@
 #' Join forests that were fitted apart
 #'
 #' The result predicts the mean of all the forests' trees. They may have learnt
-#' from different rows, but need the same response, predictors, labels and
-#' criterion. To combine models that differ in those, use [voting()].
+#' from different rows, but need the same response and criterion, and the same
+#' predictors and labels in the same order. To combine models that differ in
+#' those, use [voting()].
 #'
 #' It has no out-of-bag predictions, and cannot take [add_members()].
 #'
@@ -24,10 +25,10 @@ merge_forests <- function(...) {
   if (length(forests) == 0) stop_copse("argument", "There are no forests.")
   for (i in seq_along(forests)) check_mergeable(forests[[i]], forests[[1]], i)
   forests <- lapply(forests, without_search)
-  sources <- lapply(forests, `[[`, "trees")
-  if (anyDuplicated(vapply(sources, rlang::hash, ""))) {
+  parts <- do.call(c, lapply(forests, forest_parts))
+  if (anyDuplicated(parts)) {
     stop_copse(
-      "argument", "Two of the forests have the very same trees.",
+      "argument", "Two of the forests have the same trees.",
       "Fit each with its own `seed`."
     )
   }
@@ -35,18 +36,30 @@ merge_forests <- function(...) {
   check_cells(count, "tree", max_members, "Join fewer forests.")
 
   model <- forests[[1]]
-  model$trees <- join_trees(sources)
+  model$trees <- join_trees(lapply(forests, `[[`, "trees"))
   model$learner$settings$trees <- count
-  digests <- lapply(forests, `[[`, "digest")
-  distinct <- forests[!duplicated(digests) | lengths(digests) == 0]
-  total <- function(part) Reduce(`+`, lapply(distinct, part))
-  model$rows <- total(function(one) as.double(one$rows))
-  model$schema$missing <- total(function(one) one$schema$missing)
+  model$merged_from <- parts
+  distinct <- parts[!duplicated(lapply(parts, `[[`, "digest"))]
+  total <- function(name) Reduce(`+`, lapply(distinct, `[[`, name))
+  model$rows <- total("rows")
+  model$schema$missing <- total("missing")
   model$origin <- model$origin[c("left_out", "weights_column")]
   if (length(distinct) > 1) model["digest"] <- list(NULL)
   model[c("held_out", "curve", "signature")] <- list(NULL)
   model$plan <- NULL
   model
+}
+
+# What tells apart the fits that a forest is made of.
+forest_parts <- function(forest) {
+  forest[["merged_from"]] %||% list(list(
+    digest = forest$digest, rows = as.double(forest$rows),
+    missing = forest$schema$missing,
+    first_tree = core_digest(
+      lapply(unname(pick_trees(list(forest$trees), 1L, 1L)), as.double), TRUE
+    ),
+    seed = forest$seed
+  ))
 }
 
 check_mergeable <- function(forest, first, number) {
@@ -59,9 +72,11 @@ check_mergeable <- function(forest, first, number) {
   }
   same <- function(part) identical(part(forest), part(first))
   difference <- if (!same(function(one) one$response)) {
-    "its response"
-  } else if (!same(function(one) one$schema[c("names", "terms")])) {
+    "its response, or how that is computed"
+  } else if (!same(function(one) one$schema$names)) {
     "its predictors or their order"
+  } else if (!same(function(one) one$schema$terms)) {
+    "what its terms learnt from the rows"
   } else if (!same(function(one) one$tree_settings$criterion)) {
     "its criterion"
   } else if (!same(function(one) one$schema$types)) {

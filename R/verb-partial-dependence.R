@@ -99,28 +99,29 @@ labels_note <- function(values, observed, name) {
 }
 
 dependence_grid <- function(grid, observed, model) {
-  given <- if (is.list(grid) || length(grid) > 1) grid
-  if (is.null(given)) {
+  if (!is.list(grid) && length(grid) <= 1) {
     check_count(grid, "grid", min = 2, max = 1000)
-  } else if (!has_unique_names(grid) || any(lengths(grid) == 0) ||
-               !all(names(grid) %in% names(observed))) {
+    return(Map(grid_values, observed, names(observed), grid))
+  }
+  if (!has_unique_names(grid) || any(lengths(grid) == 0) ||
+        !all(names(grid) %in% names(observed))) {
     stop_argument("grid", "a list of values, named by the `variables`", grid)
   }
-  Map(function(column, name) {
-    if (is.null(given[[name]])) {
-      return(grid_values(column, name, if (is.null(given)) grid else 20))
-    }
-    table <- new_table(length(given[[name]]), name, unname(given[name]))
-    table <- select_columns(table, name, "grid")
-    values <- input_columns(model, table, name)[[1]]
-    for (i in which(is.na(values))) {
-      stop_copse("argument", sprintf(
-        "`grid` gives %s the value %s, which is missing or new to the model.",
-        quote_name(name), quote_text(given[[name]][i])
-      ))
-    }
-    sort(values[!duplicated(values)])
-  }, observed, names(observed))
+  values <- Map(grid_values, observed, names(observed), 20)
+  values[names(grid)] <- Map(given_values, grid, names(grid), list(model))
+  values
+}
+
+given_values <- function(given, name, model) {
+  table <- new_table(length(given), name, list(given))
+  values <- input_columns(model, select_columns(table, name, "grid"), name)[[1]]
+  for (i in which(is.na(values))) {
+    stop_copse("argument", sprintf(
+      "`grid` gives %s the value %s, which is missing or new to the model.",
+      quote_name(name), quote_text(given[i])
+    ))
+  }
+  sort(values[!duplicated(values)])
 }
 
 # The explained scores, as an array by row, point and class.
@@ -150,5 +151,6 @@ dependence_columns <- function(columns, scores, response) {
     found <- c(list(class = classes), found)
     columns <- lapply(columns, rep, length(response$classes))
   }
-  c(columns, stats::setNames(found, distinct_from(names(found), names(columns))))
+  names(found) <- distinct_from(names(found), names(columns))
+  c(columns, found)
 }

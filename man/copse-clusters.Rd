@@ -39,10 +39,10 @@ machine share its cores.
 
 \section{When a worker fails}{
 
-A worker that dies gives an error that names it, as soon as the others have
-finished the step in hand. Make a new cluster then, and also after
-interrupting one from \code{parallel::makeCluster()}. Give a mirai cluster whole,
-and not some of its nodes.
+A worker that dies during a fit gives an error that names it, as soon as the
+others have finished the step in hand. Make a new cluster then, and also
+after interrupting one from \code{parallel::makeCluster()}. Give a mirai cluster
+whole, and not some of its nodes.
 }
 
 \examples{

@@ -16,8 +16,9 @@ count of rows is that of all the distinct training sets.
 }
 \description{
 The result predicts the mean of all the forests' trees. They may have learnt
-from different rows, but need the same response, predictors, labels and
-criterion. To combine models that differ in those, use \code{\link[=voting]{voting()}}.
+from different rows, but need the same response and criterion, and the same
+predictors and labels in the same order. To combine models that differ in
+those, use \code{\link[=voting]{voting()}}.
 }
 \details{
 It has no out-of-bag predictions, and cannot take \code{\link[=add_members]{add_members()}}.

@@ -26,27 +26,35 @@ ordinary one, which predicts anywhere.
 \details{
 The sources are dealt to the workers in turn, so any worker must be able to
 read any source. Each is read twice, one at a time: first to agree on the
-columns' types, labels and cut points, and then to keep a byte for each value.
-So one source must fit in a worker's memory, and must not change meanwhile.
-Beyond one, a booster's worker needs about 80 bytes a row and 2 a value.
+columns' types, labels and cut points, and then to keep a byte a value. So a
+source must fit in a worker's memory, and give the same rows in the same
+order each time. Beside that, a booster's worker needs about 80 bytes a row
+and 2 a value.
 
-This R process gets only summaries. If the formula has terms such as
-\code{log(x)}, it also gets 1,000 rows of the first source, to check them on.
+This R process gets only summaries and, to check any terms such as \code{log(x)}
+on, a few rows. Terms that learn from the rows, such as \code{scale(x)}, are
+refused.
 
-The first source says what \code{.} means. A column must have the same type in
-every source, apart from those where it is empty, but a label or a class may
-occur in one alone. \code{weights} must name a column. \code{groups} are not supported,
-and the rows in all must be fewer than 2^31.
+The first source says what \code{.} means. A column must have the same type and
+units in every source, apart from those where it is empty, but a label or a
+class may occur in one alone. \code{weights} must name a column. \code{max_bins} is at
+most 4,096, and the rows in all fewer than 2^31. \code{groups} and \code{\link[=add_members]{add_members()}}
+are not supported.
 }
 \section{Boosting}{
 
-Workers add up their histograms, in integers, and so grow the trees that one
-machine would grow from the same cut points. Those too are the same, unless a
-column has over 4,096 distinct values. Leaves' values agree to rounding.
+Workers add up their histograms, in integers. So unless rows are sampled or
+held out, they grow the trees that one machine would from the same cut
+points, with leaves that agree to rounding. The cut points too are the same
+for columns of up to \code{max_bins} distinct values, and close for others.
+
+A tree takes many small exchanges, each of which \code{parallel::makeCluster()}
+delays by tens of milliseconds. Use mirai, or set
+\code{options(socketOptions = "no-delay")} at both ends before they connect.
 
 With \code{rounds = NULL} it boosts one shape of tree, and holds out a tenth of
-the rows, or 25,000 at most, to stop on. Held-out rows stay on the workers, at
-8 bytes a value, so the model has no held-out predictions. Not supported are
+the rows, or 25,000 at most, to stop on. Those stay on the workers, at 8
+bytes a value, so the model has no held-out predictions. Not supported are
 \code{folds}, a \code{learner}, your own loss, and the absolute, Huber and quantile
 losses, whose leaves need all their rows in one place.
 
@@ -54,30 +62,33 @@ With \code{checkpoint}, the model so far is saved every \code{checkpoint_every} 
 The file is replaced in one step, so it is always whole, and \code{\link[=readRDS]{readRDS()}}
 gives a model that predicts. Make the same call again, with as many workers,
 and it goes on from there to the model that an unbroken run would give. You
-may raise \code{rounds}. A file from any other call is an error, and is left alone.
+may raise \code{rounds}. A file from any other call or data is an error, and is
+left alone.
 }
 
 \section{Forests}{
 
 Each worker grows a share of the trees, in proportion to its rows, from its
-own rows alone. So each tree sees fewer rows than in a local forest, to which
-\code{sample_fraction} and \code{sample_size} refer, and there are no out-of-bag
-predictions. If the workers' rows differ, as when files are sorted by region
-or by class, most trees know nothing of a given row's kind, and the forest is
-poor. It warns if their responses differ markedly.
+own rows alone. So each tree sees fewer rows than in a local forest, and
+there are no out-of-bag predictions. \code{sample_fraction} and \code{sample_size}
+refer to one worker's rows. If the workers' rows differ, as when files are
+sorted by region or by class, most trees know nothing of a given row's kind,
+and the forest is poor. It warns if their responses differ markedly.
 }
 
 \examples{
+\dontshow{if (rlang::is_installed("mirai")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 files <- tempfile(c("a", "b", "c"), fileext = ".csv")
 invisible(Map(write.csv, split(iris, 1:3), files, row.names = FALSE))
 
-cluster <- parallel::makeCluster(2)
+cluster <- mirai::make_cluster(2)
 flowers <- shards(files, read.csv, cluster)
 fit <- gradient_boost(Species ~ ., flowers, rounds = 20)
 parallel::stopCluster(cluster)
 predict(fit, iris[c(1, 51, 101), ])
 }
+\dontshow{\}) # examplesIf}
 }
 \seealso{
 \code{vignette("clusters", "copse")}

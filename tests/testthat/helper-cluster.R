@@ -2,13 +2,29 @@
 local_cluster <- function(engine = "mirai", env = parent.frame()) {
   testthat::skip_on_cran()
   testthat::skip_if_not_installed(engine)
-  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+  libraries <- paste(.libPaths(), collapse = .Platform$path.sep)
+  withr::local_envvar(R_LIBS = libraries)
+  withr::local_options(socketOptions = "no-delay")
+  no_delay <- c("-e", shQuote("options(socketOptions = 'no-delay')"))
   cluster <- switch(engine,
     mirai = mirai::make_cluster(2),
-    parallel = parallel::makeCluster(2)
+    parallel = parallel::makeCluster(2, rscript_args = no_delay)
   )
-  withr::defer(try(parallel::stopCluster(cluster), silent = TRUE), env)
+  withr::defer(stop_cluster(cluster), env)
   cluster
+}
+
+# stopCluster() would give up at a killed worker.
+stop_cluster <- function(cluster) {
+  if (inherits(cluster, "miraiCluster")) {
+    return(parallel::stopCluster(cluster))
+  }
+  for (i in seq_along(cluster)) {
+    tryCatch(
+      parallel::stopCluster(cluster[i]),
+      error = function(e) close(cluster[[i]]$con)
+    )
+  }
 }
 
 # Shards whose sources are the data frames themselves.

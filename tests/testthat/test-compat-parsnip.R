@@ -117,7 +117,8 @@ test_that("a workflow with case weights tunes as copse's own search does", {
     untuned(engine(spec)), folds,
     grid = grid, control = tune::control_grid(save_pred = TRUE)
   )
-  found <- subset(tune::collect_predictions(tuned), trees == 5 & tree_depth == 2)
+  found <- tune::collect_predictions(tuned)
+  found <- found[found$trees == 5 & found$tree_depth == 2, ]
   ours <- cross_validate(
     gradient_boost(rounds = 5, max_depth = 2), mag ~ lat + weights + stations,
     data,

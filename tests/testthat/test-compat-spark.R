@@ -6,7 +6,8 @@ test_that("a partition's rows are unpacked, and its problems are carried", {
     kinds = c(x = "number", text = "text")
   )
   rows <- data.frame("{}", c(1, NaN, 3, 4), c("=NA", "-", "=-", "=a"))
-  expect_equal(unname(as.list(score_partition(rows, task)[2:3])), list(rep("-", 4), 1:4))
+  found <- score_partition(rows, task)
+  expect_equal(unname(as.list(found[2:3])), list(rep("-", 4), 1:4))
   rows[4, 3] <- "=new"
   expect_match(suppressWarnings(score_partition(rows, task))[1, 2], "^WLabels")
   task$kinds[["x"]] <- "text"
@@ -24,7 +25,8 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
     table <- sparklyr::sdf_sql(spark, "
       SELECT int(id) AS i, id + 9007199254740993 AS big, array(id) AS list,
         if(id % 9 = 0, null, id * 37 % 101 / 7) AS `{x} 100%`,
-        element_at(array('NA', null, '\u975e\u5e38', 'a b'), int(id % 4) + 1) AS text,
+        element_at(array('NA', null, '\u975e\u5e38', 'a b'), int(id % 4) + 1)
+          AS text,
         if(id % 7 = 0, null, id % 3 = 0) AS flag,
         if(id % 5 = 0, null, date_from_unix_date(int(id % 50))) AS day,
         timestamp_micros(id * 1000001) AS time
@@ -34,7 +36,8 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
       number = replace((id * 37) %% 101 / 7, id %% 9 == 0, NA),
       text = c("NA", NA, "\u975e\u5e38", "a b"),
       flag = replace(id %% 3 == 0, id %% 7 == 0, NA),
-      day = .Date(replace(id %% 50, id %% 5 == 0, NA)), time = .POSIXct(id * 1000001 / 1e6)
+      day = .Date(replace(id %% 50, id %% 5 == 0, NA)),
+      time = .POSIXct(id * 1000001 / 1e6)
     )
     names(data)[1] <- "{x} 100%"
     y <- withr::with_seed(1, rnorm(400))
@@ -42,7 +45,8 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
       found <- predict(..., newdata = table)
       frame <- sparklyr::spark_dataframe(found)
       given <- select_in_spark(frame, sql_name(colnames(table)))
-      changed <- sparklyr::invoke(given, "except", sparklyr::spark_dataframe(table))
+      original <- sparklyr::spark_dataframe(table)
+      changed <- sparklyr::invoke(given, "except", original)
       expect_equal(sparklyr::invoke(changed, "count"), 0)
       found <- as.data.frame(sparklyr::sdf_collect(frame))
       found[order(found$i), -(1:8)]
@@ -56,7 +60,8 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
     classes <- gradient_boost(x = data, y = labels, rounds = 20)
     expect_identical(scored(classes), predict(classes, data))
     expect_identical(
-      scored(classes, type = "prob")$prob_b, predict(classes, data, "prob")[, "b"]
+      scored(classes, type = "prob")$prob_b,
+      predict(classes, data, "prob")[, "b"]
     )
     flags <- cart(x = data[-2, ], y = y[-2] > 0)
     expect_identical(scored(flags), predict(flags, data))
@@ -64,6 +69,6 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
     expect_warning(
       predict(cart(x = data[known, ], y = y[known]), table), "In a partition"
     )
-    expect_refusal(predict(cart(mpg ~ wt, mtcars), table), "missing_column", "wt")
+    expect_refusal(predict(cart(mpg ~ wt, mtcars), table), "missing_column")
   })
 }

@@ -92,7 +92,9 @@ test_that("a beeswarm and a dependence plot have every value in its place", {
   points <- record(plot(explained, class = "virginica"))$C_plotXY[[1]][[1]]
   expect_equal(points$x, c(ranked))
   expect_equal(round(points$y), c(col(ranked)))
-  drawn <- record(plot(explained, variable = "Petal.Width", class = "virginica"))
+  drawn <- record(
+    plot(explained, variable = "Petal.Width", class = "virginica")
+  )
   expect_equal(
     drawn$C_plotXY[[1]][[1]][c("x", "y")],
     list(x = iris$Petal.Width, y = values[, "Petal.Width"])

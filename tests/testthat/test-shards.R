@@ -1,6 +1,5 @@
-cluster <- local_cluster(
-  if (rlang::is_installed("mirai")) "mirai" else "parallel"
-)
+engine <- if (rlang::is_installed("mirai")) "mirai" else "parallel"
+cluster <- local_cluster(engine)
 
 mixed <- withr::with_seed(1, {
   rows <- 1500
@@ -57,7 +56,8 @@ test_that("a booster on shards grows the trees of a local fit", {
     fitted <- function(data) {
       rlang::exec(gradient_boost, !!!case, data = data, rounds = 4, seed = 1)
     }
-    expect_same_booster(fitted(shards_of(mixed, thirds, cluster)), fitted(mixed))
+    sharded <- shards_of(mixed, thirds, cluster)
+    expect_same_booster(fitted(sharded), fitted(mixed))
   }
 })
 
@@ -76,6 +76,31 @@ test_that("CSV files may have empty columns, no rows, or no response", {
   expect_same_booster(found, suppressWarnings(fitted(whole)))
   expect_equal(found$origin$left_out, "id")
   expect_output(print(shards(files, read.csv, cluster)), "5 sources on 2 work")
+})
+
+test_that("factors keep their order, and weights may be huge integers", {
+  levels <- c("well", "sick")
+  data <- data.frame(
+    x = 1:90, y = factor(rep(levels, c(60, 30)), levels), w = 2e9L - 1:90,
+    grade = ordered(rep(c("z", "a", "m"), 30), c("z", "m", "a"))
+  )
+  parts <- list(droplevels(data[1:2, ]), data[-(1:2), ])
+  fitted <- function(data) gradient_boost(y ~ ., data, rounds = 2, weights = w)
+  found <- fitted(shards(parts, identity, cluster))
+  expected <- fitted(data)
+  expect_equal(predict(found, data, "prob"), predict(expected, data, "prob"))
+  expect_equal(found$schema, expected$schema)
+})
+
+test_that("a term that depends on its source is refused", {
+  data <- data.frame(year = rep(1:2, each = 20), a = 1:40, y = 40:1)
+  refused <- function(formula, words, by = data$year) {
+    expect_error(gradient_boost(formula, shards_of(data, by, cluster)), words)
+  }
+  refused(y ~ I(year - min(year)), "one row alone")
+  refused(y ~ rank(a), "one row alone", by = data$a > 1)
+  refused(I(year - mean(year)) ~ a, "one row alone")
+  refused(scale(y) ~ a, "first source alone")
 })
 
 test_that("many distinct values get bins of about equal size", {
@@ -124,7 +149,7 @@ test_that("held-out rows are never learnt, and their loss is pooled", {
 })
 
 test_that("a run that loses a worker resumes to the same model", {
-  doomed <- local_cluster(if (inherits(cluster, "miraiCluster")) "mirai" else "parallel")
+  doomed <- local_cluster(engine)
   folder <- withr::local_tempdir()
   path <- file.path(folder, "run.rds")
   fitted <- function(cluster, ..., data = mixed) {
@@ -153,9 +178,10 @@ test_that("a run that loses a worker resumes to the same model", {
   expect_equal(list.files(folder), "run.rds")
 
   before <- tools::md5sum(path)
-  expect_refusal(fitted(cluster, checkpoint = path, l2 = 5), "checkpoint", "other")
+  expect_refusal(fitted(cluster, checkpoint = path, l2 = 5), "checkpoint")
+  swapped <- transform(mixed, a = a[c(2, 1, 3:1500)])
   expect_refusal(
-    fitted(cluster, checkpoint = path, data = transform(mixed, a = -a)),
+    fitted(cluster, checkpoint = path, data = swapped),
     "checkpoint", "other data"
   )
   expect_equal(tools::md5sum(path), before)
@@ -163,7 +189,8 @@ test_that("a run that loses a worker resumes to the same model", {
   expect_refusal(fitted(cluster, checkpoint = path), "checkpoint", "other file")
   expect_equal(readLines(path), "precious")
   expect_refusal(
-    fitted(cluster, checkpoint = file.path(path, "no", "x")), "checkpoint", "folder"
+    fitted(cluster, checkpoint = file.path(path, "no", "x")),
+    "checkpoint", "folder"
   )
 })
 
@@ -183,7 +210,8 @@ test_that("a forest's trees each learn one worker's rows", {
     formula_for("class"), shards_of(mixed, 1:4, cluster),
     trees = 20, weights = w
   ))
-  expect_gt(mean(predict(classes, mixed[mixed$w > 0, ]) == mixed$class[mixed$w > 0]), 0.9)
+  used <- mixed[mixed$w > 0, ]
+  expect_gt(mean(predict(classes, used) == used$class), 0.9)
 })
 
 test_that("a forest warns of workers whose responses differ", {
@@ -228,6 +256,6 @@ test_that("what shards cannot do is refused, and a bad source is named", {
     c("Source 2", "must be a data frame"), two ~ a,
     data = with_second(NULL)
   )
-  fickle <- bare(function(n) data.frame(a = seq_len(n + rpois(1, 1e4)), y = 2))
+  fickle <- bare(function(n) data.frame(a = runif(n), y = 2))
   refused("read again", y ~ a, data = shards(1:4, fickle, cluster))
 })

@@ -19,7 +19,7 @@ test_that("a ROC curve has the rates at every threshold", {
   test <- iris[-odd, ]
   found <- roc_table(fit, test, positive = "virginica")
   chance <- predict(fit, test, type = "prob")[, 3]
-  rate <- function(rows) vapply(found$threshold, \(t) mean(chance[rows] >= t), 0)
+  rate <- function(rows) colMeans(outer(chance[rows], found$threshold, `>=`))
   expect_equal(found$threshold, c(Inf, rev(sort(unique(chance)))))
   expect_equal(found$true_positive_rate, rate(test$Species == "virginica"))
   expect_equal(found$false_positive_rate, rate(test$Species != "virginica"))

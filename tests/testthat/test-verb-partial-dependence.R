@@ -93,7 +93,8 @@ test_that("a grid never quietly makes a term missing", {
     fixed = TRUE
   )
   expect_equal(
-    importance(fit, variables = "dose")$importance, importance(fit)$importance[1]
+    importance(fit, variables = "dose")$importance,
+    importance(fit)$importance[1]
   )
 })
 

@@ -191,7 +191,7 @@ test_that("a mean of tree models, or a selection of columns, is exact", {
   )
   vote <- voting(learners = parts, member_weights = c(3, 1))
   found <- shap(vote, iris, interactions = TRUE)
-  own <- lapply(parts, function(part) shap(part, iris)$values[, "Petal.Width", ])
+  own <- lapply(parts, function(one) shap(one, iris)$values[, "Petal.Width", ])
   expect_equal(found$values[, "Petal.Width", ], (3 * own[[1]] + own[[2]]) / 4)
   expect_equal(
     rowSums(found$interactions[, , , 2]) + found$baseline[[2]],

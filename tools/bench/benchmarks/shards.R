@@ -53,5 +53,5 @@ run <- function(settings) {
     )
   })
   twenty <- cbind(shards = boost_files(files, TRUE, test))
-  cbind(rows = c(5e6, 5e6, 2e7), rbind(by_contender(five), by_contender(twenty)))
+  cbind(rows = c(5e6, 5e6, 2e7), by_contender(cbind(five, twenty)))
 }
