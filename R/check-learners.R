@@ -9,7 +9,10 @@ as_named_learners <- function(learners, fitted = FALSE) {
   }
   given <- rlang::names2(learners)
   defaults <- vapply(learners, function(one) {
-    if (fitted && inherits(one, "copse_model")) one <- one$learner
+    if (fitted && inherits(one, "copse_model")) {
+      check_model(one, "learners")
+      one <- one$learner
+    }
     check_is_learner(one, "Each of `learners`")
     one[["label"]] %||% one$name
   }, "")

@@ -1,6 +1,11 @@
-# Checks what R code relies on, in time that does not grow with the trees. The
-# core checks each part of a tree as it reaches it.
 check_model <- function(model, argument = "object") {
+  check_can_predict(model, argument)
+  check_whole_model(model)
+}
+
+# Checks what predictions rely on in R, in time that does not grow with the
+# trees. The core checks each part of a tree as it reaches it.
+check_can_predict <- function(model, argument = "object") {
   if (inherits(model, "copse_learner")) {
     stop_copse(
       "argument", "This is a learner, which has not been fitted.",
@@ -13,9 +18,13 @@ check_model <- function(model, argument = "object") {
   check_format(model)
   for (part in names(part_checks)) {
     if (!isTRUE(part_checks[[part]](model[[part]], model))) {
-      stop_damaged(sprintf("its part `%s` is not as it was made", part))
+      stop_damaged_part(part)
     }
   }
+}
+
+stop_damaged_part <- function(part) {
+  stop_damaged(sprintf("its part `%s` is not as it was made", part))
 }
 
 check_format <- function(model) {

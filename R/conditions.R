@@ -60,6 +60,9 @@ call_core <- function(expr) {
         "Lower `learning_rate`. In your own `loss`, check the gradient's sign."
       )
     },
+    "std::system_error" = function(e) {
+      stop_copse("limit", "No more threads can be started. Lower `threads`.")
+    },
     "std::bad_alloc" = function(e) {
       stop_copse(
         "limit",

@@ -41,7 +41,7 @@ stop_changed_type <- function(name, type, found) {
 }
 
 parse_text <- function(text, type, name) {
-  trimmed <- trimws(enc2utf8(text))
+  trimmed <- trimws(as_utf8(text))
   numbers <- switch(type$kind,
     number = suppressWarnings(as.double(trimmed)),
     logical = as.logical(trimmed),

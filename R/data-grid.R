@@ -73,7 +73,7 @@ grid_values <- function(x, name, count, even = FALSE) {
     counts <- tabulate(match(x, distinct))
     return(sort(utils::head(distinct[order(-counts)], count)))
   }
-  whole <- all(as.double(distinct) %% 1 == 0)
+  whole <- all(as.double(distinct) == round(as.double(distinct)))
   if (length(distinct) <= if (even && !whole) 1 else count) {
     return(sort(distinct))
   }

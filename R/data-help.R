@@ -98,6 +98,15 @@
 #' | Trees, bags or rounds in an ensemble | 1,000,000 |
 #' | Rows drawn for one tree | 10 times the rows, or 10,000,000 if more |
 #' | Threads | 1,024 |
+#' | Candidates in a [grid_search()] | 100,000 |
+#' | Values from [shap()], or predictions for [partial_dependence()] | 10^9 |
+#' | Weights from [row_weights()] | 10^8 |
+#' | Cells of a [confusion_table()] | 10^7 |
+#' | `max_bins` and classes on [shards()] | 4,096 |
+#'
+#' Within these, memory is the limit. A fit that is refused memory gives an
+#' error, and R carries on. Linux may instead end a process that takes too much,
+#' unless it has a cap such as `ulimit -v` sets.
 #'
 #' @section Conditions:
 #' Every error has the class `copse_error`, every warning `copse_warning` and
@@ -114,6 +123,10 @@
 #' | `copse_error_member` | A member or a fold failed; its own error follows |
 #' | `copse_error_member_output` | A [learner()] predicted something unusable |
 #' | `copse_error_weak_learner` | [adaboost()]'s first member is too weak |
+#' | `copse_error_diverged` | Boosting's scores grow without bound |
+#' | `copse_error_worker` | A cluster's worker is lost, or has another copse |
+#' | `copse_error_checkpoint` | A checkpoint cannot be used or written |
+#' | `copse_error_spark`, `copse_warning_spark` | A partition on Spark had one |
 #' | `copse_error_no_room` | A plot does not fit on the device |
 #' | `copse_error_no_held_out` | The model has no held-out predictions |
 #' | `copse_error_damaged_model` | The model is not as it was made |
@@ -127,6 +140,8 @@
 #' | `copse_warning_small_folds` | Folds are too small for a metric |
 #' | `copse_warning_undefined_metric` | A fold has no value for a metric |
 #' | `copse_warning_training_rows` | `calibration` seems to be training rows |
+#' | `copse_warning_unlike_shards` | A forest's workers have unlike rows |
+#' | `copse_message_not_spread` | A booster could not use its `cluster` |
 #' | `copse_message_training_rows` | [score()] was given training rows |
 #'
 #' @section What a saved model holds:

@@ -26,7 +26,7 @@ text_problems <- function(x, labels, name, kept = TRUE) {
 }
 
 numbers_as_text <- function(x, labels) {
-  trimmed <- trimws(enc2utf8(labels))
+  trimmed <- trimws(as_utf8(labels))
   plain <- !is.na(suppressWarnings(as.double(trimmed)))
   numeric <- plain | grepl("^[-+]?[$\u00a3\u20ac]?[0-9][0-9.,]* ?%?$", trimmed)
   if (!any(numeric)) {

@@ -116,13 +116,25 @@ select_columns <- function(table, names, argument) {
 
 # The names show when a file's header was misread.
 list_columns <- function(names) {
-  shown <- enumerate(quote_name(strtrim(enc2utf8(names), 40)))
+  shown <- enumerate(quote_name(strtrim(as_utf8(names), 40)))
   if (length(names) == 1) {
     sprintf(
       "Its only column is %s. Was a file read with the wrong separator?", shown
     )
   } else if (length(names) > 1) {
     sprintf("Its columns are %s.", shown)
+  }
+}
+
+# These are the mark itself, and what make.names() makes of it in any locale.
+note_byte_order_mark <- function(names) {
+  pattern <- "^(\\xef\\xbb\\xbf|(X\\.|\\xef|\\xc3\\xaf)\\.\\.|X\\.U\\.FEFF\\.)."
+  marked <- grep(pattern, names, perl = TRUE, useBytes = TRUE)
+  if (length(marked) > 0) {
+    sprintf(
+      "%s may start with a byte-order mark. %s", quote_name(names[marked[1]]),
+      "Read its file with `fileEncoding = \"UTF-8-BOM\"`."
+    )
   }
 }
 
@@ -135,7 +147,8 @@ locate_columns <- function(wanted, names, argument) {
       sprintf(
         "`%s` has no column %s.", argument, enumerate(quote_name(absent), "or")
       ),
-      suggest_name(absent[1], setdiff(names, wanted)) %||% list_columns(names)
+      note_byte_order_mark(c(absent, names[1])) %||%
+        suggest_name(absent[1], setdiff(names, wanted)) %||% list_columns(names)
     )
   }
   if (anyDuplicated(names) && any(wanted %in% names[duplicated(names)])) {

@@ -33,7 +33,7 @@ member.copse_ensemble <- function(model, i) checked_part(model$members[[i]])
 # A model that is held by another.
 checked_part <- function(part) {
   if (!inherits(part, "copse_model")) stop_damaged("a member is no model")
-  check_model(part)
+  check_can_predict(part)
   part
 }
 

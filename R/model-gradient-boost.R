@@ -218,6 +218,7 @@ predict_quantiles.copse_gradient_boost <- function(model, table, run, quantiles,
   if (is.null(known)) {
     return(NextMethod())
   }
+  check_model(model)
   quantiles <- quantiles %||% sort(model$learner$settings$quantiles %||% known)
   places <- match(signif(quantiles, 10), signif(known, 10))
   if (anyNA(places)) {

@@ -101,7 +101,6 @@ check_only_fitted <- function(learners, given, options) {
 
 join_fitted <- function(learner, members) {
   for (member in members) {
-    check_model(member, "learners")
     if (!is.null(member$response$threshold)) {
       stop_copse(
         "argument", "A vote would ignore the threshold of one of `learners`.",

@@ -78,7 +78,7 @@ text_block <- function(text, width, cex = 1, font = 1, col = NULL) {
 }
 
 title_lines <- function(text) {
-  printable(unlist(strsplit(enc2utf8(as.character(text)), "\n", fixed = TRUE)))
+  printable(unlist(strsplit(as_utf8(as.character(text)), "\n", fixed = TRUE)))
 }
 
 note_block <- function(text, width) {

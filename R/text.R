@@ -1,5 +1,8 @@
 # Small pieces of prose for messages and printed output.
 
+# Bytes that are no text in any known encoding are written as "<e9>".
+as_utf8 <- function(x) iconv(enc2utf8(x), "UTF-8", "UTF-8", sub = "byte")
+
 quote_name <- function(x) paste0("`", x, "`")
 
 quote_text <- function(x) encodeString(as.character(x), quote = "\"")
@@ -48,7 +51,7 @@ describe_value <- function(x) {
 
 # Text without its letter case and spaces, to find labels that were meant alike.
 fold_text <- function(x) {
-  tolower(gsub("[\\s\\h]", "", enc2utf8(x), perl = TRUE))
+  tolower(gsub("[\\s\\h]", "", as_utf8(x), perl = TRUE))
 }
 
 # The candidate that `word` is most likely a misspelling of, or NULL.

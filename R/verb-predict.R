@@ -59,7 +59,7 @@ predict.copse_model <- function(object, newdata, type = "response",
                                 level = NULL, quantiles = NULL,
                                 calibration = NULL, threads = NULL) {
   check_dots_empty()
-  check_model(object)
+  check_can_predict(object)
   arguments <- mget(c(
     "type", "members", "interval", "level", "quantiles", "calibration"
   ))

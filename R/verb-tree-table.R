@@ -49,6 +49,10 @@ tree_table <- function(object, tree = 1, ...) {
     response <- number_response
     nodes$values <- cbind(rowSums(nodes$values))
   }
+  shares <- if (is_classification(response)) nodes$values else cbind(1)
+  if (!isTRUE(all(shares >= 0, abs(rowSums(shares) - 1) < 1e-6))) {
+    stop_damaged("its leaves' shares do not add up")
+  }
   number <- seq_along(nodes$parent)
   leaf <- is.na(nodes$right)
   nodes$left_levels <- label_left_levels(nodes, schema)

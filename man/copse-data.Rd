@@ -115,7 +115,17 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Trees, bags or rounds in an ensemble \tab 1,000,000 \cr
    Rows drawn for one tree \tab 10 times the rows, or 10,000,000 if more \cr
    Threads \tab 1,024 \cr
+   Candidates in a \code{\link[=grid_search]{grid_search()}} \tab 100,000 \cr
+   Values from \code{\link[=shap]{shap()}}, or predictions for \code{\link[=partial_dependence]{partial_dependence()}} \tab 10^9 \cr
+   Weights from \code{\link[=row_weights]{row_weights()}} \tab 10^8 \cr
+   Cells of a \code{\link[=confusion_table]{confusion_table()}} \tab 10^7 \cr
+   \code{max_bins} and classes on \code{\link[=shards]{shards()}} \tab 4,096 \cr
 }
+
+
+Within these, memory is the limit. A fit that is refused memory gives an
+error, and R carries on. Linux may instead end a process that takes too much,
+unless it has a cap such as \code{ulimit -v} sets.
 }
 
 \section{Conditions}{
@@ -132,6 +142,10 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_member} \tab A member or a fold failed; its own error follows \cr
    \code{copse_error_member_output} \tab A \code{\link[=learner]{learner()}} predicted something unusable \cr
    \code{copse_error_weak_learner} \tab \code{\link[=adaboost]{adaboost()}}'s first member is too weak \cr
+   \code{copse_error_diverged} \tab Boosting's scores grow without bound \cr
+   \code{copse_error_worker} \tab A cluster's worker is lost, or has another copse \cr
+   \code{copse_error_checkpoint} \tab A checkpoint cannot be used or written \cr
+   \code{copse_error_spark}, \code{copse_warning_spark} \tab A partition on Spark had one \cr
    \code{copse_error_no_room} \tab A plot does not fit on the device \cr
    \code{copse_error_no_held_out} \tab The model has no held-out predictions \cr
    \code{copse_error_damaged_model} \tab The model is not as it was made \cr
@@ -145,6 +159,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
    \code{copse_warning_undefined_metric} \tab A fold has no value for a metric \cr
    \code{copse_warning_training_rows} \tab \code{calibration} seems to be training rows \cr
+   \code{copse_warning_unlike_shards} \tab A forest's workers have unlike rows \cr
+   \code{copse_message_not_spread} \tab A booster could not use its \code{cluster} \cr
    \code{copse_message_training_rows} \tab \code{\link[=score]{score()}} was given training rows \cr
 }
 }

@@ -3,7 +3,8 @@
 
 # Compiled packages do not carry over from one R to another.
 build_dir <- file.path(
-  normalizePath("."), ".build", paste0(R.version$platform, "-", getRversion())
+  normalizePath("."), ".build",
+  paste0(R.version$platform, "-", getRversion(), Sys.getenv("COPSE_SANITIZER"))
 )
 library_dir <- file.path(build_dir, "library")
 

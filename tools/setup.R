@@ -47,8 +47,9 @@ copy_part <- function(part) {
 }
 
 # Brings the installed copse up to date with the checkout. It compiles only if
-# src/ has changed since the last call, or if `recompile` is set.
-install_copse <- function(recompile = FALSE) {
+# src/ has changed since the last call, or if `recompile` is set. It also
+# checks that the result will `load`.
+install_copse <- function(recompile = FALSE, load = TRUE) {
   install_hard_dependencies()
   stale <- union(Filter(has_changed, package_parts), if (recompile) "src")
   finished <- file.path(library_dir, "copse", "install-finished")
@@ -58,7 +59,7 @@ install_copse <- function(recompile = FALSE) {
     Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", core_count())))
     r_cmd(
       # An interrupted build would leave its lock behind.
-      "INSTALL", "--no-lock", "--no-staged-install",
+      "INSTALL", "--no-lock", "--no-staged-install", if (!load) "--no-test-load",
       paste0("--library=", library_dir), copy_dir
     )
     file.create(finished)

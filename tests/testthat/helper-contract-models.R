@@ -77,36 +77,6 @@ contract_on_model_contents <- function(subject) {
   })
 }
 
-# The place of every part of a nested list, as indices for `[[`.
-part_paths <- function(x, path = integer()) {
-  deeper <- if (is.list(x)) {
-    lapply(seq_along(x), function(i) part_paths(x[[i]], c(path, i)))
-  }
-  c(if (length(path) > 0 && !is.null(x)) list(path), Reduce(c, deeper))
-}
-
-damages <- list(
-  function(x) NULL,
-  function(x) x[-1],
-  function(x) "damaged",
-  function(x) if (is.numeric(x)) replace(x, TRUE, -1L) else list(),
-  function(x) if (is.numeric(x)) replace(x, TRUE, 0L) else NA,
-  function(x) if (is.numeric(x)) replace(x, TRUE, .Machine$integer.max) else 1
-)
-
-# What is wrong with how a damaged model is met: nothing, if it answers or gives
-# one of copse's errors.
-unclear_failure <- function(code) {
-  tryCatch(
-    {
-      suppressWarnings(code)
-      character()
-    },
-    copse_error = function(e) character(),
-    error = conditionMessage
-  )
-}
-
 contract_on_model_damage <- function(subject) {
   contract_case(subject, "a newer format or a lost part is a clear error", {
     model <- subject$fit(y ~ ., train)
@@ -118,23 +88,6 @@ contract_on_model_damage <- function(subject) {
         predict(with_column(model, part, NULL), new), "damaged_model", part
       )
     }
-  })
-
-  contract_case(subject, "damage never crashes", applies = !subject$wrapped, {
-    skip_on_cran()
-    model <- subject$fit(y ~ . + log(size), train)
-    paths <- part_paths(unclass(model))
-    trials <- expand.grid(path = seq_along(paths), damage = seq_along(damages))
-    failures <- character()
-    for (i in utils::head(order(scatter(seq_len(nrow(trials)), 2)), 40)) {
-      path <- paths[[trials$path[i]]]
-      damaged <- unclass(model)
-      damaged[[path]] <- damages[[trials$damage[i]]](damaged[[path]])
-      class(damaged) <- class(model)
-      failure <- unclear_failure(predict(damaged, new))
-      failures <- c(failures, sprintf("%s: %s", toString(path), failure))
-    }
-    expect_identical(failures, character())
   })
 }
 

@@ -42,6 +42,14 @@ fit_until_stopped <- function(learner, data, started, time_limit = Inf) {
   list(outcome = outcome, threads_left = count_threads() - before)
 }
 
+interrupt_once_started <- function(session, started) {
+  while (!file.exists(started)) {
+    if (session$poll_process(20) == "ready") break
+  }
+  Sys.sleep(0.2)
+  session$interrupt()
+}
+
 # The deadline only guards against a hang.
 finish_call <- function(session) {
   if (session$poll_process(30000) != "ready") {
@@ -90,13 +98,7 @@ contract_on_process_stopping <- function(subject) {
         contract_rows(task, 30000), started,
         time_limit = if (way == "Ctrl-C") Inf else 0.2
       ))
-      if (way == "Ctrl-C") {
-        while (!file.exists(started)) {
-          if (session$poll_process(20) == "ready") break
-        }
-        Sys.sleep(0.2)
-        session$interrupt()
-      }
+      if (way == "Ctrl-C") interrupt_once_started(session, started)
       stopped <- finish_call(session)
       expect_match(
         stopped$outcome, if (way == "Ctrl-C") "interrupted" else "time limit"

@@ -42,6 +42,5 @@ test_contract(
 test_contract(
   select_variables(
     learner = cart(), ranker = random_forest(trees = 5), feature_fraction = 1
-  ),
-  tree = FALSE
+  )
 )

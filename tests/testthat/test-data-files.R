@@ -54,3 +54,72 @@ test_that("empty rows are dropped from a fit and from a score", {
   )
   expect_equal(found, score(model))
 })
+
+clean_lines <- readLines(
+  system.file("extdata", "titanic_train.csv", package = "copse")
+)
+
+rewritten <- function(change, write = utils::write.csv, ...) {
+  utils::capture.output(write(change(titanic), row.names = FALSE, na = "", ...))
+}
+
+# The file as people save it, each with the words that may name what is wrong.
+habits <- list(
+  semicolons = list(rewritten(identity, utils::write.csv2), "separator"),
+  lower_names = list(
+    c(tolower(clean_lines[1]), clean_lines[-1]), "Did you mean"
+  ),
+  mixed_case = list(
+    rewritten(function(x) within(x, Sex[1:40] <- toupper(Sex[1:40]))),
+    "differ only in case"
+  ),
+  some_spaces = list(
+    rewritten(function(x) within(x, Sex[1:40] <- paste0(Sex[1:40], " "))),
+    "case or spaces"
+  ),
+  spaced_numbers = list(gsub("([0-9]),([0-9])", "\\1 , \\2", clean_lines)),
+  blank_lines = list(c(clean_lines[1:9], "", clean_lines[-(1:9)], "", "")),
+  empty_rows = list(c(clean_lines, rep(strrep(",", 11), 3))),
+  windows = list(paste0(clean_lines, "\r")),
+  byte_order_mark = list(
+    c(paste0("\xef\xbb\xbf", clean_lines[1]), clean_lines[-1]),
+    "byte-order mark"
+  )
+)
+
+readers <- list(
+  read.csv = utils::read.csv, read.csv2 = utils::read.csv2,
+  read_csv = function(path) readr::read_csv(path, show_col_types = FALSE)
+)
+
+for (locale in unique(c("C", Sys.getlocale("LC_CTYPE")))) {
+  test_that(paste("a file gives the clean result or its cause in", locale), {
+    skip_if_not_installed("readr")
+    withr::local_locale(c(LC_CTYPE = locale))
+    expected <- scores_of(fit_titanic(titanic), titanic)
+    path <- withr::local_tempfile()
+    for (habit in names(habits)) {
+      writeLines(habits[[habit]][[1]], path, useBytes = TRUE)
+      for (reader in names(readers)) {
+        # What the reader itself refuses never reaches copse.
+        data <- try(suppressWarnings(readers[[reader]](path)), silent = TRUE)
+        if (inherits(data, "try-error")) next
+        found <- tryCatch(
+          suppressWarnings(
+            scores_of(fit_titanic(data), titanic),
+            classes = "copse_warning_missing_response"
+          ),
+          copse_error = conditionMessage, copse_warning = conditionMessage
+        )
+        case <- paste(habit, "by", reader)
+        if (is.character(found)) {
+          mismatched <- (habit == "semicolons") != (reader == "read.csv2")
+          cause <- if (mismatched) "separator" else habits[[habit]][-1]
+          expect_match(found, c(unlist(cause), "^$")[1], info = case)
+        } else {
+          expect_identical(found, expected, info = case)
+        }
+      }
+    }
+  })
+}

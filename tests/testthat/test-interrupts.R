@@ -33,3 +33,50 @@ test_that("R code that the core calls can be interrupted", {
   expect_false(reached)
   expect_identical(outcome, "interrupted")
 })
+
+# Each of these would run for minutes.
+long_operations <- alist(
+  predict = predict(near, many),
+  score = score(near, many),
+  permutation = importance(forest, data = many, repeats = 1000),
+  exact_shap = shap(forest, many),
+  estimated_shap = shap(near, many),
+  dependence = partial_dependence(forest, many, c("a", "b"), grid = 900),
+  regions = decision_regions(near, many, c("a", "b"), grid = 1000),
+  add_members = add_members(forest, few, 1e5),
+  cross_validate = cross_validate(random_forest(), y ~ ., many),
+  grid_search = grid_search(random_forest(), y ~ ., many, list(mtry = 1:3)),
+  auto_ensemble = auto_ensemble(y ~ ., many, time_limit = 600)
+)
+
+test_that("every long operation stops at Ctrl-C, and R can then fit again", {
+  skip_on_os("windows")
+  session <- other_process()
+  session$run(function() {
+    rows <- function(n) {
+      columns <- replicate(13, stats::runif(n), simplify = FALSE)
+      list2DF(stats::setNames(columns, c(letters[1:12], "y")))
+    }
+    data <- list(many = rows(3e5), few = rows(5000))
+    list2env(envir = globalenv(), c(data, list(
+      forest = copse::random_forest(y ~ ., data$few, trees = 100),
+      near = copse::nearest_neighbors(y ~ ., data$many)
+    )))
+    NULL
+  })
+  expected <- predict(random_forest(mpg ~ ., mtcars, seed = 1))
+  for (name in names(long_operations)) {
+    started <- withr::local_tempfile()
+    session$call(args = list(long_operations[name], started), function(x, path) {
+      tryCatch(interrupt = function(e) names(x), {
+        file.create(path)
+        eval(x[[1]], globalenv())
+      })
+    })
+    interrupt_once_started(session, started)
+    expect_identical(finish_call(session), name)
+    expect_identical(expected, session$run(function() {
+      predict(copse::random_forest(mpg ~ ., datasets::mtcars, seed = 1))
+    }))
+  }
+})
