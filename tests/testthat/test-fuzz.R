@@ -1,7 +1,7 @@
 skip_on_cran()
 
 expect_no_failures <- function(seeds, fuzz, ...) {
-  found <- lapply(seeds, function(seed) sprintf("%d, %s", seed, fuzz(seed, ...)))
+  found <- lapply(seeds, function(i) sprintf("%d, %s", i, fuzz(i, ...)))
   testthat::expect_identical(unlist(found), character())
 }
 

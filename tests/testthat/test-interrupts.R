@@ -67,9 +67,9 @@ test_that("every long operation stops at Ctrl-C, and R can then fit again", {
   expected <- predict(random_forest(mpg ~ ., mtcars, seed = 1))
   for (name in names(long_operations)) {
     started <- withr::local_tempfile()
-    session$call(args = list(long_operations[name], started), function(x, path) {
+    session$call(args = list(long_operations[name], started), function(x, to) {
       tryCatch(interrupt = function(e) names(x), {
-        file.create(path)
+        file.create(to)
         eval(x[[1]], globalenv())
       })
     })
