@@ -16,6 +16,12 @@ Sys.setenv(
   R_STRIP_SHARED_LIB = "strip -S"
 )
 
+# R would ask CRAN's website whether the absent packages are orphaned.
+web <- file.path(tempdir(), "web", "packages")
+dir.create(web, recursive = TRUE)
+saveRDS(cbind(Package = "", Maintainer = ""), file.path(web, "packages.rds"))
+Sys.setenv(R_CRAN_WEB = paste0("file://", tempdir()))
+
 checkout <- getwd()
 setwd(tempdir())
 r_cmd("build", checkout)
