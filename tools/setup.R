@@ -59,7 +59,8 @@ install_copse <- function(recompile = FALSE, load = TRUE) {
     Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", core_count())))
     r_cmd(
       # An interrupted build would leave its lock behind.
-      "INSTALL", "--no-lock", "--no-staged-install", if (!load) "--no-test-load",
+      "INSTALL", "--no-lock", "--no-staged-install",
+      if (!load) "--no-test-load",
       paste0("--library=", library_dir), copy_dir
     )
     file.create(finished)
