@@ -95,14 +95,5 @@ monotone_directions <- function(monotone, set, loss) {
 
 check_are_predictors <- function(names, argument, set) {
   known <- union(set$predictors, set$schema$names)
-  for (name in setdiff(names, known)) {
-    stop_copse(
-      "argument",
-      sprintf(
-        "`%s` names %s, which is no predictor.", argument, quote_name(name)
-      ),
-      suggest_name(name, known) %||%
-        sprintf("The predictors are %s.", enumerate(quote_name(known)))
-    )
-  }
+  check_known_names(names, known, argument, "predictor")
 }

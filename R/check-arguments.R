@@ -135,3 +135,17 @@ check_at_most_predictors <- function(count, name, set) {
     )
   }
 }
+
+check_known_names <- function(names, known, argument, noun) {
+  for (name in setdiff(names, known)) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "`%s` names %s, which is not a %s of the model.",
+        argument, quote_name(name), noun
+      ),
+      suggest_name(name, known) %||%
+        sprintf("It has %s.", enumerate(quote_name(known), most = 12))
+    )
+  }
+}

@@ -73,7 +73,7 @@ is_sound_shape <- function(shape) {
 
 column_count <- function(model) length(model$schema$names)
 
-whole_checks <- list(
+common_checks <- list(
   learner = function(x, model) is_sound_learner(x),
   rows = function(x, model) is_whole(x) && x >= 0 && x < 2^53,
   seed = function(x, model) is_whole(x) && abs(x) <= .Machine$integer.max,
@@ -106,7 +106,10 @@ whole_checks <- list(
   },
   merged_from = function(x, model) {
     all(vapply(x, fields_pass, NA, rows = is_number, missing = is.numeric))
-  },
+  }
+)
+
+boosted_checks <- list(
   algorithm = function(x, model) {
     rlang::is_string(x, algorithms[[model$response$task]])
   },
@@ -138,7 +141,10 @@ whole_checks <- list(
       at_limit = rlang::is_bool, out_of_time = rlang::is_bool
     ) && !is.null(model[["curve"]])
   },
-  present = function(x, model) !anyDuplicated(present_classes(model)),
+  present = function(x, model) !anyDuplicated(present_classes(model))
+)
+
+other_checks <- list(
   coefficients = function(x, model) {
     shape <- c(
       length(linear_features(model)$column) + 1,
@@ -173,3 +179,5 @@ whole_checks <- list(
   },
   threshold_curve = function(x, model) is_sound_table(x, 1:2)
 )
+
+whole_checks <- c(common_checks, boosted_checks, other_checks)

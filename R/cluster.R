@@ -31,6 +31,7 @@
 #' others have finished the step in hand. Make a new cluster then, and also
 #' after interrupting one from `parallel::makeCluster()`. Give a mirai cluster
 #' whole, and not some of its nodes.
+#' @return Each call returns what it would without a cluster.
 #' @seealso [merge_forests()], `vignette("clusters", "copse")`
 #' @examples
 #' \donttest{

@@ -33,20 +33,6 @@ check_variables <- function(variables, model, counts) {
   check_known_names(variables, input_names(model), "variables", "column")
 }
 
-check_known_names <- function(names, known, argument, noun) {
-  for (name in setdiff(names, known)) {
-    stop_copse(
-      "argument",
-      sprintf(
-        "`%s` names %s, which is not a %s of the model.",
-        argument, quote_name(name), noun
-      ),
-      suggest_name(name, known) %||%
-        sprintf("It has %s.", enumerate(quote_name(known), most = 12))
-    )
-  }
-}
-
 # A list of inputs in the types that they had in training, with text as factors.
 input_columns <- function(model, table, names) {
   lapply(stats::setNames(nm = names), function(name) {

@@ -27,6 +27,7 @@
 #' the predicted response, both in the response's own type. If it has an
 #' argument called `prob`, that receives the matrix of probabilities. If the
 #' rows have weights, it must have an argument called `weights` for them.
+#' @return Each metric is one number.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, seed = 1)
 #' worst <- function(truth, prediction) max(abs(truth - prediction))

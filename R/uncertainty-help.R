@@ -43,6 +43,8 @@
 #'
 #' The first two follow the shape of each row's distribution but promise no
 #' coverage.
+#' @return [predict()][predict.copse_model] returns each of these as a matrix
+#'   with a row for each row of `newdata`.
 #' @references Lei and others (2018). Distribution-free predictive inference for
 #'   regression. \doi{10.1080/01621459.2017.1307116}
 #'

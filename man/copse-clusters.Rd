@@ -3,6 +3,9 @@
 \name{copse-clusters}
 \alias{copse-clusters}
 \title{Training on a cluster}
+\value{
+Each call returns what it would without a cluster.
+}
 \description{
 \verb{cluster =} spreads a fit over the workers of any cluster from the parallel
 package's family. The one tested most is \code{mirai::make_cluster()}, which also

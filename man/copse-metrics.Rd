@@ -3,6 +3,9 @@
 \name{copse-metrics}
 \alias{copse-metrics}
 \title{Metrics}
+\value{
+Each metric is one number.
+}
 \description{
 The metrics that \code{\link[=score]{score()}}, \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} know by
 name. All honour case weights.

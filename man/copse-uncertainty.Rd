@@ -3,6 +3,10 @@
 \name{copse-uncertainty}
 \alias{copse-uncertainty}
 \title{Intervals, class sets and quantiles}
+\value{
+\link[=predict.copse_model]{predict()} returns each of these as a matrix
+with a row for each row of \code{newdata}.
+}
 \description{
 \link[=predict.copse_model]{predict()} can say how far off a prediction may be. It
 goes by the model's errors on rows that it did not learn from, which is

@@ -9,6 +9,7 @@ filter=${2-}
 case ${1-} in
 address)
   flags="-fsanitize=address,undefined,float-cast-overflow -D_GLIBCXX_ASSERTIONS"
+  flags+=" -fsanitize-recover=address"
   runtime=libasan.so
   ;;
 thread)
@@ -33,7 +34,7 @@ export COPSE_SANITIZER=-$1 R_MAKEVARS_USER=$scratch/Makevars
 
 # R itself is not instrumented, so the runtime must be loaded before it.
 runtimes="$(gcc -print-file-name=$runtime) $(gcc -print-file-name=libstdc++.so)"
-export ASAN_OPTIONS=detect_leaks=0:log_path=$scratch/report
+export ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:log_path=$scratch/report
 export UBSAN_OPTIONS=print_stacktrace=1:log_path=$scratch/report
 export TSAN_OPTIONS=die_after_fork=0:log_path=$scratch/report
 

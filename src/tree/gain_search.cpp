@@ -54,6 +54,8 @@ double GainSearch::shrunk_gradient(Sums sums) const {
 void GainSearch::search(const BinnedColumn& column, uint32_t number,
                         View<Sums> running, View<uint32_t> codes,
                         GainSplit& best) {
+  // Only the missing code is listed.
+  if (running.size() < 2) return;
   codes_ = codes;
   if (settings_->random_cuts) column_seed_ = Random(node_seed_, number).next();
   double handicap = 0;

@@ -59,24 +59,23 @@ clean_lines <- readLines(
   system.file("extdata", "titanic_train.csv", package = "copse")
 )
 
-rewritten <- function(change, write = utils::write.csv, ...) {
-  utils::capture.output(write(change(titanic), row.names = FALSE, na = "", ...))
+rewritten <- function(data, write = utils::write.csv) {
+  utils::capture.output(write(data, row.names = FALSE, na = ""))
+}
+
+with_some_sexes <- function(change) {
+  sexes <- replace(titanic$Sex, 1:40, change(titanic$Sex[1:40]))
+  rewritten(with_column(titanic, "Sex", sexes))
 }
 
 # The file as people save it, each with the words that may name what is wrong.
 habits <- list(
-  semicolons = list(rewritten(identity, utils::write.csv2), "separator"),
+  semicolons = list(rewritten(titanic, utils::write.csv2), "separator"),
   lower_names = list(
     c(tolower(clean_lines[1]), clean_lines[-1]), "Did you mean"
   ),
-  mixed_case = list(
-    rewritten(function(x) within(x, Sex[1:40] <- toupper(Sex[1:40]))),
-    "differ only in case"
-  ),
-  some_spaces = list(
-    rewritten(function(x) within(x, Sex[1:40] <- paste0(Sex[1:40], " "))),
-    "case or spaces"
-  ),
+  mixed_case = list(with_some_sexes(toupper), "differ only in case"),
+  some_spaces = list(with_some_sexes(\(x) paste0(x, " ")), "case or spaces"),
   spaced_numbers = list(gsub("([0-9]),([0-9])", "\\1 , \\2", clean_lines)),
   blank_lines = list(c(clean_lines[1:9], "", clean_lines[-(1:9)], "", "")),
   empty_rows = list(c(clean_lines, rep(strrep(",", 11), 3))),
@@ -92,34 +91,37 @@ readers <- list(
   read_csv = function(path) readr::read_csv(path, show_col_types = FALSE)
 )
 
+expect_clean_or_named <- function(habit, reader, expected) {
+  path <- withr::local_tempfile()
+  writeLines(habits[[habit]][[1]], path, useBytes = TRUE)
+  data <- try(suppressWarnings(readers[[reader]](path)), silent = TRUE)
+  # What the reader itself refuses never reaches copse.
+  if (inherits(data, "try-error")) {
+    return(invisible())
+  }
+  found <- tryCatch(
+    suppressWarnings(
+      scores_of(fit_titanic(data), titanic),
+      classes = "copse_warning_missing_response"
+    ),
+    copse_error = conditionMessage, copse_warning = conditionMessage
+  )
+  case <- paste(habit, "by", reader)
+  if (!is.character(found)) {
+    return(testthat::expect_identical(found, expected, info = case))
+  }
+  mismatched <- (habit == "semicolons") != (reader == "read.csv2")
+  cause <- if (mismatched) "separator" else unlist(habits[[habit]][-1])
+  testthat::expect_match(found, cause %||% "^$", info = case)
+}
+
 for (locale in unique(c("C", Sys.getlocale("LC_CTYPE")))) {
   test_that(paste("a file gives the clean result or its cause in", locale), {
     skip_if_not_installed("readr")
     withr::local_locale(c(LC_CTYPE = locale))
     expected <- scores_of(fit_titanic(titanic), titanic)
-    path <- withr::local_tempfile()
     for (habit in names(habits)) {
-      writeLines(habits[[habit]][[1]], path, useBytes = TRUE)
-      for (reader in names(readers)) {
-        # What the reader itself refuses never reaches copse.
-        data <- try(suppressWarnings(readers[[reader]](path)), silent = TRUE)
-        if (inherits(data, "try-error")) next
-        found <- tryCatch(
-          suppressWarnings(
-            scores_of(fit_titanic(data), titanic),
-            classes = "copse_warning_missing_response"
-          ),
-          copse_error = conditionMessage, copse_warning = conditionMessage
-        )
-        case <- paste(habit, "by", reader)
-        if (is.character(found)) {
-          mismatched <- (habit == "semicolons") != (reader == "read.csv2")
-          cause <- if (mismatched) "separator" else habits[[habit]][-1]
-          expect_match(found, c(unlist(cause), "^$")[1], info = case)
-        } else {
-          expect_identical(found, expected, info = case)
-        }
-      }
+      for (by in names(readers)) expect_clean_or_named(habit, by, expected)
     }
   })
 }

@@ -9,13 +9,13 @@ under_memory_cap <- function(calls) {
     library(copse)
     options(copse.threads = 2)
     data <- data.frame(a = runif(1e5), b = runif(1e5), y = runif(1e5))
-    classes <- transform(data, y = factor(seq_len(1e5) %% 2000))
+    classes <- list(classes = transform(data, y = factor(1:1e5 %% 2000)))
     cart(y ~ ., data)
     used <- grep("VmSize", readLines("/proc/self/status"), value = TRUE)
     cap <- 1024 * as.double(gsub("\\D", "", used)) + 3e8
     system2("prlimit", sprintf("--pid=%d --as=%.0f", Sys.getpid(), cap))
     outcomes <- vapply(calls, function(call) {
-      tryCatch(class(eval(call))[1], error = function(e) class(e)[1])
+      tryCatch(class(eval(call, classes))[1], error = function(e) class(e)[1])
     }, "")
     c(outcomes, again = class(random_forest(mpg ~ ., mtcars))[1])
   })
