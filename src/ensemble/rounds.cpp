@@ -16,6 +16,22 @@ double total_weight(const Response& response) {
                                0.0);
 }
 
+// `weight` is that of all validation rows. With none, shards need no exchange.
+double validation_total(Lane& lane, double weight, Context& context) {
+  if (weight == 0) return 0;
+  return lane.booster.validation_total(lane.booster.validation().scores,
+                                       context);
+}
+
+void begin(std::vector<Lane>& lanes, double weight, Course& course,
+           Context& context) {
+  for (Lane& lane : lanes) {
+    course.first_scores.push_back(lane.booster.validation().scores);
+    course.baseline += validation_total(lane, weight, context);
+  }
+  if (weight > 0) course.baseline /= weight;
+}
+
 }  // namespace
 
 double validation_weight(const std::vector<Lane>& lanes) {
@@ -29,17 +45,7 @@ double validation_weight(const std::vector<Lane>& lanes) {
 void run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
                 Course& course, Context& context) {
   const double weight = context.pooled(validation_weight(lanes));
-  const auto total_of = [&](Booster& booster) {
-    if (weight == 0) return 0.0;
-    return booster.validation_total(booster.validation().scores, context);
-  };
-  if (course.rounds_run == 0) {
-    for (Lane& lane : lanes) {
-      course.first_scores.push_back(lane.booster.validation().scores);
-      course.baseline += total_of(lane.booster);
-    }
-    if (weight > 0) course.baseline /= weight;
-  }
+  if (course.rounds_run == 0) begin(lanes, weight, course, context);
   std::vector<double> totals(lanes.size());
   for (size_t round = course.rounds_run; round < schedule.rounds; ++round) {
     if (round > 0 && schedule.is_over()) break;
@@ -50,7 +56,7 @@ void run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
       if (round % kRoundsPerCheck == 0 || round + 1 == schedule.rounds) {
         lanes[i].booster.check_for_divergence();
       }
-      totals[i] = total_of(lanes[i].booster);
+      totals[i] = validation_total(lanes[i], weight, context);
     };
     if (schedule.side_by_side) {
       context.parallel_for(lanes.size(), advance);
