@@ -147,8 +147,8 @@ locate_columns <- function(wanted, names, argument) {
       sprintf(
         "`%s` has no column %s.", argument, enumerate(quote_name(absent), "or")
       ),
-      note_byte_order_mark(c(absent, names[1])) %||%
-        suggest_name(absent[1], setdiff(names, wanted)) %||% list_columns(names)
+      note_byte_order_mark(c(absent, names[1])),
+      suggest_name(absent[1], setdiff(names, wanted)) %||% list_columns(names)
     )
   }
   if (anyDuplicated(names) && any(wanted %in% names[duplicated(names)])) {

@@ -36,3 +36,10 @@ shards_of <- function(data, by, cluster) {
 bare <- function(fn, ...) {
   rlang::set_env(fn, list2env(list(...), parent = globalenv()))
 }
+
+# Replaces one of copse's functions, in this process, until the caller ends.
+local_replacement <- function(name, fn, env = parent.frame()) {
+  original <- utils::getFromNamespace(name, "copse")
+  utils::assignInNamespace(name, fn, "copse")
+  withr::defer(utils::assignInNamespace(name, original, "copse"), env)
+}

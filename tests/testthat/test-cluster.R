@@ -51,7 +51,7 @@ test_that("members run in both workers, which are sent the data once", {
   data <- data.frame(x = runif(1e5), y = runif(1e5))
   sent <- 0
   send <- call_all
-  local_mocked_bindings(call_all = function(nodes, ticket, request, ...) {
+  local_replacement("call_all", function(nodes, ticket, request, ...) {
     sent <<- sent + length(serialize(request, NULL))
     send(nodes, ticket, request, ...)
   })
@@ -116,7 +116,7 @@ test_that("a request that misses a worker is repeated, and is done once", {
   cluster <- local_cluster("parallel")
   send <- call_all
   misses <- TRUE
-  local_mocked_bindings(call_all = function(nodes, ticket, request, ...) {
+  local_replacement("call_all", function(nodes, ticket, request, ...) {
     misses <<- !misses
     if (misses) {
       return(send(nodes, ticket, request))

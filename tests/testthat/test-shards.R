@@ -162,7 +162,7 @@ test_that("a run that loses a worker resumes to the same model", {
   victim <- parallel::clusterCall(doomed, Sys.getpid)[[1]]
   local({
     write <- write_checkpoint
-    local_mocked_bindings(write_checkpoint = function(...) {
+    local_replacement("write_checkpoint", function(...) {
       write(...)
       tools::pskill(victim, tools::SIGKILL)
     })
