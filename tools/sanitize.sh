@@ -36,7 +36,10 @@ export COPSE_SANITIZER=-$1 R_MAKEVARS_USER=$scratch/Makevars
 runtimes="$(gcc -print-file-name=$runtime) $(gcc -print-file-name=libstdc++.so)"
 export ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:log_path=$scratch/report
 export UBSAN_OPTIONS=print_stacktrace=1:log_path=$scratch/report
-export TSAN_OPTIONS=die_after_fork=0:log_path=$scratch/report
+# R jumps out of its handler for a closed socket, after which every allocation
+# would be reported as unsafe.
+export TSAN_OPTIONS=report_signal_unsafe=0:log_path=$scratch/report
+TSAN_OPTIONS+=:die_after_fork=0
 
 Rscript -e 'source("tools/setup.R"); install_copse(load = FALSE)'
 status=0
