@@ -155,6 +155,5 @@ shard_reply <- function(state, step) {
   if (is.null(reply$trees)) {
     return(reply)
   }
-  hash <- core_digest(lapply(unname(reply$trees), as.double), TRUE)
-  c(if (state$leads) reply, list(hash = hash))
+  c(if (state$leads) reply, list(hash = digest_trees(reply$trees)))
 }

@@ -91,6 +91,10 @@ pick_trees <- function(sources, source, numbers) {
   call_core(core_pick_trees(sources, source, numbers))
 }
 
+digest_trees <- function(trees) {
+  core_digest(lapply(unname(trees), as.double), TRUE)
+}
+
 join_trees <- function(sources) {
   counts <- vapply(sources, function(trees) ncol(trees$starts) - 1L, 0L)
   pick_trees(sources, rep(seq_along(counts), counts), sequence(counts))

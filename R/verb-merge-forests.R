@@ -55,9 +55,7 @@ forest_parts <- function(forest) {
   forest[["merged_from"]] %||% list(list(
     digest = forest$digest, rows = as.double(forest$rows),
     missing = forest$schema$missing,
-    first_tree = core_digest(
-      lapply(unname(pick_trees(list(forest$trees), 1L, 1L)), as.double), TRUE
-    ),
+    first_tree = digest_trees(pick_trees(list(forest$trees), 1L, 1L)),
     seed = forest$seed
   ))
 }
