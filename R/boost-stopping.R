@@ -173,3 +173,7 @@ with_stopping <- function(model, set, stopping, result, most_rounds, run) {
   scores <- gather_folds(scores, stopping$folds, set)
   with_held_out(model, set, kind, scores, run)
 }
+
+chooses_size <- function(learner) {
+  learner$name == "gradient_boost" && stops_early(learner$settings)
+}

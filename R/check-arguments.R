@@ -79,7 +79,7 @@ check_seed <- function(seed) {
   check_count(seed, "seed", min = -.Machine$integer.max, optional = TRUE)
 }
 
-check_cells <- function(count, noun, most = 1e9,
+check_limit <- function(count, noun, most = 1e9,
                         way_out = "Ask for fewer rows or values at a time.") {
   if (count > most) {
     problem <- sprintf(

@@ -58,7 +58,7 @@ is_sound_learner <- function(learner) {
   lost <- vapply(settings, inherits, NA, "copse_not_kept")
   stand_ins <- list(loss = NULL, validation = 0.5)
   learner$settings[lost] <- stand_ins[names(settings)[lost]]
-  nested <- c(settings[c("learner", "final", "ranker")], settings[["learners"]])
+  nested <- c(settings[nested_settings], settings[["learners"]])
   kind <- paste0("copse_", learner$name, "_learner")
   fields_pass(learner, name = is_text, title = is_text) &&
     inherits(learner, kind) &&

@@ -23,6 +23,13 @@
 #' * `copse.threads`: a whole number, the default for every `threads` argument.
 #' * `copse.portable`: `TRUE` turns off the AVX2 code that is otherwise used
 #'   where the processor has it. That costs time, and changes no result.
+#' @return Each model function returns a fitted model or, without data, a
+#'   [learner][copse-learners].
+#' @examples
+#' fit <- random_forest(Species ~ ., iris, seed = 1)
+#' fit
+#' predict(fit, iris[c(1, 51, 101), ], type = "prob")
+#' importance(fit)
 #' @importFrom Rcpp sourceCpp
 #' @importFrom rlang %||% enquo quo
 #' @importFrom stats coef fitted nobs predict residuals update

@@ -35,7 +35,9 @@
 #' @section The response:
 #' A factor, character, logical or 0/1 response means classification, and any
 #' other means regression; `task` overrides that. Predictions have the
-#' response's own type, and in regression an integer becomes a double.
+#' response's own type, and in regression an integer becomes a double. If just
+#' one of over 20 rows is not 0 or 1, as a row of totals would be, it warns
+#' unless `task` is given.
 #'
 #' The classes are a factor's levels in their order, or else the sorted values.
 #' An unused level has probability 0. Of two classes the second is the positive
@@ -102,6 +104,7 @@
 #' | Values from [shap()], or predictions for [partial_dependence()] | 10^9 |
 #' | Weights from [row_weights()] | 10^8 |
 #' | Cells of a [confusion_table()] | 10^7 |
+#' | Rows times columns for [nearest_neighbors()] | 2^31 |
 #' | `max_bins` and classes on [shards()] | 4,096 |
 #'
 #' Within these, memory is the limit. A fit that is refused memory gives an
@@ -133,6 +136,7 @@
 #' | `copse_error_newer_format` | The model comes from a newer copse |
 #' | `copse_warning_missing_response` | Rows were dropped |
 #' | `copse_warning_suspect_text` | Text looks misread |
+#' | `copse_warning_suspect_response` | A response is 0 or 1 but in one row |
 #' | `copse_warning_response_in_predictors` | A column of `x` is `y` |
 #' | `copse_warning_unseen_level` | New data have a new label |
 #' | `copse_warning_new_missing` | New data have a new missing value |
@@ -146,8 +150,9 @@
 #'
 #' @section What a saved model holds:
 #' A model is a list of plain vectors with a format number, so [saveRDS()] and
-#' [readRDS()] carry it to another R process. It holds no pointer and none of
-#' your environments. It keeps:
+#' [readRDS()] carry it to another R process, and to every later version of
+#' copse. It holds no pointer and none of your environments. Of its elements,
+#' rely only on those that a help page names. It keeps:
 #'
 #' * the names, types and labels of its columns, and what its terms name;
 #' * its trees, whose thresholds and leaves come from the training values;
@@ -158,6 +163,8 @@
 #' Only [nearest_neighbors()] keeps the predictors, but no model is anonymous.
 #' What a [learner()] keeps is up to the function that it wraps.
 #'
+#' @return Every model function returns a list of class `copse_model`, as the
+#'   last section describes.
 #' @examples
 #' read_titanic <- function(file) {
 #'   read.csv(system.file("extdata", file, package = "copse"))

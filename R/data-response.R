@@ -50,7 +50,7 @@ warn_dropped_rows <- function(count, name) {
 learn_response <- function(y, source, task) {
   type <- type_of(y)
   if (!has_levels(type)) check_finite_response(y, source$name)
-  task <- task %||% default_task(y, type)
+  task <- task %||% default_task(y, type, source$name)
   if (task == "regression") {
     type <- regression_type(y, type, source)
     return(c(source, list(task = task, type = type)))
@@ -83,10 +83,24 @@ class_values <- function(y, type) {
   }
 }
 
-default_task <- function(y, type) {
-  is_class <- has_levels(type) || type$kind == "logical" ||
-    (type$kind == "number" && all(y == 0 | y == 1))
-  if (is_class) "classification" else "regression"
+default_task <- function(y, type, name) {
+  if (type$kind != "number") {
+    is_class <- has_levels(type) || type$kind == "logical"
+    return(if (is_class) "classification" else "regression")
+  }
+  others <- y[y != 0 & y != 1]
+  if (length(others) == 1 && length(y) > 20 && all(0:1 %in% y)) {
+    warn_copse(
+      "suspect_response",
+      sprintf(
+        "The response %s is 0 or 1 in every row but one, which has %s.",
+        quote_name(name), format(others)
+      ),
+      "So this is a regression. If that row is a total or a slip, remove it.",
+      "If it is meant, set `task = \"regression\"`."
+    )
+  }
+  if (length(others) == 0) "classification" else "regression"
 }
 
 regression_type <- function(y, type, source) {
@@ -159,10 +173,6 @@ decode_response <- function(y, response) {
   }
 }
 
-# Models predict scores: a matrix with a column of probabilities for each
-# class, or one column of numbers.
-output_count <- function(response) max(length(response$classes), 1L)
-
 # The numbers of the classes that have rows in a set.
 present_in <- function(set) {
   which(tabulate(set$y, length(set$response$classes)) > 0)
@@ -173,27 +183,6 @@ number_response <- list(
   name = "step", task = "regression", type = list(kind = "number")
 )
 
-# The encoded response that scores predict.
-best_guess <- function(scores, response) {
-  threshold <- response$threshold
-  if (!is.null(threshold)) {
-    positive <- threshold$positive
-    reached <- scores[, positive] >= threshold$cut
-    return(c(3L - positive, positive)[reached + 1])
-  }
-  if (is_classification(response)) max.col(scores, "first") else scores[, 1]
-}
-
-# The scores that ignore the predictors: the class shares, or the mean.
-constant_scores <- function(y, weights, response) {
-  weights <- weights %||% rep(1, length(y))
-  if (is_classification(response)) {
-    class_totals(y, weights, length(response$classes)) / sum(weights)
-  } else {
-    sum(weights * y) / sum(weights)
-  }
-}
-
 # The response as the core takes it.
 core_response <- function(y, weights, response) {
   list(
@@ -201,29 +190,4 @@ core_response <- function(y, weights, response) {
     weights = weights,
     classes = length(response$classes)
   )
-}
-
-present_scores <- function(scores, model, type) {
-  response <- model$response
-  if (type %in% c("response", "class")) {
-    decode_response(best_guess(scores, response), response)
-  } else if (is_classification(response)) {
-    name_classes(scores, response)
-  } else {
-    scores[, 1]
-  }
-}
-
-# A matrix cannot hold dates, so those come as a data frame.
-present_columns <- function(values, response) {
-  if (!is.object(decode_response(0, response))) {
-    return(values)
-  }
-  columns <- lapply(as.data.frame(values), decode_response, response)
-  list2DF(columns)
-}
-
-name_classes <- function(scores, response) {
-  colnames(scores) <- response$classes
-  scores
 }

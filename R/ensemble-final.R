@@ -25,13 +25,6 @@ train_final <- function(settings, scores, set, where, run) {
   ))
 }
 
-score_rows <- function(scores, rows) {
-  lapply(scores, function(one) one[rows, , drop = FALSE])
-}
-
-# Of two classes, the first adds nothing.
-kept_outputs <- function(outputs) if (outputs == 2) 2L else seq_len(outputs)
-
 final_columns <- function(scores) {
   kept <- kept_outputs(ncol(scores[[1]]))
   do.call(c, lapply(unname(scores), function(one) {

@@ -70,12 +70,6 @@ member_scores.copse_ensemble <- function(model, i, table, run) {
   scores[, places, drop = FALSE]
 }
 
-as_votes <- function(scores) {
-  votes <- matrix(0, nrow(scores), ncol(scores))
-  votes[cbind(seq_len(nrow(scores)), max.col(scores, "first"))] <- 1
-  votes
-}
-
 # The weighted mean of the first `count` members, NA where there is none. Member
 # i scores only `rows_for(i)`, if that is given. Returns the `scores` and, as
 # `seen`, a list of `watch(scores so far, i)`.

@@ -49,12 +49,7 @@ check_settings.copse_nearest_neighbors_learner <- function(learner) {
 train.copse_nearest_neighbors_learner <- function(learner, set, run) {
   settings <- learner$settings
   cells <- set$table$rows * as.double(length(set$schema$names))
-  if (cells > 2^31) {
-    stop_copse("limit", sprintf(
-      "The predictors have %s cells, and the limit for neighbours is %s.",
-      format_count(cells), format_count(2^31)
-    ))
-  }
+  check_limit(cells, "cell", 2^31, "Give neighbours fewer rows or columns.")
   neighbors <- list(
     table = own_table(set$table),
     response = core_response(set$y, set$fit_weights, set$response),

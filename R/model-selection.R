@@ -129,15 +129,3 @@ predict_quantiles.copse_selection <- function(model, table, run, quantiles,
                                               members = NULL) {
   predict_quantiles(member(model, 1), kept_table(model, table), run, quantiles)
 }
-
-#' @export
-describe_structure.copse_selection <- function(model) {
-  settings <- model$learner$settings
-  c(
-    Kept = sprintf(
-      "%s, by %s importance in %s", enumerate(quote_name(model$kept), most = 8),
-      settings$method, describe_learner(settings$ranker)
-    ),
-    Model = describe_learner(settings$learner)
-  )
-}

@@ -4,7 +4,7 @@
 #   learner           what was fitted
 #   schema, response  how to encode data and decode predictions
 #   rows, origin      how many rows it learnt from, and notes on them
-#   digest            a hash of those rows as a set
+#   digest            a hash of those rows as a set, or of the shards
 #   seed, signature   what add_members() needs to go on (see data-subsets.R)
 #   held_out          NULL, or the `kind` of its held-out predictions, their
 #                     `scores`, each row's `y`, `weights` and `fingerprints`
@@ -159,8 +159,7 @@ as_kept <- function(x) {
   if (!is_number(settings[["validation"]] %||% 0)) {
     settings$validation <- not_kept
   }
-  nested <- c("learner", "learners", "final", "ranker")
-  nested <- intersect(nested, names(settings))
+  nested <- intersect(c(nested_settings, "learners"), names(settings))
   settings[nested] <- lapply(settings[nested], as_kept)
   x$settings <- settings
   x

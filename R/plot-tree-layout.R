@@ -144,9 +144,9 @@ condition_lines <- function(variable, test, room, measure) {
     shorten(variable, room, measure), wrap_text(test, room, measure, most = 3)
   )
   joined <- wrap_text(paste(variable, test), room, measure, most = 4)
-  is_whole <- startsWith(joined[1], paste(variable, "")) &&
+  unbroken <- startsWith(joined[1], paste(variable, "")) &&
     !grepl(" (<=|>)$", joined[1])
-  if (is_whole && length(joined) < length(apart)) joined else apart
+  if (unbroken && length(joined) < length(apart)) joined else apart
 }
 
 # Fits a set of levels into three lines by leaving out whole labels.

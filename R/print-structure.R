@@ -149,3 +149,15 @@ describe_structure.copse_gradient_boost <- function(model) {
     if (is.null(base)) describe_trees(model) else c(Of = describe_learner(base))
   )
 }
+
+#' @export
+describe_structure.copse_selection <- function(model) {
+  settings <- model$learner$settings
+  c(
+    Kept = sprintf(
+      "%s, by %s importance in %s", enumerate(quote_name(model$kept), most = 8),
+      settings$method, describe_learner(settings$ranker)
+    ),
+    Model = describe_learner(settings$learner)
+  )
+}

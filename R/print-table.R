@@ -11,10 +11,10 @@ print_rows <- function(x, digits, formats = list(), spare = list()) {
     text <- formatter(column[shown[!is.na(shown)]])
     printable(c(name, replace(rep("...", length(shown)), !is.na(shown), text)))
   }, x, names(x))
-  is_text <- !vapply(x, is.numeric, NA)
-  widths <- column_widths(cells, is_text, spare)
+  flush_left <- !vapply(x, is.numeric, NA)
+  widths <- column_widths(cells, flush_left, spare)
   kept <- widths > 0
-  if (any(kept)) write_cells(cells[kept], widths[kept], is_text[kept])
+  if (any(kept)) write_cells(cells[kept], widths[kept], flush_left[kept])
   left_out <- c(
     if (anyNA(shown)) count_of(nrow(x) - sum(!is.na(shown)), "row"),
     if (!all(kept)) enumerate(names(x)[!kept], most = 12)
@@ -46,7 +46,7 @@ format_column <- function(x, digits) {
 }
 
 # The width of each column, and 0 for one that is left out.
-column_widths <- function(cells, is_text, spare) {
+column_widths <- function(cells, flush_left, spare) {
   room <- getOption("width") + 1
   used <- function(widths) sum(widths + (widths > 0))
   widths <- vapply(cells, function(text) max(console_width(text), 1), 0)
@@ -54,26 +54,26 @@ column_widths <- function(cells, is_text, spare) {
     unwanted <- names(cells) %in% group
     if (used(widths) > room && !all(unwanted)) widths[unwanted] <- 0
   }
-  narrowest <- ifelse(is_text, pmin(widths, room %/% 3), widths)
+  narrowest <- ifelse(flush_left, pmin(widths, room %/% 3), widths)
   widths[cumsum(narrowest + (narrowest > 0)) > room] <- 0
   while (used(widths) > room) {
-    widest <- which.max(widths * is_text)
+    widest <- which.max(widths * flush_left)
     widths[widest] <- min(widths[widest] - 1, room)
   }
   widths
 }
 
-write_cells <- function(cells, widths, is_text) {
+write_cells <- function(cells, widths, flush_left) {
   for (row in seq_along(cells[[1]])) {
     lines <- Map(wrap_text, lapply(cells, `[`, row), widths)
     height <- max(lengths(lines))
-    padded <- Map(pad_cell, lines, widths, height, is_text)
+    padded <- Map(pad_cell, lines, widths, height, flush_left)
     writeLines(trimws(do.call(paste, unname(padded)), "right"))
   }
 }
 
-pad_cell <- function(lines, width, height, is_text) {
+pad_cell <- function(lines, width, height, flush_left) {
   lines <- c(lines, character(height - length(lines)))
   gap <- strrep(" ", pmax(0, width - console_width(lines)))
-  if (is_text) paste0(lines, gap) else paste0(gap, lines)
+  if (flush_left) paste0(lines, gap) else paste0(gap, lines)
 }

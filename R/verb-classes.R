@@ -45,7 +45,7 @@ confusion_table <- function(object, data = NULL, ..., y = NULL, weights = NULL,
 # A table of the weight of rows, by truth and prediction.
 confusion_counts <- function(judged) {
   classes <- judged$response$classes
-  check_cells(length(classes)^2, "cell", 1e7, "Merge the rare classes.")
+  check_limit(length(classes)^2, "cell", 1e7, "Merge the rare classes.")
   cell <- judged$y + length(classes) * (judged$guess - 1L)
   as.table(matrix(
     class_totals(cell, judged$weights, length(classes)^2), length(classes),

@@ -33,7 +33,7 @@ merge_forests <- function(...) {
     )
   }
   count <- sum(vapply(forests, tree_count, 0L))
-  check_cells(count, "tree", max_members, "Join fewer forests.")
+  check_limit(count, "tree", max_members, "Join fewer forests.")
 
   model <- forests[[1]]
   model$trees <- join_trees(lapply(forests, `[[`, "trees"))

@@ -65,7 +65,7 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   observed <- input_columns(object, inputs, variables)
   values <- dependence_grid(grid, observed, object)
   points <- combinations(values)
-  check_cells(length(points[[1]]) * length(rows), "prediction")
+  check_limit(length(points[[1]]) * length(rows), "prediction")
 
   run <- with_progress(run, progress, "Partial dependence")
   scores <- scores_at(object, table_rows(inputs, rows), points, run)

@@ -162,12 +162,6 @@ check_all_members <- function(members) {
 #' @export
 predict.copse_learner <- function(object, ...) check_model(object)
 
-# For a table: a column `prob_<class>` for each class, if there are classes.
-probability_columns <- function(scores, response) {
-  columns <- lapply(seq_along(response$classes), function(k) scores[, k])
-  stats::setNames(columns, sprintf("prob_%s", response$classes))
-}
-
 # Lined up with the user's data, including the rows that training dropped.
 held_out_scores <- function(model, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")

@@ -37,7 +37,7 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
   rounds <- as_stages(rounds, "rounds", object, if (mapped) 12 else max_members)
   rounds <- rounds %||% seq_len(min(member_count(object), if (mapped) 6))
   cells <- length(rounds) * as.double(object$rows)
-  check_cells(cells, "weight", 1e8, "Name fewer `rounds`.")
+  check_limit(cells, "weight", 1e8, "Name fewer `rounds`.")
   run <- new_run(threads)
   model <- unadjusted(object)
   set <- repeated_set(model, data, y, enquo(weights), enquo(groups), run)

@@ -86,7 +86,8 @@ drawn or held out together, as repeated measurements of a subject must be.}
 factor, character, logical or 0/1 response means classification.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone.}
+\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
+same draws on any machine, but rounding may then break a tie differently.}
 
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never

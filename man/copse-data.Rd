@@ -3,6 +3,10 @@
 \name{copse-data}
 \alias{copse-data}
 \title{What happens to your data}
+\value{
+Every model function returns a list of class \code{copse_model}, as the
+last section describes.
+}
 \description{
 Every copse model takes a data frame as it comes, with text, factors, dates
 and missing values. It learns once how to read each column, and reads new
@@ -42,7 +46,9 @@ case or spaces.
 
 A factor, character, logical or 0/1 response means classification, and any
 other means regression; \code{task} overrides that. Predictions have the
-response's own type, and in regression an integer becomes a double.
+response's own type, and in regression an integer becomes a double. If just
+one of over 20 rows is not 0 or 1, as a row of totals would be, it warns
+unless \code{task} is given.
 
 The classes are a factor's levels in their order, or else the sorted values.
 An unused level has probability 0. Of two classes the second is the positive
@@ -119,6 +125,7 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Values from \code{\link[=shap]{shap()}}, or predictions for \code{\link[=partial_dependence]{partial_dependence()}} \tab 10^9 \cr
    Weights from \code{\link[=row_weights]{row_weights()}} \tab 10^8 \cr
    Cells of a \code{\link[=confusion_table]{confusion_table()}} \tab 10^7 \cr
+   Rows times columns for \code{\link[=nearest_neighbors]{nearest_neighbors()}} \tab 2^31 \cr
    \code{max_bins} and classes on \code{\link[=shards]{shards()}} \tab 4,096 \cr
 }
 
@@ -152,6 +159,7 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_newer_format} \tab The model comes from a newer copse \cr
    \code{copse_warning_missing_response} \tab Rows were dropped \cr
    \code{copse_warning_suspect_text} \tab Text looks misread \cr
+   \code{copse_warning_suspect_response} \tab A response is 0 or 1 but in one row \cr
    \code{copse_warning_response_in_predictors} \tab A column of \code{x} is \code{y} \cr
    \code{copse_warning_unseen_level} \tab New data have a new label \cr
    \code{copse_warning_new_missing} \tab New data have a new missing value \cr
@@ -168,8 +176,9 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
 \section{What a saved model holds}{
 
 A model is a list of plain vectors with a format number, so \code{\link[=saveRDS]{saveRDS()}} and
-\code{\link[=readRDS]{readRDS()}} carry it to another R process. It holds no pointer and none of
-your environments. It keeps:
+\code{\link[=readRDS]{readRDS()}} carry it to another R process, and to every later version of
+copse. It holds no pointer and none of your environments. Of its elements,
+rely only on those that a help page names. It keeps:
 \itemize{
 \item the names, types and labels of its columns, and what its terms name;
 \item its trees, whose thresholds and leaves come from the training values;

@@ -5,6 +5,10 @@
 \alias{copse}
 \alias{copse-package}
 \title{copse: Fast Ensemble Learning on Data Frames}
+\value{
+Each model function returns a fitted model or, without data, a
+\link[=copse-learners]{learner}.
+}
 \description{
 Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, voting and stacking of any model, with cross-validation, grid search and a threaded 'C++' core. Models take data frames as they come, with text, factors, dates and missing values, and match new data to the training data by name and label. Methods follow Breiman (2001) \doi{10.1023/A:1010933404324} and Geurts, Ernst and Wehenkel (2006) \doi{10.1007/s10994-006-6226-1}.
 }
@@ -42,6 +46,12 @@ where the processor has it. That costs time, and changes no result.
 }
 }
 
+\examples{
+fit <- random_forest(Species ~ ., iris, seed = 1)
+fit
+predict(fit, iris[c(1, 51, 101), ], type = "prob")
+importance(fit)
+}
 \author{
 \strong{Maintainer}: The copse authors \email{maintainers@users.noreply.copse.example} [copyright holder]
 

@@ -8,6 +8,13 @@
 \alias{augment}
 \alias{fit}
 \title{Objects exported from other packages}
+\value{
+What the method for a \link[=copse-learners]{learner} or for a
+\link[=copse-tidiers]{model} returns.
+}
+\examples{
+glance(fit(cart(max_depth = 2), Species ~ ., iris))
+}
 \keyword{internal}
 \description{
 These objects are imported from other packages. Follow the links

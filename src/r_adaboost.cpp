@@ -1,10 +1,12 @@
 // Bindings for AdaBoost.
 
+#include <algorithm>
 #include <numeric>
 #include <string>
 
 #include "data/binned.h"
 #include "ensemble/adaboost.h"
+#include "predict/quantiles.h"
 #include "r_jobs.h"
 #include "r_settings.h"
 
@@ -97,6 +99,10 @@ Rcpp::NumericMatrix core_weighted_medians(
   const View<int32_t> stages = view<int32_t>(counts);
   require_intact(Rf_xlength(alphas) >= predictions.ncol(),
                  "its members do not match their weights");
+  require_intact(!stages.empty() && stages[0] > 0 &&
+                     std::is_sorted(stages.begin(), stages.end()) &&
+                     stages.back() <= predictions.ncol(),
+                 "it has too few members");
   Rcpp::NumericMatrix medians = new_scores(predictions.nrow(), stages.size());
   weighted_medians(view<double>(predictions), view<double>(alphas), stages,
                    span_of(medians), context);

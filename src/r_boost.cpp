@@ -1,7 +1,6 @@
 // Bindings for gradient boosting, and for adding up boosted trees.
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "ensemble/boosted_trees.h"

@@ -1,7 +1,6 @@
 #include "r_convert.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <string>
 
@@ -147,8 +146,8 @@ Criterion as_criterion(SEXP name) {
 std::vector<TreeView> as_trees(SEXP trees, size_t first, size_t count) {
   constexpr const char* kBadStarts = "its trees lie outside its arrays";
   const View<double> starts = view<double>(field(trees, "starts"));
-  require_intact(count > 0 && first + count < starts.size() / kTreeArrayCount,
-                 kBadStarts);
+  const size_t ends = starts.size() / kTreeArrayCount;
+  require_intact(count > 0 && first < ends && count < ends - first, kBadStarts);
   TreeView all;
   for_each_array(
       [&](const char* name, auto& array) {

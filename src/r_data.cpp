@@ -1,4 +1,5 @@
-// Bindings for the steps of the data layer that must be fast on wide tables.
+// Bindings for the data layer: what must be fast on wide tables, and shuffles
+// and seeds that leave R's generator alone.
 
 #include <algorithm>
 #include <cmath>

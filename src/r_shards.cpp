@@ -121,7 +121,7 @@ Shard& as_shard(SEXP pointer) { return *Rcpp::XPtr<Shard>(pointer); }
 }  // namespace copse
 
 // For each column of numbers, the `values` that stand for it and their
-// `counts`. NULL for a factor.
+// `counts`. Both are empty for a factor.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_summarize_numbers(SEXP table, int max_bins, SEXP run) {
   using namespace copse;

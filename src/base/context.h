@@ -15,8 +15,8 @@
 
 namespace copse {
 
-// The threads, cancellation and progress of one call into the core. Its threads
-// end with it: a lasting pool would hang in a forked child.
+// The threads, cancellation and progress of one piece of work. Its threads end
+// with it: a lasting pool would hang in a forked child.
 class Context {
  public:
   // Receives the share of the work done, a few times a second and only on the
@@ -59,9 +59,10 @@ class Context {
     return sum;
   }
 
+  bool is_sharded() const { return relay_ != nullptr; }
+
   // Replaces sums over this shard's rows by those over all shards, which must
   // all make the same calls in the same order, and none within parallel_for().
-  bool is_sharded() const { return relay_ != nullptr; }
   void pool(Span<double> reals, Span<int64_t> integers = {}) {
     if (is_sharded()) relay_->pool({integers, reals});
   }

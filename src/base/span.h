@@ -10,8 +10,6 @@ namespace copse {
 template <class T>
 class Span {
  public:
-  using value_type = T;
-
   Span() = default;
   Span(T* data, size_t size) : data_(data), size_(size) {}
   template <class Container,

@@ -19,8 +19,7 @@ struct Moments {
 };
 
 // Gives the same bits for sparse and dense storage. `weights` are empty or have
-// mean 1, and
-// the column must have no infinite value.
+// mean 1, and the column must have no infinite value.
 Moments moments_of(const Column& column, size_t rows, View<double> weights);
 
 }  // namespace copse

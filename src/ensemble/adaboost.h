@@ -56,13 +56,6 @@ AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
                            const TreeSettings& tree_settings, uint64_t seed,
                            std::vector<Tree>& trees, Context& context);
 
-// For each row of `predictions`, which has a column for each member: the median
-// by the weights `alphas` of the first so many, for each of the ascending
-// `counts`. `medians` has a column for each count.
-void weighted_medians(View<double> predictions, View<double> alphas,
-                      View<int32_t> counts, Span<double> medians,
-                      Context& context);
-
 }  // namespace copse
 
 #endif  // COPSE_ENSEMBLE_ADABOOST_H_

@@ -1,7 +1,6 @@
 #include "ensemble/boosted_trees.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 

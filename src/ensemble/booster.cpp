@@ -80,11 +80,12 @@ Booster::Booster(BoostedRows training, BoostedRows validation,
       score_limit_(1e6 * (1 + largest_size(training_.response.values) +
                           largest_size(training_.scores))) {}
 
-void Booster::check_for_divergence() const {
+void Booster::check_for_divergence(Context& context) const {
   // Bounded steps cannot feed on each other.
   if (std::isfinite(loss_->longest_step())) return;
+  const double limit = context.pooled(score_limit_);
   for (const double score : training_.scores) {
-    if (!(std::abs(score) <= score_limit_)) throw Diverged();
+    if (!(std::abs(score) <= limit)) throw Diverged();
   }
 }
 

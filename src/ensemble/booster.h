@@ -84,7 +84,7 @@ class Booster {
   void add_round(size_t number, WeakLearner& learner, Context& context);
 
   // Throws if the scores have left the scale of the data far behind.
-  void check_for_divergence() const;
+  void check_for_divergence(Context& context) const;
 
   // The weighted loss of the validation rows, if they had these scores.
   double validation_total(View<double> scores, Context& context);

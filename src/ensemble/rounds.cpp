@@ -54,7 +54,7 @@ void run_rounds(std::vector<Lane>& lanes, const Schedule& schedule,
       lanes[i].booster.add_round(schedule.first_round + round,
                                  *lanes[i].learner, context);
       if (round % kRoundsPerCheck == 0 || round + 1 == schedule.rounds) {
-        lanes[i].booster.check_for_divergence();
+        lanes[i].booster.check_for_divergence(context);
       }
       totals[i] = validation_total(lanes[i], weight, context);
     };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/damage.h"
 #include "explain/nodes.h"
 
 namespace copse {

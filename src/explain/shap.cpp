@@ -1,6 +1,5 @@
 #include "explain/shap.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>

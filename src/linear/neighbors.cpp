@@ -142,7 +142,7 @@ void vote(View<Nearest::Neighbor> neighbors, const Response& response,
   const double least = neighbors[0].first;
   double total = 0;
   for (const auto& [squared_distance, row] : neighbors) {
-    double weight = response.weights.empty() ? 1 : response.weights[row];
+    double weight = response.weight(row);
     // Relative to the nearest, so that exact matches share all the weight.
     if (by_distance && squared_distance > least) {
       weight *= std::sqrt(least / squared_distance);

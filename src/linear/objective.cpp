@@ -1,6 +1,5 @@
 #include "linear/objective.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>

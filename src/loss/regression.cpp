@@ -76,7 +76,9 @@ class Huber : public RowLoss<Huber> {
   // Friedman's one step from the median.
   double step_from_residuals(size_t /*output*/,
                              std::vector<Residual>& residuals) const override {
-    const double median = weighted_quantile(residuals, 0.5);
+    // Each standard library would leave them in another order to be summed.
+    std::vector<Residual> reordered = residuals;
+    const double median = weighted_quantile(reordered, 0.5);
     double sum = 0;
     double weight = 0;
     for (const Residual& residual : residuals) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "loss/loss.h"
 #include "predict/walk.h"
 
 namespace copse {
@@ -39,6 +40,25 @@ void quantiles_of_draws(View<TreeView> trees, const Table& table,
         double* wanted = own + place_of(shares[k], count);
         std::nth_element(own, wanted, own + count);
         quantiles[k * table.rows + walker.first_row() + row] = *wanted;
+      }
+    }
+  });
+}
+
+void weighted_medians(View<double> predictions, View<double> alphas,
+                      View<int32_t> counts, Span<double> medians,
+                      Context& context) {
+  const size_t rows = medians.size() / counts.size();
+  context.for_blocks(rows, 64, [&](size_t from, size_t to) {
+    std::vector<Residual> members;
+    for (size_t row = from; row < to; ++row) {
+      members.clear();
+      for (size_t stage = 0; stage < counts.size(); ++stage) {
+        for (size_t m = members.size(); m < static_cast<size_t>(counts[stage]);
+             ++m) {
+          members.push_back({predictions[m * rows + row], alphas[m]});
+        }
+        medians[stage * rows + row] = weighted_quantile(members, 0.5);
       }
     }
   });

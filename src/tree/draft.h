@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "data/binned.h"
-#include "tree/bag.h"
 #include "tree/split.h"
 #include "tree/tree.h"
 
@@ -16,8 +15,7 @@ namespace copse {
 class Draft {
  public:
   struct Node {
-    // Its rows in the bag. If it has a split, the right child's start at
-    // middle.
+    // Its rows in the bag. Those of a right child start at `middle`.
     uint32_t from = 0;
     uint32_t middle = 0;
     uint32_t to = 0;

@@ -1,7 +1,6 @@
 #include "tree/gain_search.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/random.h"
 

@@ -9,11 +9,6 @@ namespace copse {
 namespace {
 
 constexpr size_t kBlockRows = 2048;
-constexpr double kMostCostPerThread = 2e5;
-// Candidates in the top third of the splits to come are nearly always taken.
-constexpr size_t kSplitsPerGuess = 3;
-constexpr double kMostImbalance = 1.3;
-constexpr size_t kMostPooledBytes = size_t{1} << 21;
 
 // Of a node's seed. The low streams belong to the columns' searches.
 constexpr uint64_t kLeftStream = UINT64_MAX;
@@ -194,42 +189,6 @@ void GradientGrower::split(size_t node, size_t later_splits) {
   offer(left + 1);
 }
 
-// A small node is too little work to share, so threads take a node each from
-// those likely to be split next. Shards take several to save exchanges, and all
-// must choose the same. A wrong guess costs only time.
-void GradientGrower::choose_batch(size_t node, size_t later_splits) {
-  const auto is_large = [&](size_t other) {
-    return !context_.is_sharded() &&
-           histograms_.cost(states_[other].search) >
-               kMostCostPerThread * static_cast<double>(context_.threads());
-  };
-  batch_.clear();
-  if (context_.is_sharded() ||
-      (context_.idle_threads() > 0 && !is_large(node))) {
-    batch_ = candidates_;
-    const size_t likely =
-        std::min(later_splits / kSplitsPerGuess, batch_.size());
-    std::nth_element(batch_.data(), batch_.data() + likely,
-                     batch_.data() + batch_.size(), [&](size_t a, size_t b) {
-                       return std::pair(states_[a].search.best.gain, b) >
-                              std::pair(states_[b].search.best.gain, a);
-                     });
-    batch_.resize(likely);
-    batch_.erase(std::remove_if(batch_.begin(), batch_.end(),
-                                [&](size_t other) {
-                                  return states_[other].children != 0 ||
-                                         is_large(other);
-                                }),
-                 batch_.end());
-  }
-  if (context_.is_sharded()) {
-    std::sort(batch_.begin(), batch_.end());
-    batch_.resize(std::min(
-        batch_.size(), kMostPooledBytes / (histograms_.bytes_per_node() + 1)));
-  }
-  batch_.push_back(node);
-}
-
 // They join the tree only when split() links them.
 void GradientGrower::add_children(size_t node, bool has_room) {
   const size_t left = draft_.size();
@@ -262,51 +221,6 @@ GradientGrower::children_by_size(size_t node) {
   return {right, left};
 }
 
-// Costliest first. A node that would keep the other threads waiting gets them
-// all to itself.
-void GradientGrower::fill_batch() {
-  const auto cost = [&](size_t node) {
-    return histograms_.cost(children_by_size(node).first) +
-           static_cast<double>(units_.rows(states_[node].search.total));
-  };
-  std::sort(batch_.begin(), batch_.end(),
-            [&](size_t a, size_t b) { return cost(a) > cost(b); });
-  double left = 0;
-  for (const size_t node : batch_) left += cost(node);
-  const auto threads = static_cast<double>(context_.threads());
-  size_t done = 0;
-  for (; done < batch_.size() &&
-         cost(batch_[done]) * threads > kMostImbalance * left;
-       ++done) {
-    fill_children(batch_[done], 0);
-    left -= cost(batch_[done]);
-  }
-  context_.parallel_for(batch_.size() - done, [&](size_t i, size_t worker) {
-    fill_children(batch_[done + i], worker);
-  });
-}
-
-void GradientGrower::fill_batch_from_shards() {
-  std::vector<Histograms::Node*> built;
-  for (const size_t node : batch_) {
-    deal_rows(node, 0);
-    const auto [smaller, larger] = children_by_size(node);
-    if (larger.inherits || !smaller.allowed.empty()) built.push_back(&smaller);
-    if (!larger.inherits && !larger.allowed.empty()) built.push_back(&larger);
-  }
-  histograms_.pool(built);
-  for (const size_t node : batch_) {
-    const auto [smaller, larger] = children_by_size(node);
-    histograms_.search_children(smaller, larger, 0);
-  }
-}
-
-void GradientGrower::fill_children(size_t node, size_t worker) {
-  deal_rows(node, worker);
-  const auto [smaller, larger] = children_by_size(node);
-  histograms_.search_children(smaller, larger, worker);
-}
-
 void GradientGrower::deal_rows(size_t node, size_t worker) {
   const GainSplit& best = states_[node].search.best;
   const size_t left = states_[node].children;
@@ -327,9 +241,7 @@ void GradientGrower::fill_sides(const Split& split, bool left_is_heavier,
   const BinnedColumn& column = table_.columns[split.column];
   goes_left.assign(column.missing_code() + 1, left_is_heavier ? 1 : 0);
   if (column.is_factor()) {
-    for (size_t i = 0; i < split.levels.size(); ++i) {
-      goes_left[split.levels[i]] = i < split.left_levels ? 1 : 0;
-    }
+    split.mark_levels(goes_left.data());
   } else {
     std::fill_n(goes_left.data(), split.first_right, 1);
     std::fill(goes_left.data() + split.first_right, &goes_left.back(), 0);

@@ -36,8 +36,8 @@ class GradientGrower {
   GradientGrower(const StripedTable& table, const BoostedTreeSettings& settings,
                  Context& context);
 
-  // The derivatives are weighted. Unless `least_squares` is false, the weights
-  // (1 if empty) take the place of the hessians.
+  // The derivatives are weighted. With `least_squares`, the weights (1 if
+  // empty) take the place of the hessians.
   Draft& grow(View<Derivative> derivatives, View<double> weights,
               bool least_squares, const RoundSample& sample, size_t output);
 

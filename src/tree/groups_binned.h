@@ -1,7 +1,6 @@
 #ifndef COPSE_TREE_GROUPS_BINNED_H_
 #define COPSE_TREE_GROUPS_BINNED_H_
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -12,12 +11,13 @@
 #include "data/sampling.h"
 #include "kernels/marks.h"
 #include "tree/code_reader.h"
+#include "tree/group_cells.h"
 
 namespace copse {
 
 // For codes that are not many more than the rows. Costs little for the bins
 // that the node leaves empty.
-class Histogram {
+class Histogram : public GroupCells {
  public:
   explicit Histogram(bool avx2) : avx2_(avx2) {}
 
@@ -45,9 +45,9 @@ class Histogram {
                    uint32_t last_code) {
     const size_t width = criterion.width();
     reserve(last_code + 1, width);
-    double* cells = cells_.data();
+    double* sums = cells();
     for (const CodedRow other : others) {
-      criterion.add_row(cells + other.code * width, other.place);
+      criterion.add_row(sums + other.code * width, other.place);
       occupied_.data()[other.code] = Mark::kSet;
     }
     for (size_t i = 0; !counted.empty() && i < others.size(); ++i) {
@@ -59,8 +59,8 @@ class Histogram {
     ids_ = occupied_.take(last_code + 1, avx2_);
     for (size_t k = 0; k < width; ++k) {
       double sum = 0;
-      for (const uint32_t id : ids()) sum += cells[id * width + k];
-      cells[common * width + k] = criterion.rest(k, sum);
+      for (const uint32_t id : ids()) sum += sums[id * width + k];
+      sums[common * width + k] = criterion.rest(k, sum);
     }
   }
 
@@ -69,15 +69,9 @@ class Histogram {
   size_t rows(uint32_t id) const { return rows_[id]; }
 
   template <class Criterion>
-  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
-    const size_t width = criterion.width();
-    for (size_t k = 0; k < width; ++k) sum[k] += cells_[id * width + k];
-  }
-
-  template <class Criterion>
   void release(const Criterion& criterion) {
     for (const uint32_t id : ids()) {
-      std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
+      clear_cells(criterion, id);
       rows_[id] = 0;
     }
   }
@@ -90,11 +84,11 @@ class Histogram {
     const size_t width = criterion.width();
     const size_t count = codes.size();
     Mark* occupied = occupied_.data();
-    double* cells = cells_.data();
+    double* sums = cells();
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) {
       const uint32_t code = codes[i];
-      criterion.add_row(cells + code * width, i);
+      criterion.add_row(sums + code * width, i);
       occupied[code] = Mark::kSet;
     }
   }
@@ -106,7 +100,7 @@ class Histogram {
     const size_t width = criterion.width();
     const size_t count = codes.size();
     reserve(2 * bins, width);
-    double* even = cells_.data();
+    double* even = cells();
     double* odd = even + bins * width;
 #pragma GCC unroll 2
     for (size_t i = 1; i < count; i += 2) {
@@ -127,13 +121,12 @@ class Histogram {
   }
 
   void reserve(size_t bins, size_t width) {
-    if (cells_.size() < bins * width) cells_.resize(bins * width);
+    reserve_cells(bins, width);
     if (rows_.size() < bins) rows_.resize(bins);
     occupied_.reserve(bins);
   }
 
   bool avx2_;
-  std::vector<double> cells_;
   Marks occupied_;
   std::vector<size_t> rows_;
   View<uint32_t> ids_;

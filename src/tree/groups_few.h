@@ -1,21 +1,20 @@
 #ifndef COPSE_TREE_GROUPS_FEW_H_
 #define COPSE_TREE_GROUPS_FEW_H_
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <vector>
 
 #include "base/span.h"
 #include "data/sampling.h"
+#include "tree/group_cells.h"
 
 namespace copse {
 
 // For the small nodes, which are most. A row's cell is the number of rows with
 // a lower code, which takes no sorting and no branch to find.
-class FewRows {
+class FewRows : public GroupCells {
  public:
   static constexpr size_t kMostRows = 32;
   static constexpr uint32_t kLastCode = INT16_MAX;
@@ -24,7 +23,7 @@ class FewRows {
   void fill(const Criterion& criterion, View<uint32_t> codes,
             View<DrawnRow> counted, uint32_t /*last_code*/) {
     const size_t width = criterion.width();
-    if (cells_.size() < kMostRows * width) cells_.resize(kMostRows * width);
+    reserve_cells(kMostRows, width);
     if (codes.size() <= kLanes) {
       rank<1>(codes);
     } else if (codes.size() <= 2 * kLanes) {
@@ -32,11 +31,11 @@ class FewRows {
     } else {
       rank<kMostRows / kLanes>(codes);
     }
-    double* cells = cells_.data();
+    double* sums = cells();
     uint32_t occupied = 0;
     for (size_t i = 0; i < codes.size(); ++i) {
       const size_t id = ranks_[i];
-      criterion.add_row(cells + id * width, i);
+      criterion.add_row(sums + id * width, i);
       codes_[id] = codes[i];
       occupied |= 1U << id;
     }
@@ -56,16 +55,8 @@ class FewRows {
   size_t rows(uint32_t id) const { return rows_[id]; }
 
   template <class Criterion>
-  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
-    const size_t width = criterion.width();
-    for (size_t k = 0; k < width; ++k) sum[k] += cells_[id * width + k];
-  }
-
-  template <class Criterion>
   void release(const Criterion& criterion) {
-    for (const uint32_t id : ids()) {
-      std::fill_n(&cells_[id * criterion.width()], criterion.width(), 0.0);
-    }
+    for (const uint32_t id : ids()) clear_cells(criterion, id);
   }
 
  private:
@@ -76,8 +67,9 @@ class FewRows {
   template <size_t kVectors>
   void rank(View<uint32_t> codes) {
     // The codes have room to be read this far, and the excess is never used.
-    using Wide = uint32_t
-        __attribute__((vector_size(4 * kLanes), aligned(4), may_alias));
+    using Wide __attribute__((vector_size(4 * kLanes), aligned(4), may_alias)) =
+        uint32_t;
+    static_assert(alignof(Wide) == 4);
     Lanes own[kVectors];         // NOLINT(modernize-avoid-c-arrays)
     Lanes lower[kVectors] = {};  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 4
@@ -94,7 +86,6 @@ class FewRows {
     std::memcpy(ranks_.data(), &lower, sizeof lower);
   }
 
-  std::vector<double> cells_;
   std::array<uint16_t, kMostRows> ranks_{};
   std::array<uint32_t, kMostRows> codes_{};
   std::array<size_t, kMostRows> rows_{};

@@ -9,7 +9,6 @@
 #include "base/context.h"
 #include "base/random.h"
 #include "base/span.h"
-#include "data/binned.h"
 #include "tree/bag.h"
 #include "tree/class_criteria.h"
 #include "tree/draft.h"

@@ -35,6 +35,13 @@ struct Split {
   size_t left_levels = 0;
 
   bool found() const { return gain >= 0; }
+
+  // Writes 1 or 0 for each of the node's levels, and leaves the others alone.
+  void mark_levels(uint8_t* goes_left) const {
+    for (size_t k = 0; k < levels.size(); ++k) {
+      goes_left[levels[k]] = k < left_levels ? 1 : 0;
+    }
+  }
 };
 
 // A threshold with left <= threshold < right: `wanted` if it qualifies, else

@@ -20,7 +20,7 @@
 namespace copse {
 
 // Chooses the columns of a node, finds the best split among them and applies
-// it. It allocates only at the start of a tree.
+// it. Its buffers last from node to node.
 class Splitter {
  public:
   Splitter(const CodeReader& reader, const TreeSettings& settings,
@@ -110,9 +110,7 @@ class Splitter {
       level_goes_left_.resize(column.missing_code() + 1);
     }
     uint8_t* goes_left = level_goes_left_.data();
-    for (size_t k = 0; k < split.levels.size(); ++k) {
-      goes_left[split.levels[k]] = k < split.left_levels ? 1 : 0;
-    }
+    split.mark_levels(goes_left);
     goes_left[column.missing_code()] = missing_left ? 1 : 0;
     return bag.partition(from, to,
                          [=](size_t i) { return goes_left[codes[i]]; });

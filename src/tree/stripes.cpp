@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/screen.h"
+#include "tree/gain_search.h"
 
 namespace copse {
 namespace {
@@ -245,7 +245,7 @@ StripedTable::StripedTable(const BinnedTable& binned, size_t row_count,
   });
   for (const Stripe& stripe : stripes) {
     first_cells.push_back(first_cells.back() + stripe.cell_count() +
-                          Screen::kLanes);
+                          GainSearch::kPadding);
     // Shards must reckon their costs alike.
     cells_per_row += context.is_sharded()
                          ? static_cast<double>(stripe.members().size())

@@ -223,55 +223,6 @@ fuzz_fit <- function(seed) {
 
 # Damaged models ---------------------------------------------------------------
 
-# A small model of every kind, each with the `data` that it was fitted to.
-model_kinds <- function() {
-  pair <- list(tree = cart(max_depth = 2), line = linear_model())
-  forest <- random_forest(trees = 8, max_depth = 3)
-  of <- function(learner, task, then = identity, formula = y ~ . + log(size)) {
-    data <- contract_rows(task, 48)
-    data$size[7] <- NA
-    list(model = then(fit(learner, formula, data, seed = 1)), data = data)
-  }
-  boost <- function(...) gradient_boost(max_leaves = 3, learning_rate = 1, ...)
-  list(
-    cart = of(cart(max_depth = 3), "multiclass"),
-    forest = of(forest, "multiclass"),
-    forest_numbers = of(forest, "regression"),
-    extra_trees = of(extra_trees(trees = 3, max_depth = 3), "binary"),
-    merged = of(forest, "binary", merge_forests),
-    bagged_trees = of(bagging(learner = pair$tree, bags = 4), "binary"),
-    bagged_lines = of(bagging(learner = pair$line, bags = 3), "regression"),
-    adaboost = of(adaboost(rounds = 3), "multiclass"),
-    adaboost_numbers = of(adaboost(rounds = 3), "regression"),
-    adaboost_lines = of(adaboost(learner = pair$line, rounds = 2), "binary"),
-    boost = of(boost(rounds = 3), "multiclass"),
-    boost_chosen = of(boost(patience = 1, folds = 2), "binary"),
-    boost_quantiles = of(boost(rounds = 2, quantiles = 1:2 / 3), "regression"),
-    boost_counts = of(
-      boost(rounds = 2, loss = "poisson"), "regression",
-      formula = y ~ . + offset(count)
-    ),
-    boost_lines = of(gradient_boost(learner = pair$line, rounds = 2), "binary"),
-    linear = of(pair$line, "multiclass"),
-    neighbors = of(nearest_neighbors(), "binary"),
-    voting = of(voting(learners = pair), "multiclass"),
-    stack = of(stacking(learners = pair, folds = 2), "regression"),
-    stack_final = of(
-      stacking(learners = pair, final = cart(), folds = 2), "binary"
-    ),
-    selection = of(
-      select_variables(learner = cart(), ranker = forest), "binary"
-    ),
-    adjusted = of(forest, "binary", function(fit) {
-      set_threshold(calibrate_probabilities(fit), "f1")
-    }),
-    searched = of(cart(), "binary", function(fit) {
-      grid <- list(max_depth = 1:2)
-      grid_search(cart(), y ~ ., contract_rows("binary", 48), grid, 2, seed = 1)
-    })
-  )
-}
-
 # The place of every part of a nested list, as indices for `[[`.
 part_paths <- function(x, path = integer()) {
   deeper <- if (is.list(x)) {

@@ -125,3 +125,15 @@ for (locale in unique(c("C", Sys.getlocale("LC_CTYPE")))) {
     }
   })
 }
+
+test_that("a row of totals that turns 0/1 into a quantity is named", {
+  totalled <- titanic[c(1:891, NA), ]
+  totalled$Survived[892] <- sum(titanic$Survived)
+  expect_one_warning(
+    fit_titanic(totalled), "suspect_response", "`Survived`", "342", "regression"
+  )
+  expect_silent(cart(Survived ~ Sex, totalled, task = "regression"))
+  # Counts of rare events are not suspect.
+  totalled$Survived[891:892] <- 2
+  expect_silent(cart(Survived ~ Sex, totalled))
+})

@@ -259,3 +259,10 @@ test_that("what shards cannot do is refused, and a bad source is named", {
   fickle <- bare(function(n) data.frame(a = runif(n), y = 2))
   refused("read again", y ~ a, data = shards(1:4, fickle, cluster))
 })
+
+test_that("a worker whose responses are small does not cry divergence", {
+  data <- data.frame(x = 1:40, o = 0.5, y = rep(c(0, 1e8), each = 20))
+  fitted <- function(data) gradient_boost(y ~ x + offset(o), data, rounds = 2)
+  sharded <- shards_of(data, data$y, local_cluster("parallel"))
+  expect_equal(predict(fitted(sharded), data), predict(fitted(data), data))
+})

@@ -1,0 +1,86 @@
+# What shap() returns.
+
+# `found` has the `scale`, and a named or lone `baseline`. Its `values` and
+# `pairs` are arrays by row, column (with any offset last) and quantity.
+new_shap <- function(found, model, table, exact) {
+  names <- c(model$schema$names, model$response$offset$label)
+  variables <- unique(names)
+  classes <- names(found$baseline)
+  values <- found$values
+  if (anyDuplicated(names)) {
+    # Copies of a column are learnt together, and the first has the credit.
+    values <- values[, !duplicated(names), , drop = FALSE]
+  }
+  labelled <- function(x, ...) {
+    labels <- c(list(NULL, ...), if (!is.null(classes)) list(classes))
+    array(x, dim(x)[seq_along(labels)], labels)
+  }
+  data <- players_of(table)
+  typed <- which(lengths(model$schema$types) > 0)
+  data[typed] <- Map(decode_column, data[typed], model$schema$types[typed])
+  structure(class = "copse_shap", list(
+    data = list2DF(stats::setNames(data, names)[!duplicated(names)]),
+    values = labelled(values, variables), baseline = found$baseline,
+    scale = found$scale, exact = exact,
+    interactions = if (!is.null(found$pairs)) {
+      labelled(found$pairs, variables, variables)
+    }
+  ))
+}
+
+# The part of a result that explains one `class`, or all of it for NULL.
+shap_of_class <- function(x, class) {
+  if (is.null(class)) {
+    return(x)
+  }
+  k <- match(class, names(x$baseline))
+  slice <- function(values) {
+    kept <- seq_len(length(dim(values)) - 1)
+    size <- prod(dim(values)[kept])
+    part <- values[(k - 1) * size + seq_len(size)]
+    array(part, dim(values)[kept], dimnames(values)[kept])
+  }
+  x$values <- slice(x$values)
+  if (!is.null(x$interactions)) x$interactions <- slice(x$interactions)
+  x$baseline <- x$baseline[[k]]
+  template <- sub("each class's ([a-z]+)", "the \\1 of %s", x$scale)
+  x$scale <- sprintf(template, quote_text(class))
+  x
+}
+
+# For each set of predictors, by default each alone: the mean absolute sum of
+# their values, summed over the classes.
+shap_sizes <- function(explained, sets = NULL) {
+  names <- names(explained$data)
+  shape <- c(dim(explained$data), length(explained$baseline))
+  by_variable <- aperm(array(explained$values, shape), c(2, 1, 3))
+  vapply(sets %||% stats::setNames(seq_along(names), names), function(j) {
+    sum(colMeans(abs(colSums(by_variable[j, , , drop = FALSE]))))
+  }, 0)
+}
+
+#' @export
+as.data.frame.copse_shap <- function(x, ...) {
+  sides <- list(
+    row = seq_len(nrow(x$data)), variable = names(x$data),
+    class = names(x$baseline)
+  )
+  cells <- combinations(Filter(Negate(is.null), sides))
+  list2DF(c(cells, list(shap = c(x$values))))
+}
+
+#' @export
+print.copse_shap <- function(x, digits = 3, ...) {
+  write_heading(paste(
+    if (x$exact) "Exact" else "Estimated", "SHAP values for",
+    count_of(nrow(x$values), "row")
+  ))
+  write_wrapped(x$scale, "Scale:    ")
+  baseline <- trimws(paste(names(x$baseline), signif(x$baseline, digits)))
+  write_wrapped(toString(baseline), "Baseline: ")
+  writeLines("")
+  sizes <- sort(shap_sizes(x), decreasing = TRUE)
+  columns <- list(variable = names(sizes), mean_absolute = unname(sizes))
+  print_rows(list2DF(columns), digits)
+  invisible(x)
+}

@@ -1,0 +1,87 @@
+# What is released keeps working. See CONTRIBUTING.md before changing what these
+# tests compare with.
+
+saved_by_format <- lapply(
+  test_path("saved", sprintf("format-%d.rds", seq_len(model_format))), readRDS
+)
+
+# A table may gain columns and classes, and other machines round differently.
+expect_same_answer <- function(found, expected, label) {
+  testthat::expect_true(all(class(expected) %in% class(found)), label = label)
+  if (is.data.frame(expected)) {
+    found <- c(found)[names(expected)]
+    expected <- c(expected)
+  }
+  testthat::expect_equal(found, expected, tolerance = 1e-9, label = label)
+}
+
+for (saved in saved_by_format) {
+  for (name in names(saved)) {
+    kind <- saved[[name]]
+    title <- sprintf("a saved %s of format %d", name, kind$model$format)
+    test_that(paste(title, "answers as it did"), {
+      expect_true(all(c("response", "glance") %in% names(kind$answers)))
+      for (verb in names(kind$answers)) {
+        found <- lasting_verbs[[verb]](kind$model, kind$data, kind$new)
+        expect_same_answer(found, kind$answers[[verb]], verb)
+      }
+    })
+    test_that(paste(title, "is whole to every verb"), {
+      skip_on_cran()
+      expect_silent(check_model(kind$model))
+      expect_identical(verb_failures(kind$model, kind$data), character())
+    })
+  }
+}
+
+registered_methods <- function() {
+  methods <- getNamespaceInfo("copse", "S3methods")
+  list(generic = unlist(methods[, 1]), class = unlist(methods[, 2]))
+}
+
+test_that("every learner and class of model is among the saved ones", {
+  models <- lapply(saved_by_format[[model_format]], `[[`, "model")
+  is_model_function <- function(name) {
+    identical(names(formals(get(name)))[1:3], c("formula", "data", "..."))
+  }
+  expect_setequal(
+    vapply(models, function(model) model$learner$name, ""),
+    c(Filter(is_model_function, getNamespaceExports("copse")), "wrapped")
+  )
+  methods <- registered_methods()
+  predicts <- methods$generic %in% c("predict_scores", "describe_structure")
+  saved_classes <- unlist(lapply(models, class))
+  expect_identical(setdiff(methods$class[predicts], saved_classes), character())
+})
+
+test_that("a model fitted today has the parts of the saved one of its kind", {
+  skip_on_cran()
+  layout <- function(model) list(class(model), names(model), names(model$trees))
+  kinds <- model_kinds()
+  saved <- saved_by_format[[model_format]]
+  for (name in names(kinds)) {
+    expect_identical(layout(kinds[[name]]$model), layout(saved[[name]]$model))
+  }
+})
+
+public_signatures <- function() {
+  home <- asNamespace("copse")
+  exported <- getNamespaceExports(home)
+  methods <- registered_methods()
+  # plot() passes its options on to chart_of().
+  internal <- setdiff(names(home), c(exported, "chart_of"))
+  public <- paste(methods$generic, methods$class, sep = ".")
+  public <- c(exported, public[!methods$generic %in% internal])
+  # Generics that are only passed on belong to other packages.
+  public <- sort(intersect(public, names(home)), method = "radix")
+  signatures <- vapply(public, function(name) {
+    defaults <- sub("^(.)", "=\\1", vapply(formals(home[[name]]), deparse1, ""))
+    sprintf("%s(%s)", name, toString(paste0(names(defaults), defaults)))
+  }, "")
+  strwrap(signatures, 74, exdent = 4)
+}
+
+test_that("exported functions and public methods keep their arguments", {
+  expect_snapshot(writeLines(public_signatures()))
+  expect_snapshot(sort(getNamespaceExports("copse"), method = "radix"))
+})
