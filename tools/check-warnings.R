@@ -1,6 +1,6 @@
 # Compiles and installs copse with warnings as errors. Warning flags do not
 # change the object files, so the other scripts go on to use this build.
-# Usage: Rscript tools/check-warnings.R
+# Usage: Rscript tools/check-warnings.R [Makevars line]...
 
 source("tools/setup.R")
 install_hard_dependencies()
@@ -11,6 +11,7 @@ flags <- c("-Wall", "-Wextra", "-Werror", system_headers)
 
 makevars <- tempfile()
 writeLines(c(
+  commandArgs(trailingOnly = TRUE),
   paste("CPPFLAGS +=", paste(flags, collapse = " ")),
   # R's way of registering routines needs this cast.
   "RcppExports.o: CPPFLAGS += -Wno-cast-function-type"

@@ -1,10 +1,11 @@
 # Installs missing R packages into a library inside the checkout, so that no
 # script needs root or changes the user's own libraries.
 
-# Compiled packages do not carry over from one R to another.
+# Compiled packages do not carry over from one R to another. COPSE_BUILD names a
+# build with other flags.
 build_dir <- file.path(
   normalizePath("."), ".build",
-  paste0(R.version$platform, "-", getRversion(), Sys.getenv("COPSE_SANITIZER"))
+  paste0(R.version$platform, "-", getRversion(), Sys.getenv("COPSE_BUILD"))
 )
 library_dir <- file.path(build_dir, "library")
 
@@ -36,14 +37,18 @@ is_met <- function(requirement) {
 
 unmet <- function(requirements) Filter(Negate(is_met), requirements)
 
+use_a_mirror <- function() {
+  if ("@CRAN@" %in% getOption("repos", "@CRAN@")) {
+    # The first mirror on R's own list redirects to a nearby server.
+    utils::chooseCRANmirror(ind = 1, local.only = TRUE)
+  }
+}
+
 # Returns the requirements that are still unmet afterwards.
 try_to_install <- function(requirements) {
   wanted <- unique(package_name(unmet(requirements)))
   if (length(wanted) > 0) {
-    if ("@CRAN@" %in% getOption("repos", "@CRAN@")) {
-      # The first mirror on R's own list redirects to a nearby server.
-      utils::chooseCRANmirror(ind = 1, local.only = TRUE)
-    }
+    use_a_mirror()
     message("Installing ", toString(wanted), " into ", library_dir)
     utils::install.packages(wanted, lib = library_dir, Ncpus = core_count())
   }

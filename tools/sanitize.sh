@@ -30,7 +30,7 @@ cat >"$scratch/Makevars" <<END
 CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer $flags
 LDFLAGS += $flags
 END
-export COPSE_SANITIZER=-$1 R_MAKEVARS_USER=$scratch/Makevars
+export COPSE_BUILD=-$1 R_MAKEVARS_USER=$scratch/Makevars
 
 # R itself is not instrumented, so the runtime must be loaded before it.
 runtimes="$(gcc -print-file-name=$runtime) $(gcc -print-file-name=libstdc++.so)"

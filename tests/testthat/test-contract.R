@@ -1,5 +1,13 @@
-test_contract(cart())
 test_contract(random_forest(trees = 10), slow = list(trees = 3e4))
+test_contract(
+  gradient_boost(rounds = 10, learning_rate = 0.4),
+  offset = TRUE, slow = list(rounds = 1e5)
+)
+
+# CRAN has no time for the others.
+skip_on_cran()
+
+test_contract(cart())
 test_contract(extra_trees(trees = 10), slow = list(trees = 3e4))
 
 test_contract(linear_model(), tree = FALSE)
@@ -17,10 +25,6 @@ test_contract(
   slow = list(rounds = 3e4)
 )
 test_contract(adaboost(learner = linear_model(), rounds = 3), tree = FALSE)
-test_contract(
-  gradient_boost(rounds = 10, learning_rate = 0.4),
-  offset = TRUE, slow = list(rounds = 1e5)
-)
 test_contract(
   gradient_boost(learning_rate = 0.5, patience = 2),
   offset = TRUE, slow = list(patience = Inf)

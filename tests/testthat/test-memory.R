@@ -4,7 +4,7 @@ under_memory_cap <- function(calls) {
   skip_if_no_new_process()
   testthat::skip_if_not(nzchar(Sys.which("prlimit")))
   # A sanitizer reserves terabytes of addresses.
-  testthat::skip_if(nzchar(Sys.getenv("COPSE_SANITIZER")))
+  testthat::skip_if(Sys.getenv("COPSE_BUILD") %in% c("-address", "-thread"))
   callr::r(args = list(calls), function(calls) {
     library(copse)
     options(copse.threads = 2)
