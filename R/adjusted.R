@@ -3,7 +3,8 @@
 #
 #   calibration         the `method`, its `map` for the `classes` that occur,
 #                       and the held-out scores `before`
-#   response$threshold  the `positive` class and its `cut` (see best_guess())
+#   response$threshold  the `positive` class and its `cut` (see best_guess()),
+#                       which users read as the model's `threshold`
 
 as_adjusted <- function(model) {
   class(model) <- union("copse_adjusted", class(model))
@@ -14,7 +15,7 @@ as_adjusted <- function(model) {
 unadjusted <- function(model) {
   before <- model[["calibration"]]$before
   if (!is.null(before)) model$held_out$scores <- before
-  model[c("calibration", "reliability", "threshold_curve")] <- NULL
+  model[c("calibration", "reliability", "threshold", "threshold_curve")] <- NULL
   model$response$threshold <- NULL
   class(model) <- setdiff(class(model), "copse_adjusted")
   model

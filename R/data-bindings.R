@@ -1,6 +1,5 @@
 # Copies of the variables and functions that a formula's term names, so that a
-# model holds no environment. Base R needs no copy, and a package's function is
-# saved with only the name of its package.
+# model holds no environment. Base R and packages' exports need no copy.
 
 # The `variables` and `functions` that code takes from outside itself. Unlike
 # all.vars(), this knows that `a$b` and `function(b) b` read no variable `b`.
@@ -29,6 +28,7 @@ capture_value <- function(value, name, enclosing) {
   if (in_base || any(vapply(enclosing, identical, NA, value))) {
     return(NULL)
   }
+  value <- by_reference(value)
   if (is.function(value) && holds_environment(value)) {
     return(capture_function(value, enclosing))
   }
@@ -82,7 +82,7 @@ restore_bindings <- function(bindings, parent = baseenv()) {
 
 restore_value <- function(binding, env) {
   if (is.null(binding$closure)) {
-    return(binding$value)
+    return(dereference(binding$value))
   }
   rlang::set_env(binding$closure, restore_bindings(binding$bindings, env))
 }

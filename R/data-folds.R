@@ -62,7 +62,7 @@ as_plain_folds <- function(folds) {
 }
 
 check_folds <- function(folds) {
-  if (is.atomic(folds) && length(folds) <= 1) {
+  if (is.atomic(folds) && length(folds) <= 1 && !is.character(folds)) {
     return(check_count(folds, "folds", min = 2))
   }
   valid <- if (is.atomic(folds)) {
@@ -74,7 +74,7 @@ check_folds <- function(folds) {
   if (!valid) {
     stop_argument(
       "folds", "a count, a label for each row, a list of folds or an <rset>",
-      folds, "Labels must differ and have no `NA`.",
+      folds, "Labels, such as `data$site`, must differ and have no `NA`.",
       "Each fold in a list is `list(train = rows, test = rows)`."
     )
   }

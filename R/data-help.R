@@ -55,7 +55,8 @@
 #' | `log(y) ~ .` | Predictions and scores are on the log scale |
 #'
 #' A term may name your own variables and functions, and the model keeps copies
-#' of them. It sees text as typed, so there `""` is not `NA`.
+#' of them. A package's function needs that package wherever you predict. A term
+#' sees text as typed, so there `""` is not `NA`.
 #'
 #' These are refused when you fit: interactions (`a:b`, `a * b`), which trees
 #' find by themselves; `offset()`, except by [gradient_boost()] and ensembles of
@@ -83,7 +84,7 @@
 #' | A column of nothing but `NA` | Missing values of the training type |
 #' | A column that was all logical `NA` in training | Its values are ignored |
 #' | Text like `"1.5"`, `"TRUE"`, `"2024-01-31"` | Read as the training type |
-#' | Any other change of type, or text like `"1,5"` | An error that shows it |
+#' | Text like `"1,5"` or for a time; other changes | An error that shows it |
 #' | Zero rows | Zero predictions, of the usual type |
 #'
 #' @section Weights:
@@ -151,8 +152,8 @@
 #' @section What a saved model holds:
 #' A model is a list of plain vectors with a format number, so [saveRDS()] and
 #' [readRDS()] carry it to another R process, and to every later version of
-#' copse. It holds no pointer and none of your environments. Of its elements,
-#' rely only on those that a help page names. It keeps:
+#' copse. Call `library(copse)` there before you predict. It holds no pointer
+#' and none of your environments. It keeps:
 #'
 #' * the names, types and labels of its columns, and what its terms name;
 #' * its trees, whose thresholds and leaves come from the training values;
@@ -163,8 +164,9 @@
 #' Only [nearest_neighbors()] keeps the predictors, but no model is anonymous.
 #' What a [learner()] keeps is up to the function that it wraps.
 #'
-#' @return Every model function returns a list of class `copse_model`, as the
-#'   last section describes.
+#' @return A model is a list of class `copse_model`. Its element `learner` is
+#'   the [learner][copse-learners] that was fitted. Of the others, rely only on
+#'   those that a help page names.
 #' @examples
 #' read_titanic <- function(file) {
 #'   read.csv(system.file("extdata", file, package = "copse"))

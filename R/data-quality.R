@@ -51,9 +51,12 @@ numbers_as_text <- function(x, labels) {
 }
 
 dates_as_text <- function(x, labels) {
+  pattern <- "^([0-9]{4}([-/.][0-9]{1,2}){2}|([0-9]{1,2}[-/.]){2}[0-9]{4})"
   dated <- is.character(x) && length(labels) > many_labels &&
-    all(grepl("^[0-9]{4}-[0-9]{2}-[0-9]{2}", labels, useBytes = TRUE))
-  if (dated) "is text, but looks like dates, which `as.Date()` would order"
+    all(grepl(pattern, labels, useBytes = TRUE))
+  if (dated) {
+    "is text, but looks like dates; `as.Date()` or `as.POSIXct()` orders them"
+  }
 }
 
 twin_labels <- function(labels) {

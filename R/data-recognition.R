@@ -3,6 +3,11 @@
 
 fingerprints <- function(table, run) call_core(core_fingerprints(table, run))
 
+# The same for one vector, which may be NULL.
+value_prints <- function(x, run) {
+  if (!is.null(x)) fingerprints(new_table(length(x), "", list(x)), run)
+}
+
 # A number for a whole set of rows, in any order.
 digest_rows <- function(fingerprints) core_digest(list(fingerprints), FALSE)
 
@@ -19,11 +24,12 @@ recognize_rows <- function(model, set, run) {
       basis = if (seen) flattering_basis else given
     ))
   }
-  known <- complex(
-    real = held_out$fingerprints,
-    imaginary = if (is.null(set$y)) 0 else held_out$y
-  )
-  rows <- match_once(complex(real = prints, imaginary = set$y %||% 0), known)
+  with_response <- function(prints, y) {
+    of_y <- if (is.null(set$y)) 0 else value_prints(y, run)
+    complex(real = prints, imaginary = of_y)
+  }
+  known <- with_response(held_out$fingerprints, held_out$y)
+  rows <- match_once(with_response(prints, set$y), known)
   found <- count_beyond_chance(rows, known)
   # Holding out just some matching rows would pick them by their response, so it
   # takes all of one side to count.

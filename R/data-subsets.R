@@ -17,8 +17,9 @@ as_top_set <- function(set, class_weights, seed, run) {
   set$row_numbers <- given_row_numbers(length(set$y), set$origin)
   set$rows_given <- length(set$y) + length(set$origin$dropped)
   set$fingerprints <- fingerprints(set$table, run)
-  given <- list(set$fingerprints, set$y, set$weights, set$groups)
-  set$signature <- core_digest(c(given, list(set$table$offset)), TRUE)
+  values <- list(set$y, set$weights, set$groups, set$table$offset)
+  prints <- c(list(set$fingerprints), lapply(values, value_prints, run))
+  set$signature <- core_digest(prints, TRUE)
   set$predictors <- set$schema$names
   set$hold_out <- TRUE
   set

@@ -148,6 +148,9 @@ locate_columns <- function(wanted, names, argument) {
         "`%s` has no column %s.", argument, enumerate(quote_name(absent), "or")
       ),
       note_byte_order_mark(c(absent, names[1])),
+      if (make.names(as_utf8(absent[1])) %in% names) {
+        "`read.csv()` changes such names, unless `check.names = FALSE`."
+      },
       suggest_name(absent[1], setdiff(names, wanted)) %||% list_columns(names)
     )
   }

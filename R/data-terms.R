@@ -86,7 +86,8 @@ as_input_factor <- function(x, type, name) {
 }
 
 run_term <- function(term, inputs) {
-  withCallingHandlers(
+  # A calling handler would have no stack left after an endless recursion.
+  tryCatch(
     eval(term$call, inputs, restore_bindings(term$bindings)),
     error = function(e) stop_term(term$label, "failed", parent = e)
   )
@@ -133,6 +134,23 @@ is_row_by_row <- function(term, table, values, also = NULL) {
   subsets <- c(as.list(singles), split(rows, rows > table$rows / 2), also)
   all(vapply(subsets, function(i) {
     gives_values(term, lapply(inputs, `[`, i), values[i])
+  }, NA)) && fills_row_by_row(term, inputs)
+}
+
+# New data may have missing values where training has none, and a term may fill
+# them in from the other rows.
+fills_row_by_row <- function(term, inputs) {
+  some <- lapply(inputs, utils::head, 100)
+  first_value <- function(inputs) {
+    as.vector(suppressWarnings(run_term(term, inputs))[1])
+  }
+  all(vapply(seq_along(some), function(j) {
+    some[[j]][1] <- NA
+    tryCatch(
+      is.na(first_value(lapply(some, `[`, 1))) == is.na(first_value(some)),
+      # That is reported if new data ever cause it.
+      copse_error = function(e) TRUE
+    )
   }, NA))
 }
 

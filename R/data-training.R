@@ -71,7 +71,8 @@ check_data_arguments <- function(given) {
       "argument",
       if (any(present)) {
         sprintf(
-          "A model cannot be fitted from %s.", enumerate(quote_name(named))
+          "A model cannot be fitted from %s%s.", enumerate(quote_name(named)),
+          if (length(named) == 1) " alone" else ""
         )
       } else {
         "There are no data to fit to."

@@ -64,16 +64,26 @@ learner <- function(fit, predict = NULL, ..., takes_weights = FALSE) {
   title <- sprintf("Wrapped model (%s)", label)
   wrapped <- as_learner("wrapped", title, c(settings, options))
   wrapped$label <- label
-  wrapped
+  with_references(wrapped)
+}
+
+with_references <- function(learner) {
+  functions <- c("fit", "predict")
+  settings <- learner$settings
+  settings[functions] <- lapply(settings[functions], by_reference)
+  settings$arguments <- lapply(settings$arguments, by_reference)
+  learner$settings <- settings
+  learner
 }
 
 #' @export
 check_settings.copse_wrapped_learner <- function(learner) {
   settings <- learner$settings
-  if (!is.function(settings$fit)) {
+  is_callable <- function(x) is.function(x) || is_reference(x)
+  if (!is_callable(settings$fit)) {
     stop_argument("fit", "a function, such as `lm`", settings$fit)
   }
-  if (!is.null(settings$predict) && !is.function(settings$predict)) {
+  if (!is.null(settings$predict) && !is_callable(settings$predict)) {
     stop_argument("predict", "a function or NULL", settings$predict)
   }
   check_flag(settings$takes_weights, "takes_weights")
@@ -91,7 +101,7 @@ check_settings.copse_wrapped_learner <- function(learner) {
 change_settings.copse_wrapped_learner <- function(learner, changes) {
   ours <- rlang::names2(changes) %in% c(names(learner$settings), "")
   learner$settings$arguments[names(changes)[!ours]] <- changes[!ours]
-  change_settings.copse_learner(learner, changes[ours])
+  with_references(change_settings.copse_learner(learner, changes[ours]))
 }
 
 #' @export
@@ -116,7 +126,7 @@ fit_foreign <- function(settings, set, run) {
     set <- set_rows(set, weighted_resample(set$fit_weights))
     set["fit_weights"] <- list(NULL)
   }
-  takes <- names(formals(args(settings$fit)))
+  takes <- names(formals(args(dereference(settings$fit))))
   by_formula <- "formula" %in% takes || !all(c("x", "y") %in% takes)
   layout <- foreign_layout(set, by_formula, run)
   y <- set$y
@@ -135,7 +145,7 @@ fit_foreign <- function(settings, set, run) {
 
 # The call holds names, not data, because many models store and print it.
 call_foreign <- function(settings, x, y, weights, by_formula) {
-  env <- list2env(settings$arguments, parent = globalenv())
+  env <- list2env(lapply(settings$arguments, dereference), parent = globalenv())
   arguments <- lapply(stats::setNames(nm = names(settings$arguments)), as.name)
   if (!is.null(weights)) {
     env$.weights <- weights
@@ -150,7 +160,7 @@ call_foreign <- function(settings, x, y, weights, by_formula) {
     data <- list(x = quote(.data), y = quote(.y))
   }
   env$.data <- x
-  env$.fit <- settings$fit
+  env$.fit <- dereference(settings$fit)
   utils::capture.output(
     fitted <- eval(as.call(c(quote(.fit), data, arguments)), env)
   )
@@ -190,7 +200,8 @@ predict_scores.copse_wrapped <- function(model, table, run, members = NULL) {
   }
   # A new R process has yet to register the model's predict() method.
   lapply(model$packages, loadNamespace)
-  predictor <- model$learner$settings$predict %||% default_predictor
+  predictor <- dereference(model$learner$settings$predict) %||%
+    default_predictor
   x <- foreign_frame(table, model$layout, model$schema)
   output <- with_seed(1, predictor(model[["model"]], x))
   as_scores(output, table$rows, model)

@@ -19,6 +19,8 @@ describe_setting <- function(value) {
     "<fitted>"
   } else if (inherits(value, "copse_not_kept")) {
     "<not kept>"
+  } else if (is_reference(value)) {
+    paste0(value$package, "::", value$name)
   } else if (is.function(value)) {
     "<function>"
   } else if (is.object(value) || is.array(value) || length(value) > 12) {

@@ -48,7 +48,8 @@ progress_in <- function(earlier, key, most_rounds, path) {
   if (!identical(earlier$checkpoint$key, key)) {
     stop_checkpoint(
       path, "is from other data, settings or number of workers",
-      "Name another file, or delete it to start again."
+      "Name another file, or delete it to start again.",
+      "To resume, R, rlang and copse must also be the versions that wrote it."
     )
   }
   if (member_count(earlier) > most_rounds) {

@@ -42,7 +42,8 @@
 #' gives a model that predicts. Make the same call again, with as many workers,
 #' and it goes on from there to the model that an unbroken run would give. You
 #' may raise `rounds`. A file from any other call or data is an error, and is
-#' left alone.
+#' left alone. So may be one from before an update of R, rlang or copse, though
+#' it still predicts.
 #'
 #' @section Forests:
 #' Each worker grows a share of the trees, in proportion to its rows, from its

@@ -18,10 +18,9 @@
 #'   cost is made lowest.
 #' @param positive One value of the response: the positive class. The default is
 #'   the second. It becomes the model's positive class.
-#' @return The model with its threshold, which is its element
-#'   `response$threshold$cut`. Its element `threshold_curve` is a data frame of
-#'   the metric or the mean cost at up to 200 of the thresholds tried, and
-#'   `plot()` draws that.
+#' @return The model, with the number that was chosen as its element
+#'   `threshold`. Its element `threshold_curve` is a data frame of the metric or
+#'   the mean cost at up to 200 of the thresholds tried, which `plot()` draws.
 #' @seealso [calibrate_probabilities()], which must come first if you use both.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")
@@ -55,9 +54,11 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
   ties <- which(merit >= max(merit) - 1e-12 * abs(max(merit)))
   best <- ties[ceiling(length(ties) / 2)]
   basis <- paste("chosen for", goal$title, judged$basis)
+  cut <- counts$threshold[best]
   object$response$threshold <- list(
-    positive = judged$positive, cut = counts$threshold[best], basis = basis
+    positive = judged$positive, cut = cut, basis = basis
   )
+  object$threshold <- cut
   shown <- sort(union(best, round(seq(1, length(values), length.out = 199))))
   object$threshold_curve <- new_result(
     stats::setNames(
@@ -67,7 +68,7 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
     measure = paste(
       "Threshold for", quote_text(object$response$classes[judged$positive])
     ),
-    basis = basis, chosen = counts$threshold[best]
+    basis = basis, chosen = cut
   )
   as_adjusted(object)
 }

@@ -4,8 +4,9 @@
 \alias{copse-data}
 \title{What happens to your data}
 \value{
-Every model function returns a list of class \code{copse_model}, as the
-last section describes.
+A model is a list of class \code{copse_model}. Its element \code{learner} is
+the \link[=copse-learners]{learner} that was fitted. Of the others, rely only on
+those that a help page names.
 }
 \description{
 Every copse model takes a data frame as it comes, with text, factors, dates
@@ -69,7 +70,8 @@ tie. Only one class in all, or an infinite response, is an error.
 
 
 A term may name your own variables and functions, and the model keeps copies
-of them. It sees text as typed, so there \code{""} is not \code{NA}.
+of them. A package's function needs that package wherever you predict. A term
+sees text as typed, so there \code{""} is not \code{NA}.
 
 These are refused when you fit: interactions (\code{a:b}, \code{a * b}), which trees
 find by themselves; \code{offset()}, except by \code{\link[=gradient_boost]{gradient_boost()}} and ensembles of
@@ -100,7 +102,7 @@ and refuse \code{Inf}.
    A column of nothing but \code{NA} \tab Missing values of the training type \cr
    A column that was all logical \code{NA} in training \tab Its values are ignored \cr
    Text like \code{"1.5"}, \code{"TRUE"}, \code{"2024-01-31"} \tab Read as the training type \cr
-   Any other change of type, or text like \code{"1,5"} \tab An error that shows it \cr
+   Text like \code{"1,5"} or for a time; other changes \tab An error that shows it \cr
    Zero rows \tab Zero predictions, of the usual type \cr
 }
 }
@@ -177,8 +179,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
 
 A model is a list of plain vectors with a format number, so \code{\link[=saveRDS]{saveRDS()}} and
 \code{\link[=readRDS]{readRDS()}} carry it to another R process, and to every later version of
-copse. It holds no pointer and none of your environments. Of its elements,
-rely only on those that a help page names. It keeps:
+copse. Call \code{library(copse)} there before you predict. It holds no pointer
+and none of your environments. It keeps:
 \itemize{
 \item the names, types and labels of its columns, and what its terms name;
 \item its trees, whose thresholds and leaves come from the training values;

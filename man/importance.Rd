@@ -99,9 +99,11 @@ A model flatters itself on the rows that it learnt from. So when \code{data} hol
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
 training rows, or if the predictors take so few values that all of them might
-by chance.
+by chance. Rows count as equal if they agree to about ten digits, so they may
+have been through a text file. A model without held-out predictions knows its
+training rows only as a whole, and takes a part of them for new.
 
-\code{score()} gives a message whenever it finds training rows, and tables print
+\code{score()} gives a message when it finds training rows, and tables print
 what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
 \code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
 }

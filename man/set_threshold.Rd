@@ -48,10 +48,9 @@ the second. It becomes the model's positive class.}
 changes a result.}
 }
 \value{
-The model with its threshold, which is its element
-\code{response$threshold$cut}. Its element \code{threshold_curve} is a data frame of
-the metric or the mean cost at up to 200 of the thresholds tried, and
-\code{plot()} draws that.
+The model, with the number that was chosen as its element
+\code{threshold}. Its element \code{threshold_curve} is a data frame of the metric or
+the mean cost at up to 200 of the thresholds tried, which \code{plot()} draws.
 }
 \description{
 A model predicts the more probable class. When one class is rare, or one

@@ -63,7 +63,8 @@ The file is replaced in one step, so it is always whole, and \code{\link[=readRD
 gives a model that predicts. Make the same call again, with as many workers,
 and it goes on from there to the model that an unbroken run would give. You
 may raise \code{rounds}. A file from any other call or data is an error, and is
-left alone.
+left alone. So may be one from before an update of R, rlang or copse, though
+it still predicts.
 }
 
 \section{Forests}{

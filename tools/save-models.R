@@ -34,15 +34,34 @@ calibrated_by <- function(method) {
   kind(calibrate_probabilities(made$model, method), made$data)
 }
 
+with_response <- function(values) {
+  fitted_to(replace(rows("binary"), "y", values[rows("binary")$y]), forest)
+}
+losses <- c(
+  absolute = "regression", huber = "regression", gamma = "regression",
+  tweedie = "regression", exponential = "binary"
+)
+by_loss <- Map(losses, names(losses), f = function(task, loss) {
+  fitted_to(rows(task), update(boost, loss = loss))
+})
+
 cluster <- parallel::makeCluster(2)
 halves <- shards(split(rows("binary"), 1:2), identity, cluster)
 checkpoint <- tempfile()
 
-# The tests cannot damage or quickly fit these, so model_kinds() lacks them.
-kinds <- c(helpers$model_kinds(), list(
+# The tests fit and damage model_kinds(). The others are only saved.
+kinds <- c(helpers$model_kinds(), loss = by_loss, list(
+  zero_one = with_response(0:1),
+  logical = with_response(c(FALSE, TRUE)),
+  text = with_response(c("b", "a")),
+  logarithm = fitted_to(rows("regression"), forest, log(y) ~ .),
+  weighted = fitted_to(rows("binary"), boost, class_weights = c(yes = 3)),
+  adaboost_m1 = fitted_to(
+    rows("binary"), adaboost(rounds = 3, algorithm = "m1")
+  ),
   every_type = fitted_to(
     every_type, random_forest(trees = 8, mtry = 9),
-    y ~ . + scale(size) + halved(count),
+    y ~ . + scale(size) + halved(count) + plogis(size),
     weights = "w", groups = "family"
   ),
   wrapped = fitted_to(rows("regression"), learner(stats::lm)),

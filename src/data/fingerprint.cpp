@@ -12,8 +12,14 @@ namespace {
 
 constexpr size_t kBlockRows = 1024;
 
+// Rounded to about ten digits, as a text file may have lost the last few.
+inline uint64_t rounded_key(double value) {
+  constexpr int kDroppedBits = 20;
+  return (number_key(value) + (1U << (kDroppedBits - 1))) >> kDroppedBits;
+}
+
 inline uint64_t hash_cell(uint64_t column_salt, double value) {
-  return scramble((std::isnan(value) ? 0 : number_key(value)) ^ column_salt);
+  return scramble((std::isnan(value) ? 0 : rounded_key(value)) ^ column_salt);
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ test_that("a learner predicts as the copse model does", {
 })
 
 test_that("every learner passes mlr3's autotest", {
+  # It starts a process for each fit, which covr makes slow.
+  skip_on_covr()
   skip_on_cran()
   # Its helpers expect these to be attached.
   outcomes <- callr::r(args = list(mlr3_models), function(models) {

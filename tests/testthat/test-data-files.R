@@ -137,3 +137,32 @@ test_that("a row of totals that turns 0/1 into a quantity is named", {
   totalled$Survived[891:892] <- 2
   expect_silent(cart(Survived ~ Sex, totalled))
 })
+
+test_that("training rows are still known after a file has rounded them", {
+  data <- withr::with_seed(1, as.data.frame(matrix(rnorm(900), 300)))
+  path <- withr::local_tempfile()
+  utils::write.csv(data, path, row.names = FALSE)
+  reread <- utils::read.csv(path)
+  expect_false(identical(reread, data))
+  forest <- random_forest(V1 ~ ., data, trees = 30, seed = 1)
+  expect_message(found <- score(forest, reread), "out-of-bag")
+  expect_equal(found, score(forest))
+  expect_refusal(
+    predict(cart(V1 ~ ., data), data, "quantile", calibration = reread),
+    "argument", "training rows"
+  )
+  expect_equal(glance(add_members(forest, reread, 2))$members, 32)
+  expect_silent(score(forest, data * (1 + 1e-7)))
+})
+
+test_that("dates in any order, and names that a reader changed, are named", {
+  for (layout in c("%d/%m/%Y", "%d.%m.%Y %H:%M", "%Y/%m/%d")) {
+    data <- data.frame(day = format(.Date(1:30), layout), y = 1:90)
+    expect_one_warning(cart(y ~ day, data), "suspect_text", "like dates")
+  }
+  data <- list2DF(list("2nd city" = 1:9, y = 1:9))
+  expect_refusal(
+    predict(cart(y ~ ., data), data.frame(data)),
+    "missing_column", "check.names"
+  )
+})

@@ -65,6 +65,19 @@ test_that("a term that depends on other rows is refused", {
   }
 })
 
+test_that("filling in from other rows is refused before any value is missing", {
+  expect_refusal(
+    cart(mpg ~ ifelse(is.na(wt), median(wt, na.rm = TRUE), wt), mtcars),
+    "formula", "one row"
+  )
+  filled <- cart(mpg ~ ifelse(is.na(wt), 3, wt), mtcars)
+  expect_identical(
+    predict(filled, data.frame(wt = NA)), predict(filled, data.frame(wt = 3))
+  )
+  strict <- function(x) if (anyNA(x)) stop("Missing.") else x
+  expect_silent(cart(mpg ~ strict(wt), mtcars))
+})
+
 test_that("a term reads new columns as their training types", {
   data <- data.frame(
     time = .POSIXct(3600 * 0:7, "UTC"), f = factor(8:1, 8:1), x = 1:8

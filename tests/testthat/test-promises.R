@@ -56,12 +56,29 @@ test_that("every learner and class of model is among the saved ones", {
 
 test_that("a model fitted today has the parts of the saved one of its kind", {
   skip_on_cran()
-  layout <- function(model) list(class(model), names(model), names(model$trees))
+  layout <- function(x, path = "") {
+    inner <- if (is.list(x)) Map(layout, x, paste0(path, "$", names(x)))
+    unique(c(paste(path, class(x)), unlist(inner, use.names = FALSE)))
+  }
   kinds <- model_kinds()
   saved <- saved_by_format[[model_format]]
   for (name in names(kinds)) {
-    expect_identical(layout(kinds[[name]]$model), layout(saved[[name]]$model))
+    expect_setequal(layout(kinds[[name]]$model), layout(saved[[name]]$model))
   }
+})
+
+test_that("a model names a package's functions, and keeps no copy of them", {
+  blank <- trimws
+  model <- bagging(
+    am ~ qlogis(wt / 9) + blank(cyl), mtcars,
+    learner = update(learner(glm), family = gaussian), bags = 1,
+    task = "regression"
+  )
+  expect_false(any(vapply(parts_within(model$schema), is.function, NA)))
+  expect_false(any(vapply(parts_within(model$learner), is.function, NA)))
+  expect_mentions(
+    printed(model$learner$settings$learner), c("stats::glm", "stats::gaussian")
+  )
 })
 
 public_signatures <- function() {
@@ -71,7 +88,12 @@ public_signatures <- function() {
   # plot() passes its options on to chart_of().
   internal <- setdiff(names(home), c(exported, "chart_of"))
   public <- paste(methods$generic, methods$class, sep = ".")
-  public <- c(exported, public[!methods$generic %in% internal])
+  # caret and mlr3 save these functions in their own objects.
+  lent <- Filter(is.function, c(caret_model(cart()), mlr3_public, mlr3_private))
+  public <- c(
+    exported, public[!methods$generic %in% internal],
+    unlist(lapply(lent, function(fn) outside_names(fn)$functions))
+  )
   # Generics that are only passed on belong to other packages.
   public <- sort(intersect(public, names(home)), method = "radix")
   signatures <- vapply(public, function(name) {

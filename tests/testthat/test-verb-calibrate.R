@@ -147,7 +147,7 @@ test_that("a threshold is the best of all, by metric or by costs", {
 test_that("a threshold is printed, and is the model's alone", {
   forest <- random_forest(y ~ ., train, trees = 50, seed = 1)
   model <- set_threshold(calibrate_probabilities(forest))
-  cut <- model$response$threshold$cut
+  cut <- model[["threshold"]]
   expect_lt(cut, 0.4)
   expect_identical(predict(model), predict(model, type = "prob")[, 2] >= cut)
   expect_output(print(model), format(cut, digits = 3), fixed = TRUE)
