@@ -15,8 +15,6 @@ write_settings <- function(settings) {
 describe_setting <- function(value) {
   if (is_learner(value)) {
     describe_learner(value)
-  } else if (inherits(value, "copse_model")) {
-    "<fitted>"
   } else if (inherits(value, "copse_not_kept")) {
     "<not kept>"
   } else if (is_reference(value)) {

@@ -1,16 +1,20 @@
 # Runs the offline parts of `R CMD check --as-cran`, and fails on any error,
-# warning or note, except that suggested packages are absent. The check's own
-# files stay in .build/ for reading.
-# Usage: Rscript tools/check-cran.R
+# warning or note that copse causes. The check's own files stay in .build/ for
+# reading.
+# Usage: Rscript tools/check-cran.R [bare]
+# `bare` hides the suggested packages, as one of CRAN's checks does.
 
 source("tools/setup.R")
+bare <- identical(commandArgs(trailingOnly = TRUE), "bare")
 install_hard_dependencies()
-install_suggested()
+install_required(c("knitr", "rmarkdown", "testthat"))
+if (!bare) install_suggested()
 
 Sys.setenv(
   "_R_CHECK_CRAN_INCOMING_REMOTE_" = "false",
   "_R_CHECK_SYSTEM_CLOCK_" = "false", # It asks a time server.
   "_R_CHECK_FORCE_SUGGESTS_" = has_ecosystem(),
+  "_R_CHECK_DEPENDS_ONLY_" = bare,
   # Debugging information alone would earn a note on the installed size.
   "_R_SHLIB_STRIP_" = "true",
   R_STRIP_SHARED_LIB = "strip -S"
@@ -33,5 +37,7 @@ r_cmd(
 # R CMD check itself fails only on errors.
 log <- readLines(file.path(build_dir, "copse.Rcheck", "00check.log"))
 findings <- grep("^\\* .*(NOTE|WARNING|ERROR)$", log)
-expected <- grepl("suggested but not available", log[findings + 1])
+expected <- grepl("suggested but not available", log[findings + 1]) |
+  # conda-forge's R adds this flag itself.
+  grepl("^ +.-march=nocona.$", log[findings + 2])
 quit(status = as.integer(!all(expected)))

@@ -15,15 +15,21 @@ stopifnot(file.copy(c(package_parts, "tests"), package, recursive = TRUE))
 Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = paste0("-j", core_count()))
 # Without any optimization the tests would take hours.
 options(covr.flags = c(CXX17FLAGS = "-Og --coverage", LDFLAGS = "--coverage"))
+installed <- file.path(tempdir(), "library")
+run_tests <- bquote({
+  testthat::test_dir(
+    .(file.path(package, "tests", "testthat")),
+    package = "copse", load_package = "installed", stop_on_failure = FALSE
+  )
+  # A worker that was stopped while it wrote its counts leaves them unreadable.
+  for (trace in Sys.glob(.(file.path(installed, "covr_trace_*")))) {
+    tryCatch(readRDS(trace), error = function(e) unlink(trace))
+  }
+})
 coverage <- covr::package_coverage(
   package,
-  type = "none", line_exclusions = c("R/RcppExports.R", "src/RcppExports.cpp"),
-  code = sprintf(
-    "testthat::test_dir(%s, package = 'copse', load_package = 'installed',
-      stop_on_failure = FALSE, reporter = 'summary')",
-    deparse(file.path(package, "tests", "testthat"))
-  ),
-  install_path = file.path(build_dir, "coverage"), clean = FALSE
+  type = "none", code = deparse1(run_tests, "\n"), install_path = installed,
+  line_exclusions = c("R/RcppExports.R", "src/RcppExports.cpp")
 )
 
 lines <- covr::tally_coverage(coverage, by = "line")

@@ -60,6 +60,8 @@ test_that("members run in both workers, which are sent the data once", {
     unlist(predict(fit, data[1, ], type = "members")),
     unlist(parallel::clusterCall(cluster, Sys.getpid))
   )
+  # covr's counters would be sent too.
+  skip_on_covr()
   # x and y, and each row's number and fingerprint.
   expect_lt(sent, 1e5 * (8 + 8 + 4 + 8) * 1.1)
 })

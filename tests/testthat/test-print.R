@@ -98,3 +98,21 @@ test_that("printing returns its input invisibly", {
     expect_identical(shown, list(value = x, visible = FALSE))
   }
 })
+
+test_that("comparisons say what their differences are from, and what is cut", {
+  pair <- list(cart(), linear_model())
+  compared <- function(metric) {
+    printed(cross_validate(pair, mpg ~ wt, mtcars, metric = metric, seed = 1))
+  }
+  expect_mentions(compared("mae"), "from the best, paired")
+  expect_mentions(compared(function(y, guess) max(y - guess)), "the first")
+  searched <- grid_search(cart(), mpg ~ wt, mtcars, list(min_leaf = 1:11))
+  expect_mentions(printed(searched), "These are the best 10")
+})
+
+test_that("a logical split, and a setting that was not kept, are in words", {
+  data <- transform(mtcars, manual = am == 1)
+  expect_mentions(printed(cart(mpg ~ manual, data)), "manual is TRUE: 24.39")
+  boosted <- gradient_boost(mpg ~ wt, data, rounds = 2, validation = data)
+  expect_mentions(printed(boosted$learner), "validation = <not kept>")
+})
