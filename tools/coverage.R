@@ -1,6 +1,6 @@
 # The share of lines in R/ and in src/ that the tests run, by covr. It fails if
 # either is 95% or less, and lists the other lines in a file under .build/.
-# Usage: tools/with-ecosystem.sh Rscript tools/coverage.R
+# Usage: tools/with-ecosystem.sh Rscript tools/coverage.R [filter]
 
 source("tools/setup.R")
 install_hard_dependencies()
@@ -15,10 +15,15 @@ stopifnot(file.copy(c(package_parts, "tests"), package, recursive = TRUE))
 Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = paste0("-j", core_count()))
 # Without any optimization the tests would take hours.
 options(covr.flags = c(CXX17FLAGS = "-Og --coverage", LDFLAGS = "--coverage"))
+# gcov must come from the compiler that R uses.
+compiler <- tools::Rcmd(c("config", "CC"), stdout = TRUE)
+options(covr.gcov = Sys.which(sub("g?cc( .*)?$", "gcov", compiler)))
+
+filter <- c(commandArgs(trailingOnly = TRUE), ".")[1]
 installed <- file.path(tempdir(), "library")
 run_tests <- bquote({
   testthat::test_dir(
-    .(file.path(package, "tests", "testthat")),
+    .(file.path(package, "tests", "testthat")), .(filter),
     package = "copse", load_package = "installed", stop_on_failure = FALSE
   )
   # A worker that was stopped while it wrote its counts leaves them unreadable.

@@ -95,7 +95,8 @@ kinds <- c(helpers$model_kinds(), loss = by_loss, list(
 parallel::stopCluster(cluster)
 
 with_answers <- function(kind) {
-  kind$new <- transform(utils::head(kind$data), size = size + 0.25)
+  kind$new <- utils::head(kind$data)
+  kind$new$size <- kind$new$size + 0.25
   answers <- lapply(helpers$lasting_verbs, function(verb) {
     tryCatch(
       verb(kind$model, kind$data, kind$new),
