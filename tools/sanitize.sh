@@ -16,7 +16,7 @@ thread)
   flags=-fsanitize=thread
   runtime=libtsan.so
   # The contract's tests fork, which ThreadSanitizer does not support.
-  filter=${filter:-'adaboost|bagging|boost|forest|linear|neighbors|shap|shards'}
+  filter=${filter:-'bagging|boost|forest|large|linear|neighbors|shap|shards'}
   ;;
 *)
   echo "Usage: $0 address|thread [filter]" >&2

@@ -151,3 +151,17 @@ test_that("merged forests predict the mean of all their trees", {
   expect_refusal(merge_forests(parts), "argument", "labels of `Species`")
   expect_refusal(merge_forests(one, parts[[1]]), "argument", "its response")
 })
+
+test_that("forests that would read new rows differently are not merged", {
+  forest <- function(formula, rows = 1:150, ...) {
+    random_forest(formula, iris[rows, ], trees = 2, ...)
+  }
+  refused <- function(one, other, words) {
+    expect_refusal(merge_forests(one, other), "argument", words)
+  }
+  both <- Species ~ Petal.Width + Sepal.Width
+  refused(forest(both), forest(Species ~ Sepal.Width + Petal.Width), "order")
+  refused(forest(both), forest(both, criterion = "entropy"), "its criterion")
+  scaled <- Species ~ scale(Petal.Width)
+  refused(forest(scaled), forest(scaled, -(1:9)), "terms learnt")
+})

@@ -78,6 +78,23 @@ test_that("CSV files may have empty columns, no rows, or no response", {
   expect_output(print(shards(files, read.csv, cluster)), "5 sources on 2 work")
 })
 
+test_that("long sources, and columns of mostly zeros, give a local fit", {
+  data <- withr::with_seed(1, data.frame(
+    a = sample(20, 1e5, TRUE), rare = rbinom(1e5, 3, 0.01), y = rnorm(1e5)
+  ))
+  data$y <- data$y + sqrt(data$a) + data$rare
+  fitted <- function(data) gradient_boost(y ~ ., data, rounds = 3, threads = 2)
+  expected <- predict(fitted(data), data)
+  expect_equal(predict(fitted(shards_of(data, 1:2, cluster)), data), expected)
+
+  skip_if_not_installed("Matrix")
+  as_sparse <- bare(function(part) {
+    Matrix::Matrix(as.matrix(part), sparse = TRUE)
+  })
+  sparse <- shards(unname(split(data, 1:2)), as_sparse, cluster)
+  expect_equal(predict(fitted(sparse), data), expected)
+})
+
 test_that("factors keep their order, and weights may be huge integers", {
   levels <- c("well", "sick")
   data <- data.frame(
