@@ -38,7 +38,7 @@ add_parts <- function(model, table, run, raw, first, last) {
   for (i in first:last) {
     outputs <- model[["member_outputs"]][i] %||% seq_len(ncol(raw))
     scores <- part_scores(model, i, table, run)
-    if (!all(outputs %in% seq_len(ncol(raw))) ||
+    if (!all(outputs %in% seq_len(ncol(raw))) || !is_number(weights[i]) ||
           length(outputs) != ncol(scores)) {
       stop_damaged("a member does not fit the ensemble")
     }

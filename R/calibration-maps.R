@@ -1,6 +1,6 @@
 # Maps from a model's class probabilities to better ones. Each method has a
-# `title`, `fit(scores, y, weights)` that returns a list of numeric vectors, and
-# `apply(map, scores)`.
+# `title`, `fit(scores, y, weights)` that returns a list of numeric vectors,
+# `is_sound(vector)` for one of those, and `apply(map, scores)`.
 
 # A forest gives exact zeros, whose logarithms would outweigh all other rows.
 least_probability <- function(scores) {
@@ -13,11 +13,11 @@ cautious_targets <- function(hit, weights) {
   ifelse(hit, (hits + 1) / (hits + 2), 1 / (sum(weights) - hits + 2))
 }
 
-# A method that maps each class against the rest, given the same two functions
+# A method that maps each class against the rest, given the same functions
 # for one column of probabilities. Of two classes, the first follows.
-class_by_class <- function(title, fit, apply) {
+class_by_class <- function(title, fit, is_sound, apply) {
   list(
-    title = title,
+    title = title, is_sound = is_sound,
     fit = function(scores, y, weights) {
       lapply(kept_outputs(ncol(scores)), function(k) {
         fit(scores[, k], cautious_targets(y == k, weights), weights)
@@ -51,6 +51,8 @@ fit_sigmoid <- function(p, targets, weights) {
   c(line, least)
 }
 
+is_sigmoid <- function(map) length(map) == 3 && map[3] > 0 && map[3] < 0.5
+
 apply_sigmoid <- function(map, p) {
   stats::plogis(map[1] + map[2] * bounded_logit(p, map[3]))
 }
@@ -70,6 +72,10 @@ fit_isotonic <- function(p, targets, weights) {
   ends <- unique(c(rbind(firsts, c(firsts[-1] - 1, length(knots)))))
   means <- sums[, 1] / sums[, 2]
   unname(cbind(knots[ends], means[findInterval(ends, firsts)]))
+}
+
+is_isotonic <- function(map) {
+  identical(ncol(map), 2L) && all(map >= 0) && !anyDuplicated(map[, 1])
 }
 
 apply_isotonic <- function(map, p) {
@@ -95,12 +101,14 @@ apply_temperature <- function(map, scores) {
 }
 
 calibration_methods <- list(
-  platt = class_by_class("Platt scaling", fit_sigmoid, apply_sigmoid),
-  isotonic =
-    class_by_class("isotonic regression", fit_isotonic, apply_isotonic),
+  platt =
+    class_by_class("Platt scaling", fit_sigmoid, is_sigmoid, apply_sigmoid),
+  isotonic = class_by_class(
+    "isotonic regression", fit_isotonic, is_isotonic, apply_isotonic
+  ),
   temperature = list(
-    title = "temperature scaling",
-    fit = fit_temperature, apply = apply_temperature
+    title = "temperature scaling", fit = fit_temperature,
+    is_sound = function(x) is_number(x) && x > 0, apply = apply_temperature
   )
 )
 
@@ -132,16 +140,17 @@ is_sound_calibration <- function(calibration, model) {
     calibration,
     method = "character", classes = "integer", map = "list"
   )
-  if (!whole) {
+  if (!whole ||
+        !rlang::is_string(calibration$method, names(calibration_methods))) {
     return(is.null(calibration))
   }
   parts <- length(kept_outputs(length(calibration$classes)))
   if (identical(calibration$method, "temperature")) parts <- 2
+  method <- calibration_methods[[calibration$method]]
   all(
-    rlang::is_string(calibration$method, names(calibration_methods)),
     calibration$classes %in% seq_along(model$response$classes),
     length(calibration$map) == parts,
-    vapply(calibration$map, is.double, NA), !anyNA(calibration$map, TRUE),
+    vapply(calibration$map, \(x) are_finite(x) && method$is_sound(x), NA),
     identical(dim(calibration$before), dim(model$held_out$scores))
   )
 }

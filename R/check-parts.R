@@ -3,7 +3,7 @@
 
 check_whole_model <- function(model) {
   needed <- unlist(needed_parts[class(model)])
-  present <- names(model)[lengths(unclass(model)) > 0]
+  present <- names(Filter(Negate(is.null), unclass(model)))
   for (part in intersect(names(whole_checks), c(needed, present))) {
     sound <- tryCatch(
       whole_checks[[part]](model[[part]], model),
@@ -26,6 +26,7 @@ needed_parts <- list(
   copse_nearest_neighbors = "neighbors",
   copse_stacking = c("fold_count", "member_table"),
   copse_auto_ensemble = c("leaderboard", "portfolio"),
+  copse_voting = "member_weights",
   copse_selection = c("kept", "ranking"),
   copse_grid_search = c("best_settings", "candidates")
 )
@@ -94,7 +95,7 @@ common_checks <- list(
   },
   trees = function(x, model) {
     sizes <- c(min(x$rows, x$weights), sum(x$weights, x$variances, x$values))
-    are_finite(sizes) && sizes[1] >= 0
+    are_finite(sizes) && sizes[1] >= 0 && nrow(x$starts) == length(x) - 1
   },
   tree_settings = function(x, model) {
     is_number(x$mtry) && rlang::is_string(x$criterion, unlist(criteria))
@@ -113,10 +114,18 @@ boosted_checks <- list(
   algorithm = function(x, model) {
     rlang::is_string(x, algorithms[[model$response$task]])
   },
-  errors = function(x, model) are_finite(x, member_count(model)),
+  start = function(x, model) {
+    are_finite(x) &&
+      (!is.null(model[["loss"]]) || length(x) == output_count(model$response))
+  },
+  errors = function(x, model) {
+    are_finite(x, member_count(model)) &&
+      length(model[["curve"]]$loss %||% x) == length(x)
+  },
   member_weights = function(x, model) {
     parts <- if (is.null(model[["members"]])) tree_count(model)
-    are_finite(x, parts %||% length(model$members))
+    are_finite(x, parts %||% length(model$members)) &&
+      (inherits(model, "copse_boosted") || (min(x) >= 0 && max(x) > 0))
   },
   stopped = function(x, model) {
     rlang::is_string(x, c("rounds", "perfect", "chance")) &&
@@ -125,9 +134,14 @@ boosted_checks <- list(
   loss = function(x, model) {
     check_kept_loss(model, length(model$start))
     fields_pass(x, own = rlang::is_bool, power = or_null(is_number)) &&
-      are_finite(c(model$start, x$centre, x$quantiles))
+      are_finite(c(x$centre, x$quantiles))
   },
-  chosen = function(x, model) is_sound_shape(x),
+  chosen = function(x, model) {
+    # add_members() trains with them.
+    learner <- model$learner
+    learner$settings[names(x)] <- x
+    is_sound_shape(x) && is_sound_learner(learner)
+  },
   shapes = function(x, model) {
     all(vapply(
       x, fields_pass, NA,
@@ -166,7 +180,9 @@ other_checks <- list(
   portfolio = function(x, model) {
     fields_pass(x, size = is_number, in_time = rlang::is_bool)
   },
-  kept = function(x, model) is.character(x),
+  kept = function(x, model) {
+    identical(sort(x), sort(model$schema$names[member_columns(model, 1)]))
+  },
   ranking = function(x, model) {
     is.double(x) && length(x) == column_count(model)
   },

@@ -39,7 +39,7 @@ checked_part <- function(part) {
 
 member_columns <- function(model, i) {
   count <- length(model$schema$names)
-  columns <- model[["member_columns"]][[i]] %||% seq_len(count)
+  columns <- unlist(model[["member_columns"]][i]) %||% seq_len(count)
   if (!is.integer(columns) || !all(columns %in% seq_len(count))) {
     stop_damaged("a member names an unknown column")
   }

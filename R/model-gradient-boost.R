@@ -214,6 +214,7 @@ predict_link.copse_gradient_boost <- function(model, table, run,
 #' @export
 predict_quantiles.copse_gradient_boost <- function(model, table, run, quantiles,
                                                    members = NULL) {
+  check_kept_loss(model, length(model$start))
   known <- model$loss$quantiles
   if (is.null(known)) {
     return(NextMethod())

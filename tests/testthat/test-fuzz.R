@@ -12,3 +12,21 @@ test_that("any learner on any table keeps its promises, or refuses clearly", {
 test_that("every verb on a damaged model answers, or says that it is damaged", {
   expect_no_failures(1:120, fuzz_damage, model_kinds())
 })
+
+test_that("damage that chance seldom finds is named too", {
+  kinds <- model_kinds()
+  expect_named_damage <- function(kind, path, value) {
+    model <- kinds[[kind]]$model
+    model[[path]] <- value
+    expect_identical(verb_failures(model, kinds[[kind]]$data), character())
+    expect_refusal(summary(model), "damaged_model")
+  }
+  expect_named_damage("boost_chosen", c("chosen", "max_bins"), 0)
+  expect_named_damage("boost_counts", "loss", "poisson")
+  expect_named_damage("cart", "trees", rep(kinds$cart$model$trees, 2))
+  expect_named_damage("adaboost", "start", 1)
+  expect_named_damage("adaboost", c("curve", "loss"), 1:100 / 100)
+  expect_named_damage("selection", "member_columns", list())
+  expect_named_damage("voting", "member_weights", c(0, 0))
+  expect_named_damage("adjusted", c("calibration", "map"), list(c(0, 1, 2)))
+})
