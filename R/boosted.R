@@ -38,10 +38,9 @@ add_parts <- function(model, table, run, raw, first, last) {
   for (i in first:last) {
     outputs <- model[["member_outputs"]][i] %||% seq_len(ncol(raw))
     scores <- part_scores(model, i, table, run)
-    if (!all(outputs %in% seq_len(ncol(raw))) || !is_number(weights[i]) ||
-          length(outputs) != ncol(scores)) {
-      stop_damaged("a member does not fit the ensemble")
-    }
+    sound <- is_number(weights[i]) && are_finite(outputs, ncol(scores)) &&
+      all(outputs %in% seq_len(ncol(raw)))
+    if (!sound) stop_damaged("a member does not fit the ensemble")
     raw[, outputs] <- raw[, outputs] + weights[i] * switch(model$reading,
       vote = as_votes(scores),
       log_share = log(pmax(scores / 1e-15, 1)),

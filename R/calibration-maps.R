@@ -149,7 +149,7 @@ is_sound_calibration <- function(calibration, model) {
   method <- calibration_methods[[calibration$method]]
   all(
     calibration$classes %in% seq_along(model$response$classes),
-    length(calibration$map) == parts,
+    length(calibration$classes) > 1, length(calibration$map) == parts,
     vapply(calibration$map, \(x) are_finite(x) && method$is_sound(x), NA),
     identical(dim(calibration$before), dim(model$held_out$scores))
   )

@@ -29,4 +29,5 @@ test_that("damage that chance seldom finds is named too", {
   expect_named_damage("selection", "member_columns", list())
   expect_named_damage("voting", "member_weights", c(0, 0))
   expect_named_damage("adjusted", c("calibration", "map"), list(c(0, 1, 2)))
+  expect_named_damage("adjusted", c("calibration", "classes"), 2L)
 })
