@@ -76,7 +76,8 @@ is_term <- function(term) {
   has_fields(
     term,
     label = "character", call = "language", inputs = "list", bindings = "list"
-  ) && rlang::is_named(term$inputs) && all(vapply(term$inputs, is_input, NA))
+  ) && is_text(term$label) && rlang::is_named(term$inputs) &&
+    all(vapply(term$inputs, is_input, NA))
 }
 
 # Whether every element that is not NULL passes `check`.

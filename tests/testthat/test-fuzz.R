@@ -23,6 +23,7 @@ test_that("damage that chance seldom finds is named too", {
   }
   expect_named_damage("boost_chosen", c("chosen", "max_bins"), 0)
   expect_named_damage("boost_counts", "loss", "poisson")
+  expect_named_damage("boost_counts", c("response", "offset", "label"), letters)
   expect_named_damage("cart", "trees", rep(kinds$cart$model$trees, 2))
   expect_named_damage("adaboost", "start", 1)
   expect_named_damage("adaboost", c("curve", "loss"), 1:100 / 100)
