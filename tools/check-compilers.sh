@@ -4,10 +4,16 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+export R_MAKEVARS_USER
+R_MAKEVARS_USER=$(mktemp)
+trap 'rm "$R_MAKEVARS_USER"' EXIT
+
 for compiler in g++ clang++; do
   for standard in 17 20; do
     export COPSE_BUILD=-$compiler-$standard
-    Rscript tools/check-warnings.R "CXX17=$compiler" "CXX17STD=-std=c++$standard"
+    printf '%s\n' "CXX17=$compiler" "CXX17STD=-std=c++$standard" \
+      >"$R_MAKEVARS_USER"
+    Rscript tools/check-warnings.R
     Rscript tools/test.R 'cart|forest|boost|kernels|linear|neighbors|promises'
   done
 done

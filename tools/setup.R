@@ -7,63 +7,90 @@ use_checkout_library()
 # copse is built in a copy, which keeps object files out of the checkout.
 copy_dir <- file.path(build_dir, "copse")
 package_parts <- c("DESCRIPTION", "NAMESPACE", "R", "inst", "man", "src")
+site_makevars <- normalizePath("tools/Makevars")
 
-# Runs `R CMD <arguments>` with the R that runs this script.
-r_cmd <- function(...) {
+# Runs `R CMD <arguments>` with the R that runs this script. `strict` makes the
+# compiler's warnings errors.
+r_cmd <- function(..., strict = FALSE) {
   arguments <- c("CMD", ...)
-  if (system2(file.path(R.home("bin"), "R"), shQuote(arguments)) != 0) {
+  settings <- c(
+    R_MAKEVARS_SITE = site_makevars, COPSE_STRICT = strict,
+    MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", core_count()))
+  )
+  status <- system2(
+    file.path(R.home("bin"), "R"), shQuote(arguments),
+    env = paste0(names(settings), "=", shQuote(settings))
+  )
+  if (status != 0) {
     stop("R CMD ", arguments[2], " failed; see above.", call. = FALSE)
   }
 }
 
-# The paths, relative to `root`, of the sources in one of `package_parts`.
-source_files <- function(root, part) {
-  path <- file.path(root, part)
-  if (utils::file_test("-f", path)) {
-    return(part)
+# The checksums of the package's sources under `root`, named by their paths.
+checksums <- function(root) {
+  files <- list.files(root, recursive = TRUE)
+  files <- files[sub("/.*", "", files) %in% package_parts]
+  files <- files[!grepl("[.](o|dep|so|dll)$|^src/symbols[.]rds$", files)]
+  stats::setNames(tools::md5sum(file.path(root, files)), files)
+}
+
+# What decides an object file, apart from its source and our headers.
+toolchain <- function() {
+  makevars <- c("src/Makevars", site_makevars, tools::makevars_user())
+  rules <- paste(unlist(lapply(makevars, readLines)), collapse = "\n")
+  list(
+    # A longer or shorter list of objects leaves the others as they are.
+    gsub("\nOBJECTS *=(.*\\\\\n)*.*", "", rules, perl = TRUE),
+    Sys.getenv("PKG_CXXFLAGS"),
+    lapply(package_name(declared("LinkingTo")), utils::packageVersion)
+  )
+}
+
+# make goes by dates. So only the files that differ are copied, and they get the
+# present date, however old they are.
+update_copy <- function(sources) {
+  copied <- checksums(copy_dir)
+  same <- names(which(copied == sources[names(copied)]))
+  outdated <- setdiff(names(copied), same)
+  # make would keep what it built from a source that is gone.
+  built <- sub("[.]cpp$", ".o", outdated)
+  if (any(startsWith(outdated, "src/"))) {
+    built <- c(built, paste0("src/copse", .Platform$dynlib.ext))
   }
-  files <- file.path(part, list.files(path, recursive = TRUE))
-  files[!grepl("\\.(o|so|dll)$|^src/symbols\\.rds$", files)]
-}
-
-checksums <- function(root, part) {
-  files <- source_files(root, part)
-  paste(files, tools::md5sum(file.path(root, files)))
-}
-
-has_changed <- function(part) {
-  !identical(checksums(".", part), checksums(copy_dir, part))
-}
-
-# Replaces the part whole, so that no stale object file survives a change.
-copy_part <- function(part) {
-  unlink(file.path(copy_dir, part), recursive = TRUE)
-  files <- source_files(".", part)
-  targets <- file.path(copy_dir, files)
-  for (folder in unique(dirname(targets))) {
-    dir.create(folder, recursive = TRUE, showWarnings = FALSE)
+  unlink(file.path(copy_dir, c(outdated, built)))
+  for (file in setdiff(names(sources), same)) {
+    target <- file.path(copy_dir, file)
+    dir.create(dirname(target), recursive = TRUE, showWarnings = FALSE)
+    stopifnot(file.copy(file, target))
   }
-  stopifnot(file.copy(files, targets))
 }
 
-# Brings the installed copse up to date with the checkout. It compiles only if
-# src/ has changed since the last call, or if `recompile` is set. It also
-# checks that the result will `load`.
-install_copse <- function(recompile = FALSE, load = TRUE) {
+is_recorded <- function(value, file) {
+  file.exists(file) && identical(readRDS(file), value)
+}
+
+# Brings the installed copse up to date with the checkout, and checks that it
+# will `load`. A `strict` build compiles everything. Warnings do not change the
+# object files, so later builds go on from it.
+install_copse <- function(strict = FALSE, load = TRUE) {
   install_hard_dependencies()
-  stale <- union(Filter(has_changed, package_parts), if (recompile) "src")
-  finished <- file.path(library_dir, "copse", "install-finished")
-  if (length(stale) > 0 || !file.exists(finished)) {
-    unlink(finished)
-    lapply(stale, copy_part)
-    Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", core_count())))
-    r_cmd(
-      # An interrupted build would leave its lock behind.
-      "INSTALL", "--no-lock", "--no-staged-install",
-      if (!load) "--no-test-load",
-      paste0("--library=", library_dir), copy_dir
-    )
-    file.create(finished)
+  wanted <- list(sources = checksums("."), toolchain = toolchain())
+  installed <- file.path(library_dir, "copse", "installed-from.rds")
+  compiled <- file.path(copy_dir, "compiled-with.rds")
+  if (!strict && is_recorded(wanted, installed)) {
+    return(invisible())
   }
-  invisible()
+  unlink(installed)
+  if (strict || !is_recorded(wanted$toolchain, compiled)) {
+    unlink(copy_dir, recursive = TRUE)
+  }
+  update_copy(wanted$sources)
+  saveRDS(wanted$toolchain, compiled)
+  r_cmd(
+    # An interrupted build would leave its lock behind.
+    "INSTALL", "--no-lock", "--no-staged-install", if (!load) "--no-test-load",
+    paste0("--library=", library_dir), copy_dir,
+    strict = strict
+  )
+  saveRDS(wanted, installed)
 }
