@@ -92,7 +92,7 @@ contract_on_model_damage <- function(subject) {
 }
 
 contract_on_model_limits <- function(subject) {
-  contract_case(subject, "too many rows are refused, with the limit", {
+  reading_case(subject, "too many rows are refused, with the limit", {
     skip_if(.Machine$sizeof.pointer < 8)
     # R stores such a sequence as its two ends.
     rows <- 1:2^31

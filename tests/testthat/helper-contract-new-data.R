@@ -39,7 +39,7 @@ contract_on_new_columns <- function(subject) {
 }
 
 contract_on_new_labels <- function(subject) {
-  contract_case(subject, "levels are matched by label", each_task = TRUE, {
+  reading_case(subject, "levels are matched by label", each_task = TRUE, {
     model <- subject$fit(y ~ ., train)
     ports <- list(
       factor(new$port, c("Q", "unused", "S", "C")), as.character(new$port),
@@ -54,7 +54,7 @@ contract_on_new_labels <- function(subject) {
     expect_same_scores(model, droplevels(some), model, some)
   })
 
-  contract_case(subject, "an ordered factor keeps its training order", {
+  reading_case(subject, "an ordered factor keeps its training order", {
     train$port <- ordered(train$port)
     model <- subject$fit(y ~ ., train)
     reversed <- ordered(new$port, c("Q", "C", "S"))
@@ -87,7 +87,7 @@ contract_on_new_labels <- function(subject) {
     expect_identical(levels(predict(model, new[1, ])), levels(train$y))
   }, tasks = class_tasks, each_task = TRUE)
 
-  contract_case(subject, "a tie goes to the first class", tasks = class_tasks, {
+  reading_case(subject, "a tie goes to the first class", tasks = class_tasks, {
     # Samples of rows would break the tie, so it is set up in the scores.
     for (classes in list(c("a", "b"), c("b", "a"))) {
       train$y <- factor(c("a", "b")[1 + (train$size > 5)], classes)
@@ -125,7 +125,7 @@ contract_on_new_missing <- function(subject) {
     expect_true(all(is.finite(scores)))
   })
 
-  contract_case(subject, "a logical NA column is missing values", {
+  reading_case(subject, "a logical NA column is missing values", {
     train$day <- as.Date("2024-01-01") + train$count^2
     new$day <- as.Date("2024-01-05")
     train[1:10, names(new)] <- NA
@@ -138,7 +138,7 @@ contract_on_new_missing <- function(subject) {
 }
 
 contract_on_new_types <- function(subject) {
-  contract_case(subject, "text is read where training had numbers", {
+  reading_case(subject, "text is read where training had numbers", {
     train$size[1:10] <- NA
     model <- subject$fit(y ~ ., train)
     new$size[1:3] <- c(NA, NA, 2.5)
@@ -161,7 +161,7 @@ contract_on_new_types <- function(subject) {
     expect_same_scores(model, swapped, model, new)
   })
 
-  contract_case(subject, "time zones and units do not matter", {
+  reading_case(subject, "time zones and units do not matter", {
     with_times <- function(data, zone, units) {
       data$size <- .POSIXct(1.7e9 + 3600 * data$size, zone)
       data$count <- as.difftime(as.double(data$count), units = "hours")

@@ -35,7 +35,7 @@ contract_on_training_call <- function(subject) {
     expect_refusal(predict(model, new_data = new), "argument", "`newdata`")
   })
 
-  contract_case(subject, "the response keeps its type", tasks = "binary", {
+  reading_case(subject, "the response keeps its type", tasks = "binary", {
     yes <- train$y == "yes"
     expected <- predict(subject$fit(y ~ ., train), new) == "yes"
     types <- list(
@@ -65,13 +65,13 @@ contract_on_training_call <- function(subject) {
 }
 
 contract_on_training_formula <- function(subject) {
-  contract_case(subject, "a removed column is not needed again", {
+  reading_case(subject, "a removed column is not needed again", {
     model <- subject$fit(y ~ . - id, cbind(id = seq_len(nrow(train)), train))
     expect_same_scores(model, new, subject$fit(y ~ ., train))
     expect_refusal(subject$fit(y ~ . - Size, train), "missing_column", "`Size`")
   })
 
-  contract_case(subject, "terms are replayed on new data", {
+  reading_case(subject, "terms are replayed on new data", {
     model <- subject$fit(y ~ log(size) + scale(count) + sex, train)
     by_hand <- function(data) {
       data.frame(
@@ -87,7 +87,7 @@ contract_on_training_formula <- function(subject) {
     )
   })
 
-  contract_case(subject, "the response may be a term", tasks = "regression", {
+  reading_case(subject, "the response may be a term", tasks = "regression", {
     model <- subject$fit(log(y) ~ ., train)
     expected <- subject$fit(y ~ ., with_column(train, "y", log(train$y)))
     expect_same_scores(model, new, expected)
@@ -146,7 +146,7 @@ contract_on_training_response <- function(subject) {
     expect_refusal(subject$fit(y ~ ., train), "response", "`y`")
   })
 
-  contract_case(subject, "an infinite response is refused", {
+  reading_case(subject, "an infinite response is refused", {
     train$y[4] <- -Inf
     expect_refusal(subject$fit(y ~ ., train), "response", "`y`", "infinite")
   }, tasks = "regression")

@@ -14,6 +14,8 @@ contract_on_training_tables <- function(subject) {
     Matrix = function(x) Matrix::Matrix(x, sparse = TRUE)
   )
   for (package in names(containers)) {
+    # Matrices reach the learner as they are stored, and data frames all alike.
+    applies <- subject$reading || package %in% c("base", "Matrix")
     contract_case(subject, paste("a table from", package, "is the same"), {
       skip_if_not_installed(package)
       as_container <- containers[[package]]
@@ -26,7 +28,7 @@ contract_on_training_tables <- function(subject) {
       expect_same_scores(expected, as_container(numbers(new)), expected, frame)
       predict(model, x)
       expect_identical(serialize(x, NULL), before)
-    })
+    }, applies = applies)
 
     contract_case(subject, paste("a table from", package, "takes a formula"), {
       skip_if_not_installed(package)
@@ -36,7 +38,7 @@ contract_on_training_tables <- function(subject) {
       }
       model <- fit_to(containers[[package]](data))
       expect_same_scores(model, numbers(new), fit_to(data.frame(data)))
-    }, tasks = c("binary", "regression"))
+    }, tasks = c("binary", "regression"), applies = applies)
   }
 
   contract_case(subject, "a data frame is never modified", {
@@ -60,7 +62,8 @@ contract_on_training_types <- function(subject) {
     bit64 = function(x) bit64::as.integer64(x),
     haven = function(x) haven::labelled(x, c(none = 0, many = 5))
   )
-  for (type in names(types)) {
+  # Integers reach the learner as they are stored, and the others as doubles.
+  for (type in if (subject$reading) names(types) else "integer") {
     contract_case(subject, paste("columns from", type, "are their numbers"), {
       if (type %in% c("bit64", "haven")) skip_if_not_installed(type)
       train$count <- replace(as.double(train$count), 1:5, NA)
@@ -80,7 +83,7 @@ contract_on_training_types <- function(subject) {
     }
   }, tasks = c("binary", "regression"))
 
-  contract_case(subject, "any other column is refused by name", {
+  reading_case(subject, "any other column is refused by name", {
     n <- nrow(train)
     unusable <- list(
       as.list(1:n), complex(n), raw(n), matrix(0, n, 2), data.frame(a = 1:n),
@@ -117,7 +120,7 @@ contract_on_training_missing <- function(subject) {
     }
   }, c("binary", "regression"), each_task = TRUE, applies = subject$tree)
 
-  contract_case(subject, "empty text is missing", {
+  reading_case(subject, "empty text is missing", {
     train$sex[1:20] <- NA
     expected <- subject$fit(y ~ ., train)
     blank <- replace(train$sex, 1:15, c("", "", " "))
@@ -203,7 +206,7 @@ contract_on_training_extremes <- function(subject) {
 contract_on_training_text <- function(subject) {
   labels <- function(distinct, n) paste0("id", rep_len(seq_len(distinct), n))
 
-  contract_case(subject, "identifiers are left out, with a note", {
+  reading_case(subject, "identifiers are left out, with a note", {
     expected <- subject$fit(y ~ ., train)
     train$name <- labels(120, 120)
     train$cabin <- factor(c(labels(21, 41), rep("", 79)))
@@ -216,14 +219,14 @@ contract_on_training_text <- function(subject) {
     expect_refusal(predict(kept, new), "missing_column", "`name`")
   })
 
-  contract_case(subject, "20 labels, or half the entries, are kept", {
+  reading_case(subject, "20 labels, or half the entries, are kept", {
     train$twenty <- c(labels(20, 20), rep(NA, 100))
     train$half <- c(labels(21, 42), rep(NA, 78))
     model <- subject$fit(y ~ ., train)
     expect_refusal(predict(model, new), "missing_column", "`twenty`", "`half`")
   })
 
-  contract_case(subject, "suspect text gives one warning", {
+  reading_case(subject, "suspect text gives one warning", {
     fit_with <- function(...) subject$fit(y ~ ., transform(train, ...))
     commas <- chartr(".", ",", train$size)
     expect_one_warning(
@@ -267,7 +270,7 @@ contract_on_training_text <- function(subject) {
     expect_identical(colnames(scores_of(model, data)), c("a-1", "a.1"))
   })
 
-  contract_case(subject, "level order ignores the locale", {
+  reading_case(subject, "level order ignores the locale", {
     # As read.csv() gives them: UTF-8 bytes, unmarked.
     e_acute <- rawToChar(as.raw(c(0xc3, 0xa9)))
     train$port <- c(e_acute, "a", "B")[train$port]

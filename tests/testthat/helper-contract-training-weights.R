@@ -29,7 +29,7 @@ contract_on_training_weights <- function(subject) {
     }
   })
 
-  contract_case(subject, "a column of weights is no predictor", {
+  reading_case(subject, "a column of weights is no predictor", {
     expected <- subject$fit(y ~ ., train, weights = uneven)
     train$w <- uneven
     expect_same_scores(subject$fit(y ~ ., train, weights = w), new, expected)
@@ -65,7 +65,7 @@ contract_on_training_weights <- function(subject) {
     }
   })
 
-  contract_case(subject, "bad weights are refused", {
+  reading_case(subject, "bad weights are refused", {
     for (bad in c(-1, NA, Inf)) {
       expect_refusal(
         subject$fit(y ~ ., train, weights = replace(uneven, 7, bad)),

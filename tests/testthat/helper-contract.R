@@ -1,6 +1,6 @@
 # The contract suite: what happens to users' data, for every learner. The cases
-# are in the contract_on_*() functions of the helper-contract-*.R files, and
-# test-contract.R lists the learners.
+# are in the contract_on_*() functions of the helper-contract-*.R files. One
+# call of test_contract(), in any test file, holds a learner to them.
 
 # `tasks`: which of "binary", "multiclass" and "regression" the learner does.
 # `tree`: FALSE if it has no thresholds, so that it refuses `Inf`, and fills in
@@ -11,26 +11,36 @@
 # `offset`: TRUE if it honours `offset()`.
 # `slow`: settings with which a fit to 30,000 rows would run for minutes, to
 #   show that it can be stopped midway.
+# `reading`: TRUE to run the reading_case()s too.
+# `on_cran`: TRUE for the few learners that CRAN has time for.
 test_contract <- function(learner,
                           tasks = c("binary", "multiclass", "regression"),
                           tree = TRUE, wrapped = FALSE,
                           keeps_predictors = wrapped, offset = FALSE,
-                          slow = list()) {
+                          slow = list(), reading = FALSE, on_cran = FALSE) {
+  name <- deparse1(substitute(learner))
+  # A skip out here would end the caller's whole file.
+  if (!on_cran && !identical(Sys.getenv("NOT_CRAN"), "true")) {
+    return(test_that(name, {
+      skip("On CRAN")
+    }))
+  }
   subject <- list(
-    learner = learner, name = deparse1(substitute(learner)), tasks = tasks,
-    tree = tree, wrapped = wrapped, keeps_predictors = keeps_predictors,
-    offset = offset, slow = slow
+    learner = learner, name = name, tasks = tasks, tree = tree,
+    wrapped = wrapped, keeps_predictors = keeps_predictors, offset = offset,
+    slow = slow, reading = reading
   )
   subject$fit <- function(..., seed = 1) fit(learner, ..., seed = seed)
   helpers <- environment(test_contract)
-  for (name in ls(helpers, pattern = "^contract_on_")) helpers[[name]](subject)
+  for (part in ls(helpers, pattern = "^contract_on_")) helpers[[part]](subject)
 }
 
 # Runs `code` as a test of the subject, once for each task that both allow, or
 # only for the first of them. The code sees the `task`, a `train` table for it,
 # and `new` rows without a response.
 contract_case <- function(subject, description, code, tasks = subject$tasks,
-                          each_task = FALSE, applies = TRUE) {
+                          each_task = FALSE, applies = TRUE,
+                          env = parent.frame()) {
   code <- substitute(code)
   if (subject$wrapped) code <- bquote({
     without_foreign_warnings(.(code))
@@ -41,8 +51,14 @@ contract_case <- function(subject, description, code, tasks = subject$tasks,
       task = task, train = contract_rows(task), new = contract_new_rows()
     )
     title <- sprintf("%s, %s: %s", subject$name, task, description)
-    eval(bquote(test_that(.(title), .(code))), given, parent.frame())
+    eval(bquote(test_that(.(title), .(code))), given, env)
   }
+}
+
+# A case that is decided before the learner sees the data, or after it has
+# given its scores, so that it need not run for every learner.
+reading_case <- function(subject, ...) {
+  contract_case(subject, ..., applies = subject$reading, env = parent.frame())
 }
 
 # A wrapped model may warn of separable classes and the like.

@@ -1,0 +1,27 @@
+test_contract(linear_model(), tree = FALSE)
+test_contract(nearest_neighbors(k = 40), tree = FALSE, keeps_predictors = TRUE)
+
+# A wrapped model is handed the names, labels and types that were read.
+test_contract(
+  learner(rpart::rpart),
+  tree = FALSE, wrapped = TRUE, reading = TRUE
+)
+test_contract(
+  bagging(learner = learner(glm, family = binomial), bags = 4),
+  tasks = "binary", tree = FALSE, wrapped = TRUE
+)
+
+pair <- list(tree = cart(max_depth = 3), linear = linear_model())
+test_contract(voting(learners = pair), tree = FALSE)
+
+stack <- stacking(learners = pair, folds = 2)
+test_contract(
+  stacking(learners = list(stack, cart(max_depth = 2)), folds = 2),
+  tree = FALSE
+)
+
+test_contract(
+  select_variables(
+    learner = cart(), ranker = random_forest(trees = 5), feature_fraction = 1
+  )
+)
