@@ -1,4 +1,4 @@
-# Runs lintr on all R code, with the settings in .lintr.
+# Runs lintr on all R code, with its default linters and .lintr.
 # Usage: Rscript tools/lint-r.R
 
 source("tools/setup.R")
@@ -33,10 +33,40 @@ is_about_method_name <- function(lint) {
     sub(" <-.*", "", lint$line) %in% paste0(methods[, 1], ".", methods[, 2])
 }
 
+# Code without branches adds nothing to the cyclomatic complexity, yet takes
+# half of lintr's time there. So that linter is shown only the rest.
+branches <- c(
+  "if", "for", "while", "repeat", "break", "next", "return", "&&", "||"
+)
+
+only_branches <- function(code) {
+  if (!any(all.names(code) %in% c(branches, "function"))) {
+    return(quote(x))
+  }
+  for (i in seq_along(code)) {
+    if (is.call(code[[i]])) code[[i]] <- only_branches(code[[i]])
+  }
+  code
+}
+
+quick_cyclocomp_linter <- lintr::Linter(function(source) {
+  if (any(source$parsed_content$text %in% branches)) {
+    source$content <- deparse(only_branches(str2lang(source$content)))
+    lintr::cyclocomp_linter()(source)
+  }
+})
+
 declare_names_in(c(
   r_files(c("tools", "vignettes")), Sys.glob("tests/testthat/helper*.R")
 ))
-lints <- Filter(Negate(is_about_method_name), lintr::lint_dir())
+files <- list.files(pattern = "[.][Rr](md)?$", recursive = TRUE)
+found <- parallel::mclapply(
+  files, lintr::lint,
+  lintr::linters_with_defaults(cyclocomp_linter = quick_cyclocomp_linter),
+  mc.cores = core_count()
+)
+stopifnot(vapply(found, inherits, NA, "lints"))
+lints <- Filter(Negate(is_about_method_name), do.call(c, found))
 for (lint in lints) print(lint)
-cat(length(lints), "lints\n")
+cat(length(lints), "lints in", length(found), "files\n")
 quit(status = as.integer(length(lints) > 0))
