@@ -1,11 +1,12 @@
 # Runs the offline parts of `R CMD check --as-cran`, and fails on any error,
 # warning or note that copse causes. The check's own files stay in .build/ for
 # reading.
-# Usage: Rscript tools/check-cran.R [bare]
+# Usage: Rscript tools/check-cran.R [bare] [option of R CMD check]...
 # `bare` hides the suggested packages, as one of CRAN's checks does.
 
 source("tools/setup.R")
-bare <- identical(commandArgs(trailingOnly = TRUE), "bare")
+arguments <- commandArgs(trailingOnly = TRUE)
+bare <- "bare" %in% arguments
 install_hard_dependencies()
 install_required(c("knitr", "rmarkdown", "testthat"))
 if (!bare) install_suggested()
@@ -14,10 +15,7 @@ Sys.setenv(
   "_R_CHECK_CRAN_INCOMING_REMOTE_" = "false",
   "_R_CHECK_SYSTEM_CLOCK_" = "false", # It asks a time server.
   "_R_CHECK_FORCE_SUGGESTS_" = has_ecosystem(),
-  "_R_CHECK_DEPENDS_ONLY_" = bare,
-  # Debugging information alone would earn a note on the installed size.
-  "_R_SHLIB_STRIP_" = "true",
-  R_STRIP_SHARED_LIB = "strip -S"
+  "_R_CHECK_DEPENDS_ONLY_" = bare
 )
 
 # R would ask CRAN's website whether the absent packages are orphaned.
@@ -31,7 +29,7 @@ setwd(tempdir())
 r_cmd("build", checkout)
 r_cmd(
   "check", "--as-cran", "--no-manual", paste0("--output=", build_dir),
-  Sys.glob("copse_*.tar.gz")
+  setdiff(arguments, "bare"), Sys.glob("copse_*.tar.gz")
 )
 
 # R CMD check itself fails only on errors.
