@@ -4,8 +4,8 @@
 #include <numeric>
 #include <string>
 
+#include "boost/adaboost.h"
 #include "data/binned.h"
-#include "ensemble/adaboost.h"
 #include "predict/quantiles.h"
 #include "r_jobs.h"
 #include "r_settings.h"
@@ -49,11 +49,11 @@ class AdaBoostJob : public Job {
       return;
     }
     const auto fit_member = [&](View<double> weights,
-                                Predictions& predictions) {
+                                MemberPredictions& predictions) {
       predictions.scores = Rcpp::as<std::vector<double>>(call_r(
           fit_member_, Rcpp::NumericVector(weights.begin(), weights.end())));
-      predictions.cell_of_row.resize(table_.rows);
-      std::iota(predictions.cell_of_row.begin(), predictions.cell_of_row.end(),
+      predictions.leaf_of_row.resize(table_.rows);
+      std::iota(predictions.leaf_of_row.begin(), predictions.leaf_of_row.end(),
                 0);
     };
     fit_ = run_adaboost(settings_, response_, fit_member, context);
@@ -65,7 +65,7 @@ class AdaBoostJob : public Job {
         Named("trees") = to_r_trees(trees_, context),
         Named("errors") = fit_.errors, Named("alphas") = fit_.alphas,
         Named("curve") = fit_.curve,
-        Named("ending") = static_cast<int>(fit_.ending) + 1,
+        Named("ending") = static_cast<int>(fit_.stop_reason) + 1,
         Named("last_error") = fit_.last_error);
   }
 

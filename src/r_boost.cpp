@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "ensemble/boosted_trees.h"
-#include "ensemble/rounds.h"
-#include "ensemble/shapes.h"
+#include "boost/config_blend.h"
+#include "boost/driver.h"
+#include "boost/tree_learner.h"
 #include "predict/sum.h"
 #include "r_jobs.h"
 #include "r_settings.h"
@@ -63,76 +63,77 @@ class BoostingJob : public Job {
                   Rcpp::as<bool>(field(job, "side_by_side")),
                   Rcpp::as<double>(field(job, "seconds"))},
         shares_(view<double>(field(job, "shares"))) {
-    for (SEXP shape : Rcpp::List(field(job, "shapes"))) {
-      shapes_.push_back(
-          {as_boosted_tree_settings(field(shape, "settings")), {}});
-      for (SEXP lane : Rcpp::List(field(shape, "lanes"))) {
-        shapes_.back().lanes.push_back(as_lane(lane, field(job, "loss")));
+    for (SEXP config : Rcpp::List(field(job, "shapes"))) {
+      configs_.push_back(
+          {as_boosted_tree_settings(field(config, "settings")), {}});
+      for (SEXP fold : Rcpp::List(field(config, "lanes"))) {
+        configs_.back().folds.push_back(as_fold(fold, field(job, "loss")));
       }
     }
   }
 
-  size_t steps() const override { return schedule_.rounds * shapes_.size(); }
+  size_t steps() const override { return schedule_.rounds * configs_.size(); }
 
   void run(Context& context) override {
     size_t done = 0;
-    while (done < shapes_.size() && !out_of_time_) {
-      boost(shapes_[done++], context);
+    while (done < configs_.size() && !out_of_time_) {
+      boost(configs_[done++], context);
       out_of_time_ = schedule_.is_over();
     }
-    shapes_.resize(done);
-    course_ = blend_shapes(shapes_, context);
-    trees_ = gather_trees(shapes_, shares_, course_.rounds);
-    for (const Shape& shape : shapes_) {
-      shape_weights_.push_back(shape.weight);
-      shape_rounds_.push_back(static_cast<int>(shape.course.rounds));
+    configs_.resize(done);
+    history_ = blend_shapes(configs_, context);
+    trees_ = gather_trees(configs_, shares_, history_.rounds);
+    for (const TreeConfig& config : configs_) {
+      shape_weights_.push_back(config.weight);
+      shape_rounds_.push_back(static_cast<int>(config.history.rounds));
     }
-    shapes_.clear();
+    configs_.clear();
   }
 
   Rcpp::List result(Context& context) override {
     using Rcpp::Named;
     return Rcpp::List::create(
         Named("trees") = to_r_trees(trees_, context), Named("starts") = starts_,
-        Named("rounds") = static_cast<int>(course_.rounds),
-        Named("curve") = course_.curve, Named("baseline") = course_.baseline,
-        Named("factors") = factors_, Named("best_scores") = course_.best_scores,
+        Named("rounds") = static_cast<int>(history_.rounds),
+        Named("curve") = history_.curve, Named("baseline") = history_.baseline,
+        Named("factors") = factors_,
+        Named("best_scores") = history_.best_scores,
         Named("shape_weights") = shape_weights_,
         Named("shape_rounds") = shape_rounds_,
         Named("out_of_time") = out_of_time_);
   }
 
  private:
-  Lane as_lane(SEXP lane, SEXP loss) {
-    Lane made{as_booster(lane, loss), nullptr};
-    if (Rf_isNull(field(lane, "fit_member")) == FALSE) {
+  FoldBooster as_fold(SEXP fold, SEXP loss) {
+    FoldBooster made{as_booster(fold, loss), nullptr};
+    if (Rf_isNull(field(fold, "fit_member")) == FALSE) {
       made.learner = std::make_unique<BoostedLearner>(
-          field(lane, "fit_member"), learning_rate_, least_squares_, factors_);
+          field(fold, "fit_member"), learning_rate_, least_squares_, factors_);
     }
     return made;
   }
 
-  void boost(Shape& shape, Context& context) {
-    std::vector<BoostedTrees*> tree_lanes;
+  void boost(TreeConfig& config, Context& context) {
+    std::vector<TreeLearner*> tree_lanes;
     // Every shape starts from the same constants.
     starts_.clear();
-    for (Lane& lane : shape.lanes) {
+    for (FoldBooster& fold : config.folds) {
       if (schedule_.first_round == 0) {
-        starts_.push_back(lane.booster.start(context));
+        starts_.push_back(fold.booster.start(context));
       }
-      if (lane.learner) continue;
-      const Table& table = lane.booster.training().table;
-      auto trees = std::make_unique<BoostedTrees>(
-          bin_table(table, shape.settings.max_bins, context), table.rows,
-          shape.settings, learning_rate_, least_squares_, context);
+      if (fold.learner) continue;
+      const Table& table = fold.booster.training().table;
+      auto trees = std::make_unique<TreeLearner>(
+          bin_table(table, config.settings.max_bins, context), table.rows,
+          config.settings, learning_rate_, least_squares_, context);
       tree_lanes.push_back(trees.get());
-      lane.learner = std::move(trees);
+      fold.learner = std::move(trees);
     }
-    run_rounds(shape.lanes, schedule_, shape.course, context);
-    for (BoostedTrees* lane : tree_lanes) {
-      shape.trees.push_back(std::move(lane->trees()));
+    run_rounds(config.folds, schedule_, config.history, context);
+    for (TreeLearner* fold : tree_lanes) {
+      config.trees.push_back(std::move(fold->trees()));
     }
-    for (Lane& lane : shape.lanes) lane.learner.reset();
+    for (FoldBooster& fold : config.folds) fold.learner.reset();
   }
 
   double learning_rate_;
@@ -140,9 +141,9 @@ class BoostingJob : public Job {
   Schedule schedule_;
   View<double> shares_;
   std::vector<double> factors_;
-  std::vector<Shape> shapes_;
+  std::vector<TreeConfig> configs_;
   std::vector<std::vector<double>> starts_;
-  Course course_;
+  BoostHistory history_;
   std::vector<Tree> trees_;
   std::vector<double> shape_weights_;
   std::vector<int> shape_rounds_;

@@ -171,7 +171,7 @@ std::vector<TreeView> as_trees(SEXP trees, size_t first, size_t count) {
           ++start;
         },
         tree, all);
-    check_shape(tree);
+    check_lengths(tree);
   }
   return views;
 }

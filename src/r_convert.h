@@ -16,7 +16,7 @@
 #include "base/span.h"
 #include "data/response.h"
 #include "data/table.h"
-#include "tree/settings.h"
+#include "grow/settings.h"
 #include "tree/tree.h"
 
 namespace copse {

@@ -104,7 +104,7 @@ double core_digest(const Rcpp::List& vectors, bool ordered) {
     } else {
       column.integers = view<int32_t>(vector);
     }
-    digest = scramble(digest + 1) + digest_values(column, ordered);
+    digest = mix_bits(digest + 1) + digest_values(column, ordered);
   }
   return static_cast<double>(digest >> 11);
 }

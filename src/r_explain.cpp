@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "explain/importance.h"
-#include "explain/nodes.h"
 #include "explain/shap.h"
+#include "explain/tree_nodes.h"
 #include "r_convert.h"
 #include "r_settings.h"
 #include "tree/level_set.h"
@@ -38,7 +38,7 @@ Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
                            SEXP criterion) {
   using namespace copse;
   const TreeView tree = as_trees(trees, number - 1, 1)[0];
-  const Nodes nodes(tree, columns, outputs, as_criterion(criterion));
+  const TreeNodes nodes(tree, columns, outputs, as_criterion(criterion));
   const auto size = static_cast<int>(nodes.size());
 
   Rcpp::IntegerVector parent(size, NA_INTEGER);
@@ -53,7 +53,7 @@ Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
   Rcpp::NumericVector impurity(size);
   Rcpp::NumericMatrix values(size, outputs);
   for (int i = 0; i < size; ++i) {
-    const Nodes::Node& node = nodes[i];
+    const TreeNodes::Node& node = nodes[i];
     if (i > 0) parent[i] = static_cast<int>(node.parent) + 1;
     depth[i] = static_cast<int>(node.depth);
     rows[i] = node.rows;
@@ -63,11 +63,11 @@ Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
     if (node.is_leaf()) continue;
 
     const auto split = static_cast<size_t>(node.link);
-    const Question question(tree.links[3 * split]);
+    const SplitRule rule(tree.links[3 * split]);
     right[i] = static_cast<int>(node.right) + 1;
-    column[i] = static_cast<int>(question.column()) + 1;
-    missing_left[i] = static_cast<int>(question.missing_goes_left());
-    if (question.by_level()) {
+    column[i] = static_cast<int>(rule.column()) + 1;
+    missing_left[i] = static_cast<int>(rule.missing_goes_left());
+    if (rule.by_level()) {
       left_levels[i] =
           LevelSet(tree.level_sets, tree.thresholds[split]).levels();
     } else {

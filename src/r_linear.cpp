@@ -101,8 +101,8 @@ Rcpp::NumericMatrix core_neighbor_scores(SEXP neighbors, SEXP table, SEXP run) {
   require_intact(queries.columns.size() == training.columns.size() &&
                      settings.k >= 1 && settings.k <= training.rows,
                  "its neighbours do not match its settings");
-  const Space space(training, moments,
-                    Rf_asLogical(field(neighbors, "standardize")) == TRUE);
+  const MetricSpace space(
+      training, moments, Rf_asLogical(field(neighbors, "standardize")) == TRUE);
   Rcpp::NumericMatrix scores =
       new_scores(queries.rows, std::max<size_t>(response.classes, 1));
   average_neighbors(space, training, response, queries, settings,

@@ -9,21 +9,21 @@ namespace {
 
 class OwnLoss : public Loss {
  public:
-  OwnLoss(SEXP function, double longest_step)
-      : function_(function), longest_step_(longest_step) {}
+  OwnLoss(SEXP function, double max_step)
+      : function_(function), max_step_(max_step) {}
 
-  void prepare(const Scored& scored) override {
+  void prepare(const ScoredRows& scored) override {
     training_ = call(scored, false);
   }
 
-  void differentiate(const Scored& /*scored*/, size_t from, size_t to,
+  void differentiate(const ScoredRows& /*scored*/, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
     std::copy_n(&training_[from], to - from, &derivatives[from]);
   }
 
   // The loss itself is unknown, so its change is integrated from round to
   // round, by the trapezoidal rule with its end correction.
-  void prepare_total(const Scored& scored) override {
+  void prepare_total(const ScoredRows& scored) override {
     const std::vector<Derivative> now = call(scored, true);
     changes_.resize(now.size());
     for (size_t row = 0; row < last_.size(); ++row) {
@@ -36,7 +36,8 @@ class OwnLoss : public Loss {
     last_scores_.assign(scored.scores.begin(), scored.scores.end());
   }
 
-  double total(const Scored& scored, size_t from, size_t to) const override {
+  double total(const ScoredRows& scored, size_t from,
+               size_t to) const override {
     double sum = 0;
     for (size_t row = from; row < to; ++row) {
       sum += scored.weight(row) * changes_[row];
@@ -44,10 +45,10 @@ class OwnLoss : public Loss {
     return sum;
   }
 
-  double longest_step() const override { return longest_step_; }
+  double max_step() const override { return max_step_; }
 
  private:
-  std::vector<Derivative> call(const Scored& scored, bool held_out) const {
+  std::vector<Derivative> call(const ScoredRows& scored, bool held_out) const {
     const auto values = Rcpp::as<std::vector<double>>(
         call_r(function_,
                Rcpp::NumericVector(scored.scores.begin(), scored.scores.end()),
@@ -60,7 +61,7 @@ class OwnLoss : public Loss {
   }
 
   SEXP function_;
-  double longest_step_;
+  double max_step_;
   std::vector<Derivative> training_;
   // Of the validation rows.
   std::vector<Derivative> last_;
@@ -92,7 +93,7 @@ std::unique_ptr<Loss> as_named_loss(SEXP loss, size_t classes) {
 std::unique_ptr<Loss> as_loss(SEXP loss, size_t classes, SEXP own) {
   std::unique_ptr<Loss> named = as_named_loss(loss, classes);
   if (Rf_isNull(own) != FALSE) return named;
-  return std::make_unique<OwnLoss>(own, named->longest_step());
+  return std::make_unique<OwnLoss>(own, named->max_step());
 }
 
 }  // namespace copse
@@ -106,7 +107,7 @@ Rcpp::List core_loss(SEXP loss, SEXP response,
   const std::unique_ptr<Loss> chosen = as_named_loss(loss, truth.classes);
   require_intact(chosen->outputs() == static_cast<size_t>(scores.ncol()),
                  "its loss does not match its scores");
-  const Scored scored{truth, view<double>(scores)};
+  const ScoredRows scored{truth, view<double>(scores)};
   std::vector<Derivative> derivatives(scored.scores.size());
   chosen->prepare(scored);
   chosen->differentiate(scored, 0, scored.rows(), derivatives);

@@ -45,7 +45,7 @@ TreeSettings as_tree_settings(SEXP list) {
   return settings;
 }
 
-Bags as_bags(SEXP plan) {
+BagPlan as_bag_plan(SEXP plan) {
   return {as_sampler(field(plan, "rows")), as_sampler(field(plan, "columns")),
           static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))),
           count_field(plan, "count"), count_field(plan, "first")};
@@ -75,15 +75,15 @@ BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
   return settings;
 }
 
-Booster as_booster(SEXP lane, SEXP loss) {
-  BoostedRows training = as_boosted_rows(field(lane, "training"));
+Booster as_booster(SEXP fold, SEXP loss) {
+  BoostedRows training = as_boosted_rows(field(fold, "training"));
   auto chosen =
-      as_loss(loss, training.response.classes, field(lane, "own_loss"));
-  Bags bags = as_bags(field(lane, "plan"));
-  if (Rf_isNull(field(lane, "shard")) == FALSE) {
-    bags.shard = count_field(lane, "shard");
+      as_loss(loss, training.response.classes, field(fold, "own_loss"));
+  BagPlan bags = as_bag_plan(field(fold, "plan"));
+  if (Rf_isNull(field(fold, "shard")) == FALSE) {
+    bags.shard = count_field(fold, "shard");
   }
-  return {std::move(training), as_boosted_rows(field(lane, "validation")),
+  return {std::move(training), as_boosted_rows(field(fold, "validation")),
           std::move(chosen), std::move(bags)};
 }
 

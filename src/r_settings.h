@@ -5,11 +5,11 @@
 
 #include <string>
 
-#include "ensemble/bags.h"
-#include "ensemble/booster.h"
+#include "boost/booster.h"
+#include "data/bag_plan.h"
+#include "grow/settings.h"
 #include "predict/leaf_reading.h"
 #include "r_convert.h"
-#include "tree/settings.h"
 
 namespace copse {
 
@@ -17,9 +17,9 @@ TreeSettings as_tree_settings(SEXP list);
 // Its `column_groups` count from 0.
 BoostedTreeSettings as_boosted_tree_settings(SEXP list);
 // From what plan_bags() makes.
-Bags as_bags(SEXP plan);
+BagPlan as_bag_plan(SEXP plan);
 // From what boosting_lane() makes.
-Booster as_booster(SEXP lane, SEXP loss);
+Booster as_booster(SEXP fold, SEXP loss);
 LeafReading as_leaf_reading(const std::string& name);
 
 }  // namespace copse

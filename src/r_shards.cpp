@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "base/relay.h"
+#include "base/all_reduce.h"
+#include "boost/driver.h"
+#include "boost/tree_learner.h"
 #include "data/binned.h"
 #include "data/cut_points.h"
-#include "ensemble/boosted_trees.h"
-#include "ensemble/forest.h"
-#include "ensemble/rounds.h"
+#include "forest/forest.h"
 #include "r_convert.h"
 #include "r_settings.h"
 
@@ -28,41 +28,41 @@ class ShardBooster {
         settings_(as_boosted_tree_settings(field(job, "settings"))),
         context_(
             count_field(run, "threads"), uses_avx2(), [](double /*done*/) {},
-            &relay_),
+            &all_reduce_),
         schedule_{0, 0, count_field(job, "patience"), false, R_PosInf} {
-    lanes_.push_back({as_booster(field(job, "lane"), field(job, "loss")), {}});
-    auto trees = std::make_unique<BoostedTrees>(
-        std::move(binned), lanes_[0].booster.training().table.rows, settings_,
+    folds_.push_back({as_booster(field(job, "lane"), field(job, "loss")), {}});
+    auto trees = std::make_unique<TreeLearner>(
+        std::move(binned), folds_[0].booster.training().table.rows, settings_,
         Rcpp::as<double>(field(job, "learning_rate")),
         Rcpp::as<bool>(field(job, "least_squares")), context_);
     trees_ = &trees->trees();
-    lanes_[0].learner = std::move(trees);
-    SEXP course = field(job, "course");
-    course_.rounds_run = count_field(course, "rounds_run");
-    course_.rounds = count_field(course, "rounds");
-    course_.baseline = Rcpp::as<double>(field(course, "baseline"));
-    course_.curve = Rcpp::as<std::vector<double>>(field(course, "curve"));
+    folds_[0].learner = std::move(trees);
+    SEXP history = field(job, "course");
+    history_.rounds_run = count_field(history, "rounds_run");
+    history_.rounds = count_field(history, "rounds");
+    history_.baseline = Rcpp::as<double>(field(history, "baseline"));
+    history_.curve = Rcpp::as<std::vector<double>>(field(history, "curve"));
   }
 
   Rcpp::List boost_until(size_t round) {
-    if (relay_.request() != nullptr) throw std::logic_error(kOutOfStep);
+    if (all_reduce_.request() != nullptr) throw std::logic_error(kOutOfStep);
     schedule_.rounds = round;
-    relay_.start([this] {
-      if (course_.rounds_run == 0) start_ = lanes_[0].booster.start(context_);
-      run_rounds(lanes_, schedule_, course_, context_);
+    all_reduce_.start([this] {
+      if (history_.rounds_run == 0) start_ = folds_[0].booster.start(context_);
+      run_rounds(folds_, schedule_, history_, context_);
     });
     return reply();
   }
 
   Rcpp::List take_totals(const Rcpp::RawVector& integers, View<double> reals) {
-    const Relay::Request* request = relay_.request();
+    const AllReduce::Request* request = all_reduce_.request();
     if (request == nullptr || request->reals.size() != reals.size() ||
         request->integers.size() * sizeof(int64_t) != bytes_of(integers)) {
       throw std::logic_error(kOutOfStep);
     }
     std::copy(integers.begin(), integers.end(), as_bytes(request->integers));
     std::copy(reals.begin(), reals.end(), request->reals.begin());
-    relay_.resume();
+    all_reduce_.resume();
     return reply();
   }
 
@@ -79,7 +79,7 @@ class ShardBooster {
   // Its part of the next sums, or else what it has grown since it last ended.
   Rcpp::List reply() {
     using Rcpp::Named;
-    if (const Relay::Request* request = relay_.request()) {
+    if (const AllReduce::Request* request = all_reduce_.request()) {
       const Rbyte* bytes = as_bytes(request->integers);
       const size_t count = request->integers.size() * sizeof(int64_t);
       return Rcpp::List::create(
@@ -91,10 +91,10 @@ class ShardBooster {
     return Rcpp::List::create(
         Named("trees") = to_r_trees(grown, context_), Named("start") = start_,
         Named("course") = Rcpp::List::create(
-            Named("rounds_run") = static_cast<int>(course_.rounds_run),
-            Named("rounds") = static_cast<int>(course_.rounds),
-            Named("baseline") = course_.baseline,
-            Named("curve") = course_.curve));
+            Named("rounds_run") = static_cast<int>(history_.rounds_run),
+            Named("rounds") = static_cast<int>(history_.rounds),
+            Named("baseline") = history_.baseline,
+            Named("curve") = history_.curve));
   }
 
   // The booster reads its vectors in place.
@@ -102,12 +102,12 @@ class ShardBooster {
   BoostedTreeSettings settings_;
   Context context_;
   Schedule schedule_;
-  std::vector<Lane> lanes_;
+  std::vector<FoldBooster> folds_;
   std::vector<Tree>* trees_ = nullptr;
   std::vector<double> start_;
-  Course course_;
+  BoostHistory history_;
   // Last, so that its task ends before anything that it uses.
-  Relay relay_;
+  AllReduce all_reduce_;
 };
 
 struct Shard {
@@ -127,16 +127,16 @@ Rcpp::List core_summarize_numbers(SEXP table, int max_bins, SEXP run) {
   using namespace copse;
   Context context = as_context(run);
   const Table data = as_table(table);
-  std::vector<std::vector<Run>> runs(data.columns.size());
-  context.parallel_for(runs.size(), [&](size_t j, size_t /*worker*/) {
+  std::vector<std::vector<ValueCount>> distinct(data.columns.size());
+  context.parallel_for(distinct.size(), [&](size_t j, size_t /*worker*/) {
     if (data.columns[j].levels > 0) return;
-    runs[j] = summarize_numbers(data.columns[j], data.rows, max_bins);
+    distinct[j] = summarize_numbers(data.columns[j], data.rows, max_bins);
   });
-  Rcpp::List summaries(runs.size());
-  for (size_t j = 0; j < runs.size(); ++j) {
+  Rcpp::List summaries(distinct.size());
+  for (size_t j = 0; j < distinct.size(); ++j) {
     std::vector<double> values;
     std::vector<double> counts;
-    for (const Run& one : runs[j]) {
+    for (const ValueCount& one : distinct[j]) {
       values.push_back(one.value);
       counts.push_back(static_cast<double>(one.count));
     }
@@ -150,11 +150,11 @@ Rcpp::List core_summarize_numbers(SEXP table, int max_bins, SEXP run) {
 std::vector<double> core_cut_points(const std::vector<double>& values,
                                     const std::vector<double>& counts,
                                     int max_bins) {
-  std::vector<copse::Run> runs;
+  std::vector<copse::ValueCount> distinct;
   for (size_t i = 0; i < values.size(); ++i) {
-    runs.push_back({values[i], static_cast<size_t>(counts[i])});
+    distinct.push_back({values[i], static_cast<size_t>(counts[i])});
   }
-  return copse::quantile_cuts(runs, max_bins);
+  return copse::quantile_cuts(distinct, max_bins);
 }
 
 // `columns` has for each its `cuts`, its `levels` and whether it `varies`.
@@ -215,7 +215,7 @@ Rcpp::List core_grow_on_shard(SEXP shard, SEXP job, SEXP run) {
   std::vector<Tree> trees =
       grow_forest(as_shard(shard).binned, as_response(response, rows),
                   as_tree_settings(field(job, "settings")),
-                  as_bags(field(job, "plan")), {}, context);
+                  as_bag_plan(field(job, "plan")), {}, context);
   return to_r_trees(trees, context);
 }
 

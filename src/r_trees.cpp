@@ -1,7 +1,7 @@
 // Bindings that grow trees and predict from them.
 
 #include "data/binned.h"
-#include "ensemble/forest.h"
+#include "forest/forest.h"
 #include "predict/average.h"
 #include "predict/quantiles.h"
 #include "r_convert.h"
@@ -33,7 +33,7 @@ class TreeJob : public Job {
         response_(as_response(field(job, "response"), table_.rows)),
         settings_(as_tree_settings(field(job, "settings"))),
         max_bins_(count_field(field(job, "settings"), "max_bins")),
-        bags_(as_bags(field(job, "plan"))) {
+        bags_(as_bag_plan(field(job, "plan"))) {
     if (Rcpp::as<bool>(field(job, "mark_out_of_bag"))) {
       mask_bytes_ = new_mask(bags_.count, table_.rows);
       mask_ = as_mask(mask_bytes_, bags_.count, table_.rows);
@@ -58,7 +58,7 @@ class TreeJob : public Job {
   Response response_;
   TreeSettings settings_;
   size_t max_bins_;
-  Bags bags_;
+  BagPlan bags_;
   Rcpp::RObject mask_bytes_;
   RowMask mask_;
   std::vector<Tree> trees_;
@@ -75,8 +75,8 @@ std::unique_ptr<Job> make_tree_job(SEXP job) {
 // How often member `number`, counted from 1, drew each row and each column.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_draw_bag(SEXP plan, int number) {
-  copse::Bags::Counts counts;
-  copse::as_bags(plan).draw(number - 1, counts);
+  copse::BagPlan::Counts counts;
+  copse::as_bag_plan(plan).draw(number - 1, counts);
   return Rcpp::List::create(Rcpp::Named("rows") = counts.rows,
                             Rcpp::Named("columns") = counts.columns);
 }
@@ -85,7 +85,7 @@ Rcpp::List core_draw_bag(SEXP plan, int number) {
 Rcpp::RawVector core_out_of_bag(SEXP plan, SEXP training_rows, SEXP run) {
   using namespace copse;
   Context context = as_context(run);
-  const Bags bags = as_bags(plan);
+  const BagPlan bags = as_bag_plan(plan);
   const View<int32_t> rows = view<int32_t>(training_rows);
   Rcpp::RawVector mask = new_mask(bags.count, rows.size());
   mark_out_of_bag(bags, rows, as_mask(mask, bags.count, rows.size()), context);

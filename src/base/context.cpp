@@ -13,11 +13,11 @@ class Cancelled : public std::exception {};
 
 }  // namespace
 
-Context::Context(size_t threads, bool avx2, Poll poll, Relay* relay)
+Context::Context(size_t threads, bool avx2, Poll poll, AllReduce* all_reduce)
     : threads_(std::max<size_t>(threads, 1)),
       avx2_(avx2),
       poll_(std::move(poll)),
-      relay_(relay) {}
+      all_reduce_(all_reduce) {}
 
 void Context::check() {
   if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled();
@@ -60,9 +60,9 @@ void Context::parallel_for(size_t count, const Task& task) {
     });
   };
 
-  crew_.hire(std::min(threads_, count) - 1);
+  team_.start_threads(std::min(threads_, count) - 1);
   threads_busy_ = true;
-  crew_.run(work, [&] {
+  team_.run(work, [&] {
     guarded([&] {
       if (!cancelled_) check();
     });

@@ -9,9 +9,9 @@
 #include <thread>
 #include <vector>
 
-#include "base/crew.h"
-#include "base/relay.h"
+#include "base/all_reduce.h"
 #include "base/span.h"
+#include "base/thread_team.h"
 
 namespace copse {
 
@@ -25,7 +25,8 @@ class Context {
   using Task = std::function<void(size_t index, size_t worker)>;
 
   // With a relay, the rows are one shard among others.
-  Context(size_t threads, bool avx2, Poll poll, Relay* relay = nullptr);
+  Context(size_t threads, bool avx2, Poll poll,
+          AllReduce* all_reduce = nullptr);
 
   // Whether to use the kernels for AVX2, and not their portable twins.
   bool avx2() const { return avx2_; }
@@ -39,8 +40,8 @@ class Context {
   void parallel_for(size_t count, const Task& task);
 
   // Runs task(from, to) on each stretch of `size` numbers below `count`.
-  template <class Stretch>
-  void for_blocks(size_t count, size_t size, Stretch task) {
+  template <class BlockTask>
+  void for_blocks(size_t count, size_t size, BlockTask task) {
     parallel_for((count + size - 1) / size,
                  [&](size_t block, size_t /*worker*/) {
                    task(block * size, std::min(count, (block + 1) * size));
@@ -48,8 +49,8 @@ class Context {
   }
 
   // Adds up what task(from, to) returns for each such stretch, in order.
-  template <class Sum, class Stretch>
-  Sum sum_blocks(size_t count, size_t size, Stretch task) {
+  template <class Sum, class BlockTask>
+  Sum sum_blocks(size_t count, size_t size, BlockTask task) {
     std::vector<Sum> parts((count + size - 1) / size);
     for_blocks(count, size, [&](size_t from, size_t to) {
       parts[from / size] = task(from, to);
@@ -59,15 +60,15 @@ class Context {
     return sum;
   }
 
-  bool is_sharded() const { return relay_ != nullptr; }
+  bool is_sharded() const { return all_reduce_ != nullptr; }
 
   // Replaces sums over this shard's rows by those over all shards, which must
   // all make the same calls in the same order, and none within parallel_for().
-  void pool(Span<double> reals, Span<int64_t> integers = {}) {
-    if (is_sharded()) relay_->pool({integers, reals});
+  void sum_over_shards(Span<double> reals, Span<int64_t> integers = {}) {
+    if (is_sharded()) all_reduce_->sum({integers, reals});
   }
-  double pooled(double sum) {
-    pool({&sum, 1});
+  double total_over_shards(double sum) {
+    sum_over_shards({&sum, 1});
     return sum;
   }
 
@@ -84,14 +85,14 @@ class Context {
   size_t threads_;
   bool avx2_;
   Poll poll_;
-  Relay* relay_;
+  AllReduce* all_reduce_;
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();
   std::atomic<bool> cancelled_{false};
   bool threads_busy_ = false;
   size_t steps_ = 1;
   std::atomic<size_t> steps_done_{0};
-  Crew crew_;
+  ThreadTeam team_;
 };
 
 }  // namespace copse

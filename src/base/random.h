@@ -10,7 +10,7 @@
 namespace copse {
 
 // The SplitMix64 finalizer: a bijection in which every bit affects all others.
-inline uint64_t scramble(uint64_t x) {
+inline uint64_t mix_bits(uint64_t x) {
   x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
   x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
   return x ^ (x >> 31);
@@ -23,9 +23,9 @@ class Random {
  public:
   // Streams with different numbers are independent, whatever thread uses them.
   Random(uint64_t seed, uint64_t stream)
-      : state_(scramble(scramble(seed + kStep) + stream)) {}
+      : state_(mix_bits(mix_bits(seed + kStep) + stream)) {}
 
-  uint64_t next() { return scramble(state_ += kStep); }
+  uint64_t next() { return mix_bits(state_ += kStep); }
 
   // Uniform on [0, 1).
   double uniform() { return static_cast<double>(next() >> 11) * 0x1p-53; }

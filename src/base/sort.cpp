@@ -47,10 +47,10 @@ void KeySorter::sort(Span<uint64_t> keys) {
 void KeySorter::sort_by_high_half(Span<uint64_t> keys) {
   uint64_t varying = 0;
   for (const uint64_t key : keys) varying |= key ^ keys[0];
-  if (spare_.size() < keys.size()) spare_.resize(keys.size());
+  if (buffer_.size() < keys.size()) buffer_.resize(keys.size());
 
   Span<uint64_t> from = keys;
-  Span<uint64_t> to(spare_.data(), keys.size());
+  Span<uint64_t> to(buffer_.data(), keys.size());
   for (int shift = 32; shift < 64; shift += 8) {
     if ((varying >> shift & 0xFF) == 0) continue;
     std::array<uint32_t, 256> starts{};

@@ -18,7 +18,7 @@ class KeySorter {
  private:
   void sort_by_high_half(Span<uint64_t> keys);
 
-  std::vector<uint64_t> spare_;
+  std::vector<uint64_t> buffer_;
 };
 
 // A key that sorts by `major`, then by `minor`.

@@ -15,7 +15,7 @@ struct CutPoints {
   bool one_value_per_bin = false;
 };
 
-struct Run {
+struct ValueCount {
   double value;
   size_t count;
 };
@@ -25,10 +25,10 @@ size_t sampling_step(size_t rows, size_t max_bins);
 
 // A column's distinct values, ascending. Of many, it is a sample of them, with
 // counts scaled up. Those of several tables can be merged.
-std::vector<Run> summarize_numbers(const Column& column, size_t rows,
-                                   size_t max_bins);
+std::vector<ValueCount> summarize_numbers(const Column& column, size_t rows,
+                                          size_t max_bins);
 
-std::vector<double> quantile_cuts(const std::vector<Run>& runs,
+std::vector<double> quantile_cuts(const std::vector<ValueCount>& distinct,
                                   size_t max_bins);
 
 // Cuts a numeric column into at most `max_bins` bins of about equal size,

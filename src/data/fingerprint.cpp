@@ -10,7 +10,7 @@
 namespace copse {
 namespace {
 
-constexpr size_t kBlockRows = 1024;
+constexpr size_t kHashedBlockRows = 1024;
 
 // Rounded to about ten digits, as a text file may have lost the last few.
 inline uint64_t rounded_key(double value) {
@@ -19,18 +19,18 @@ inline uint64_t rounded_key(double value) {
 }
 
 inline uint64_t hash_cell(uint64_t column_salt, double value) {
-  return scramble((std::isnan(value) ? 0 : rounded_key(value)) ^ column_salt);
+  return mix_bits((std::isnan(value) ? 0 : rounded_key(value)) ^ column_salt);
 }
 
 }  // namespace
 
 void fingerprint_rows(const Table& table, Span<double> fingerprints,
                       Context& context) {
-  context.for_blocks(table.rows, kBlockRows, [&](size_t from, size_t to) {
+  context.for_blocks(table.rows, kHashedBlockRows, [&](size_t from, size_t to) {
     std::vector<uint64_t> sums(to - from);
     uint64_t salt = 0;
     for (const Column& column : table.columns) {
-      salt = scramble(salt + 1);
+      salt = mix_bits(salt + 1);
       // Zero adds nothing, so that sparse and dense storage agree.
       const uint64_t of_zero = hash_cell(salt, 0);
       column.for_each_stored(from, to, [&, salt](size_t row, double value) {
@@ -47,7 +47,7 @@ uint64_t digest_values(const Column& column, bool ordered) {
   constexpr uint64_t kSaltPerRow = 0x9E3779B97F4A7C15;
   uint64_t sum = 0;
   for (size_t row = 0; row < column.stored_count(); ++row) {
-    sum += scramble(number_key(column.stored_value(row)) +
+    sum += mix_bits(number_key(column.stored_value(row)) +
                     (ordered ? row * kSaltPerRow : 0));
   }
   return sum;

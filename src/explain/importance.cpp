@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "explain/nodes.h"
+#include "explain/tree_nodes.h"
 
 namespace copse {
 namespace {
@@ -11,16 +11,16 @@ namespace {
 // Sums run within fixed batches of trees, then over the batches in order.
 constexpr size_t kBatches = 64;
 
-void add_shares(const TreeView& tree, const Nodes& nodes, View<double> weight,
-                std::vector<double>& shares) {
+void add_shares(const TreeView& tree, const TreeNodes& nodes,
+                View<double> weight, std::vector<double>& shares) {
   double total = 0;
   for (size_t i = 0; i < nodes.size(); ++i) total += nodes[i].decrease;
   if (!(total > 0)) return;
   const double divisor = weight.empty() ? 1 : total / weight[0];
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].is_leaf()) continue;
-    const Question question(tree.links[3 * static_cast<size_t>(nodes[i].link)]);
-    shares[question.column()] += nodes[i].decrease / divisor;
+    const SplitRule rule(tree.links[3 * static_cast<size_t>(nodes[i].link)]);
+    shares[rule.column()] += nodes[i].decrease / divisor;
   }
 }
 
@@ -35,7 +35,7 @@ std::vector<double> impurity_importance(View<TreeView> trees,
     batches[batch].resize(columns);
     for (size_t t = batch; t < trees.size(); t += batches.size()) {
       context.check();
-      add_shares(trees[t], Nodes(trees[t], columns, outputs, criterion),
+      add_shares(trees[t], TreeNodes(trees[t], columns, outputs, criterion),
                  weights.empty() ? weights : weights.slice(t, t + 1),
                  batches[batch]);
     }
@@ -55,7 +55,7 @@ std::vector<bool> columns_in_use(View<TreeView> trees, size_t columns) {
   std::vector<bool> used(columns);
   for (const TreeView& tree : trees) {
     for (size_t split = 0; split < tree.split_count(); ++split) {
-      used[question_of(tree, split, columns).column()] = true;
+      used[checked_rule(tree, split, columns).column()] = true;
     }
   }
   return used;

@@ -6,7 +6,7 @@
 
 #include "base/context.h"
 #include "base/span.h"
-#include "tree/settings.h"
+#include "grow/settings.h"
 #include "tree/tree.h"
 
 namespace copse {

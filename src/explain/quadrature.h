@@ -9,7 +9,7 @@
 namespace copse {
 
 struct QuadraturePoint {
-  double place;
+  double abscissa;
   double weight;
 };
 

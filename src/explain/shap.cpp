@@ -66,25 +66,25 @@ class ShapWalker {
 
   Lanes goes_left(size_t split) const {
     const TreeView& tree = tree_->tree;
-    const Question question(tree.links[3 * split]);
-    const Column& column = table_.columns[question.column()];
+    const SplitRule rule(tree.links[3 * split]);
+    const Column& column = table_.columns[rule.column()];
     const double threshold = tree.thresholds[split];
     Lanes left{};
     for (size_t i = 0; i < rows_; ++i) {
       const double value = column.value_at(from_ + i);
       const bool within =
-          question.by_level()
+          rule.by_level()
               ? LevelSet(tree.level_sets, threshold).contains_value(value)
               : value <= threshold;
-      left[i] = static_cast<double>(
-          std::isnan(value) ? question.missing_goes_left() : within);
+      left[i] = static_cast<double>(std::isnan(value) ? rule.missing_goes_left()
+                                                      : within);
     }
     return left;
   }
 
   void enter(size_t node) {
     const ShapTree& tree = *tree_;
-    const Nodes::Node& own = tree.nodes[node];
+    const TreeNodes::Node& own = tree.nodes[node];
     Step& step = path_[own.depth];
     Step& earlier = path_[tree.edges[node].earlier];
     step.node = node;
@@ -99,7 +99,7 @@ class ShapWalker {
     });
     Lanes* products = &products_[own.depth * tree.points];
     for (size_t q = 0; q < tree.points; ++q) {
-      const ShapTree::ByPassing ratio =
+      const ShapTree::PathValue ratio =
           tree.terms[node * tree.points + q].ratio;
       const Lanes& before = (products - tree.points)[q];
       products[q] = lanes_of(
@@ -128,7 +128,7 @@ class ShapWalker {
     const Lanes* sums = &sums_[depth * width_ + k * tree.points];
     Lanes total{};
     for (size_t q = 0; q < tree.points; ++q) {
-      const ShapTree::ByPassing change =
+      const ShapTree::PathValue change =
           tree.terms[node * tree.points + q].change;
       total = lanes_of([&](size_t i) {
         return total[i] +
@@ -174,7 +174,7 @@ class ShapWalker {
       if (step.replaced) continue;
       const ShapTree::Term* terms = &tree.terms[step.node * tree.points];
       const Lanes half = integral(node, k, [&](size_t q, size_t i) {
-        return terms[q].lever.at(0, step.passes[i]) / 2;
+        return terms[q].log_slope.at(0, step.passes[i]) / 2;
       });
       const size_t other = tree.edges[step.node].column;
       add_to(shap_.pairs, first + own * columns + other, half);

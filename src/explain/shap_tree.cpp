@@ -21,12 +21,12 @@ void ShapTree::trace_edges() {
   std::vector<size_t> path{0};
   std::vector<size_t> distinct{0};
   for (size_t i = 1; i < nodes.size(); ++i) {
-    const Nodes::Node& parent = nodes[nodes[i].parent];
+    const TreeNodes::Node& parent = nodes[nodes[i].parent];
     path.resize(nodes[i].depth);
     distinct.resize(nodes[i].depth);
     Edge& edge = edges[i];
     edge.column = static_cast<uint32_t>(
-        Question(tree.links[3 * static_cast<size_t>(parent.link)]).column());
+        SplitRule(tree.links[3 * static_cast<size_t>(parent.link)]).column());
     edge.earlier = parent.depth;
     while (edge.earlier > 0 &&
            edges[path[edge.earlier]].column != edge.column) {
@@ -54,12 +54,13 @@ void ShapTree::fill_terms() {
     for (const auto [t, weight] : rule) {
       const double old_through = old_share * (1 - t) + t;
       const double stopped = share * (1 - t) / old_through;
-      const double old_lever = (1 - old_share) / old_through;
+      const double old_log_slope = (1 - old_share) / old_through;
       const double off = -1 / (1 - t);
       const double on = (1 - share) / (share * (1 - t) + t);
-      terms.push_back({{of_parent, stopped - of_parent, t / old_through},
-                       {off, 0, on - off},
-                       {0, weight * (off - old_lever), weight * (on - off)}});
+      terms.push_back(
+          {{of_parent, stopped - of_parent, t / old_through},
+           {off, 0, on - off},
+           {0, weight * (off - old_log_slope), weight * (on - off)}});
     }
   }
 }

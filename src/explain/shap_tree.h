@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/span.h"
-#include "explain/nodes.h"
+#include "explain/tree_nodes.h"
 #include "predict/leaf_reading.h"
 #include "tree/tree.h"
 
@@ -33,7 +33,7 @@ struct LeafMix {
 struct ShapTree {
   // A number that depends on whether the row passes the column's splits above
   // an edge, and on whether it passes the edge as well.
-  struct ByPassing {
+  struct PathValue {
     double base;
     double if_above;
     double if_here;
@@ -46,9 +46,9 @@ struct ShapTree {
   // For one edge and point: the new f over the old, the new lever, and the
   // change in lever times the point's weight.
   struct Term {
-    ByPassing ratio;
-    ByPassing lever;
-    ByPassing change;
+    PathValue ratio;
+    PathValue log_slope;
+    PathValue change;
   };
 
   // The edge into a node.
@@ -65,7 +65,7 @@ struct ShapTree {
            double factor);
 
   TreeView tree;
-  Nodes nodes;
+  TreeNodes nodes;
   std::vector<Edge> edges;
   size_t depth = 0;
   size_t points = 1;

@@ -5,7 +5,7 @@
 namespace copse {
 namespace {
 
-constexpr size_t kBlockRows = 2048;
+constexpr size_t kDesignBlockRows = 2048;
 constexpr size_t kPartialSums = 32;
 
 }  // namespace
@@ -78,16 +78,17 @@ Design::Design(const Features& features, Context& context)
     : context_(context),
       features_(static_cast<Index>(features.count())),
       dense_features_{0},
-      blocks_((features.rows() + kBlockRows - 1) / kBlockRows) {
+      blocks_((features.rows() + kDesignBlockRows - 1) / kDesignBlockRows) {
   for (size_t j = 0; j < features.columns(); ++j) {
     if (features.is_dense(j)) {
       dense_features_.push_back(static_cast<Index>(features.first_of(j)));
     }
   }
-  context.for_blocks(features.rows(), kBlockRows, [&](size_t from, size_t to) {
-    blocks_[from / kBlockRows] =
-        DesignBlock(features, dense_features_, from, to);
-  });
+  context.for_blocks(features.rows(), kDesignBlockRows,
+                     [&](size_t from, size_t to) {
+                       blocks_[from / kDesignBlockRows] =
+                           DesignBlock(features, dense_features_, from, to);
+                     });
 }
 
 Matrix Design::sum(Index columns, const Add& add) const {

@@ -33,7 +33,7 @@ class Features {
   // Whether column j has one feature, centred, and so seldom zero.
   bool is_dense(size_t j) const {
     return table_.columns[j].levels == 0 && moments_[j].scale > 0 &&
-           moments_[j].density > kMostSparseDensity;
+           moments_[j].density > kMaxSparseDensity;
   }
 
   // Calls visit(row, feature, value) for column j in rows [from, to), in order,
@@ -70,7 +70,7 @@ class Features {
   double origin(size_t j) const { return is_dense(j) ? moments_[j].centre : 0; }
 
  private:
-  static constexpr double kMostSparseDensity = 0.125;
+  static constexpr double kMaxSparseDensity = 0.125;
   static constexpr double kLargest = 1e150;
 
   const Table& table_;

@@ -13,8 +13,8 @@ constexpr size_t kBlockRows = 2048;
 
 // A trace of penalty keeps the minimum finite and unique, under separation and
 // collinearity, without showing in an ordinary fit.
-constexpr double kLeastPenaltyPerRow = 1e-11;
-constexpr double kMostPenalty = 1e100;
+constexpr double kMinPenaltyPerRow = 1e-11;
+constexpr double kMaxPenalty = 1e100;
 
 Vector penalties_of(const Features& features, double l2, bool standardize) {
   Vector penalties = Vector::Constant(static_cast<Index>(features.count()), l2);
@@ -26,8 +26,8 @@ Vector penalties_of(const Features& features, double l2, bool standardize) {
     }
   }
   return penalties
-      .cwiseMax(kLeastPenaltyPerRow * static_cast<double>(features.rows()))
-      .cwiseMin(kMostPenalty);
+      .cwiseMax(kMinPenaltyPerRow * static_cast<double>(features.rows()))
+      .cwiseMin(kMaxPenalty);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace {
 
 constexpr size_t kQueryBlock = 96;
 constexpr Index kTrainingBlock = 512;
-constexpr Index kScreenedAtOnce = 32;
+constexpr Index kFilteredAtOnce = 32;
 // Keeps products of coordinates, summed, within the range of a float.
 constexpr double kLargestCoordinate = 1e15;
 
@@ -28,14 +28,14 @@ class Nearest {
   explicit Nearest(size_t k) : k_(k) {}
 
   // The squared distance that a later row has to beat.
-  double reach() const {
+  double squared_radius() const {
     return heap_.size() < k_ ? std::numeric_limits<double>::infinity()
                              : heap_.front().first;
   }
 
   void offer(double squared_distance, size_t row) {
     if (heap_.size() == k_) {
-      if (!(squared_distance < reach())) return;
+      if (!(squared_distance < squared_radius())) return;
       std::pop_heap(heap_.begin(), heap_.end());
       heap_.pop_back();
     }
@@ -56,10 +56,10 @@ class Nearest {
 // Some rows of a table, exactly and in single precision.
 class Points {
  public:
-  Points(const Space& space, size_t count)
+  Points(const MetricSpace& space, size_t count)
       : space_(space),
         exact_(count * space.dimensions()),
-        rough_(space.numbers() + 1, count),
+        approximate_(space.numbers() + 1, count),
         norms_(count) {}
 
   // Fills the points from `first` on with rows [from, to). A training point x
@@ -73,50 +73,51 @@ class Points {
                                   std::numeric_limits<float>::epsilon();
     space_.read(table, from, to, exact_.data() + first * space_.dimensions());
     for (size_t p = first; p < first + to - from; ++p) {
-      float* rough = rough_.col(static_cast<Index>(p)).data();
+      float* approximate = approximate_.col(static_cast<Index>(p)).data();
       double norm = 0;
       for (size_t i = 0; i < numbers; ++i) {
         // Clamping brings no two points further apart.
         const double x = std::clamp(space_.centred(exact(p), i),
                                     -kLargestCoordinate, kLargestCoordinate);
-        rough[i] = static_cast<float>(as_query ? -2 * x : x);
+        approximate[i] = static_cast<float>(as_query ? -2 * x : x);
         norm += x * x;
       }
       norms_[p] = norm * shrink - 1e-30;
-      rough[numbers] = as_query ? 1 : static_cast<float>(norms_[p]);
+      approximate[numbers] = as_query ? 1 : static_cast<float>(norms_[p]);
     }
   }
 
   const double* exact(size_t p) const {
     return exact_.data() + p * space_.dimensions();
   }
-  const Eigen::MatrixXf& rough() const { return rough_; }
+  const Eigen::MatrixXf& approximate() const { return approximate_; }
   double norm(size_t p) const { return norms_[p]; }
 
  private:
-  const Space& space_;
+  const MetricSpace& space_;
   std::vector<double> exact_;
-  Eigen::MatrixXf rough_;
+  Eigen::MatrixXf approximate_;
   std::vector<double> norms_;
 };
 
-std::vector<Nearest> search(const Space& space, const Points& training,
+std::vector<Nearest> search(const MetricSpace& space, const Points& training,
                             const Points& queries, size_t k, Context& context) {
-  const Index rows = training.rough().cols();
-  std::vector<Nearest> nearest(queries.rough().cols(), Nearest(k));
+  const Index rows = training.approximate().cols();
+  std::vector<Nearest> nearest(queries.approximate().cols(), Nearest(k));
   Eigen::MatrixXf bounds;
   for (Index first = 0; first < rows; first += kTrainingBlock) {
     context.check();
     const Index count = std::min(kTrainingBlock, rows - first);
     bounds.noalias() =
-        training.rough().middleCols(first, count).transpose() * queries.rough();
+        training.approximate().middleCols(first, count).transpose() *
+        queries.approximate();
     for (size_t q = 0; q < nearest.size(); ++q) {
       const float* bound = bounds.col(static_cast<Index>(q)).data();
-      double limit = nearest[q].reach() - queries.norm(q);
-      for (Index from = 0; from < count; from += kScreenedAtOnce) {
-        using Batch = Eigen::Map<const Eigen::Array<float, kScreenedAtOnce, 1>>;
-        const Index to = std::min(from + kScreenedAtOnce, count);
-        if (to - from == kScreenedAtOnce &&
+      double limit = nearest[q].squared_radius() - queries.norm(q);
+      for (Index from = 0; from < count; from += kFilteredAtOnce) {
+        using Batch = Eigen::Map<const Eigen::Array<float, kFilteredAtOnce, 1>>;
+        const Index to = std::min(from + kFilteredAtOnce, count);
+        if (to - from == kFilteredAtOnce &&
             Batch(bound + from).minCoeff() > limit) {
           continue;
         }
@@ -126,7 +127,7 @@ std::vector<Nearest> search(const Space& space, const Points& training,
           nearest[q].offer(
               space.squared_distance(queries.exact(q), training.exact(row)),
               row);
-          limit = nearest[q].reach() - queries.norm(q);
+          limit = nearest[q].squared_radius() - queries.norm(q);
         }
       }
     }
@@ -159,20 +160,20 @@ void vote(View<Nearest::Neighbor> neighbors, const Response& response,
 
 }  // namespace
 
-void average_neighbors(const Space& space, const Table& training,
+void average_neighbors(const MetricSpace& space, const Table& training,
                        const Response& response, const Table& queries,
                        NeighborSettings settings, Span<double> scores,
                        Context& context) {
-  Points known(space, training.rows);
+  Points training_points(space, training.rows);
   context.for_blocks(training.rows, kTrainingBlock,
                      [&](size_t from, size_t to) {
-                       known.read(training, from, to, from, false);
+                       training_points.read(training, from, to, from, false);
                      });
   context.for_blocks(queries.rows, kQueryBlock, [&](size_t from, size_t to) {
-    Points asked(space, to - from);
-    asked.read(queries, from, to, 0, true);
+    Points query_points(space, to - from);
+    query_points.read(queries, from, to, 0, true);
     std::vector<Nearest> nearest =
-        search(space, known, asked, settings.k, context);
+        search(space, training_points, query_points, settings.k, context);
     for (size_t row = from; row < to; ++row) {
       vote(nearest[row - from].sorted(), response, settings.by_distance,
            &scores[row], queries.rows);

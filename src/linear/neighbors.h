@@ -7,7 +7,7 @@
 #include "base/span.h"
 #include "data/response.h"
 #include "data/table.h"
-#include "linear/space.h"
+#include "linear/metric_space.h"
 
 namespace copse {
 
@@ -20,7 +20,7 @@ struct NeighborSettings {
 
 // Writes the mean response, or each class's share, among each query's k nearest
 // training rows. Of rows equally near, the earlier are taken.
-void average_neighbors(const Space& space, const Table& training,
+void average_neighbors(const MetricSpace& space, const Table& training,
                        const Response& response, const Table& queries,
                        NeighborSettings settings, Span<double> scores,
                        Context& context);

@@ -7,10 +7,10 @@
 namespace copse {
 namespace {
 
-constexpr int kMostNewtonSteps = 100;
-constexpr int kMostConjugateSteps = 500;
-constexpr int kMostHalvings = 40;
-constexpr Index kMostFeaturesToFactor = 256;
+constexpr int kMaxNewtonSteps = 100;
+constexpr int kMaxConjugateSteps = 500;
+constexpr int kMaxHalvings = 40;
+constexpr Index kMaxFeaturesToFactor = 256;
 
 double dot(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
 
@@ -19,7 +19,7 @@ double dot(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
 class Preconditioner {
  public:
   explicit Preconditioner(const Objective& objective) {
-    if (objective.features() > kMostFeaturesToFactor) {
+    if (objective.features() > kMaxFeaturesToFactor) {
       diagonal_ = objective.hessian_diagonal();
       return;
     }
@@ -54,12 +54,12 @@ Matrix newton_step(const Objective& objective, double accuracy) {
   Matrix direction = preconditioner.apply(residual);
   double size = dot(residual, direction);
   const double small_enough = size * accuracy * accuracy;
-  for (int i = 0; i < kMostConjugateSteps && size > small_enough; ++i) {
-    const Matrix curved = objective.hessian_times(direction);
-    const double curvature = dot(direction, curved);
+  for (int i = 0; i < kMaxConjugateSteps && size > small_enough; ++i) {
+    const Matrix product = objective.hessian_times(direction);
+    const double curvature = dot(direction, product);
     if (!(curvature > 0)) break;
     step += size / curvature * direction;
-    residual -= size / curvature * curved;
+    residual -= size / curvature * product;
     const Matrix descent = preconditioner.apply(residual);
     const double next_size = dot(residual, descent);
     direction = descent + next_size / size * direction;
@@ -75,19 +75,20 @@ Minimum minimize(Objective& objective) {
   double loss = objective.evaluate(point);
   const double negligible = loss * 1e-10;
   double accuracy = 0.1;
-  for (int i = 0; i < kMostNewtonSteps; ++i) {
+  for (int i = 0; i < kMaxNewtonSteps; ++i) {
     Matrix step = newton_step(objective, accuracy);
-    double promised = -dot(objective.gradient(), step);
-    const double relative = promised / (loss + negligible);
+    double expected_gain = -dot(objective.gradient(), step);
+    const double relative = expected_gain / (loss + negligible);
     // The loss cannot show a gain this small, but the step is still right.
     if (!(relative > 1e-13)) return {point + step, true};
     accuracy = std::clamp(std::sqrt(relative), 1e-4, 0.1);
 
     double next_loss = objective.evaluate(point + step);
-    for (int halvings = 0; !(next_loss <= loss - promised / 1e4); ++halvings) {
-      if (halvings == kMostHalvings) return {point, relative < 1e-8};
+    for (int halvings = 0; !(next_loss <= loss - expected_gain / 1e4);
+         ++halvings) {
+      if (halvings == kMaxHalvings) return {point, relative < 1e-8};
       step /= 2;
-      promised /= 2;
+      expected_gain /= 2;
       next_loss = objective.evaluate(point + step);
     }
     point += step;

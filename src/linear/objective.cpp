@@ -45,7 +45,7 @@ double Objective::turn_into_residuals(size_t block, Matrix& scores) {
     odds[0] = 0;
     odds.tail(outputs_) = scores.row(i);
     const double top = odds.maxCoeff();
-    const double shortfall = top - odds[truth];
+    const double gap = top - odds[truth];
     // The others are summed apart, or a near-perfect fit would round to none.
     double others = 0;
     for (Index k = 0; k < odds.size(); ++k) {
@@ -53,8 +53,7 @@ double Objective::turn_into_residuals(size_t block, Matrix& scores) {
       others += k == truth ? 0 : odds[k];
     }
     const double total = others + odds[truth];
-    loss += weight[i] *
-            (shortfall > 0 ? shortfall + std::log(total) : std::log1p(others));
+    loss += weight[i] * (gap > 0 ? gap + std::log(total) : std::log1p(others));
     for (Index k = 0; k < outputs_; ++k) {
       probabilities(i, k) = odds[k + first] / total;
       scores(i, k) =

@@ -10,7 +10,7 @@ namespace copse {
 namespace {
 
 std::vector<double> log_class_weights(const Response& response) {
-  const Scored rows{response, {}};
+  const ScoredRows rows{response, {}};
   std::vector<double> logs(response.classes);
   for (size_t row = 0; row < rows.rows(); ++row) {
     logs[static_cast<size_t>(rows.truth(row))] += rows.weight(row);
@@ -38,7 +38,7 @@ class Logistic : public Loss {
   explicit Logistic(bool avx2) : avx2_(avx2) {}
 
   // From the chance of the wrong class, which keeps its digits when it is tiny.
-  void differentiate(const Scored& scored, size_t from, size_t to,
+  void differentiate(const ScoredRows& scored, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
     for_each_odds(scored, from, to, [&](size_t row, double odds) {
       const double wrong = 1 / (1 + odds);
@@ -47,7 +47,8 @@ class Logistic : public Loss {
     });
   }
 
-  double total(const Scored& scored, size_t from, size_t to) const override {
+  double total(const ScoredRows& scored, size_t from,
+               size_t to) const override {
     double sum = 0;
     for_each_odds(scored, from, to, [&](size_t row, double odds) {
       const double own = margin(scored.truth(row), scored.score(row));
@@ -56,7 +57,7 @@ class Logistic : public Loss {
     return sum;
   }
 
-  double longest_step() const override { return kLongestLogStep; }
+  double max_step() const override { return kMaxLogStep; }
   std::vector<double> best_constant(const Response& response) const override {
     return {log_odds(response)};
   }
@@ -64,7 +65,7 @@ class Logistic : public Loss {
  private:
   // Calls visit(row, the odds on its true class).
   template <class Visit>
-  void for_each_odds(const Scored& scored, size_t from, size_t to,
+  void for_each_odds(const ScoredRows& scored, size_t from, size_t to,
                      Visit visit) const {
     std::array<double, kBatchRows> odds;
     for (; from < to; from += kBatchRows) {
@@ -84,7 +85,7 @@ class Logistic : public Loss {
 
 class Exponential : public RowLoss<Exponential> {
  public:
-  double longest_step() const override { return kLongestLogStep; }
+  double max_step() const override { return kMaxLogStep; }
   std::vector<double> best_constant(const Response& response) const override {
     return {log_odds(response) / 2};
   }
@@ -105,9 +106,9 @@ class Softmax : public Loss {
   size_t outputs() const override { return classes_; }
 
   // All classes step at once, so each takes (K - 1) / K of its own Newton step.
-  void differentiate(const Scored& scored, size_t from, size_t to,
+  void differentiate(const ScoredRows& scored, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
-    const double caution =
+    const double factor =
         static_cast<double>(classes_) / static_cast<double>(classes_ - 1);
     Batch batch;
     for (size_t first = from; first < to; first += kBatchRows) {
@@ -116,8 +117,9 @@ class Softmax : public Loss {
       for (size_t k = 0; k < classes_; ++k) {
         Derivative* of_class = &derivatives[k * scored.rows() + first];
         for (size_t i = 0; i < count; ++i) {
-          const double p = batch.odds[k * count + i] * batch.shares[i];
-          of_class[i] = {p, caution * p * (1 - p)};
+          const double p =
+              batch.odds[k * count + i] * batch.max_probabilities[i];
+          of_class[i] = {p, factor * p * (1 - p)};
         }
       }
     }
@@ -127,7 +129,8 @@ class Softmax : public Loss {
     }
   }
 
-  double total(const Scored& scored, size_t from, size_t to) const override {
+  double total(const ScoredRows& scored, size_t from,
+               size_t to) const override {
     Batch batch;
     double sum = 0;
     for (size_t row = from; row < to; ++row) {
@@ -136,12 +139,12 @@ class Softmax : public Loss {
       const double own =
           scored.score(row, static_cast<size_t>(scored.truth(row)));
       sum += scored.weight(row) *
-             (batch.tops[i] - own - std::log(batch.shares[i]));
+             (batch.max_scores[i] - own - std::log(batch.max_probabilities[i]));
     }
     return sum;
   }
 
-  double longest_step() const override { return kLongestLogStep; }
+  double max_step() const override { return kMaxLogStep; }
 
   std::vector<double> best_constant(const Response& response) const override {
     std::vector<double> logs = log_class_weights(response);
@@ -154,13 +157,13 @@ class Softmax : public Loss {
  private:
   struct Batch {
     // For each row, the score and the probability of its top class.
-    std::array<double, kBatchRows> tops;
-    std::array<double, kBatchRows> shares;
+    std::array<double, kBatchRows> max_scores;
+    std::array<double, kBatchRows> max_probabilities;
     // Against that class, class by class.
     std::vector<double> odds;
   };
 
-  void fill(const Scored& scored, size_t first, size_t count,
+  void fill(const ScoredRows& scored, size_t first, size_t count,
             Batch& batch) const {
     const auto for_each_cell = [&](auto visit) {
       for (size_t k = 0; k < classes_; ++k) {
@@ -170,19 +173,20 @@ class Softmax : public Loss {
       }
     };
     batch.odds.resize(classes_ * count);
-    batch.tops.fill(-std::numeric_limits<double>::infinity());
-    batch.shares.fill(0);
+    batch.max_scores.fill(-std::numeric_limits<double>::infinity());
+    batch.max_probabilities.fill(0);
     for_each_cell([&](size_t i, double score, double /*odds*/) {
-      batch.tops[i] = std::max(batch.tops[i], score);
+      batch.max_scores[i] = std::max(batch.max_scores[i], score);
     });
     for_each_cell([&](size_t i, double score, double& odds) {
-      odds = std::max(score - batch.tops[i], -kLargestExponent);
+      odds = std::max(score - batch.max_scores[i], -kLargestExponent);
     });
     exponentiate(batch.odds, avx2_);
     for_each_cell([&](size_t i, double /*score*/, double odds) {
-      batch.shares[i] += odds;
+      batch.max_probabilities[i] += odds;
     });
-    for (size_t i = 0; i < count; ++i) batch.shares[i] = 1 / batch.shares[i];
+    for (size_t i = 0; i < count; ++i)
+      batch.max_probabilities[i] = 1 / batch.max_probabilities[i];
   }
 
   size_t classes_;

@@ -22,13 +22,13 @@ struct Derivative {
 };
 
 // A row's response less its score.
-struct Residual {
+struct WeightedValue {
   double value;
   double weight;
 };
 
 // Rows with their raw scores, which have a column for each output.
-struct Scored {
+struct ScoredRows {
   const Response& response;
   View<double> scores;
 
@@ -49,20 +49,21 @@ class Loss {
 
   // Comes before differentiate() in each round, on the main thread if the loss
   // is the user's.
-  virtual void prepare(const Scored& /*scored*/) {}
+  virtual void prepare(const ScoredRows& /*scored*/) {}
 
   // Writes the unweighted derivatives of rows [from, to), laid out as the
   // scores.
-  virtual void differentiate(const Scored& scored, size_t from, size_t to,
+  virtual void differentiate(const ScoredRows& scored, size_t from, size_t to,
                              Span<Derivative> derivatives) const = 0;
 
   // Likewise comes before total() on the validation rows.
-  virtual void prepare_total(const Scored& /*scored*/) {}
+  virtual void prepare_total(const ScoredRows& /*scored*/) {}
 
   // The weighted sum over rows [from, to) of the loss as it is reported.
-  virtual double total(const Scored& scored, size_t from, size_t to) const = 0;
+  virtual double total(const ScoredRows& scored, size_t from,
+                       size_t to) const = 0;
 
-  virtual double longest_step() const {
+  virtual double max_step() const {
     return std::numeric_limits<double>::infinity();
   }
 
@@ -77,7 +78,7 @@ class Loss {
   // it may reorder.
   virtual bool steps_by_residuals() const { return false; }
   virtual double step_from_residuals(
-      size_t /*output*/, std::vector<Residual>& /*residuals*/) const {
+      size_t /*output*/, std::vector<WeightedValue>& /*residuals*/) const {
     return 0;
   }
 
@@ -93,11 +94,12 @@ class Loss {
 
 // The least value with at least `share` of the weight at or below it. If that
 // is exactly the share, it is the midpoint to the next value.
-double weighted_quantile(std::vector<Residual>& residuals, double share);
+double weighted_quantile(std::vector<WeightedValue>& residuals, double share);
 
 // That quantile of the absolute residuals. Rows that are fitted exactly are
 // left out, as they would shrink it to nothing.
-double size_of_misses(const Scored& scored, size_t output, double share);
+double absolute_residual_quantile(const ScoredRows& scored, size_t output,
+                                  double share);
 
 // Reported as the squared error, which is twice what is differentiated.
 std::unique_ptr<Loss> squared_loss();

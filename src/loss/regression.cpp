@@ -48,8 +48,8 @@ class Quantile : public RowLoss<Quantile> {
 
   bool steps_by_residuals() const override { return true; }
   bool has_unitless_gradient() const override { return true; }
-  double step_from_residuals(size_t k,
-                             std::vector<Residual>& residuals) const override {
+  double step_from_residuals(
+      size_t k, std::vector<WeightedValue>& residuals) const override {
     return weighted_quantile(residuals, quantiles_[k]);
   }
 
@@ -60,12 +60,12 @@ class Quantile : public RowLoss<Quantile> {
 
 class Huber : public RowLoss<Huber> {
  public:
-  void prepare(const Scored& scored) override {
-    bend_ = size_of_misses(scored, 0, 0.9);
+  void prepare(const ScoredRows& scored) override {
+    delta_ = absolute_residual_quantile(scored, 0, 0.9);
   }
 
   Derivative derivative(double truth, double score, size_t /*output*/) const {
-    return {std::clamp(score - truth, -bend_, bend_), 1};
+    return {std::clamp(score - truth, -delta_, delta_), 1};
   }
   static double value(double truth, double score, size_t /*output*/) {
     return std::abs(score - truth);
@@ -74,23 +74,23 @@ class Huber : public RowLoss<Huber> {
   bool steps_by_residuals() const override { return true; }
 
   // Friedman's one step from the median.
-  double step_from_residuals(size_t /*output*/,
-                             std::vector<Residual>& residuals) const override {
+  double step_from_residuals(
+      size_t /*output*/, std::vector<WeightedValue>& residuals) const override {
     // Each standard library would leave them in another order to be summed.
-    std::vector<Residual> reordered = residuals;
+    std::vector<WeightedValue> reordered = residuals;
     const double median = weighted_quantile(reordered, 0.5);
     double sum = 0;
     double weight = 0;
-    for (const Residual& residual : residuals) {
-      sum +=
-          residual.weight * std::clamp(residual.value - median, -bend_, bend_);
+    for (const WeightedValue& residual : residuals) {
+      sum += residual.weight *
+             std::clamp(residual.value - median, -delta_, delta_);
       weight += residual.weight;
     }
     return median + sum / weight;
   }
 
  private:
-  double bend_ = 0;
+  double delta_ = 0;
 };
 
 class Tweedie : public RowLoss<Tweedie> {
@@ -98,8 +98,8 @@ class Tweedie : public RowLoss<Tweedie> {
   explicit Tweedie(double power) : power_(power) {}
 
   Derivative derivative(double truth, double score, size_t /*output*/) const {
-    const double observed = truth * mean_to_the(1 - power_, score);
-    const double expected = mean_to_the(2 - power_, score);
+    const double observed = truth * mean_power(1 - power_, score);
+    const double expected = mean_power(2 - power_, score);
     return {expected - observed,
             (2 - power_) * expected + (power_ - 1) * observed};
   }
@@ -122,21 +122,21 @@ class Tweedie : public RowLoss<Tweedie> {
         std::max(sum.hessian + (power_ - 1) * sum.gradient, 0.0);
     if (observed == expected) return 0;
     return std::clamp(std::log(observed + l2) - std::log(expected + l2),
-                      -kLongestLogStep, kLongestLogStep);
+                      -kMaxLogStep, kMaxLogStep);
   }
-  double longest_step() const override { return kLongestLogStep; }
+  double max_step() const override { return kMaxLogStep; }
 
   std::vector<double> best_constant(const Response& response) const override {
     return {std::log(std::max(mean_of(response), 1e-100))};
   }
 
  private:
-  static double mean_to_the(double exponent, double score) {
+  static double mean_power(double exponent, double score) {
     return exponent == 0 ? 1 : std::exp(std::min(exponent * score, 300.0));
   }
   // Of exp(exponent * score), over the score.
   static double integral(double exponent, double score) {
-    return exponent == 0 ? score : mean_to_the(exponent, score) / exponent;
+    return exponent == 0 ? score : mean_power(exponent, score) / exponent;
   }
 
   double power_;

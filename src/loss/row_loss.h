@@ -12,7 +12,7 @@ namespace copse {
 template <class Self>
 class RowLoss : public Loss {
  public:
-  void differentiate(const Scored& scored, size_t from, size_t to,
+  void differentiate(const ScoredRows& scored, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
     for (size_t k = 0; k < outputs(); ++k) {
       for (size_t row = from; row < to; ++row) {
@@ -22,7 +22,8 @@ class RowLoss : public Loss {
     }
   }
 
-  double total(const Scored& scored, size_t from, size_t to) const override {
+  double total(const ScoredRows& scored, size_t from,
+               size_t to) const override {
     double sum = 0;
     for (size_t k = 0; k < outputs(); ++k) {
       for (size_t row = from; row < to; ++row) {
@@ -38,7 +39,7 @@ class RowLoss : public Loss {
 };
 
 // On a log scale, a longer step only shows that the curvature has vanished.
-constexpr double kLongestLogStep = 30;
+constexpr double kMaxLogStep = 30;
 
 }  // namespace copse
 

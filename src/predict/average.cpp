@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "predict/walk.h"
+#include "predict/chunk_plan.h"
 
 namespace copse {
 namespace {
@@ -13,33 +13,33 @@ namespace {
 // together: its sums, its count of trees, and the sum of its sums' squares.
 class RunningMeans {
  public:
-  RunningMeans(const Averaged& averaged, Walker& walker)
-      : averaged_(averaged),
+  RunningMeans(const TreeAverage& average, TreeWalker& walker)
+      : average_(average),
         walker_(walker),
-        outputs_(averaged.outputs),
+        outputs_(average.outputs),
         cells_(walker.rows() * (outputs_ + 2)) {}
 
   // Adds tree t, and calls changed(row) for each row that it takes.
   template <class Changed>
   void add(size_t t, Changed changed) {
-    const TreeView tree = averaged_.trees[t];
+    const TreeView tree = average_.trees[t];
     const size_t outputs = outputs_;
-    const LeafReading reading = averaged_.reading;
-    const View<Place> places = walker_.land(t, averaged_.mask);
-    for (size_t i = 0; i < places.size(); ++i) {
-      const Place ahead = places[std::min(i + 16, places.size() - 1)];
+    const LeafReading reading = average_.reading;
+    const View<Cursor> cursors = walker_.find_leaves(t, average_.mask);
+    for (size_t i = 0; i < cursors.size(); ++i) {
+      const Cursor ahead = cursors[std::min(i + 16, cursors.size() - 1)];
       __builtin_prefetch(&cells_[ahead.row * (outputs + 2)]);
       __builtin_prefetch(&cells_[ahead.row * (outputs + 2) + outputs + 1]);
-      const Place place = places[i];
-      double* sums = &cells_[place.row * (outputs + 2)];
+      const Cursor cursor = cursors[i];
+      double* sums = &cells_[cursor.row * (outputs + 2)];
       sums[outputs] += 1;
-      read_leaf(tree, place.leaf(), outputs, reading,
+      read_leaf(tree, cursor.leaf(), outputs, reading,
                 [&](size_t k, double value) {
                   sums[outputs + 1] += value * (2 * sums[k] + value);
                   sums[k] += value;
                 });
     }
-    for (const Place place : places) changed(place.row);
+    for (const Cursor cursor : cursors) changed(cursor.row);
   }
 
   double count(size_t row) const { return cell(row, outputs_); }
@@ -72,18 +72,18 @@ class RunningMeans {
     return cells_[row * (outputs_ + 2) + k];
   }
 
-  const Averaged& averaged_;
-  Walker& walker_;
+  const TreeAverage& average_;
+  TreeWalker& walker_;
   size_t outputs_;
   std::vector<double> cells_;
 };
 
 // The weighted error of some rows, and the weight of those that have one.
-struct Loss {
+struct ErrorSum {
   double error = 0;
   double weight = 0;
 
-  void operator+=(const Loss& other) {
+  void operator+=(const ErrorSum& other) {
     error += other.error;
     weight += other.weight;
   }
@@ -91,10 +91,10 @@ struct Loss {
 
 }  // namespace
 
-void average_trees(const Averaged& averaged, const Table& table,
+void average_trees(const TreeAverage& average, const Table& table,
                    View<Stage> stages, Context& context) {
-  Walk(table, averaged.trees).run(context, [&](Walker& walker) {
-    RunningMeans running(averaged, walker);
+  ChunkPlan(table, average.trees).run(context, [&](TreeWalker& walker) {
+    RunningMeans running(average, walker);
     size_t t = 0;
     for (const Stage& stage : stages) {
       for (; t < stage.trees; ++t) running.add(t, [](size_t /*row*/) {});
@@ -103,30 +103,32 @@ void average_trees(const Averaged& averaged, const Table& table,
   });
 }
 
-std::vector<double> average_trees_with_curve(const Averaged& averaged,
+std::vector<double> average_trees_with_curve(const TreeAverage& average,
                                              const Table& table,
                                              const Response& response,
                                              Span<double> means,
                                              Context& context) {
-  const size_t trees = averaged.trees.size();
-  const Walk walk(table, averaged.trees);
-  std::vector<Loss> of_block(walk.block_count() * trees);
-  walk.run(context, [&](Walker& walker) {
-    RunningMeans running(averaged, walker);
+  const size_t trees = average.trees.size();
+  const ChunkPlan plan(table, average.trees);
+  std::vector<ErrorSum> of_block(plan.block_count() * trees);
+  plan.run(context, [&](TreeWalker& walker) {
+    RunningMeans running(average, walker);
     const size_t first = walker.first_row();
-    std::vector<Loss> of_row(walker.rows());
+    std::vector<ErrorSum> row_errors(walker.rows());
     for (size_t t = 0; t < trees; ++t) {
       running.add(t, [&](size_t row) {
         const double weight = response.weight(first + row);
-        of_row[row] = {weight * running.error(row, response.values[first + row],
-                                              response.classes > 0),
-                       weight};
+        row_errors[row] = {
+            weight * running.error(row, response.values[first + row],
+                                   response.classes > 0),
+            weight};
       });
-      for (size_t from = 0; from < of_row.size(); from += walk.block_rows()) {
-        const size_t to = std::min(from + walk.block_rows(), of_row.size());
-        Loss loss;
-        for (size_t row = from; row < to; ++row) loss += of_row[row];
-        of_block[(first + from) / walk.block_rows() * trees + t] = loss;
+      for (size_t from = 0; from < row_errors.size();
+           from += plan.block_rows()) {
+        const size_t to = std::min(from + plan.block_rows(), row_errors.size());
+        ErrorSum loss;
+        for (size_t row = from; row < to; ++row) loss += row_errors[row];
+        of_block[(first + from) / plan.block_rows() * trees + t] = loss;
       }
     }
     running.write(means);
@@ -134,8 +136,8 @@ std::vector<double> average_trees_with_curve(const Averaged& averaged,
 
   std::vector<double> curve(trees);
   for (size_t t = 0; t < trees; ++t) {
-    Loss total;
-    for (size_t block = 0; block < walk.block_count(); ++block) {
+    ErrorSum total;
+    for (size_t block = 0; block < plan.block_count(); ++block) {
       total += of_block[block * trees + t];
     }
     curve[t] =

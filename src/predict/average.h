@@ -15,7 +15,7 @@
 namespace copse {
 
 // Trees whose leaves are averaged.
-struct Averaged {
+struct TreeAverage {
   View<TreeView> trees;
   size_t outputs = 1;
   LeafReading reading = LeafReading::kAsIs;
@@ -31,12 +31,12 @@ struct Stage {
 };
 
 // Fills the stages, which ascend to all the trees, in one pass.
-void average_trees(const Averaged& averaged, const Table& table,
+void average_trees(const TreeAverage& average, const Table& table,
                    View<Stage> stages, Context& context);
 
 // Writes the means of all the trees, and returns the mean squared error (for
 // classes, the Brier score) after each, over the rows that have a mean by then.
-std::vector<double> average_trees_with_curve(const Averaged& averaged,
+std::vector<double> average_trees_with_curve(const TreeAverage& average,
                                              const Table& table,
                                              const Response& response,
                                              Span<double> means,

@@ -16,8 +16,8 @@ enum class LeafReading : uint8_t { kAsIs, kVote, kLogShare };
 
 // Shifted to be 0 for a share of 0, so that absent classes need no entry.
 inline double log_share(double share) {
-  constexpr double kLeastShare = 1e-15;
-  return std::log(std::max(share / kLeastShare, 1.0));
+  constexpr double kMinShare = 1e-15;
+  return std::log(std::max(share / kMinShare, 1.0));
 }
 
 // Calls visit(output, value) for what the leaf gives.

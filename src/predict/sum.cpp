@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "predict/sieve.h"
-#include "predict/walk.h"
+#include "predict/batch_predictor.h"
+#include "predict/chunk_plan.h"
 
 namespace copse {
 namespace {
@@ -13,12 +13,12 @@ namespace {
 constexpr size_t kSeveralOutputs = SIZE_MAX;
 
 // The output that a tree adds its values to as they are, if there is just one.
-size_t sole_output(const Summed& summed, const TreeView& tree) {
+size_t sole_output(const TreeSum& ensemble, const TreeView& tree) {
   const View<int32_t> outputs = tree.outputs;
   const size_t output = outputs.empty() ? 0 : static_cast<uint32_t>(outputs[0]);
   const bool sole =
-      summed.reading == LeafReading::kAsIs && summed.factors.empty() &&
-      tree.entry_ends.empty() && output < summed.outputs &&
+      ensemble.reading == LeafReading::kAsIs && ensemble.factors.empty() &&
+      tree.entry_ends.empty() && output < ensemble.outputs &&
       std::adjacent_find(outputs.begin(), outputs.end(), std::not_equal_to()) ==
           outputs.end();
   return sole ? output : kSeveralOutputs;
@@ -26,21 +26,21 @@ size_t sole_output(const Summed& summed, const TreeView& tree) {
 
 }  // namespace
 
-void add_trees(const Summed& summed, const Table& table, Span<double> sums,
+void add_trees(const TreeSum& ensemble, const Table& table, Span<double> sums,
                Context& context) {
-  const View<TreeView> trees = summed.trees;
+  const View<TreeView> trees = ensemble.trees;
   const auto add_leaf = [&](size_t t, size_t leaf, size_t row) {
-    const double factor = summed.factors.empty() ? 1 : summed.factors[t];
-    read_leaf(trees[t], leaf, summed.outputs, summed.reading,
+    const double factor = ensemble.factors.empty() ? 1 : ensemble.factors[t];
+    read_leaf(trees[t], leaf, ensemble.outputs, ensemble.reading,
               [&](size_t k, double value) {
                 sums[k * table.rows + row] += factor * value;
               });
   };
-  if (!Sieve::suits(trees, table, context)) {
-    Walk(table, trees).run(context, [&](Walker& walker) {
+  if (!BatchPredictor::is_worthwhile(trees, table, context)) {
+    ChunkPlan(table, trees).run(context, [&](TreeWalker& walker) {
       for (size_t t = 0; t < trees.size(); ++t) {
-        for (const Place place : walker.land(t, {})) {
-          add_leaf(t, place.leaf(), walker.first_row() + place.row);
+        for (const Cursor cursor : walker.find_leaves(t, {})) {
+          add_leaf(t, cursor.leaf(), walker.first_row() + cursor.row);
         }
       }
     });
@@ -49,9 +49,9 @@ void add_trees(const Summed& summed, const Table& table, Span<double> sums,
 
   std::vector<size_t> outputs;
   for (const TreeView& tree : trees) {
-    outputs.push_back(sole_output(summed, tree));
+    outputs.push_back(sole_output(ensemble, tree));
   }
-  Sieve(trees, table, context)
+  BatchPredictor(trees, table, context)
       .run(context, [&](size_t t, size_t first_row, View<uint8_t> leaves) {
         if (outputs[t] == kSeveralOutputs) {
           for (size_t i = 0; i < leaves.size(); ++i) {

@@ -12,7 +12,7 @@
 namespace copse {
 
 // Trees whose leaves are added up, as in boosting.
-struct Summed {
+struct TreeSum {
   View<TreeView> trees;
   size_t outputs = 1;
   LeafReading reading = LeafReading::kAsIs;
@@ -21,7 +21,7 @@ struct Summed {
 };
 
 // Adds the trees to `sums`, which has a column for each output.
-void add_trees(const Summed& summed, const Table& table, Span<double> sums,
+void add_trees(const TreeSum& ensemble, const Table& table, Span<double> sums,
                Context& context);
 
 }  // namespace copse

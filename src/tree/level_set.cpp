@@ -2,27 +2,27 @@
 
 namespace copse {
 
-size_t LevelSet::append(View<uint32_t> levels, std::vector<int32_t>& pool) {
+size_t LevelSet::append(View<uint32_t> levels, std::vector<int32_t>& sets) {
   // Bits are faster to test, so they are used up to this size regardless.
   constexpr size_t kFewWords = 8;
   size_t words = 0;
   for (const uint32_t level : levels) {
     words = std::max<size_t>(words, level / kWordBits + 1);
   }
-  const size_t place = pool.size();
+  const size_t offset = sets.size();
   if (words > std::max(kFewWords, levels.size())) {
-    pool.push_back(-static_cast<int32_t>(levels.size()));
-    pool.insert(pool.end(), levels.begin(), levels.end());
-    std::sort(pool.data() + place + 1, pool.data() + pool.size());
-    return place;
+    sets.push_back(-static_cast<int32_t>(levels.size()));
+    sets.insert(sets.end(), levels.begin(), levels.end());
+    std::sort(sets.data() + offset + 1, sets.data() + sets.size());
+    return offset;
   }
-  pool.push_back(static_cast<int32_t>(words));
-  pool.resize(pool.size() + words);
+  sets.push_back(static_cast<int32_t>(words));
+  sets.resize(sets.size() + words);
   for (const uint32_t level : levels) {
-    pool[place + 1 + level / kWordBits] |=
+    sets[offset + 1 + level / kWordBits] |=
         static_cast<int32_t>(1U << level % kWordBits);
   }
-  return place;
+  return offset;
 }
 
 std::vector<int32_t> LevelSet::levels() const {

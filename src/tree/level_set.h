@@ -17,19 +17,19 @@ namespace copse {
 // nodes of a factor with very many levels small.
 class LevelSet {
  public:
-  // Appends a set to `pool`, and returns its place.
-  static size_t append(View<uint32_t> levels, std::vector<int32_t>& pool);
+  // Appends a set to `sets`, and returns its place.
+  static size_t append(View<uint32_t> levels, std::vector<int32_t>& sets);
 
-  LevelSet(View<int32_t> pool, double place) {
+  LevelSet(View<int32_t> sets, double offset) {
     constexpr const char* kDamage = "a split's levels lie outside its tree";
-    require_intact(place >= 0 && place < static_cast<double>(pool.size()),
+    require_intact(offset >= 0 && offset < static_cast<double>(sets.size()),
                    kDamage);
-    const size_t first = static_cast<size_t>(static_cast<int64_t>(place)) + 1;
-    const int64_t length = pool[first - 1];
+    const size_t first = static_cast<size_t>(static_cast<int64_t>(offset)) + 1;
+    const int64_t length = sets[first - 1];
     listed_ = length < 0;
     const size_t last = first + static_cast<size_t>(listed_ ? -length : length);
-    require_intact(last <= pool.size(), kDamage);
-    items_ = pool.slice(first, last);
+    require_intact(last <= sets.size(), kDamage);
+    items_ = sets.slice(first, last);
   }
 
   bool contains(uint32_t level) const {

@@ -73,7 +73,7 @@ inline TreeView view_of(const Tree& tree) {
 
 // Checks the lengths, in constant time. Indices are checked where they are
 // read.
-inline void check_shape(const TreeView& tree) {
+inline void check_lengths(const TreeView& tree) {
   const size_t leaves = tree.leaf_count();
   const size_t entries = tree.values.size();
   require_intact(
@@ -109,12 +109,12 @@ void for_each_entry(const TreeView& tree, size_t leaf, size_t outputs,
 }
 
 // What a split asks of a row, packed into one link.
-class Question {
+class SplitRule {
  public:
-  Question(size_t column, bool by_level, bool missing_goes_left)
+  SplitRule(size_t column, bool by_level, bool missing_goes_left)
       : bits_(static_cast<uint32_t>(column) << 2 | (by_level ? 2U : 0U) |
               (missing_goes_left ? 1U : 0U)) {}
-  explicit Question(int32_t link) : bits_(static_cast<uint32_t>(link)) {}
+  explicit SplitRule(int32_t link) : bits_(static_cast<uint32_t>(link)) {}
 
   size_t column() const { return bits_ >> 2; }
   bool by_level() const { return (bits_ & 2) != 0; }
@@ -125,13 +125,12 @@ class Question {
   uint32_t bits_;
 };
 
-inline Question question_of(const TreeView& tree, size_t split,
-                            size_t columns) {
+inline SplitRule checked_rule(const TreeView& tree, size_t split,
+                              size_t columns) {
   require_intact(split < tree.split_count(), "a link points outside its tree");
-  const Question question(tree.links[3 * split]);
-  require_intact(question.column() < columns,
-                 "a split names an unknown column");
-  return question;
+  const SplitRule rule(tree.links[3 * split]);
+  require_intact(rule.column() < columns, "a split names an unknown column");
+  return rule;
 }
 
 // A split's links lead to later splits or to leaves, so they form no cycle.

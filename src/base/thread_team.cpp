@@ -1,0 +1,79 @@
+#include "base/thread_team.h"
+
+#include <chrono>
+
+namespace copse {
+namespace {
+
+// Waking from sleep takes longer than most gaps between pieces of work.
+template <class Condition>
+bool spin_until(Condition condition) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point deadline =
+      Clock::now() + std::chrono::microseconds(500);
+  while (!condition()) {
+    if (Clock::now() > deadline) return false;
+    std::this_thread::yield();
+  }
+  return true;
+}
+
+}  // namespace
+
+ThreadTeam::~ThreadTeam() {
+  {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    stopping_ = true;
+    ++generation_;
+  }
+  wake_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void ThreadTeam::start_threads(size_t count) {
+  while (threads_.size() < count) {
+    threads_.emplace_back(&ThreadTeam::worker_loop, this, threads_.size() + 1);
+  }
+}
+
+void ThreadTeam::run(const Work& work,
+                     const std::function<void()>& while_waiting) {
+  {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    work_ = &work;
+    ++generation_;
+  }
+  wake_.notify_all();
+  work(0);
+  {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    work_ = nullptr;
+  }
+  if (spin_until([&] { return working_ == 0; })) return;
+  while (working_ > 0) {
+    while_waiting();
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+}
+
+void ThreadTeam::worker_loop(size_t worker) {
+  size_t seen = 0;
+  const auto has_changed = [&] { return generation_ != seen; };
+  for (;;) {
+    // Blocking on the lock would mean sleeping, so it is only tried at first.
+    std::unique_lock<std::mutex> lock(mutex_, std::defer_lock);
+    if (!spin_until([&] { return has_changed() && lock.try_lock(); }))
+      lock.lock();
+    wake_.wait(lock, has_changed);
+    if (stopping_) return;
+    seen = generation_;
+    const Work* work = work_;
+    if (work == nullptr) continue;
+    ++working_;
+    lock.unlock();
+    (*work)(worker);
+    --working_;
+  }
+}
+
+}  // namespace copse

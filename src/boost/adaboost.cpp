@@ -1,0 +1,247 @@
+#include "boost/adaboost.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "grow/cart_grower.h"
+#include "loss/loss.h"
+#include "predict/leaf_reading.h"
+
+namespace copse {
+namespace {
+
+constexpr size_t kAveragedBlockRows = 8192;
+// Of a mean of 1. A weight of zero could never recover.
+constexpr double kMinWeight = 1e-100;
+constexpr double kMinError = 1e-10;
+
+class AdaBoost {
+ public:
+  AdaBoost(const AdaBoostSettings& settings, const Response& response,
+           Context& context)
+      : settings_(settings),
+        rows_{response, {}},
+        context_(context),
+        outputs_(std::max<size_t>(response.classes, 1)),
+        present_(outputs_),
+        weights_(rows_.rows()),
+        row_errors_(rows_.rows()),
+        votes_(rows_.rows() * response.classes) {
+    for (size_t row = 0; row < rows_.rows(); ++row) {
+      weights_[row] = rows_.weight(row);
+      if (response.classes > 0) present_[class_of(row)] = 1;
+    }
+    classes_ = std::accumulate(present_.begin(), present_.end(), 0.0);
+  }
+
+  AdaBoostFit run(const FitMember& fit_member) {
+    AdaBoostFit fit;
+    while (fit.alphas.size() < settings_.rounds &&
+           fit.stop_reason == StopReason::kAllRounds) {
+      context_.check();
+      fit_member(weights_, member_);
+      const double error = fit.last_error = compute_errors();
+      if (error > 0 && error >= chance_error() * (1 - 1e-12)) {
+        fit.stop_reason = StopReason::kNoBetterThanChance;
+        if (!fit.alphas.empty()) break;
+      }
+      // Alone, a regression is of use however even its errors are.
+      const double if_failed = is(Algorithm::kR2) ? 1 : 0;
+      double alpha = fit.stop_reason == StopReason::kAllRounds ? alpha_of(error)
+                                                               : if_failed;
+      if (error == 0) {
+        fit.stop_reason = StopReason::kPerfect;
+        // In the limit its alpha is infinite, and so outweighs all others.
+        if (!is(Algorithm::kReal)) {
+          alpha = std::accumulate(fit.alphas.begin(), fit.alphas.end(), alpha);
+        }
+      }
+      fit.errors.push_back(error);
+      fit.alphas.push_back(alpha);
+      if (!is(Algorithm::kR2)) fit.curve.push_back(add_votes(alpha));
+      reweight(alpha);
+      context_.finish_step();
+    }
+    return fit;
+  }
+
+ private:
+  bool is(Algorithm algorithm) const {
+    return settings_.algorithm == algorithm;
+  }
+  size_t class_of(size_t row) const {
+    return static_cast<size_t>(rows_.truth(row));
+  }
+
+  template <class Term>
+  double mean_over_rows(Term term) {
+    return context_.sum_blocks<double>(rows_.rows(), kAveragedBlockRows,
+                                       [&](size_t from, size_t to) {
+                                         double sum = 0;
+                                         for (size_t row = from; row < to;
+                                              ++row) {
+                                           sum += term(row);
+                                         }
+                                         return sum;
+                                       }) /
+           static_cast<double>(rows_.rows());
+  }
+
+  double chance_error() const {
+    return is(Algorithm::kM1) || is(Algorithm::kR2) ? 0.5 : 1 - 1 / classes_;
+  }
+
+  double alpha_of(double error) const {
+    if (is(Algorithm::kReal)) return settings_.learning_rate;
+    const double bounded = error > 0 ? error : kMinError;
+    const double for_classes =
+        is(Algorithm::kSamme) ? std::log(std::max(classes_ - 1, 1.0)) : 0;
+    return settings_.learning_rate *
+           (std::log((1 - bounded) / bounded) + for_classes);
+  }
+
+  // Sets each row's miss, from 0 to 1, and returns their weighted mean.
+  double compute_errors() {
+    if (is(Algorithm::kR2)) {
+      double largest = 0;
+      for (size_t row = 0; row < rows_.rows(); ++row) {
+        row_errors_[row] = std::abs(member_.scores[member_.leaf_of_row[row]] -
+                                    rows_.truth(row));
+        largest = std::max(largest, row_errors_[row]);
+      }
+      if (largest == 0) return 0;
+      return mean_over_rows([&](size_t row) {
+        return weights_[row] * (row_errors_[row] /= largest);
+      });
+    }
+    read_leaves();
+    return mean_over_rows([&](size_t row) {
+      row_errors_[row] = static_cast<int>(
+          leaf_classes_[member_.leaf_of_row[row]] != class_of(row));
+      return weights_[row] * row_errors_[row];
+    });
+  }
+
+  // Finds each cell's class, and what it adds to the votes, class by class.
+  void read_leaves() {
+    const size_t leaves = member_.scores.size() / outputs_;
+    leaf_classes_.assign(leaves, 0);
+    leaf_votes_.assign(leaves * outputs_, 0);
+    mean_votes_.assign(leaves, 0);
+    for (size_t leaf = 0; leaf < leaves; ++leaf) {
+      const auto score = [&](size_t k) {
+        return member_.scores[k * leaves + leaf];
+      };
+      for (size_t k = 0; k < outputs_; ++k) {
+        if (score(k) > score(leaf_classes_[leaf])) leaf_classes_[leaf] = k;
+        if (!is(Algorithm::kReal) || present_[k] == 0) continue;
+        leaf_votes_[leaf * outputs_ + k] = log_share(score(k));
+        mean_votes_[leaf] += log_share(score(k)) / classes_;
+      }
+      if (!is(Algorithm::kReal)) {
+        leaf_votes_[leaf * outputs_ + leaf_classes_[leaf]] = 1;
+      }
+    }
+  }
+
+  // Returns the ensemble's error on the training rows.
+  double add_votes(double alpha) {
+    return mean_over_rows([&](size_t row) {
+      double* votes = &votes_[row * outputs_];
+      const double* added = &leaf_votes_[member_.leaf_of_row[row] * outputs_];
+      size_t predicted = 0;
+      for (size_t k = 0; k < outputs_; ++k) {
+        votes[k] += alpha * added[k];
+        predicted = votes[k] > votes[predicted] ? k : predicted;
+      }
+      return rows_.weight(row) * static_cast<int>(predicted != class_of(row));
+    });
+  }
+
+  // Multiplies each weight by exp(alpha * miss). Taking the largest miss off
+  // first changes no ratio, and leaves nothing to overflow.
+  void reweight(double alpha) {
+    if (is(Algorithm::kReal)) {
+      for (size_t row = 0; row < rows_.rows(); ++row) {
+        const size_t leaf = member_.leaf_of_row[row];
+        row_errors_[row] =
+            mean_votes_[leaf] - leaf_votes_[leaf * outputs_ + class_of(row)];
+      }
+    }
+    const bool is_discrete = is(Algorithm::kSamme) || is(Algorithm::kM1);
+    const double largest =
+        is_discrete ? 1
+                    : *std::max_element(row_errors_.begin(), row_errors_.end());
+    const double if_right = std::max(std::exp(-alpha), kMinWeight);
+    const double mean = mean_over_rows([&](size_t row) {
+      return weights_[row] *=
+             is_discrete ? std::max(row_errors_[row], if_right)
+                         : std::exp(alpha * (row_errors_[row] - largest));
+    });
+    const double scale = 1 / mean;
+    for (double& weight : weights_) {
+      weight = std::max(weight * scale, kMinWeight);
+    }
+  }
+
+  AdaBoostSettings settings_;
+  ScoredRows rows_;
+  Context& context_;
+  size_t outputs_;
+  // Which classes have rows, and how many do.
+  std::vector<uint8_t> present_;
+  double classes_ = 0;
+  std::vector<double> weights_;
+  std::vector<double> row_errors_;
+  std::vector<double> votes_;
+
+  MemberPredictions member_;
+  std::vector<size_t> leaf_classes_;
+  std::vector<double> leaf_votes_;
+  std::vector<double> mean_votes_;
+};
+
+}  // namespace
+
+AdaBoostFit run_adaboost(const AdaBoostSettings& settings,
+                         const Response& response, const FitMember& fit_member,
+                         Context& context) {
+  return AdaBoost(settings, response, context).run(fit_member);
+}
+
+AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
+                           const Response& response, const BinnedTable& table,
+                           const TreeSettings& tree_settings, uint64_t seed,
+                           std::vector<Tree>& trees, Context& context) {
+  const size_t rows = response.values.size();
+  const size_t outputs = std::max<size_t>(response.classes, 1);
+  const std::vector<uint32_t> every_row(rows, 1);
+  const std::vector<uint32_t> every_column(table.size(), 1);
+  // The grower must know from the start that there will be weights.
+  Response reweighted{response.values, response.values, response.classes};
+  const CodeReader reader(table, rows, context);
+  CartGrower grower(reader, reweighted, tree_settings, context);
+  const auto fit_member = [&](View<double> weights,
+                              MemberPredictions& predictions) {
+    reweighted.weights = weights;
+    Random random(seed, trees.size());
+    const TreeView tree = view_of(
+        trees.emplace_back(grower.grow(every_row, every_column, random)));
+    predictions.scores.assign(tree.leaf_count() * outputs, 0);
+    predictions.leaf_of_row.resize(rows);
+    for (uint32_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
+      for_each_entry(tree, leaf, outputs, [&](size_t k, double value) {
+        predictions.scores[k * tree.leaf_count() + leaf] = value;
+      });
+      for (const DrawnRow& drawn : grower.leaves()[leaf].rows) {
+        predictions.leaf_of_row[drawn.row] = leaf;
+      }
+    }
+  };
+  AdaBoostFit fit = run_adaboost(settings, response, fit_member, context);
+  trees.resize(fit.alphas.size());
+  return fit;
+}
+
+}  // namespace copse

@@ -1,0 +1,264 @@
+#include "boost/column_groups.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "boost/split_finder.h"
+
+namespace copse {
+namespace {
+
+constexpr size_t kMaxDenseColumns = 32;
+constexpr size_t kMinSparseCells = 2048;
+// Each costs a word per row.
+constexpr size_t kMaxSparseGroups = 16;
+constexpr size_t kShortList = 8;
+constexpr size_t kPrefetchedRows = 12;
+constexpr size_t kCachedBytes = size_t{1} << 19;
+constexpr size_t kStoredRows = 4096;
+
+// With the width known, a row's additions need no loop of their own.
+template <size_t kWidth>
+void add_rows(View<uint32_t> rows, const GradientSum* row_sums,
+              const uint8_t* bytes, GradientSum* const* columns,
+              bool prefetch) {
+  std::array<GradientSum*, kWidth> first;
+  std::copy_n(columns, kWidth, first.begin());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (prefetch && i + kPrefetchedRows < rows.size()) {
+      const size_t ahead = rows[i + kPrefetchedRows];
+      __builtin_prefetch(bytes + ahead * kWidth);
+      __builtin_prefetch(bytes + ahead * kWidth + kWidth - 1);
+      __builtin_prefetch(row_sums + ahead);
+    }
+    const GradientSum sums = row_sums[rows[i]];
+    const uint8_t* codes = bytes + rows[i] * kWidth;
+#pragma GCC unroll 32
+    for (size_t m = 0; m < kWidth; ++m) first[m][codes[m]] += sums;
+  }
+}
+
+template <size_t... kIndex>
+constexpr auto row_adders(std::index_sequence<kIndex...> /*indices*/) {
+  return std::array{add_rows<kIndex + 1>...};
+}
+
+}  // namespace
+
+void ColumnGroup::add_column(const BinnedColumn& column, uint32_t number) {
+  members_.push_back(
+      {number, cell_count_, column.missing_code() + 1, column.common_code()});
+  cell_count_ += members_.back().cells;
+}
+
+void ColumnGroup::store(const BinnedTable& table, size_t rows,
+                        Context& context) {
+  if (sparse_) {
+    store_sparse(table, rows);
+    return;
+  }
+  const size_t width = members_.size();
+  bytes_.resize(rows * width);
+  context.for_blocks(rows, kStoredRows, [&](size_t from, size_t to) {
+    for (size_t m = 0; m < width; ++m) {
+      const uint8_t* codes = table[members_[m].column].dense_bytes().data();
+      uint8_t* bytes = &bytes_[m];
+      for (size_t row = from; row < to; ++row) bytes[row * width] = codes[row];
+    }
+  });
+}
+
+void ColumnGroup::store_sparse(const BinnedTable& table, size_t rows) {
+  const auto for_each_cell = [&](auto visit) {
+    for (const Member& member : members_) {
+      table[member.column].for_each_stored([&](size_t row, uint32_t code) {
+        if (code != member.common_code) visit(row, member.first_cell + code);
+      });
+    }
+  };
+  // Shifted by one, so that filling leaves each row's start in place.
+  list_starts_.assign(rows + 2, 0);
+  for_each_cell(
+      [&](size_t row, uint32_t /*cell*/) { ++list_starts_[row + 2]; });
+  std::partial_sum(list_starts_.begin(), list_starts_.end(),
+                   list_starts_.begin());
+  sparse_cells_.resize(list_starts_.back() + kShortList);
+  for_each_cell([&](size_t row, uint32_t cell) {
+    sparse_cells_[list_starts_[row + 1]++] = cell;
+  });
+}
+
+// A loop over each row's short list would be mispredicted at its end. So lists
+// are first joined, by copying more of each than it may have.
+template <class Add>
+void ColumnGroup::for_each_sparse(View<uint32_t> rows,
+                                  const GradientSum* row_sums, Add add) const {
+  constexpr size_t kJoined = 512;
+  std::array<uint32_t, kJoined + kShortList> cells;
+  std::array<uint32_t, kJoined + kShortList> cell_rows;
+  size_t count = 0;
+  const auto add_joined = [&] {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; ++i) add(cells[i], row_sums[cell_rows[i]]);
+    count = 0;
+  };
+  const uint32_t* sparse = sparse_cells_.data();
+  const size_t* starts = list_starts_.data();
+  for (const uint32_t row : rows) {
+    size_t from = starts[row];
+    const size_t to = starts[row + 1];
+    do {
+      std::memcpy(&cells[count], sparse + from, kShortList * sizeof(uint32_t));
+      std::fill_n(&cell_rows[count], kShortList, row);
+      count += std::min(to - from, kShortList);
+      from += kShortList;
+      if (count > kJoined) add_joined();
+    } while (from < to);
+  }
+  add_joined();
+}
+
+void ColumnGroup::accumulate(View<uint32_t> rows, const GradientSum* row_sums,
+                             GradientSum* cells) const {
+  if (sparse_) {
+    for_each_sparse(rows, row_sums, [=](uint32_t cell, GradientSum sums) {
+      cells[cell] += sums;
+    });
+  } else {
+    accumulate_dense(rows, row_sums, cells);
+  }
+}
+
+void ColumnGroup::accumulate(View<uint32_t> rows, const GradientSum* row_sums,
+                             GradientSum* cells, UsedCells& used_cells) const {
+  UsedCells::Flag* used = used_cells.data();
+  const auto add = [=](uint32_t cell, GradientSum sums) {
+    cells[cell] += sums;
+    used[cell] = UsedCells::Flag::kSet;
+  };
+  const size_t width = members_.size();
+  std::array<uint32_t, kMaxDenseColumns> first{};
+  for (size_t m = 0; m < width; ++m) {
+    const Member& member = members_[m];
+    used[member.first_cell + member.common_code] = UsedCells::Flag::kSet;
+    used[member.first_cell + member.cells - 1] = UsedCells::Flag::kSet;
+    if (!sparse_) first[m] = member.first_cell;
+  }
+  if (sparse_) {
+    for_each_sparse(rows, row_sums, add);
+    return;
+  }
+  for (const uint32_t row : rows) __builtin_prefetch(&bytes_[row * width]);
+  for (const uint32_t row : rows) {
+    const GradientSum sums = row_sums[row];
+    const uint8_t* codes = &bytes_[row * width];
+#pragma GCC unroll 4
+    for (size_t m = 0; m < width; ++m) add(first[m] + codes[m], sums);
+  }
+}
+
+void ColumnGroup::accumulate_dense(View<uint32_t> rows,
+                                   const GradientSum* row_sums,
+                                   GradientSum* cells) const {
+  const size_t width = members_.size();
+  std::array<GradientSum*, kMaxDenseColumns> first;
+  for (size_t m = 0; m < width; ++m) first[m] = cells + members_[m].first_cell;
+  // The processor fetches ahead by itself when the rows lie close together.
+  const bool scattered =
+      !rows.empty() &&
+      std::max(rows[0], rows.back()) - std::min(rows[0], rows.back()) >
+          2 * rows.size() &&
+      bytes_.size() > kCachedBytes;
+  static constexpr auto kAdders =
+      row_adders(std::make_index_sequence<kMaxDenseColumns>());
+  kAdders[width - 1](rows, row_sums, bytes_.data(), first.data(), scattered);
+}
+
+// Works inwards from both ends, so the common code's cell is never needed.
+void ColumnGroup::Member::take_running_sums(GradientSum* group_cells,
+                                            GradientSum total,
+                                            GradientSum* running) const {
+  GradientSum* own = group_cells + first_cell;
+  const size_t common = common_code;
+  GradientSum below;
+#pragma GCC unroll 4
+  for (size_t code = 0; code < common; ++code) {
+    running[code] = below = below + std::exchange(own[code], {});
+  }
+#pragma GCC unroll 4
+  for (size_t code = cells - 1; code > common; --code) {
+    running[code] = total;
+    total = total - std::exchange(own[code], {});
+  }
+  running[common] = total;
+  own[common] = {};
+}
+
+size_t ColumnGroup::Member::take_used_sums(GradientSum* group_cells,
+                                           uint32_t* used, GradientSum total,
+                                           GradientSum* running) const {
+  const Member member = *this;
+  GradientSum below;
+  size_t count = 0;
+  for (uint32_t code = UINT32_MAX; code != member.cells - 1; ++count) {
+    running[count] = below =
+        below + std::exchange(group_cells[used[count]], {});
+    used[count] = code = used[count] - member.first_cell;
+  }
+  const GradientSum in_common_code = total - below;
+  if (in_common_code.empty()) return count;
+  for (size_t i = count; i-- > 0 && used[i] >= member.common_code;) {
+    running[i] += in_common_code;
+  }
+  return count;
+}
+
+GroupedTable::GroupedTable(const BinnedTable& binned, size_t row_count,
+                           Context& context)
+    : columns(binned), rows(row_count) {
+  std::vector<uint32_t> dense_columns;
+  std::vector<uint32_t> sparse_columns;
+  size_t sparse_cells = 0;
+  for (uint32_t j = 0; j < binned.size(); ++j) {
+    if (!binned[j].varies()) continue;
+    const bool sparse =
+        binned[j].dense_bytes().empty() || binned[j].is_mostly_common();
+    (sparse ? sparse_columns : dense_columns).push_back(j);
+    sparse_cells += sparse ? binned[j].missing_code() + 1 : 0;
+  }
+
+  const auto make_groups = [&](const std::vector<uint32_t>& numbers,
+                               size_t count, bool sparse) {
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      if (i == 0 ||
+          i * count / numbers.size() != (i - 1) * count / numbers.size()) {
+        groups.emplace_back(sparse);
+      }
+      groups.back().add_column(binned[numbers[i]], numbers[i]);
+    }
+  };
+  make_groups(dense_columns,
+              (dense_columns.size() + kMaxDenseColumns - 1) / kMaxDenseColumns,
+              false);
+  make_groups(sparse_columns,
+              std::min(sparse_cells / kMinSparseCells + 1, kMaxSparseGroups),
+              true);
+
+  context.parallel_for(groups.size(), [&](size_t g, size_t /*worker*/) {
+    groups[g].store(binned, rows, context);
+  });
+  for (const ColumnGroup& group : groups) {
+    first_cells.push_back(first_cells.back() + group.cell_count() +
+                          SplitFinder::kPadding);
+    // Shards must reckon their costs alike.
+    cells_per_row += context.is_sharded()
+                         ? static_cast<double>(group.members().size())
+                         : static_cast<double>(group.stored_count()) /
+                               static_cast<double>(rows);
+  }
+}
+
+}  // namespace copse

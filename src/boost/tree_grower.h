@@ -1,0 +1,110 @@
+#ifndef COPSE_BOOST_TREE_GROWER_H_
+#define COPSE_BOOST_TREE_GROWER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "base/context.h"
+#include "base/random.h"
+#include "base/span.h"
+#include "boost/column_groups.h"
+#include "boost/gradient_sum.h"
+#include "boost/histogram_builder.h"
+#include "boost/row_partition.h"
+#include "grow/growing_tree.h"
+#include "grow/settings.h"
+#include "loss/loss.h"
+
+namespace copse {
+
+// The rows and columns of one round of boosting. All lists ascend.
+struct RoundSample {
+  std::vector<uint32_t> drawn_rows;
+  // These only follow the splits, so that their scores can be updated.
+  std::vector<uint32_t> other_rows;
+  std::vector<uint8_t> has_column;
+  // For what the trees draw for themselves.
+  uint64_t seed = 0;
+};
+
+// Grows the shape of a boosted tree, best split first. The values of its leaves
+// are left to the caller.
+class BoostedTreeGrower {
+ public:
+  BoostedTreeGrower(const GroupedTable& table,
+                    const BoostedTreeSettings& settings, Context& context);
+
+  // The derivatives are weighted. With `least_squares`, the weights (1 if
+  // empty) take the place of the hessians.
+  GrowingTree& grow(View<Derivative> derivatives, View<double> weights,
+                    bool least_squares, const RoundSample& sample,
+                    size_t output);
+
+  // The rows that reach each node of the last draft.
+  const RowPartition& drawn_rows() const { return drawn_; }
+  const RowPartition& other_rows() const { return others_; }
+
+ private:
+  struct NodeState {
+    HistogramBuilder::Node search;
+    // The left child, once it exists, whether or not the tree has taken it.
+    size_t children = 0;
+    // Under interaction constraints: the columns split on above, and those that
+    // may follow them.
+    std::vector<uint32_t> path;
+    std::vector<uint8_t> allowed;
+    // The columns that it drew, if `mtry` is not all.
+    std::vector<uint8_t> drawn;
+  };
+
+  // For one split: each code's side, and a sparse column's codes.
+  struct alignas(64) Scratch {
+    std::vector<uint8_t> goes_left;
+    std::vector<uint32_t> expanded_codes;
+  };
+
+  GradientSum quantize_rows(View<Derivative> derivatives, View<double> weights,
+                            bool least_squares);
+  double chance_gain(GradientSum total);
+  void add_node(uint32_t depth, GradientSum total, Random random);
+  void choose_columns(size_t node, bool may_split);
+  void draw_columns(NodeState& state) const;
+  void add_candidate(size_t node);
+  size_t take_candidate();
+  void split(size_t node, size_t later_splits);
+  void choose_batch(size_t node, size_t later_splits);
+  void add_children(size_t node, bool may_split);
+  std::pair<HistogramBuilder::Node&, HistogramBuilder::Node&> children_by_size(
+      size_t node);
+  void search_batch();
+  void search_batch_over_shards();
+  void partition_node(size_t node, size_t worker);
+  void search_children(size_t node, size_t worker);
+  void fill_sides(const Split& split, bool left_is_heavier,
+                  std::vector<uint8_t>& goes_left) const;
+  void restrict_columns(const NodeState& parent, uint32_t column,
+                        NodeState& child) const;
+
+  const GroupedTable& table_;
+  const BoostedTreeSettings& settings_;
+  Context& context_;
+  const RoundSample* sample_ = nullptr;
+  bool weighted_ = false;
+  FixedPoint units_;
+  std::vector<GradientSum> row_sums_;
+  RowPartition drawn_;
+  RowPartition others_;
+  HistogramBuilder builder_;
+  GrowingTree growing_;
+  std::vector<NodeState> states_;
+  std::vector<size_t> candidates_;
+  // The nodes whose children are made together.
+  std::vector<size_t> batch_;
+  std::vector<Scratch> scratch_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_BOOST_TREE_GROWER_H_

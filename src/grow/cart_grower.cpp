@@ -1,0 +1,163 @@
+#include "grow/cart_grower.h"
+
+#include <algorithm>
+
+namespace copse {
+namespace {
+
+double as_is(double response) { return response; }
+
+// The Gini impurity of two classes is the variance of a response that is 0 for
+// one and this for the other, and variance is the cheaper to search.
+constexpr double kRootOfTwo = 1.4142135623730951;
+
+// The response of the row at which the running weight passes `weight`.
+double response_at(const NodeRows& node, double weight) {
+  size_t position = 0;
+  for (size_t i = 0; i + 1 < node.size(); ++i) {
+    weight -= node.weight(node.rows[i]);
+    position += weight >= 0 ? 1 : 0;
+  }
+  return node.rows[position].response;
+}
+
+}  // namespace
+
+CartGrower::CartGrower(const CodeReader& reader, const Response& response,
+                       const TreeSettings& settings, Context& context)
+    : response_(response),
+      settings_(settings),
+      splitter_(reader, settings, context),
+      gini_(response.classes),
+      growing_(reader.table()) {
+  const bool as_ratio = settings.criterion == Criterion::kGainRatio;
+  if (as_ratio || settings.criterion == Criterion::kEntropy) {
+    entropy_.emplace(response, as_ratio);
+  }
+}
+
+// Calls use(criterion, summary) with the criterion prepared for the rows.
+template <class Use>
+void CartGrower::with_criterion(const NodeRows& rows, Use use) {
+  if (entropy_) {
+    use(*entropy_, entropy_->prepare(rows));
+    return;
+  }
+  NodeSummary summary;
+  if (response_.classes > 2) {
+    summary = gini_.prepare(rows);
+    if (gini_.width() != 2) {
+      use(gini_, summary);
+      return;
+    }
+    const double first = rows.rows[0].response;
+    summary = variance_.prepare(rows, [first](double label) {
+      return kRootOfTwo * static_cast<int>(label != first);
+    });
+  } else {
+    const double scale = response_.classes == 2 ? kRootOfTwo : 1;
+    summary = variance_.prepare(rows, [scale](double y) { return scale * y; });
+  }
+  use(variance_, summary);
+}
+
+void CartGrower::add_node(uint32_t from, uint32_t to, uint32_t depth,
+                          Random& random) {
+  const auto index = static_cast<uint32_t>(growing_.size());
+  GrowingTree::Node& node = growing_.add_node();
+  node.from = from;
+  node.to = to;
+  node.depth = depth;
+  const NodeRows rows = bag_.node(from, to);
+  if (rows.size() == 1) {
+    node.weight = rows.weight(rows.rows[0]);
+    return;
+  }
+  with_criterion(rows, [&](auto& criterion, const NodeSummary& summary) {
+    node.weight = summary.weight;
+    node.loss = summary.loss;
+    if (summary.loss == 0 || depth >= settings_.max_depth ||
+        summary.rows < settings_.min_split ||
+        summary.rows / 2 < settings_.min_leaf) {
+      return;
+    }
+    const Split& split =
+        splitter_.find(criterion, summary, bag_, from, to, random);
+    if (!split.found()) return;
+    growing_.set_split(node, split);
+    // Harmless if the node stays a leaf, and its codes are at hand now.
+    node.middle = static_cast<uint32_t>(splitter_.partition(bag_, from, to));
+    candidates_.push_back({split.gain, index});
+    if (settings_.max_leaves != kUnlimited) {
+      std::push_heap(candidates_.begin(), candidates_.end());
+    }
+  });
+}
+
+uint32_t CartGrower::take_candidate() {
+  if (settings_.max_leaves != kUnlimited) {
+    std::pop_heap(candidates_.begin(), candidates_.end());
+  }
+  const uint32_t node = candidates_.back().node;
+  candidates_.pop_back();
+  return node;
+}
+
+Tree CartGrower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
+                      Random& random) {
+  bag_.fill(response_, row_counts);
+  splitter_.start_tree(bag_.size(), column_counts);
+  growing_.clear();
+  candidates_.clear();
+
+  add_node(0, static_cast<uint32_t>(bag_.size()), 0, random);
+  for (size_t leaves = 1; leaves < settings_.max_leaves && !candidates_.empty();
+       ++leaves) {
+    const uint32_t index = take_candidate();
+    growing_[index].children = static_cast<uint32_t>(growing_.size());
+    const GrowingTree::Node parent = growing_[index];
+    const size_t earlier = candidates_.size();
+    add_node(parent.from, parent.middle, parent.depth + 1, random);
+    add_node(parent.middle, parent.to, parent.depth + 1, random);
+    if (settings_.max_leaves == kUnlimited) {
+      // Left first, so that the draft lies in the order of its writing.
+      std::reverse(candidates_.data() + earlier,
+                   candidates_.data() + candidates_.size());
+    }
+  }
+  if (settings_.prune > 0) growing_.prune(settings_.prune);
+
+  for_each_array([](const char*, auto& array) { array.clear(); }, tree_);
+  leaves_.clear();
+  growing_.write(tree_, [&](size_t node) {
+    leaves_.push_back(bag_.node(growing_[node].from, growing_[node].to));
+    write_leaf(leaves_.back(), random);
+  });
+  if (tree_.values.size() == tree_.leaf_count()) tree_.entry_ends.clear();
+  // The copy has no spare capacity.
+  return tree_;
+}
+
+void CartGrower::write_leaf(const NodeRows& rows, Random& random) {
+  NodeSummary summary;
+  if (response_.classes == 0) {
+    summary = variance_.prepare(rows, as_is);
+    tree_.variances.push_back(summary.loss / summary.weight);
+    tree_.values.push_back(variance_.mean());
+    if (settings_.draws_responses) {
+      tree_.draws.push_back(
+          response_at(rows, random.uniform() * summary.weight));
+    }
+  } else {
+    summary = gini_.count(rows);
+    for (size_t k = 0; k < gini_.width(); ++k) {
+      tree_.outputs.push_back(static_cast<int32_t>(gini_.classes()[k]));
+      tree_.values.push_back(gini_.totals()[k] / summary.weight);
+    }
+    tree_.entry_ends.push_back(static_cast<int32_t>(tree_.values.size()));
+  }
+  tree_.rows.push_back(static_cast<int32_t>(summary.rows));
+  tree_.weights.push_back(summary.weight);
+}
+
+}  // namespace copse

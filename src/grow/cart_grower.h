@@ -1,0 +1,70 @@
+#ifndef COPSE_GROW_CART_GROWER_H_
+#define COPSE_GROW_CART_GROWER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "base/context.h"
+#include "base/random.h"
+#include "base/span.h"
+#include "grow/bag.h"
+#include "grow/class_criteria.h"
+#include "grow/growing_tree.h"
+#include "grow/settings.h"
+#include "grow/splitter.h"
+#include "grow/variance.h"
+#include "tree/tree.h"
+
+namespace copse {
+
+// Grows trees one after another on one thread, reusing its scratch space.
+class CartGrower {
+ public:
+  CartGrower(const CodeReader& reader, const Response& response,
+             const TreeSettings& settings, Context& context);
+
+  // Grows a tree on each row and column taken as often as the counts say. Some
+  // row's count must be positive.
+  Tree grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
+            Random& random);
+
+  // The rows in each leaf of the last tree.
+  View<NodeRows> leaves() const { return leaves_; }
+
+ private:
+  // A leaf whose best split is known.
+  struct Candidate {
+    double gain;
+    uint32_t node;
+
+    bool operator<(const Candidate& other) const {
+      return gain != other.gain ? gain < other.gain : node > other.node;
+    }
+  };
+
+  void add_node(uint32_t from, uint32_t to, uint32_t depth, Random& random);
+  template <class Use>
+  void with_criterion(const NodeRows& rows, Use use);
+  uint32_t take_candidate();
+  void write_leaf(const NodeRows& rows, Random& random);
+
+  const Response& response_;
+  const TreeSettings& settings_;
+  Bag bag_;
+  Splitter splitter_;
+  Variance variance_;
+  Gini gini_;
+  std::optional<Entropy> entropy_;
+  GrowingTree growing_;
+  // A heap when the leaves are limited, and otherwise a stack, which keeps a
+  // subtree's rows in the cache.
+  std::vector<Candidate> candidates_;
+  Tree tree_;
+  std::vector<NodeRows> leaves_;
+};
+
+}  // namespace copse
+
+#endif  // COPSE_GROW_CART_GROWER_H_
