@@ -11,36 +11,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// core_weighted_medians
-Rcpp::NumericMatrix core_weighted_medians(const Rcpp::NumericMatrix& predictions, SEXP alphas, SEXP counts, SEXP run);
-RcppExport SEXP _copse_core_weighted_medians(SEXP predictionsSEXP, SEXP alphasSEXP, SEXP countsSEXP, SEXP runSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type predictions(predictionsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type alphas(alphasSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_weighted_medians(predictions, alphas, counts, run));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_add_trees
-Rcpp::NumericMatrix core_add_trees(SEXP trees, int first, int last, SEXP factors, const std::string& reading, SEXP table, const Rcpp::NumericMatrix& start, SEXP run);
-RcppExport SEXP _copse_core_add_trees(SEXP treesSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP startSEXP, SEXP runSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_add_trees(trees, first, last, factors, reading, table, start, run));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_are_plain_numbers
 Rcpp::LogicalVector core_are_plain_numbers(const Rcpp::List& vectors, double rows);
 RcppExport SEXP _copse_core_are_plain_numbers(SEXP vectorsSEXP, SEXP rowsSEXP) {
@@ -131,70 +101,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_impurity_importance
-std::vector<double> core_impurity_importance(SEXP trees, int count, SEXP weights, int columns, int outputs, SEXP criterion, SEXP run);
-RcppExport SEXP _copse_core_impurity_importance(SEXP treesSEXP, SEXP countSEXP, SEXP weightsSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP, SEXP runSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type criterion(criterionSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_impurity_importance(trees, count, weights, columns, outputs, criterion, run));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_columns_in_use
-std::vector<bool> core_columns_in_use(SEXP trees, int count, int columns);
-RcppExport SEXP _copse_core_columns_in_use(SEXP treesSEXP, SEXP countSEXP, SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_columns_in_use(trees, count, columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_tree_nodes
-Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs, SEXP criterion);
-RcppExport SEXP _copse_core_tree_nodes(SEXP treesSEXP, SEXP numberSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
-    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type criterion(criterionSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_tree_nodes(trees, number, columns, outputs, criterion));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_shap
-Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, bool with_pairs, SEXP run);
-RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type factors(factorsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mix(mixSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< bool >::type with_pairs(with_pairsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_shap(trees, factors, reading, mix, table, with_pairs, run));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_notice_interrupt
 void core_notice_interrupt();
 RcppExport SEXP _copse_core_notice_interrupt() {
 BEGIN_RCPP
     core_notice_interrupt();
     return R_NilValue;
+END_RCPP
+}
+// core_uses_avx2
+bool core_uses_avx2();
+RcppExport SEXP _copse_core_uses_avx2() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_uses_avx2());
+    return rcpp_result_gen;
 END_RCPP
 }
 // core_run_jobs
@@ -205,6 +126,105 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type descriptions(descriptionsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
     rcpp_result_gen = Rcpp::wrap(core_run_jobs(descriptions, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_draw_bag
+Rcpp::List core_draw_bag(SEXP plan, int number);
+RcppExport SEXP _copse_core_draw_bag(SEXP planSEXP, SEXP numberSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_draw_bag(plan, number));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_out_of_bag
+Rcpp::RawVector core_out_of_bag(SEXP plan, SEXP training_rows, SEXP run);
+RcppExport SEXP _copse_core_out_of_bag(SEXP planSEXP, SEXP training_rowsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type training_rows(training_rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_out_of_bag(plan, training_rows, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_average_trees
+Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts, int outputs, const std::string& reading, SEXP table, SEXP mask, SEXP run);
+RcppExport SEXP _copse_core_average_trees(SEXP treesSEXP, SEXP countsSEXP, SEXP outputsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP maskSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_average_trees(trees, counts, outputs, reading, table, mask, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_trace_trees
+Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading, SEXP table, SEXP response, SEXP mask, SEXP run);
+RcppExport SEXP _copse_core_trace_trees(SEXP treesSEXP, SEXP countSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP responseSEXP, SEXP maskSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_trace_trees(trees, count, reading, table, response, mask, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_quantiles_of_draws
+Rcpp::NumericMatrix core_quantiles_of_draws(SEXP trees, int count, SEXP table, const std::vector<double>& shares, SEXP run);
+RcppExport SEXP _copse_core_quantiles_of_draws(SEXP treesSEXP, SEXP countSEXP, SEXP tableSEXP, SEXP sharesSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quantiles_of_draws(trees, count, table, shares, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_add_trees
+Rcpp::NumericMatrix core_add_trees(SEXP trees, int first, int last, SEXP factors, const std::string& reading, SEXP table, const Rcpp::NumericMatrix& start, SEXP run);
+RcppExport SEXP _copse_core_add_trees(SEXP treesSEXP, SEXP firstSEXP, SEXP lastSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP startSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type last(lastSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_add_trees(trees, first, last, factors, reading, table, start, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_weighted_medians
+Rcpp::NumericMatrix core_weighted_medians(const Rcpp::NumericMatrix& predictions, SEXP alphas, SEXP counts, SEXP run);
+RcppExport SEXP _copse_core_weighted_medians(SEXP predictionsSEXP, SEXP alphasSEXP, SEXP countsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type predictions(predictionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type alphas(alphasSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_weighted_medians(predictions, alphas, counts, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -368,72 +388,61 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_draw_bag
-Rcpp::List core_draw_bag(SEXP plan, int number);
-RcppExport SEXP _copse_core_draw_bag(SEXP planSEXP, SEXP numberSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_draw_bag(plan, number));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_out_of_bag
-Rcpp::RawVector core_out_of_bag(SEXP plan, SEXP training_rows, SEXP run);
-RcppExport SEXP _copse_core_out_of_bag(SEXP planSEXP, SEXP training_rowsSEXP, SEXP runSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type plan(planSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type training_rows(training_rowsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_out_of_bag(plan, training_rows, run));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_average_trees
-Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts, int outputs, const std::string& reading, SEXP table, SEXP mask, SEXP run);
-RcppExport SEXP _copse_core_average_trees(SEXP treesSEXP, SEXP countsSEXP, SEXP outputsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP maskSEXP, SEXP runSEXP) {
+// core_impurity_importance
+std::vector<double> core_impurity_importance(SEXP trees, int count, SEXP weights, int columns, int outputs, SEXP criterion, SEXP run);
+RcppExport SEXP _copse_core_impurity_importance(SEXP treesSEXP, SEXP countSEXP, SEXP weightsSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type criterion(criterionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_average_trees(trees, counts, outputs, reading, table, mask, run));
+    rcpp_result_gen = Rcpp::wrap(core_impurity_importance(trees, count, weights, columns, outputs, criterion, run));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_trace_trees
-Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading, SEXP table, SEXP response, SEXP mask, SEXP run);
-RcppExport SEXP _copse_core_trace_trees(SEXP treesSEXP, SEXP countSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP responseSEXP, SEXP maskSEXP, SEXP runSEXP) {
+// core_columns_in_use
+std::vector<bool> core_columns_in_use(SEXP trees, int count, int columns);
+RcppExport SEXP _copse_core_columns_in_use(SEXP treesSEXP, SEXP countSEXP, SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_trace_trees(trees, count, reading, table, response, mask, run));
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_columns_in_use(trees, count, columns));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_quantiles_of_draws
-Rcpp::NumericMatrix core_quantiles_of_draws(SEXP trees, int count, SEXP table, const std::vector<double>& shares, SEXP run);
-RcppExport SEXP _copse_core_quantiles_of_draws(SEXP treesSEXP, SEXP countSEXP, SEXP tableSEXP, SEXP sharesSEXP, SEXP runSEXP) {
+// core_tree_nodes
+Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs, SEXP criterion);
+RcppExport SEXP _copse_core_tree_nodes(SEXP treesSEXP, SEXP numberSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type number(numberSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type criterion(criterionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tree_nodes(trees, number, columns, outputs, criterion));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_shap
+Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, bool with_pairs, SEXP run);
+RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type factors(factorsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mix(mixSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_pairs(with_pairsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_quantiles_of_draws(trees, count, table, shares, run));
+    rcpp_result_gen = Rcpp::wrap(core_shap(trees, factors, reading, mix, table, with_pairs, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -451,8 +460,6 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_copse_core_weighted_medians", (DL_FUNC) &_copse_core_weighted_medians, 4},
-    {"_copse_core_add_trees", (DL_FUNC) &_copse_core_add_trees, 8},
     {"_copse_core_are_plain_numbers", (DL_FUNC) &_copse_core_are_plain_numbers, 2},
     {"_copse_core_count_missing", (DL_FUNC) &_copse_core_count_missing, 2},
     {"_copse_core_count_infinite", (DL_FUNC) &_copse_core_count_infinite, 2},
@@ -461,12 +468,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_digest", (DL_FUNC) &_copse_core_digest, 2},
     {"_copse_core_shuffle", (DL_FUNC) &_copse_core_shuffle, 3},
     {"_copse_core_derive_seed", (DL_FUNC) &_copse_core_derive_seed, 2},
-    {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
-    {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
-    {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
-    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 7},
     {"_copse_core_notice_interrupt", (DL_FUNC) &_copse_core_notice_interrupt, 0},
+    {"_copse_core_uses_avx2", (DL_FUNC) &_copse_core_uses_avx2, 0},
     {"_copse_core_run_jobs", (DL_FUNC) &_copse_core_run_jobs, 2},
+    {"_copse_core_draw_bag", (DL_FUNC) &_copse_core_draw_bag, 2},
+    {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
+    {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},
+    {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
+    {"_copse_core_quantiles_of_draws", (DL_FUNC) &_copse_core_quantiles_of_draws, 5},
+    {"_copse_core_add_trees", (DL_FUNC) &_copse_core_add_trees, 8},
+    {"_copse_core_weighted_medians", (DL_FUNC) &_copse_core_weighted_medians, 4},
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},
     {"_copse_core_neighbor_scores", (DL_FUNC) &_copse_core_neighbor_scores, 3},
     {"_copse_core_loss", (DL_FUNC) &_copse_core_loss, 3},
@@ -481,11 +492,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_boost_until", (DL_FUNC) &_copse_core_boost_until, 2},
     {"_copse_core_take_totals", (DL_FUNC) &_copse_core_take_totals, 3},
     {"_copse_core_sum_integers", (DL_FUNC) &_copse_core_sum_integers, 1},
-    {"_copse_core_draw_bag", (DL_FUNC) &_copse_core_draw_bag, 2},
-    {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
-    {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},
-    {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
-    {"_copse_core_quantiles_of_draws", (DL_FUNC) &_copse_core_quantiles_of_draws, 5},
+    {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
+    {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
+    {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
+    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 7},
     {"_copse_core_pick_trees", (DL_FUNC) &_copse_core_pick_trees, 3},
     {NULL, NULL, 0}
 };

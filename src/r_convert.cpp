@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <string>
 
-#include "kernels/processor.h"
+#include "grow/settings.h"
+#include "kernels/avx2.h"
 
 namespace copse {
 namespace {
@@ -21,39 +21,28 @@ void point_at(SEXP values, size_t from, size_t rows, Column& column) {
   }
 }
 
-// The slots of a dgCMatrix, which R has validated.
-struct SparseMatrix {
-  View<int32_t> starts;
-  View<int32_t> rows;
-  View<double> values;
+// One slot of a dgCMatrix, which R has validated. Other matrices have none.
+template <class T>
+View<T> slot_of(SEXP matrix, const char* name) {
+  if (Rf_isS4(matrix) == FALSE) return {};
+  return view<T>(R_do_slot(matrix, Rf_install(name)));
+}
 
-  void point_at_column(size_t j, Column& column) const {
-    require_intact(j + 1 < starts.size(), kBadTable);
-    column.sparse = true;
-    column.stored_rows = rows.slice(starts[j], starts[j + 1]);
-    column.reals = values.slice(starts[j], starts[j + 1]);
+// The position of a name, or -1.
+R_xlen_t find_name(SEXP names, const char* name) {
+  const R_xlen_t count = Rf_xlength(names);
+  for (R_xlen_t i = 0; i < count; ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return i;
   }
-};
-
-SparseMatrix as_sparse_matrix(SEXP matrix) {
-  const auto slot = [&](const char* name) {
-    return R_do_slot(matrix, Rf_install(name));
-  };
-  return {view<int32_t>(slot("p")), view<int32_t>(slot("i")),
-          view<double>(slot("x"))};
+  return -1;
 }
 
 }  // namespace
 
 SEXP field(SEXP list, const char* name) {
   require_intact(TYPEOF(list) == VECSXP, "one of its parts is not a list");
-  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
-  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
-    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
-      return VECTOR_ELT(list, i);
-    }
-  }
-  return R_NilValue;
+  const R_xlen_t i = find_name(Rf_getAttrib(list, R_NamesSymbol), name);
+  return i < 0 ? R_NilValue : VECTOR_ELT(list, i);
 }
 
 Rcpp::NumericMatrix new_scores(size_t rows, size_t outputs) {
@@ -69,6 +58,10 @@ size_t count_field(SEXP list, const char* name) {
   const double count = Rf_isNumeric(value) != FALSE ? Rf_asReal(value) : -1;
   require_intact(count >= 0, "one of its counts is not a count");
   return count > UINT32_MAX ? kUnlimited : static_cast<size_t>(count);
+}
+
+std::string text_of(SEXP string) {
+  return Rf_isString(string) != FALSE ? CHAR(Rf_asChar(string)) : "";
 }
 
 bool uses_avx2() {
@@ -93,8 +86,9 @@ Table as_table(SEXP table) {
                      matrix_columns.size() == levels.size() &&
                      static_cast<size_t>(Rf_xlength(vectors)) == levels.size(),
                  kBadTable);
-  const bool sparse = Rf_isS4(matrix) != FALSE;
-  const SparseMatrix slots = sparse ? as_sparse_matrix(matrix) : SparseMatrix();
+  const View<int32_t> starts = slot_of<int32_t>(matrix, "p");
+  const View<int32_t> stored_rows = slot_of<int32_t>(matrix, "i");
+  const View<double> stored_values = slot_of<double>(matrix, "x");
 
   Table result{count_field(table, "rows"), std::vector<Column>(levels.size())};
   for (size_t j = 0; j < levels.size(); ++j) {
@@ -107,8 +101,12 @@ Table as_table(SEXP table) {
     }
     require_intact(matrix_columns[j] >= 1, kBadTable);
     const size_t source = static_cast<size_t>(matrix_columns[j]) - 1;
-    if (sparse) {
-      slots.point_at_column(source, column);
+    column.sparse = Rf_isS4(matrix) != FALSE;
+    if (column.sparse) {
+      require_intact(source + 1 < starts.size(), kBadTable);
+      column.stored_rows =
+          stored_rows.slice(starts[source], starts[source + 1]);
+      column.reals = stored_values.slice(starts[source], starts[source + 1]);
     } else {
       point_at(matrix, source * result.rows, result.rows, column);
     }
@@ -117,73 +115,104 @@ Table as_table(SEXP table) {
 }
 
 Response as_response(SEXP response, size_t rows) {
-  const Response result{view<double>(field(response, "values")),
-                        view<double>(field(response, "weights")),
-                        count_field(response, "classes")};
-  require_intact(result.values.size() == rows &&
-                     (result.weights.empty() || result.weights.size() == rows),
-                 "its response does not match its rows");
-  const auto is_class = [&](double value) {
-    return value >= 0 && value < static_cast<double>(result.classes);
-  };
-  require_intact(
-      result.classes == 0 ||
-          std::all_of(result.values.begin(), result.values.end(), is_class),
-      "its response names an unknown class");
+  const std::string task = text_of(field(response, "task"));
+  require_intact(task == "regression" || task == "classification",
+                 "its task is unknown");
+  SEXP values = field(response, "values");
+  const Response result{
+      task == "regression" ? Task::kRegression : Task::kClassification,
+      rows,
+      static_cast<size_t>(Rf_isMatrix(values) != FALSE ? Rf_ncols(values) : 1),
+      view<double>(values),
+      view<double>(field(response, "weights")),
+      count_field(response, "classes")};
+  result.check();
   return result;
 }
 
-Criterion as_criterion(SEXP name) {
-  const std::string text =
-      Rf_isString(name) != FALSE ? CHAR(Rf_asChar(name)) : "";
-  if (text == "gini") return Criterion::kGini;
-  if (text == "entropy") return Criterion::kEntropy;
-  if (text == "gain_ratio") return Criterion::kGainRatio;
-  require_intact(text == "squared_error", "its criterion is unknown");
-  return Criterion::kSquaredError;
+std::vector<Moments> as_moments(SEXP matrix, const Table& table) {
+  const View<double> cells = view<double>(matrix);
+  require_intact(cells.size() == 3 * table.columns.size(),
+                 "its centres and scales do not match its columns");
+  std::vector<Moments> moments(table.columns.size());
+  for (size_t j = 0; j < moments.size(); ++j) {
+    moments[j] = {cells[3 * j], cells[3 * j + 1], cells[3 * j + 2]};
+  }
+  return moments;
 }
+
+Rcpp::RawVector new_mask(size_t members, size_t rows) {
+  return Rcpp::no_init(
+      static_cast<R_xlen_t>(RowMask::bytes_needed(members, rows)));
+}
+
+RowMask as_mask(SEXP bytes, size_t members, size_t rows) {
+  if (Rf_isNull(bytes) != FALSE) return {};
+  const auto size = static_cast<size_t>(Rf_xlength(bytes));
+  require_intact(
+      TYPEOF(bytes) == RAWSXP && size >= RowMask::bytes_needed(members, rows),
+      "its bags do not match its trees");
+  return {{RAW(bytes), size}, rows};
+}
+
+// One array of all a model's trees, and its row of the matrix `starts`. If it
+// has no row, `starts` stays null and the array is empty in every tree.
+template <class T>
+struct SavedArray {
+  View<T> values;
+  const double* starts = nullptr;
+};
 
 std::vector<TreeView> as_trees(SEXP trees, size_t first, size_t count) {
   constexpr const char* kBadStarts = "its trees lie outside its arrays";
-  const View<double> starts = view<double>(field(trees, "starts"));
-  const size_t ends = starts.size() / kTreeArrayCount;
+  SEXP matrix = field(trees, "starts");
+  const View<double> starts = view<double>(matrix);
+  SEXP names = Rf_GetRowNames(Rf_getAttrib(matrix, R_DimNamesSymbol));
+  require_intact(Rf_isMatrix(matrix) != FALSE && TYPEOF(names) == STRSXP,
+                 "the arrays of its trees have no names");
+  const size_t arrays = Rf_nrows(matrix);
+  const size_t ends = Rf_ncols(matrix);
   require_intact(count > 0 && first < ends && count < ends - first, kBadStarts);
-  TreeView all;
+  TreeArrays<SavedArray> saved;
   for_each_array(
       [&](const char* name, auto& array) {
-        using Value = std::decay_t<decltype(array[0])>;
-        array = view<Value>(field(trees, name));
+        using Value = std::decay_t<decltype(array.values[0])>;
+        const R_xlen_t row = find_name(names, name);
+        if (row >= 0) array = {view<Value>(field(trees, name)), &starts[row]};
       },
-      all);
+      saved);
 
   std::vector<TreeView> views(count);
-  const double* start = &starts[first * kTreeArrayCount];
-  for (TreeView& tree : views) {
+  for (size_t t = 0; t < count; ++t) {
     for_each_array(
-        [&](const char* /*name*/, auto& part, const auto& whole) {
-          const double from = start[0];
-          const double to = start[kTreeArrayCount];
+        [&](const char* /*name*/, auto& part, const auto& array) {
+          if (array.starts == nullptr) return;
+          const double from = array.starts[(first + t) * arrays];
+          const double to = array.starts[(first + t + 1) * arrays];
           require_intact(from >= 0 && from <= to &&
-                             to <= static_cast<double>(whole.size()),
+                             to <= static_cast<double>(array.values.size()),
                          kBadStarts);
-          part =
-              whole.slice(static_cast<size_t>(from), static_cast<size_t>(to));
-          ++start;
+          part = array.values.slice(static_cast<size_t>(from),
+                                    static_cast<size_t>(to));
         },
-        tree, all);
-    check_lengths(tree);
+        views[t], saved);
+    check_lengths(views[t]);
   }
   return views;
 }
 
 Rcpp::List to_r_trees(std::vector<Tree>& trees, Context& context) {
-  Rcpp::NumericMatrix starts(kTreeArrayCount,
+  std::vector<std::string> names;
+  for_each_array([&](const char* name) { names.emplace_back(name); });
+  const size_t arrays = names.size();
+  Rcpp::NumericMatrix starts(static_cast<int>(arrays),
                              static_cast<int>(trees.size()) + 1);
+  starts.attr("dimnames") = Rcpp::List::create(names, R_NilValue);
   double* start = starts.begin();
   for (const Tree& tree : trees) {
     for_each_array(
         [&](const char* /*name*/, const auto& array) {
-          start[kTreeArrayCount] = *start + static_cast<double>(array.size());
+          start[arrays] = *start + static_cast<double>(array.size());
           ++start;
         },
         tree);
@@ -206,7 +235,7 @@ Rcpp::List to_r_trees(std::vector<Tree>& trees, Context& context) {
 
   const double* offsets = starts.begin();
   context.parallel_for(trees.size(), [&](size_t t, size_t /*worker*/) {
-    const double* offset = offsets + t * kTreeArrayCount;
+    const double* offset = offsets + t * arrays;
     for_each_array(
         [&](const char* /*name*/, const auto& part, const auto& whole) {
           std::copy(part.begin(), part.end(),

@@ -1,14 +1,14 @@
 // Bindings for the data layer: what must be fast on wide tables, and shuffles
 // and seeds that leave R's generator alone.
 
-#include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "base/random.h"
 #include "data/fingerprint.h"
 #include "data/moments.h"
 #include "r_convert.h"
+
+using namespace copse;
 
 // Whether each element of a list is `rows` numbers with no class or shape.
 // [[Rcpp::export(rng = false)]]
@@ -27,52 +27,38 @@ Rcpp::LogicalVector core_are_plain_numbers(const Rcpp::List& vectors,
 
 namespace {
 
-// Calls visit(j) for every column, on threads if the table is large enough.
-template <class Visit>
-void for_each_column(const copse::Table& table, SEXP run, Visit visit) {
-  constexpr size_t kCellsPerTask = size_t{1} << 16;
-  copse::as_context(run).for_blocks(table.columns.size(),
-                                    kCellsPerTask / (table.rows + 1) + 1,
-                                    [&](size_t from, size_t to) {
-                                      for (size_t j = from; j < to; ++j) {
-                                        visit(j);
-                                      }
-                                    });
+std::vector<int> count_by_column(SEXP table, SEXP run,
+                                 size_t (Column::*count)() const) {
+  Context context = as_context(run);
+  const Table data = as_table(table);
+  std::vector<int> counts(data.columns.size());
+  for_each_column(data, context, [&](size_t j) {
+    counts[j] = static_cast<int>((data.columns[j].*count)());
+  });
+  return counts;
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 std::vector<int> core_count_missing(SEXP table, SEXP run) {
-  const copse::Table data = copse::as_table(table);
-  std::vector<int> counts(data.columns.size());
-  for_each_column(data, run, [&](size_t j) {
-    counts[j] = static_cast<int>(data.columns[j].count_missing());
-  });
-  return counts;
+  return count_by_column(table, run, &Column::count_missing);
 }
 
 // [[Rcpp::export(rng = false)]]
 std::vector<int> core_count_infinite(SEXP table, SEXP run) {
-  const copse::Table data = copse::as_table(table);
-  std::vector<int> counts(data.columns.size());
-  for_each_column(data, run, [&](size_t j) {
-    const copse::View<double> values = data.columns[j].reals;
-    counts[j] = static_cast<int>(std::count_if(
-        values.begin(), values.end(), [](double x) { return std::isinf(x); }));
-  });
-  return counts;
+  return count_by_column(table, run, &Column::count_infinite);
 }
 
 // A matrix with each column's centre, scale and density in a column.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_moments(SEXP table, SEXP weights, SEXP run) {
-  using namespace copse;
+  Context context = as_context(run);
   const Table data = as_table(table);
   const View<double> row_weights = view<double>(weights);
   Rcpp::NumericMatrix result = new_scores(3, data.columns.size());
   const Span<double> cells = span_of(result);
-  for_each_column(data, run, [&](size_t j) {
+  for_each_column(data, context, [&](size_t j) {
     const Moments moments = moments_of(data.columns[j], data.rows, row_weights);
     cells[3 * j] = moments.centre;
     cells[3 * j + 1] = moments.scale;
@@ -83,7 +69,6 @@ Rcpp::NumericMatrix core_moments(SEXP table, SEXP weights, SEXP run) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_fingerprints(SEXP table, SEXP run) {
-  using namespace copse;
   Context context = as_context(run);
   const Table data = as_table(table);
   Rcpp::NumericVector fingerprints(static_cast<R_xlen_t>(data.rows));
@@ -95,18 +80,16 @@ Rcpp::NumericVector core_fingerprints(SEXP table, SEXP run) {
 // vector counts as a set.
 // [[Rcpp::export(rng = false)]]
 double core_digest(const Rcpp::List& vectors, bool ordered) {
-  using namespace copse;
-  uint64_t digest = 0;
+  std::vector<Column> columns;
   for (SEXP vector : vectors) {
-    Column column;
+    Column& column = columns.emplace_back();
     if (TYPEOF(vector) == REALSXP) {
       column.reals = view<double>(vector);
     } else {
       column.integers = view<int32_t>(vector);
     }
-    digest = mix_bits(digest + 1) + digest_values(column, ordered);
   }
-  return static_cast<double>(digest >> 11);
+  return digest_columns(columns, ordered);
 }
 
 // A random order of 1, ..., size that leaves R's generator alone.
@@ -114,15 +97,12 @@ double core_digest(const Rcpp::List& vectors, bool ordered) {
 std::vector<int> core_shuffle(int size, int seed, int stream) {
   std::vector<int> order(size);
   std::iota(order.begin(), order.end(), 1);
-  copse::Random(static_cast<uint32_t>(seed), stream).shuffle<int>(order);
+  Random(static_cast<uint32_t>(seed), stream).shuffle<int>(order);
   return order;
 }
 
 // A seed of its own for each part of a seeded piece of work.
 // [[Rcpp::export(rng = false)]]
 int core_derive_seed(int seed, int stream) {
-  // Members draw their bags from the streams that count up from zero.
-  copse::Random random(static_cast<uint32_t>(seed),
-                       ~static_cast<uint64_t>(stream));
-  return static_cast<int>(random.below(INT32_MAX));
+  return static_cast<int>(derive_seed(static_cast<uint32_t>(seed), stream));
 }

@@ -1,21 +1,20 @@
 #include "r_settings.h"
 
-#include <string>
 #include <utility>
 
-#include "r_loss.h"
+#include "loss/custom_loss.h"
 
 namespace copse {
 namespace {
 
-// From what new_sampler() makes.
+// From list(size, unit_of_row, stratum_of_unit, sizes, replace).
 Sampler as_sampler(SEXP sampler) {
   const size_t size = count_field(sampler, "size");
   require_intact(size <= INT32_MAX, "its sampling plan is too large");
   return {size, view<int32_t>(field(sampler, "unit_of_row")),
           view<int32_t>(field(sampler, "stratum_of_unit")),
           view<int32_t>(field(sampler, "sizes")),
-          Rf_asLogical(field(sampler, "replace")) == TRUE};
+          flag_field(sampler, "replace")};
 }
 
 // From list(table, response, scores), or NULL for no rows.
@@ -27,43 +26,24 @@ BoostedRows as_boosted_rows(SEXP rows) {
           Rcpp::as<std::vector<double>>(field(rows, "scores"))};
 }
 
-}  // namespace
-
-TreeSettings as_tree_settings(SEXP list) {
-  TreeSettings settings;
-  settings.criterion = as_criterion(field(list, "criterion"));
-  settings.max_depth = count_field(list, "max_depth");
-  settings.max_leaves = count_field(list, "max_leaves");
-  settings.min_split = count_field(list, "min_split");
-  settings.min_leaf = count_field(list, "min_leaf");
-  settings.mtry = count_field(list, "mtry");
-  settings.random_columns = Rcpp::as<bool>(field(list, "random_columns"));
-  settings.random_cuts = Rcpp::as<bool>(field(list, "random_cuts"));
-  settings.handicap_levels = Rcpp::as<bool>(field(list, "handicap_levels"));
-  settings.draws_responses = Rcpp::as<bool>(field(list, "draws_responses"));
-  settings.prune = Rcpp::as<double>(field(list, "prune"));
-  return settings;
-}
-
-BagPlan as_bag_plan(SEXP plan) {
-  return {as_sampler(field(plan, "rows")), as_sampler(field(plan, "columns")),
-          static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))),
-          count_field(plan, "count"), count_field(plan, "first")};
-}
-
-BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
-  BoostedTreeSettings settings;
+void read_growth_settings(SEXP list, GrowthSettings& settings) {
   settings.max_depth = count_field(list, "max_depth");
   settings.max_leaves = count_field(list, "max_leaves");
   settings.min_split = count_field(list, "min_split");
   settings.min_leaf = count_field(list, "min_leaf");
   settings.max_bins = count_field(list, "max_bins");
   settings.mtry = count_field(list, "mtry");
-  settings.random_cuts = Rcpp::as<bool>(field(list, "random_cuts"));
-  settings.handicap_levels = Rcpp::as<bool>(field(list, "handicap_levels"));
-  settings.l1 = Rcpp::as<double>(field(list, "l1"));
-  settings.l2 = Rcpp::as<double>(field(list, "l2"));
-  settings.min_gain = Rcpp::as<double>(field(list, "min_gain"));
+  settings.random_cuts = flag_field(list, "random_cuts");
+  settings.handicap_levels = flag_field(list, "handicap_levels");
+}
+
+// Its `column_groups` are the interaction constraints, counted from 0.
+BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
+  BoostedTreeSettings settings;
+  read_growth_settings(list, settings);
+  settings.l1 = real_field(list, "l1");
+  settings.l2 = real_field(list, "l2");
+  settings.min_gain = real_field(list, "min_gain");
   const View<int32_t> directions = view<int32_t>(field(list, "directions"));
   settings.monotone.assign(directions.begin(), directions.end());
   SEXP groups = field(list, "column_groups");
@@ -75,21 +55,102 @@ BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
   return settings;
 }
 
-Booster as_booster(SEXP fold, SEXP loss) {
+// From list(training, validation, plan, shard, own_loss, fit_member). With an
+// `own_loss`, the named loss only limits the steps.
+FoldBooster as_fold(SEXP fold, SEXP loss) {
   BoostedRows training = as_boosted_rows(field(fold, "training"));
-  auto chosen =
-      as_loss(loss, training.response.classes, field(fold, "own_loss"));
-  BagPlan bags = as_bag_plan(field(fold, "plan"));
-  if (Rf_isNull(field(fold, "shard")) == FALSE) {
-    bags.shard = count_field(fold, "shard");
+  std::unique_ptr<Loss> chosen = as_loss(loss, training.response);
+  if (has_field(fold, "own_loss")) {
+    const auto call = [own = field(fold, "own_loss")](View<double> scores,
+                                                      bool held_out) {
+      return Rcpp::as<std::vector<double>>(call_r(own, to_r(scores), held_out));
+    };
+    chosen = std::make_unique<CustomLoss>(call, chosen->max_step());
   }
-  return {std::move(training), as_boosted_rows(field(fold, "validation")),
-          std::move(chosen), std::move(bags)};
+  BagPlan bags = as_bag_plan(field(fold, "plan"));
+  if (has_field(fold, "shard")) bags.shard = count_field(fold, "shard");
+  FoldBooster made{{std::move(training),
+                    as_boosted_rows(field(fold, "validation")),
+                    std::move(chosen), std::move(bags)}};
+  if (has_field(fold, "fit_member")) {
+    made.fit_member = [fit = field(fold, "fit_member")](
+                          const RoundSample& sample,
+                          const WorkingResponse& working) {
+      const std::vector<int> has_column(sample.has_column.begin(),
+                                        sample.has_column.end());
+      return Rcpp::as<std::vector<double>>(call_r(fit, sample.drawn_rows,
+                                                  has_column, working.targets,
+                                                  working.weights));
+    };
+  }
+  return made;
+}
+
+}  // namespace
+
+Criterion as_criterion(SEXP name) {
+  const std::string text = text_of(name);
+  if (text == "gini") return Criterion::kGini;
+  if (text == "entropy") return Criterion::kEntropy;
+  if (text == "gain_ratio") return Criterion::kGainRatio;
+  require_intact(text == "squared_error", "its criterion is unknown");
+  return Criterion::kSquaredError;
 }
 
 LeafReading as_leaf_reading(const std::string& name) {
   if (name == "vote") return LeafReading::kVote;
   return name == "log_share" ? LeafReading::kLogShare : LeafReading::kAsIs;
+}
+
+CartSettings as_cart_settings(SEXP list) {
+  CartSettings settings;
+  read_growth_settings(list, settings);
+  settings.criterion = as_criterion(field(list, "criterion"));
+  settings.random_columns = flag_field(list, "random_columns");
+  settings.draws_responses = flag_field(list, "draws_responses");
+  settings.prune = real_field(list, "prune");
+  return settings;
+}
+
+BagPlan as_bag_plan(SEXP plan) {
+  return {as_sampler(field(plan, "rows")), as_sampler(field(plan, "columns")),
+          static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))),
+          count_field(plan, "count"), count_field(plan, "first")};
+}
+
+std::unique_ptr<Loss> as_loss(SEXP loss, const Response& response) {
+  const View<double> quantiles = view<double>(field(loss, "quantiles"));
+  return make_loss({text_of(field(loss, "name")),
+                    Rf_asReal(field(loss, "power")),
+                    {quantiles.begin(), quantiles.end()}},
+                   response, uses_avx2());
+}
+
+AdaBoostSettings as_adaboost_settings(SEXP job) {
+  const std::string name = text_of(field(job, "algorithm"));
+  Algorithm algorithm = Algorithm::kSamme;
+  if (name == "m1") algorithm = Algorithm::kM1;
+  if (name == "real") algorithm = Algorithm::kReal;
+  if (name == "r2") algorithm = Algorithm::kR2;
+  return {algorithm, real_field(job, "learning_rate"),
+          count_field(job, "rounds")};
+}
+
+BoostSettings as_boost_settings(SEXP job) {
+  return {real_field(job, "learning_rate"), flag_field(job, "least_squares"),
+          count_field(job, "rounds"), count_field(job, "patience")};
+}
+
+std::vector<TreeConfig> as_tree_configs(SEXP job) {
+  std::vector<TreeConfig> configs;
+  for (SEXP list : Rcpp::List(field(job, "configs"))) {
+    TreeConfig& config = configs.emplace_back();
+    config.settings = as_boosted_tree_settings(field(list, "settings"));
+    for (SEXP fold : Rcpp::List(field(list, "folds"))) {
+      config.folds.push_back(as_fold(fold, field(job, "loss")));
+    }
+  }
+  return configs;
 }
 
 }  // namespace copse

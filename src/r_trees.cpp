@@ -1,148 +1,110 @@
-// Bindings that grow trees and predict from them.
+// Bindings that describe, explain and select fitted trees.
 
-#include "data/binned.h"
-#include "forest/forest.h"
-#include "predict/average.h"
-#include "predict/quantiles.h"
+#include <algorithm>
+
+#include "explain/importance.h"
+#include "explain/shap.h"
+#include "explain/tree_nodes.h"
 #include "r_convert.h"
-#include "r_jobs.h"
 #include "r_settings.h"
+#include "tree/level_set.h"
 
-namespace copse {
-namespace {
+using namespace copse;
+using Rcpp::Named;
 
-Rcpp::RawVector new_mask(size_t members, size_t rows) {
-  return Rcpp::no_init(
-      static_cast<R_xlen_t>(RowMask::bytes_needed(members, rows)));
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_impurity_importance(SEXP trees, int count,
+                                             SEXP weights, int columns,
+                                             int outputs, SEXP criterion,
+                                             SEXP run) {
+  Context context = as_context(run);
+  const std::vector<TreeView> views = as_trees(trees, 0, count);
+  const View<double> tree_weights = view<double>(weights);
+  require_intact(tree_weights.empty() || tree_weights.size() == views.size(),
+                 "its trees do not match their weights");
+  return impurity_importance(views, tree_weights, columns, outputs,
+                             as_criterion(criterion), context);
 }
 
-// NULL gives an empty mask.
-RowMask as_mask(SEXP bytes, size_t members, size_t rows) {
-  if (Rf_isNull(bytes) != FALSE) return {};
-  const auto size = static_cast<size_t>(Rf_xlength(bytes));
-  require_intact(
-      TYPEOF(bytes) == RAWSXP && size >= RowMask::bytes_needed(members, rows),
-      "its bags do not match its trees");
-  return {{RAW(bytes), size}, rows};
+// [[Rcpp::export(rng = false)]]
+std::vector<bool> core_columns_in_use(SEXP trees, int count, int columns) {
+  const std::vector<TreeView> views = as_trees(trees, 0, count);
+  return columns_in_use(views, columns);
 }
 
-class TreeJob : public Job {
- public:
-  explicit TreeJob(SEXP job)
-      : table_(as_table(field(job, "table"))),
-        response_(as_response(field(job, "response"), table_.rows)),
-        settings_(as_tree_settings(field(job, "settings"))),
-        max_bins_(count_field(field(job, "settings"), "max_bins")),
-        bags_(as_bag_plan(field(job, "plan"))) {
-    if (Rcpp::as<bool>(field(job, "mark_out_of_bag"))) {
-      mask_bytes_ = new_mask(bags_.count, table_.rows);
-      mask_ = as_mask(mask_bytes_, bags_.count, table_.rows);
+// The nodes of one tree in preorder. Trees, nodes and columns count from 1 and
+// levels from 0. What a node lacks is NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
+                           SEXP criterion) {
+  const TreeView tree = as_trees(trees, number - 1, 1)[0];
+  const TreeNodes nodes(tree, columns, outputs, as_criterion(criterion));
+  const auto size = static_cast<int>(nodes.size());
+
+  Rcpp::IntegerVector parent(size, NA_INTEGER);
+  Rcpp::IntegerVector depth(size);
+  Rcpp::IntegerVector right(size, NA_INTEGER);
+  Rcpp::IntegerVector column(size, NA_INTEGER);
+  Rcpp::NumericVector threshold(size, NA_REAL);
+  Rcpp::List left_levels(size);
+  Rcpp::LogicalVector missing_left(size, NA_LOGICAL);
+  Rcpp::NumericVector rows(size);
+  Rcpp::NumericVector weight(size);
+  Rcpp::NumericVector impurity(size);
+  Rcpp::NumericMatrix values(size, outputs);
+  for (int i = 0; i < size; ++i) {
+    const TreeNodes::Node& node = nodes[i];
+    if (i > 0) parent[i] = static_cast<int>(node.parent) + 1;
+    depth[i] = static_cast<int>(node.depth);
+    rows[i] = node.rows;
+    weight[i] = node.weight;
+    impurity[i] = node.impurity;
+    for (int k = 0; k < outputs; ++k) values(i, k) = nodes.values(i)[k];
+    if (node.is_leaf()) continue;
+
+    const auto split = static_cast<size_t>(node.link);
+    const SplitRule rule = tree.rule(split);
+    right[i] = static_cast<int>(node.right) + 1;
+    column[i] = static_cast<int>(rule.column()) + 1;
+    missing_left[i] = static_cast<int>(rule.missing_goes_left());
+    if (rule.by_level()) {
+      left_levels[i] =
+          LevelSet(tree.level_sets, tree.thresholds[split]).levels();
+    } else {
+      threshold[i] = tree.thresholds[split];
     }
   }
-
-  size_t steps() const override { return bags_.count - bags_.first; }
-
-  void run(Context& context) override {
-    trees_ = grow_forest(bin_table(table_, max_bins_, context), response_,
-                         settings_, bags_, mask_, context);
-  }
-
-  Rcpp::List result(Context& context) override {
-    return Rcpp::List::create(
-        Rcpp::Named("trees") = to_r_trees(trees_, context),
-        Rcpp::Named("out_of_bag") = mask_bytes_);
-  }
-
- private:
-  Table table_;
-  Response response_;
-  TreeSettings settings_;
-  size_t max_bins_;
-  BagPlan bags_;
-  Rcpp::RObject mask_bytes_;
-  RowMask mask_;
-  std::vector<Tree> trees_;
-};
-
-}  // namespace
-
-std::unique_ptr<Job> make_tree_job(SEXP job) {
-  return std::make_unique<TreeJob>(job);
+  return Rcpp::List::create(
+      Named("parent") = parent, Named("depth") = depth, Named("right") = right,
+      Named("column") = column, Named("threshold") = threshold,
+      Named("left_levels") = left_levels, Named("missing_left") = missing_left,
+      Named("rows") = rows, Named("weight") = weight,
+      Named("impurity") = impurity, Named("values") = values);
 }
 
-}  // namespace copse
-
-// How often member `number`, counted from 1, drew each row and each column.
+// The `baseline`, `values` and `pairs` of explain/shap.h. `mix` has a row for
+// each of the trees' outputs, and a column for each quantity to explain.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_draw_bag(SEXP plan, int number) {
-  copse::BagPlan::Counts counts;
-  copse::as_bag_plan(plan).draw(number - 1, counts);
-  return Rcpp::List::create(Rcpp::Named("rows") = counts.rows,
-                            Rcpp::Named("columns") = counts.columns);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::RawVector core_out_of_bag(SEXP plan, SEXP training_rows, SEXP run) {
-  using namespace copse;
+Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors,
+                     const std::string& reading, const Rcpp::NumericMatrix& mix,
+                     SEXP table, bool with_pairs, SEXP run) {
   Context context = as_context(run);
-  const BagPlan bags = as_bag_plan(plan);
-  const View<int32_t> rows = view<int32_t>(training_rows);
-  Rcpp::RawVector mask = new_mask(bags.count, rows.size());
-  mark_out_of_bag(bags, rows, as_mask(mask, bags.count, rows.size()), context);
-  return mask;
-}
-
-// A matrix of scores for each of the ascending `counts` of trees.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts,
-                              int outputs, const std::string& reading,
-                              SEXP table, SEXP mask, SEXP run) {
-  using namespace copse;
-  Context context = as_context(run);
-  const Table columns = as_table(table);
-  const std::vector<TreeView> views = as_trees(trees, 0, counts.back());
-  Rcpp::List scores(counts.size());
-  std::vector<Stage> stages;
-  for (const int count : counts) {
-    const Rcpp::NumericMatrix means = new_scores(columns.rows, outputs);
-    scores[static_cast<R_xlen_t>(stages.size())] = means;
-    stages.push_back({static_cast<size_t>(count), span_of(means)});
-  }
-  average_trees({views, static_cast<size_t>(outputs), as_leaf_reading(reading),
-                 as_mask(mask, views.size(), columns.rows)},
-                columns, stages, context);
-  return scores;
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading,
-                            SEXP table, SEXP response, SEXP mask, SEXP run) {
-  using namespace copse;
-  Context context = as_context(run);
-  const Table columns = as_table(table);
-  const Response truth = as_response(response, columns.rows);
-  const size_t outputs = std::max<size_t>(truth.classes, 1);
-  Rcpp::NumericMatrix scores = new_scores(columns.rows, outputs);
-  const std::vector<TreeView> views = as_trees(trees, 0, count);
-  const std::vector<double> curve =
-      average_trees_with_curve({views, outputs, as_leaf_reading(reading),
-                                as_mask(mask, count, columns.rows)},
-                               columns, truth, span_of(scores), context);
-  return Rcpp::List::create(Rcpp::Named("scores") = scores,
-                            Rcpp::Named("curve") = curve);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_quantiles_of_draws(SEXP trees, int count, SEXP table,
-                                            const std::vector<double>& shares,
-                                            SEXP run) {
-  using namespace copse;
-  Context context = as_context(run);
-  const Table columns = as_table(table);
-  Rcpp::NumericMatrix quantiles = new_scores(columns.rows, shares.size());
-  const std::vector<TreeView> views = as_trees(trees, 0, count);
-  quantiles_of_draws(views, columns, shares, span_of(quantiles), context);
-  return quantiles;
+  const Table data = as_table(table);
+  const std::vector<TreeView> views = as_trees(trees, 0, factors.size());
+  const size_t columns = data.columns.size();
+  Rcpp::NumericVector baseline(mix.ncol());
+  Rcpp::NumericMatrix values = new_scores(data.rows, columns * mix.ncol());
+  Rcpp::NumericMatrix pairs =
+      new_scores(data.rows, with_pairs ? columns * columns * mix.ncol() : 0);
+  std::fill(values.begin(), values.end(), 0);
+  std::fill(pairs.begin(), pairs.end(), 0);
+  add_shap_values(views, factors,
+                  {static_cast<size_t>(mix.nrow()), as_leaf_reading(reading),
+                   view<double>(mix)},
+                  data, {span_of(baseline), span_of(values), span_of(pairs)},
+                  context);
+  return Rcpp::List::create(Named("baseline") = baseline,
+                            Named("values") = values, Named("pairs") = pairs);
 }
 
 // The trees with these numbers, counted from 1, out of a list of models' trees.
@@ -150,14 +112,9 @@ Rcpp::NumericMatrix core_quantiles_of_draws(SEXP trees, int count, SEXP table,
 Rcpp::List core_pick_trees(const Rcpp::List& sources,
                            const std::vector<int>& source,
                            const std::vector<int>& number) {
-  using namespace copse;
   std::vector<Tree> copies(number.size());
   for (size_t t = 0; t < copies.size(); ++t) {
-    for_each_array(
-        [](const char* /*name*/, auto& to, const auto& from) {
-          to.assign(from.begin(), from.end());
-        },
-        copies[t], as_trees(sources[source[t] - 1], number[t] - 1, 1)[0]);
+    copies[t] = copy_of(as_trees(sources[source[t] - 1], number[t] - 1, 1)[0]);
   }
   Context context(1, false, [](double /*done*/) {});
   return to_r_trees(copies, context);

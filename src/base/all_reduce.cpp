@@ -1,11 +1,16 @@
 #include "base/all_reduce.h"
 
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
 #include <utility>
 
 namespace copse {
 namespace {
 
 class Abandoned : public std::exception {};
+
+constexpr const char* kOutOfStep = "the workers are out of step";
 
 }  // namespace
 
@@ -19,6 +24,7 @@ AllReduce::~AllReduce() {
 }
 
 void AllReduce::start(std::function<void()> task) {
+  if (request_ != nullptr) throw std::logic_error(kOutOfStep);
   std::unique_lock<std::mutex> lock(mutex_);
   thread_ = std::thread([this, task = std::move(task)] {
     try {
@@ -33,7 +39,14 @@ void AllReduce::start(std::function<void()> task) {
   await_task(lock);
 }
 
-void AllReduce::resume() {
+void AllReduce::resume(View<uint8_t> integer_totals, View<double> real_totals) {
+  if (request_ == nullptr || request_->reals.size() != real_totals.size() ||
+      request_->integer_bytes().size() != integer_totals.size()) {
+    throw std::logic_error(kOutOfStep);
+  }
+  std::copy(integer_totals.begin(), integer_totals.end(),
+            request_->integer_bytes().begin());
+  std::copy(real_totals.begin(), real_totals.end(), request_->reals.begin());
   std::unique_lock<std::mutex> lock(mutex_);
   await_task(lock);
 }
@@ -56,6 +69,18 @@ void AllReduce::sum(Request request) {
   turn_changed_.wait(lock, [&] { return task_is_running_; });
   request_ = nullptr;
   if (abandoned_) throw Abandoned();
+}
+
+void add_integers(View<uint8_t> part, Span<uint8_t> totals) {
+  const size_t size = std::min(part.size(), totals.size());
+  for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
+    uint64_t sum = 0;
+    uint64_t term = 0;
+    std::memcpy(&sum, &totals[at], sizeof sum);
+    std::memcpy(&term, &part[at], sizeof term);
+    sum += term;
+    std::memcpy(&totals[at], &sum, sizeof sum);
+  }
 }
 
 }  // namespace copse

@@ -30,7 +30,7 @@ void Context::check() {
                static_cast<double>(std::max<size_t>(steps_, 1))));
 }
 
-void Context::parallel_for(size_t count, const Task& task) {
+void Context::parallel_for(size_t count, const IndexTask& task) {
   if (count < 2 || idle_threads() == 0) {
     for (size_t index = 0; index < count; ++index) {
       if (index > 0) check();

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <cstddef>
 #include <functional>
 #include <thread>
 #include <vector>
@@ -16,19 +15,19 @@
 namespace copse {
 
 // The threads, cancellation and progress of one piece of work. Its threads end
-// with it: a lasting pool would hang in a forked child.
+// with it, because a lasting pool would hang in a forked child.
 class Context {
  public:
   // Receives the share of the work done, a few times a second and only on the
   // thread that made the context. It cancels the work by throwing.
   using Poll = std::function<void(double)>;
-  using Task = std::function<void(size_t index, size_t worker)>;
+  using IndexTask = std::function<void(size_t index, size_t worker)>;
 
-  // With a relay, the rows are one shard among others.
+  // With `all_reduce`, the rows are one shard among others.
   Context(size_t threads, bool avx2, Poll poll,
           AllReduce* all_reduce = nullptr);
 
-  // Whether to use the kernels for AVX2, and not their portable twins.
+  // Whether to use the AVX2 kernels in place of the portable ones.
   bool avx2() const { return avx2_; }
   size_t threads() const { return threads_; }
   size_t idle_threads() const { return threads_busy_ ? 0 : threads_ - 1; }
@@ -37,9 +36,16 @@ class Context {
   // below threads(), belongs to one thread, so it can pick scratch space.
   // All tasks have ended when this returns or rethrows a task's exception.
   // Within a task, it is a plain loop.
-  void parallel_for(size_t count, const Task& task);
+  void parallel_for(size_t count, const IndexTask& task);
 
-  // Runs task(from, to) on each stretch of `size` numbers below `count`.
+  // The same if `in_parallel`. Otherwise the tasks run one after another, and
+  // each may use all the threads.
+  void parallel_for_if(bool in_parallel, size_t count, const IndexTask& task) {
+    if (in_parallel) return parallel_for(count, task);
+    for (size_t index = 0; index < count; ++index) task(index, 0);
+  }
+
+  // Runs task(from, to) on each block of `size` indices below `count`.
   template <class BlockTask>
   void for_blocks(size_t count, size_t size, BlockTask task) {
     parallel_for((count + size - 1) / size,
@@ -48,7 +54,7 @@ class Context {
                  });
   }
 
-  // Adds up what task(from, to) returns for each such stretch, in order.
+  // Adds up what task(from, to) returns for each such block, in order.
   template <class Sum, class BlockTask>
   Sum sum_blocks(size_t count, size_t size, BlockTask task) {
     std::vector<Sum> parts((count + size - 1) / size);
@@ -58,6 +64,16 @@ class Context {
     Sum sum{};
     for (const Sum& part : parts) sum += part;
     return sum;
+  }
+
+  // The same for term(index), over every index below `count`.
+  template <class Sum, class Term>
+  Sum sum_terms(size_t count, size_t size, Term term) {
+    return sum_blocks<Sum>(count, size, [&](size_t from, size_t to) {
+      Sum sum{};
+      for (size_t index = from; index < to; ++index) sum += term(index);
+      return sum;
+    });
   }
 
   bool is_sharded() const { return all_reduce_ != nullptr; }
@@ -93,6 +109,22 @@ class Context {
   size_t steps_ = 1;
   std::atomic<size_t> steps_done_{0};
   ThreadTeam team_;
+};
+
+// Calls Context::check() once per `kInterval` units of work, for loops whose
+// steps are too short to read the clock in each.
+template <size_t kInterval>
+class PeriodicCheck {
+ public:
+  void add_work(size_t units, Context& context) {
+    unchecked_ += units;
+    if (unchecked_ < kInterval) return;
+    unchecked_ = 0;
+    context.check();
+  }
+
+ private:
+  size_t unchecked_ = 0;
 };
 
 }  // namespace copse

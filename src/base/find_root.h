@@ -6,9 +6,9 @@
 
 namespace copse {
 
-// Where step_at(point), a Newton step, changes sign; or a point beyond `limit`
-// if it does not. Far from the root only a step's direction is trusted, since
-// its length may be enough to overflow an exponential.
+// Finds where the Newton step step_at(point) changes sign, or else returns a
+// point beyond `limit`. Far from the root only a step's direction is trusted,
+// since its length may be enough to overflow an exponential.
 template <class StepAt>
 double find_root(StepAt step_at, double limit) {
   double point = 0;

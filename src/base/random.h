@@ -1,8 +1,6 @@
 #ifndef COPSE_BASE_RANDOM_H_
 #define COPSE_BASE_RANDOM_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <utility>
 
 #include "base/span.h"
@@ -59,6 +57,12 @@ class Random {
   static constexpr uint64_t kStep = 0x9E3779B97F4A7C15;
   uint64_t state_;
 };
+
+// A seed for one part of a seeded piece of work. The stream is complemented
+// because members draw their bags from the streams that count up from zero.
+inline uint32_t derive_seed(uint64_t seed, uint64_t stream) {
+  return Random(seed, ~stream).below(INT32_MAX);
+}
 
 }  // namespace copse
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <utility>
 
 namespace copse {
@@ -10,7 +9,7 @@ namespace {
 
 constexpr size_t kFewKeys = 48;
 
-// Quadratic, but with no branch that depends on the keys.
+// This insertion sort has no branch that depends on the keys.
 void sort_few(Span<uint64_t> keys) {
   for (size_t i = 1; i < keys.size(); ++i) {
     uint64_t carried = keys[i];
@@ -63,6 +62,40 @@ void KeySorter::sort_by_high_half(Span<uint64_t> keys) {
   if (from.data() != keys.data()) {
     std::copy(from.begin(), from.end(), keys.begin());
   }
+}
+
+// Bisects by selection, which takes linear time where sorting would not.
+double weighted_quantile(std::vector<WeightedValue>& values, double share) {
+  const auto by_value = [](const WeightedValue& a, const WeightedValue& b) {
+    return a.value < b.value;
+  };
+  const auto weight_of = [](const WeightedValue* first,
+                            const WeightedValue* last) {
+    double weight = 0;
+    for (; first != last; ++first) weight += first->weight;
+    return weight;
+  };
+  WeightedValue* first = values.data();
+  WeightedValue* const end = first + values.size();
+  const double total = weight_of(first, end);
+  const double rounding = total * 1e-11;
+  double wanted = share * total;
+  for (WeightedValue* last = end; last - first > 1;) {
+    WeightedValue* middle = first + (last - first) / 2;
+    std::nth_element(first, middle, last, by_value);
+    const double below = weight_of(first, middle);
+    if (below >= wanted - rounding) {
+      last = middle;
+    } else {
+      wanted -= below;
+      first = middle;
+    }
+  }
+  if (first->weight > wanted + rounding || first + 1 == end) {
+    return first->value;
+  }
+  return first->value / 2 +
+         std::min_element(first + 1, end, by_value)->value / 2;
 }
 
 }  // namespace copse

@@ -1,7 +1,6 @@
 #ifndef COPSE_BASE_SORT_H_
 #define COPSE_BASE_SORT_H_
 
-#include <cstdint>
 #include <cstring>
 #include <vector>
 
@@ -44,6 +43,15 @@ inline double number_of(uint64_t key) {
   std::memcpy(&number, &bits, sizeof number);
   return number;
 }
+
+struct WeightedValue {
+  double value;
+  double weight;
+};
+
+// The least value with at least `share` of the weight at or below it. If that
+// is exactly the share, it is the midpoint to the next value.
+double weighted_quantile(std::vector<WeightedValue>& values, double share);
 
 }  // namespace copse
 

@@ -1,7 +1,9 @@
 #ifndef COPSE_BASE_SPAN_H_
 #define COPSE_BASE_SPAN_H_
 
+// Every part of the core gets size_t and the fixed-width integers from here.
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace copse {

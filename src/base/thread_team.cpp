@@ -5,7 +5,7 @@
 namespace copse {
 namespace {
 
-// Waking from sleep takes longer than most gaps between pieces of work.
+// Spins briefly, since waking from sleep takes longer than most waits.
 template <class Condition>
 bool spin_until(Condition condition) {
   using Clock = std::chrono::steady_clock;

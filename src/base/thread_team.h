@@ -11,8 +11,8 @@
 
 namespace copse {
 
-// Threads that wait between pieces of work, since boosting has thousands of
-// pieces too short to start a thread for. They are joined when it is destroyed.
+// Threads that wait between tasks, since boosting has thousands of tasks that
+// are too short to start a thread for. The destructor joins them.
 class ThreadTeam {
  public:
   using Work = std::function<void(size_t worker)>;
@@ -22,7 +22,7 @@ class ThreadTeam {
   ThreadTeam& operator=(const ThreadTeam&) = delete;
   ~ThreadTeam();
 
-  // Makes sure of this many threads besides the caller.
+  // Starts threads until there are this many besides the caller.
   void start_threads(size_t count);
 
   // Calls work(0) here, and work(worker) on every thread that wakes before that

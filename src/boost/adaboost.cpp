@@ -3,34 +3,45 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "grow/cart_grower.h"
-#include "loss/loss.h"
 #include "predict/leaf_reading.h"
 
 namespace copse {
 namespace {
 
 constexpr size_t kAveragedBlockRows = 8192;
-// Of a mean of 1. A weight of zero could never recover.
+// The weights have mean 1, and one that reached zero could never recover.
 constexpr double kMinWeight = 1e-100;
 constexpr double kMinError = 1e-10;
+
+// A member's predictions for the training rows, by leaf. A member that is not a
+// tree counts as having a leaf for every row.
+struct MemberPredictions {
+  // A row for each leaf, and a column for each output.
+  std::vector<double> scores;
+  std::vector<uint32_t> leaf_of_row;
+};
+
+using FitMember = std::function<void(View<double> weights, MemberPredictions&)>;
 
 class AdaBoost {
  public:
   AdaBoost(const AdaBoostSettings& settings, const Response& response,
            Context& context)
       : settings_(settings),
-        rows_{response, {}},
+        response_(response),
         context_(context),
-        outputs_(std::max<size_t>(response.classes, 1)),
+        outputs_(response.outputs()),
         present_(outputs_),
-        weights_(rows_.rows()),
-        row_errors_(rows_.rows()),
-        votes_(rows_.rows() * response.classes) {
-    for (size_t row = 0; row < rows_.rows(); ++row) {
-      weights_[row] = rows_.weight(row);
-      if (response.classes > 0) present_[class_of(row)] = 1;
+        weights_(response_.rows),
+        row_errors_(response_.rows),
+        votes_(response_.rows * response.classes) {
+    response.require_one_column();
+    for (size_t row = 0; row < response_.rows; ++row) {
+      weights_[row] = response_.weight(row);
+      if (!is(Algorithm::kR2)) present_[response_.label(row)] = 1;
     }
     classes_ = std::accumulate(present_.begin(), present_.end(), 0.0);
   }
@@ -46,13 +57,14 @@ class AdaBoost {
         fit.stop_reason = StopReason::kNoBetterThanChance;
         if (!fit.alphas.empty()) break;
       }
-      // Alone, a regression is of use however even its errors are.
+      // A first regression that fails the test still predicts, so it is kept.
       const double if_failed = is(Algorithm::kR2) ? 1 : 0;
       double alpha = fit.stop_reason == StopReason::kAllRounds ? alpha_of(error)
                                                                : if_failed;
       if (error == 0) {
         fit.stop_reason = StopReason::kPerfect;
-        // In the limit its alpha is infinite, and so outweighs all others.
+        // Its alpha should be infinite, so it is made to outweigh all the
+        // others.
         if (!is(Algorithm::kReal)) {
           alpha = std::accumulate(fit.alphas.begin(), fit.alphas.end(), alpha);
         }
@@ -70,22 +82,12 @@ class AdaBoost {
   bool is(Algorithm algorithm) const {
     return settings_.algorithm == algorithm;
   }
-  size_t class_of(size_t row) const {
-    return static_cast<size_t>(rows_.truth(row));
-  }
 
   template <class Term>
   double mean_over_rows(Term term) {
-    return context_.sum_blocks<double>(rows_.rows(), kAveragedBlockRows,
-                                       [&](size_t from, size_t to) {
-                                         double sum = 0;
-                                         for (size_t row = from; row < to;
-                                              ++row) {
-                                           sum += term(row);
-                                         }
-                                         return sum;
-                                       }) /
-           static_cast<double>(rows_.rows());
+    const size_t rows = response_.rows;
+    return context_.sum_terms<double>(rows, kAveragedBlockRows, term) /
+           static_cast<double>(rows);
   }
 
   double chance_error() const {
@@ -101,13 +103,13 @@ class AdaBoost {
            (std::log((1 - bounded) / bounded) + for_classes);
   }
 
-  // Sets each row's miss, from 0 to 1, and returns their weighted mean.
+  // Sets each row's error, from 0 to 1, and returns their weighted mean.
   double compute_errors() {
     if (is(Algorithm::kR2)) {
       double largest = 0;
-      for (size_t row = 0; row < rows_.rows(); ++row) {
+      for (size_t row = 0; row < response_.rows; ++row) {
         row_errors_[row] = std::abs(member_.scores[member_.leaf_of_row[row]] -
-                                    rows_.truth(row));
+                                    response_.value(row));
         largest = std::max(largest, row_errors_[row]);
       }
       if (largest == 0) return 0;
@@ -118,12 +120,12 @@ class AdaBoost {
     read_leaves();
     return mean_over_rows([&](size_t row) {
       row_errors_[row] = static_cast<int>(
-          leaf_classes_[member_.leaf_of_row[row]] != class_of(row));
+          leaf_classes_[member_.leaf_of_row[row]] != response_.label(row));
       return weights_[row] * row_errors_[row];
     });
   }
 
-  // Finds each cell's class, and what it adds to the votes, class by class.
+  // Finds each leaf's class, and what it adds to each class's votes.
   void read_leaves() {
     const size_t leaves = member_.scores.size() / outputs_;
     leaf_classes_.assign(leaves, 0);
@@ -155,18 +157,19 @@ class AdaBoost {
         votes[k] += alpha * added[k];
         predicted = votes[k] > votes[predicted] ? k : predicted;
       }
-      return rows_.weight(row) * static_cast<int>(predicted != class_of(row));
+      return response_.weight(row) *
+             static_cast<int>(predicted != response_.label(row));
     });
   }
 
-  // Multiplies each weight by exp(alpha * miss). Taking the largest miss off
-  // first changes no ratio, and leaves nothing to overflow.
+  // Multiplies each weight by exp(alpha * error). Subtracting the largest error
+  // first changes no ratio, and prevents overflow.
   void reweight(double alpha) {
     if (is(Algorithm::kReal)) {
-      for (size_t row = 0; row < rows_.rows(); ++row) {
+      for (size_t row = 0; row < response_.rows; ++row) {
         const size_t leaf = member_.leaf_of_row[row];
-        row_errors_[row] =
-            mean_votes_[leaf] - leaf_votes_[leaf * outputs_ + class_of(row)];
+        row_errors_[row] = mean_votes_[leaf] -
+                           leaf_votes_[leaf * outputs_ + response_.label(row)];
       }
     }
     const bool is_discrete = is(Algorithm::kSamme) || is(Algorithm::kM1);
@@ -186,7 +189,7 @@ class AdaBoost {
   }
 
   AdaBoostSettings settings_;
-  ScoredRows rows_;
+  const Response& response_;
   Context& context_;
   size_t outputs_;
   // Which classes have rows, and how many do.
@@ -204,22 +207,29 @@ class AdaBoost {
 
 }  // namespace
 
-AdaBoostFit run_adaboost(const AdaBoostSettings& settings,
-                         const Response& response, const FitMember& fit_member,
-                         Context& context) {
+AdaBoostFit adaboost_learner(const AdaBoostSettings& settings,
+                             const Response& response, const FitWeighted& fit,
+                             Context& context) {
+  const auto fit_member = [&](View<double> weights, MemberPredictions& member) {
+    member.scores = fit(weights);
+    member.leaf_of_row.resize(response.rows);
+    std::iota(member.leaf_of_row.begin(), member.leaf_of_row.end(), 0);
+  };
   return AdaBoost(settings, response, context).run(fit_member);
 }
 
 AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
                            const Response& response, const BinnedTable& table,
-                           const TreeSettings& tree_settings, uint64_t seed,
-                           std::vector<Tree>& trees, Context& context) {
-  const size_t rows = response.values.size();
-  const size_t outputs = std::max<size_t>(response.classes, 1);
+                           const CartSettings& tree_settings, uint64_t seed,
+                           Context& context) {
+  const size_t rows = response.rows;
+  const size_t outputs = response.outputs();
+  std::vector<Tree> trees;
   const std::vector<uint32_t> every_row(rows, 1);
   const std::vector<uint32_t> every_column(table.size(), 1);
   // The grower must know from the start that there will be weights.
-  Response reweighted{response.values, response.values, response.classes};
+  Response reweighted = response;
+  reweighted.weights = response.values;
   const CodeReader reader(table, rows, context);
   CartGrower grower(reader, reweighted, tree_settings, context);
   const auto fit_member = [&](View<double> weights,
@@ -239,8 +249,9 @@ AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
       }
     }
   };
-  AdaBoostFit fit = run_adaboost(settings, response, fit_member, context);
+  AdaBoostFit fit = AdaBoost(settings, response, context).run(fit_member);
   trees.resize(fit.alphas.size());
+  fit.trees = std::move(trees);
   return fit;
 }
 

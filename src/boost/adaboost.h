@@ -1,8 +1,6 @@
 #ifndef COPSE_BOOST_ADABOOST_H_
 #define COPSE_BOOST_ADABOOST_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -23,17 +21,6 @@ struct AdaBoostSettings {
   size_t rounds = 0;
 };
 
-// A member's predictions for the training rows. Rows that must get the same
-// ones, as those in a leaf do, share a cell.
-struct MemberPredictions {
-  // A row for each cell, and a column for each class or just one.
-  std::vector<double> scores;
-  std::vector<uint32_t> leaf_of_row;
-};
-
-// Fits the next member with these weights, whose mean is 1.
-using FitMember = std::function<void(View<double> weights, MemberPredictions&)>;
-
 enum class StopReason : uint8_t { kAllRounds, kPerfect, kNoBetterThanChance };
 
 struct AdaBoostFit {
@@ -44,17 +31,22 @@ struct AdaBoostFit {
   std::vector<double> curve;
   StopReason stop_reason = StopReason::kAllRounds;
   double last_error = 0;
+  // Empty unless the members are trees.
+  std::vector<Tree> trees;
 };
 
-AdaBoostFit run_adaboost(const AdaBoostSettings& settings,
-                         const Response& response, const FitMember& fit_member,
-                         Context& context);
-
-// The same with trees as members, which it puts in `trees`.
 AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
                            const Response& response, const BinnedTable& table,
-                           const TreeSettings& tree_settings, uint64_t seed,
-                           std::vector<Tree>& trees, Context& context);
+                           const CartSettings& tree_settings, uint64_t seed,
+                           Context& context);
+
+// Fits the next member with these weights, whose mean is 1. Returns its scores
+// for the training rows, with a column for each output.
+using FitWeighted = std::function<std::vector<double>(View<double> weights)>;
+
+AdaBoostFit adaboost_learner(const AdaBoostSettings& settings,
+                             const Response& response, const FitWeighted& fit,
+                             Context& context);
 
 }  // namespace copse
 

@@ -12,63 +12,7 @@ namespace {
 
 constexpr size_t kBlockRows = 2048;
 
-double largest_size(View<double> values) {
-  double largest = 0;
-  for (const double value : values) {
-    largest = std::max(largest, std::abs(value));
-  }
-  return largest;
-}
-
 }  // namespace
-
-std::vector<WeightedValue> residuals_of(const ScoredRows& scored, size_t output,
-                                        View<uint32_t> rows) {
-  std::vector<WeightedValue> residuals;
-  residuals.reserve(rows.size());
-  for (const uint32_t row : rows) {
-    residuals.push_back(
-        {scored.truth(row) - scored.score(row, output), scored.weight(row)});
-  }
-  return residuals;
-}
-
-WorkingResponse working_response(const Round& round, size_t output,
-                                 bool least_squares) {
-  const ScoredRows scored = round.training.scored();
-  const View<uint32_t> rows = round.sample.drawn_rows;
-  const double unit = round.loss.has_unitless_gradient()
-                          ? absolute_residual_quantile(scored, output, 0.75)
-                          : 1;
-  WorkingResponse working;
-  for (const uint32_t row : rows) {
-    const Derivative derivative = round.derivatives_of(output)[row];
-    const double weight = scored.weight(row);
-    // A row with hardly any curvature must not ask for an unbounded step.
-    const double min_hessian =
-        std::abs(derivative.gradient) / round.loss.max_step();
-    const double hessian =
-        least_squares ? weight
-                      : std::max({derivative.hessian, min_hessian, 1e-200});
-    working.targets.push_back(-unit * derivative.gradient / hessian);
-    working.weights.push_back(hessian);
-  }
-  return working;
-}
-
-double line_search(const Round& round, size_t output,
-                   View<double> predictions) {
-  const double largest = largest_size(predictions);
-  if (largest == 0 || round.loss.steps_by_residuals()) return 1;
-  Derivative along;
-  for (const uint32_t row : round.sample.drawn_rows) {
-    const Derivative derivative = round.derivatives_of(output)[row];
-    const double change = predictions[row] / largest;
-    along +=
-        {derivative.gradient * change, derivative.hessian * change * change};
-  }
-  return round.loss.newton_step(along) / largest;
-}
 
 Booster::Booster(BoostedRows training, BoostedRows validation,
                  std::unique_ptr<Loss> loss, BagPlan bags)
@@ -77,11 +21,11 @@ Booster::Booster(BoostedRows training, BoostedRows validation,
       loss_(std::move(loss)),
       bags_(std::move(bags)),
       derivatives_(training_.scores.size()),
-      score_limit_(1e6 * (1 + largest_size(training_.response.values) +
-                          largest_size(training_.scores))) {}
+      score_limit_(1e6 * (1 + max_abs(training_.response.values) +
+                          max_abs(training_.scores))) {}
 
 void Booster::check_for_divergence(Context& context) const {
-  // Bounded steps cannot feed on each other.
+  // A loss that limits its steps cannot diverge.
   if (std::isfinite(loss_->max_step())) return;
   const double limit = context.total_over_shards(score_limit_);
   for (const double score : training_.scores) {
@@ -105,22 +49,14 @@ void Booster::differentiate(Context& context) {
   });
 }
 
-// It follows from the classes' weights or the mean. So on shards, a few rows
-// that have those stand in for all.
+// The best constant depends only on the class weights or the mean, so shards
+// need exchange no more than those.
 std::vector<double> Booster::best_constant(Context& context) const {
-  const Response& own = training_.response;
-  if (!context.is_sharded()) return loss_->best_constant(own);
-  std::vector<double> sums(std::max<size_t>(own.classes, 2));
-  for (size_t row = 0; row < own.values.size(); ++row) {
-    const double value = own.values[row];
-    sums[own.classes > 0 ? static_cast<size_t>(value) : 0] += own.weight(row);
-    if (own.classes == 0) sums[1] += own.weight(row) * value;
-  }
-  context.sum_over_shards(sums);
-  std::vector<double> values(own.classes);
-  std::iota(values.begin(), values.end(), 0);
-  if (own.classes == 0) values = {sums[1] / sums[0]};
-  return loss_->best_constant({values, sums, own.classes});
+  if (!context.is_sharded()) return loss_->best_constant(training_.response);
+  std::vector<double> values;
+  std::vector<double> weights;
+  return loss_->best_constant(
+      summarize_over_shards(training_.response, values, weights, context));
 }
 
 // For each output, the step that a leaf with every row would take.
@@ -158,7 +94,7 @@ void Booster::shift(View<double> steps) {
 
 std::vector<double> Booster::start(Context& context) {
   const bool has_offset =
-      context.total_over_shards(largest_size(training_.scores)) > 0;
+      context.total_over_shards(max_abs(training_.scores)) > 0;
   std::vector<double> constant;
   if (!has_offset) constant = best_constant(context);
   if (constant.empty() && loss_->steps_by_residuals()) {

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMaxDenseColumns = 32;
 constexpr size_t kMinSparseCells = 2048;
-// Each costs a word per row.
+// Each sparse group costs a word per row.
 constexpr size_t kMaxSparseGroups = 16;
 constexpr size_t kShortList = 8;
 constexpr size_t kPrefetchedRows = 12;
@@ -91,8 +91,8 @@ void ColumnGroup::store_sparse(const BinnedTable& table, size_t rows) {
   });
 }
 
-// A loop over each row's short list would be mispredicted at its end. So lists
-// are first joined, by copying more of each than it may have.
+// A loop over each row's short list would be mispredicted at its end. So the
+// lists are first concatenated, by fixed-size copies that may overrun.
 template <class Add>
 void ColumnGroup::for_each_sparse(View<uint32_t> rows,
                                   const GradientSum* row_sums, Add add) const {
@@ -177,7 +177,7 @@ void ColumnGroup::accumulate_dense(View<uint32_t> rows,
   kAdders[width - 1](rows, row_sums, bytes_.data(), first.data(), scattered);
 }
 
-// Works inwards from both ends, so the common code's cell is never needed.
+// It works inwards from both ends, so the common code's cell is never read.
 void ColumnGroup::Member::take_running_sums(GradientSum* group_cells,
                                             GradientSum total,
                                             GradientSum* running) const {
@@ -253,7 +253,7 @@ GroupedTable::GroupedTable(const BinnedTable& binned, size_t row_count,
   for (const ColumnGroup& group : groups) {
     first_cells.push_back(first_cells.back() + group.cell_count() +
                           SplitFinder::kPadding);
-    // Shards must reckon their costs alike.
+    // Shards ignore their own sparsity, so that all estimate the same costs.
     cells_per_row += context.is_sharded()
                          ? static_cast<double>(group.members().size())
                          : static_cast<double>(group.stored_count()) /

@@ -1,8 +1,6 @@
 #ifndef COPSE_BOOST_COLUMN_GROUPS_H_
 #define COPSE_BOOST_COLUMN_GROUPS_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
@@ -21,20 +19,22 @@ class ColumnGroup {
     uint32_t column;
     uint32_t first_cell;
     uint32_t cells;
-    // A listed stripe leaves this code out.
+    // A sparse group does not store this code.
     uint32_t common_code;
 
-    // Zeroes its cells among a stripe's, and writes their running sums.
+    // Writes the cumulative sums of its cells among the group's, and zeroes
+    // them.
     void take_running_sums(GradientSum* group_cells, GradientSum total,
                            GradientSum* running) const;
     // The same for the cells listed at `used`, which it turns into its codes.
-    // Returns how many are its own.
+    // Returns how many of them belong to this column.
     size_t take_used_sums(GradientSum* group_cells, uint32_t* used,
                           GradientSum total, GradientSum* running) const;
   };
 
-  // A listed stripe stores each row's cells, for columns that are mostly one
-  // value or have too many codes for a byte. Any other stores bytes.
+  // A sparse group lists each row's cells, for columns that are mostly one
+  // value or have too many codes for a byte. A dense group stores a byte for
+  // each.
   explicit ColumnGroup(bool sparse) : sparse_(sparse) {}
 
   void add_column(const BinnedColumn& column, uint32_t number);
@@ -44,10 +44,10 @@ class ColumnGroup {
   size_t cell_count() const { return cell_count_; }
   size_t stored_count() const { return bytes_.size() + sparse_cells_.size(); }
 
-  // Adds the rows to the stripe's cells.
+  // Adds the rows to the group's cells.
   void accumulate(View<uint32_t> rows, const GradientSum* row_sums,
                   GradientSum* cells) const;
-  // Also marks those cells, and each column's common and missing ones.
+  // Also flags those cells, and each column's common and missing ones.
   void accumulate(View<uint32_t> rows, const GradientSum* row_sums,
                   GradientSum* cells, UsedCells& used_cells) const;
 
@@ -67,14 +67,15 @@ class ColumnGroup {
   std::vector<uint32_t> sparse_cells_;
 };
 
-// The columns that vary, in stripes, whose histograms lie end to end.
+// The columns that vary, in groups whose histograms lie end to end.
 struct GroupedTable {
   GroupedTable(const BinnedTable& binned, size_t row_count, Context& context);
 
   const BinnedTable& columns;
   size_t rows;
   std::vector<ColumnGroup> groups;
-  // For each stripe, and then the total. Gaps let a search read past the end.
+  // Each group's first cell, then the total. Gaps let a search read past the
+  // end.
   std::vector<size_t> first_cells{0};
   // How many cells a row adds to, on average.
   double cells_per_row = 0;

@@ -4,23 +4,24 @@
 #include <limits>
 #include <utility>
 
-#include "predict/sum.h"
+#include "predict/predict.h"
 
 namespace copse {
 namespace {
 
-// So coarse that weights cannot fit noise, and that a poor shape gets none.
-constexpr size_t kParts = 10;
+// Weights are in tenths, so that they cannot fit noise and a poor config gets
+// 0.
+constexpr size_t kWeightSteps = 10;
 
-double loss_of_mean(std::vector<TreeConfig>& configs, View<size_t> parts,
+double loss_of_mean(std::vector<TreeConfig>& configs, View<size_t> steps,
                     size_t count, Context& context) {
   double total = 0;
   for (size_t k = 0; k < configs[0].folds.size(); ++k) {
     std::vector<double> mean(configs[0].history.best_scores[k].size());
-    for (size_t s = 0; s < configs.size(); ++s) {
+    for (size_t c = 0; c < configs.size(); ++c) {
       const double weight =
-          static_cast<double>(parts[s]) / static_cast<double>(count);
-      const View<double> scores = configs[s].history.best_scores[k];
+          static_cast<double>(steps[c]) / static_cast<double>(count);
+      const View<double> scores = configs[c].history.best_scores[k];
       for (size_t i = 0; i < mean.size(); ++i) mean[i] += weight * scores[i];
     }
     total += configs[0].folds[k].booster.validation_total(mean, context);
@@ -28,26 +29,26 @@ double loss_of_mean(std::vector<TreeConfig>& configs, View<size_t> parts,
   return total;
 }
 
-// Gives each part in turn to the shape that then helps most.
-void weigh(std::vector<TreeConfig>& configs, Context& context) {
+// Greedily gives each step of weight to the config that then helps most.
+void choose_weights(std::vector<TreeConfig>& configs, Context& context) {
   constexpr double kRounding = 1e-9;
-  std::vector<size_t> parts(configs.size());
-  for (size_t count = 1; count <= kParts; ++count) {
+  std::vector<size_t> steps(configs.size());
+  for (size_t count = 1; count <= kWeightSteps; ++count) {
     size_t best = 0;
     double least = std::numeric_limits<double>::infinity();
-    for (size_t s = 0; s < configs.size(); ++s) {
-      ++parts[s];
-      const double loss = loss_of_mean(configs, parts, count, context);
-      --parts[s];
+    for (size_t c = 0; c < configs.size(); ++c) {
+      ++steps[c];
+      const double loss = loss_of_mean(configs, steps, count, context);
+      --steps[c];
       if (loss < least * (1 - kRounding)) {
         least = loss;
-        best = s;
+        best = c;
       }
     }
-    ++parts[best];
+    ++steps[best];
   }
-  for (size_t s = 0; s < configs.size(); ++s) {
-    configs[s].weight = static_cast<double>(parts[s]) / kParts;
+  for (size_t c = 0; c < configs.size(); ++c) {
+    configs[c].weight = static_cast<double>(steps[c]) / kWeightSteps;
   }
 }
 
@@ -55,16 +56,16 @@ bool adds_to(const TreeConfig& config, size_t round) {
   return config.weight > 0 && round < config.history.rounds;
 }
 
-// Adds a round of every shape to the validation scores of lane k.
-void replay(const std::vector<TreeConfig>& configs, size_t k, size_t round,
-            Span<double> scores, Context& context) {
+// Adds one round of every config to the validation scores of fold k.
+void replay_round(const std::vector<TreeConfig>& configs, size_t k,
+                  size_t round, Span<double> scores, Context& context) {
   const Booster& booster = configs[0].folds[k].booster;
   const size_t outputs = booster.outputs();
   std::vector<TreeView> views;
   std::vector<double> factors;
   for (const TreeConfig& config : configs) {
     for (size_t i = 0; adds_to(config, round) && i < outputs; ++i) {
-      views.push_back(view_of(config.trees[k][round * outputs + i]));
+      views.push_back(view_of(config.folds[k].trees[round * outputs + i]));
       factors.push_back(config.weight);
     }
   }
@@ -72,11 +73,9 @@ void replay(const std::vector<TreeConfig>& configs, size_t k, size_t round,
             booster.validation().table, scores, context);
 }
 
-}  // namespace
-
-BoostHistory blend_shapes(std::vector<TreeConfig>& configs, Context& context) {
+BoostHistory blend(std::vector<TreeConfig>& configs, Context& context) {
   if (configs.size() == 1) return configs[0].history;
-  weigh(configs, context);
+  choose_weights(configs, context);
   std::vector<FoldBooster>& folds = configs[0].folds;
   BoostHistory history;
   history.baseline = configs[0].history.baseline;
@@ -90,12 +89,12 @@ BoostHistory blend_shapes(std::vector<TreeConfig>& configs, Context& context) {
   context.parallel_for(folds.size(), [&](size_t k, size_t /*worker*/) {
     for (size_t round = 0; round < history.rounds; ++round) {
       context.check();
-      replay(configs, k, round, history.best_scores[k], context);
+      replay_round(configs, k, round, history.best_scores[k], context);
       totals[k * history.rounds + round] =
           folds[k].booster.validation_total(history.best_scores[k], context);
     }
   });
-  const double weight = validation_weight(folds);
+  const double weight = configs[0].validation_weight();
   history.curve.resize(history.rounds);
   for (size_t i = 0; i < totals.size(); ++i) {
     history.curve[i % history.rounds] += totals[i] / weight;
@@ -103,17 +102,18 @@ BoostHistory blend_shapes(std::vector<TreeConfig>& configs, Context& context) {
   return history;
 }
 
+// Scales each leaf by its config's weight and its fold's share.
 std::vector<Tree> gather_trees(std::vector<TreeConfig>& configs,
                                View<double> shares, size_t rounds) {
   std::vector<Tree> trees;
   for (size_t round = 0; round < rounds; ++round) {
     for (TreeConfig& config : configs) {
-      if (config.trees.empty() || !adds_to(config, round)) continue;
-      const size_t outputs = shares.size() / config.trees.size();
+      if (config.folds[0].trees.empty() || !adds_to(config, round)) continue;
+      const size_t outputs = shares.size() / config.folds.size();
       for (size_t i = 0; i < shares.size(); ++i) {
         if (shares[i] == 0) continue;
         trees.push_back(std::move(
-            config.trees[i / outputs][round * outputs + i % outputs]));
+            config.folds[i / outputs].trees[round * outputs + i % outputs]));
         for (double& value : trees.back().values) {
           value *= config.weight * shares[i];
         }
@@ -121,6 +121,35 @@ std::vector<Tree> gather_trees(std::vector<TreeConfig>& configs,
     }
   }
   return trees;
+}
+
+}  // namespace
+
+BlendedFit boost_and_blend(std::vector<TreeConfig> configs,
+                           const BoostSettings& settings, View<double> shares,
+                           Context& context) {
+  BlendedFit fit;
+  size_t done = 0;
+  while (done < configs.size() && !fit.out_of_time) {
+    TreeConfig& config = configs[done++];
+    run_rounds(config, settings, settings.rounds, context);
+    // This frees the bins and histograms before the next config makes its own.
+    for (FoldBooster& fold : config.folds) fold.learner.reset();
+    fit.out_of_time = settings.is_out_of_time();
+  }
+  configs.resize(done);
+  fit.history = blend(configs, context);
+  fit.trees = gather_trees(configs, shares, fit.history.rounds);
+  for (const FoldBooster& fold : configs.back().folds) {
+    if (!fold.start.empty()) fit.starts.push_back(fold.start);
+  }
+  for (const TreeConfig& config : configs) {
+    fit.factors.insert(fit.factors.end(), config.factors.begin(),
+                       config.factors.end());
+    fit.config_weights.push_back(config.weight);
+    fit.config_rounds.push_back(static_cast<int>(config.history.rounds));
+  }
+  return fit;
 }
 
 }  // namespace copse

@@ -1,57 +1,70 @@
 #ifndef COPSE_BOOST_DRIVER_H_
 #define COPSE_BOOST_DRIVER_H_
 
-#include <chrono>
-#include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/context.h"
 #include "boost/booster.h"
+#include "boost/callback_learner.h"
+#include "boost/settings.h"
+#include "data/binned.h"
+#include "tree/tree.h"
 
 namespace copse {
 
-// Boosters that advance in step, as the folds of one model do.
-struct FoldBooster {
-  Booster booster;
-  std::unique_ptr<WeakLearner> learner;
-};
-
-struct Schedule {
-  size_t first_round = 0;
+// The rounds run so far, which is all that early stopping needs to go on.
+struct BoostHistory {
+  size_t rounds_run = 0;
+  // How many to keep: those up to the best, or all without validation rows.
   size_t rounds = 0;
-  // Stop after this many rounds with no new least validation loss.
-  size_t patience = 0;
-  // Whether the lanes may run on other threads, as they may not if they call R.
-  bool side_by_side = false;
-  // Stop once this long has passed since it was made.
-  double seconds = 0;
-  std::chrono::steady_clock::time_point made = std::chrono::steady_clock::now();
+  // The mean validation loss before the first round, and after each round.
+  double baseline = 0;
+  std::vector<double> curve;
+  // Each fold's validation scores before the first round, and after the best.
+  std::vector<std::vector<double>> first_scores;
+  std::vector<std::vector<double>> best_scores;
 
-  bool is_over() const {
-    return std::chrono::steady_clock::now() - made >
-           std::chrono::duration<double>(seconds);
+  bool is_finished(const BoostSettings& settings) const {
+    return rounds_run >= settings.rounds ||
+           rounds_run - rounds >= settings.patience;
   }
 };
 
-struct BoostHistory {
-  // How many rounds to keep, of those run.
-  size_t rounds = 0;
-  size_t rounds_run = 0;
-  // The mean validation loss after each round that was run, and each lane's
-  // validation scores after the best. Empty without validation rows.
-  std::vector<double> curve;
-  std::vector<std::vector<double>> best_scores;
-  // The same before the first round.
-  double baseline = 0;
-  std::vector<std::vector<double>> first_scores;
+// The booster of one fold, and what it has fitted.
+struct FoldBooster {
+  Booster booster;
+  // Trees are boosted unless this is set.
+  CallbackLearner::Fit fit_member = {};
+  // A shard's rows are binned beforehand. Otherwise the driver bins them.
+  std::optional<BinnedTable> binned = {};
+  std::unique_ptr<WeakLearner> learner = {};
+  // The constant scores that it began with, unless it continues a model.
+  std::vector<double> start = {};
+  // Round by round, and within a round by output.
+  std::vector<Tree> trees = {};
 };
 
-double validation_weight(const std::vector<FoldBooster>& folds);
+// One way to grow the trees, and the folds that are boosted with it. Its
+// learners point into it, so it must not move while they exist.
+struct TreeConfig {
+  BoostedTreeSettings settings;
+  std::vector<FoldBooster> folds;
+  BoostHistory history;
+  // For a callback's members: their multipliers, by round, fold and output.
+  std::vector<double> factors;
+  // Its weight in the blend of several.
+  double weight = 1;
 
-// Takes up a course where it has got to.
-void run_rounds(std::vector<FoldBooster>& folds, const Schedule& schedule,
-                BoostHistory& history, Context& context);
+  double validation_weight() const;
+};
+
+// Boosts all the folds in step, on local or sharded rows, from where the
+// history ends. Stops after round `until`, or sooner if finished or out of
+// time.
+void run_rounds(TreeConfig& config, const BoostSettings& settings, size_t until,
+                Context& context);
 
 }  // namespace copse
 

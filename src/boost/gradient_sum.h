@@ -1,8 +1,6 @@
 #ifndef COPSE_BOOST_GRADIENT_SUM_H_
 #define COPSE_BOOST_GRADIENT_SUM_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 
 #include "base/span.h"
@@ -45,8 +43,8 @@ inline Span<int64_t> as_integers(Span<GradientSum> sums) {
   return {reinterpret_cast<int64_t*>(sums.data()), 2 * sums.size()};
 }
 
-// The units of one tree's Sums. They are set by the totals over all rows, so
-// nothing can overflow, and an outlier costs the other rows few of their bits.
+// The fixed-point scale of one tree's sums. It is set by the totals over all
+// rows, so nothing can overflow, and an outlier costs the other rows few bits.
 class FixedPoint {
  public:
   FixedPoint() = default;
@@ -82,7 +80,8 @@ class FixedPoint {
     return static_cast<double>(int64_t{1} << row_bits_);
   }
 
-  // In units, of which there are per_gradient() and per_hessian() to 1.
+  // These are in fixed-point units: per_gradient() or per_hessian() of them
+  // make 1.
   static double gradient(GradientSum sums) {
     return static_cast<double>(sums.gradient);
   }

@@ -7,9 +7,9 @@ namespace copse {
 namespace {
 
 constexpr size_t kMaxCacheBytes = size_t{1} << 28;
-// Sharing out rows must save more than merging the histograms costs.
+// Dividing the rows among threads must save more than the merging costs.
 constexpr double kMinAdditionsPerCell = 4;
-// Below this, it pays to mark the cells in use and pass over the rest.
+// Below this, it pays to flag the cells in use and skip the rest.
 constexpr double kMaxSparseAdditionsPerCell = 1;
 constexpr double kMinCachedAdditionsPerCell = 2;
 constexpr size_t kMinMergedCells = 8192;
@@ -46,8 +46,8 @@ double HistogramBuilder::cost(const Node& node) const {
   return additions(node) + static_cast<double>(table_.first_cells.back());
 }
 
-// A small node's children are built from their rows in less time than it takes
-// to read its histogram back from memory.
+// A small node is not cached, since building both children from their rows is
+// quicker than reading its histogram back from memory.
 void HistogramBuilder::cache_if_worthwhile(Node& node) {
   const size_t cells = table_.first_cells.back();
   if (node.allowed.empty() ||
@@ -119,7 +119,7 @@ void HistogramBuilder::accumulate(size_t g, const Node& node,
   }
 }
 
-// Returns whether it has left the node's cells in the first piece.
+// Returns whether this was worthwhile. If so, the cells are in partials_[0].
 bool HistogramBuilder::accumulate_row_parallel(const Node& node) {
   const size_t cells = table_.first_cells.back();
   const auto worthwhile = static_cast<size_t>(
@@ -171,7 +171,7 @@ void HistogramBuilder::search_column(const ColumnGroup::Member& member,
                                      found[node.side()]);
 }
 
-// Builds a node's histogram of stripe s from its rows, and searches it.
+// Builds a node's histogram of group g from its rows, and searches it.
 void HistogramBuilder::search_rows(size_t g, Node& node, Node* larger_sibling,
                                    Worker& worker, SplitInfo* found) const {
   start_search(g, node, worker);
@@ -209,9 +209,8 @@ void HistogramBuilder::search_used_cells(size_t g, const Node& node,
   }
 }
 
-// Empties the `cells` of a node in stripe s, and searches it and the sibling,
-// if any, that is `larger_sibling` to their parent's. A column at a time stays
-// in cache.
+// Searches and zeroes a node's `cells` in group g. The larger sibling, if any,
+// is found by subtraction and searched too, while each column is in the cache.
 void HistogramBuilder::search_cells(size_t g, GradientSum* cells, Node& node,
                                     Node* larger_sibling, Worker& worker,
                                     SplitInfo* found) const {
@@ -242,7 +241,7 @@ void HistogramBuilder::search_pair(Node& first, Node* second, size_t worker) {
   for (SplitInfo& split : found) split.gain = Split::kNoGain;
   context_.parallel_for(
       table_.groups.size(), [&](size_t g, size_t inner_worker) {
-        // Either this is the only search and has helpers, or it has none.
+        // Threads take nodes or groups, never both, so one of these is 0.
         Worker& scratch = workers_[std::max(worker, inner_worker)];
         if (row_parallel) {
           start_search(g, first, scratch);

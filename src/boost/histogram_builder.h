@@ -2,8 +2,6 @@
 #define COPSE_BOOST_HISTOGRAM_BUILDER_H_
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
@@ -11,13 +9,13 @@
 #include "boost/column_groups.h"
 #include "boost/gradient_sum.h"
 #include "boost/row_partition.h"
+#include "boost/settings.h"
 #include "boost/split_finder.h"
-#include "grow/settings.h"
 #include "kernels/used_cells.h"
 
 namespace copse {
 
-// Builds the histograms of nodes and searches them, a stripe at a time.
+// Builds the histograms of nodes and searches them, a column group at a time.
 class HistogramBuilder {
  public:
   using Cells = std::vector<GradientSum>;
@@ -26,20 +24,20 @@ class HistogramBuilder {
     // Its number in the partition of the rows.
     size_t number = 0;
     GradientSum total;
-    // It follows from the path to the node, not from the order of growth.
+    // The seed depends on the path to the node, and not on the order of growth.
     uint64_t seed = 0;
     // Which columns to search. Empty if the node is not to be split.
     View<uint8_t> allowed;
     SplitInfo best;
-    // Every column's running sums, or empty if they were not worth keeping.
+    // Every column's cumulative sums, or empty if they are not worth caching.
     Cells cached;
-    // Whether `cached` is still its parent's, which lacks only the subtraction
-    // of its sibling's.
+    // If so, `cached` is the parent's histogram, and subtracting the smaller
+    // sibling's turns it into this node's.
     bool by_subtraction = false;
-    // Its cells summed over all shards, or null if there are none.
+    // Its cells summed over all shards, or null for local rows.
     GradientSum* shard_totals = nullptr;
 
-    // Siblings are numbered in a row, so this tells them apart.
+    // Siblings have consecutive numbers, so this tells them apart.
     size_t side() const { return number % 2; }
   };
 
@@ -50,15 +48,15 @@ class HistogramBuilder {
                   double chance_gain);
   void search_root(Node& root);
 
-  // Gives siblings their room, and decides whether the larger one's histogram
-  // is to come by subtraction from their parent's.
+  // Assigns cache space to siblings, and decides whether the larger one's
+  // histogram is to come by subtraction from their parent's.
   void prepare_children(Cells parent, Node& smaller, Node& larger);
   // Different workers may search different siblings at once.
   void search_children(Node& smaller, Node& larger, size_t worker);
   void recycle(Cells cells);
 
-  // On a shard, comes before the search of any nodes that are to be built from
-  // their rows. Sums their cells over all shards, in one exchange.
+  // On a shard, this must precede the search of any nodes that are built from
+  // their rows. It sums their cells over all shards in one exchange.
   void accumulate_over_shards(View<Node*> nodes);
   size_t bytes_per_node() const {
     return table_.first_cells.back() * sizeof(GradientSum);
@@ -74,7 +72,7 @@ class HistogramBuilder {
     UsedCells used;
     Cells running;
     std::array<SplitFinder, 2> finders;
-    // For each stripe, the best split of each of the siblings in its charge.
+    // For each column group, the best split of each of the two siblings.
     std::vector<SplitInfo> found;
   };
 
@@ -106,8 +104,8 @@ class HistogramBuilder {
   std::vector<Worker> workers_;
   std::vector<Cells> unused_;
   size_t allocated_ = 0;
-  // When the stripes are too few to share out, the rows are instead. These
-  // too are zero between searches.
+  // When the groups are too few for the threads, each thread sums some of the
+  // rows into a partial histogram. These too are zero between searches.
   std::vector<Cells> partials_;
   Cells shard_totals_;
 };

@@ -2,8 +2,6 @@
 #define COPSE_BOOST_ROW_PARTITION_H_
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
@@ -12,9 +10,9 @@
 
 namespace copse {
 
-// The rows in each node of a growing tree. They are kept in bands of
-// neighbours, which threads split on their own. The bands depend on the rows
-// alone, so a sum that runs over them does not depend on the threads.
+// The rows in each node of a growing tree. They are kept in blocks of nearby
+// rows, which threads split independently. The blocks depend on the rows alone,
+// so a sum that runs over them does not depend on the threads.
 class RowPartition {
  public:
   // Makes the root, node 0. Keeps a view of `rows`.
@@ -48,8 +46,8 @@ class RowPartition {
     return size;
   }
 
-  // Calls visit(piece, band) for every band, on up to `tasks` threads. Pieces
-  // take the bands by turns, in case the data are sorted.
+  // Calls visit(task, row_block) for every block, in `tasks` parallel tasks.
+  // The tasks take alternate blocks, to balance the work on sorted data.
   template <class Visit>
   void for_row_blocks(size_t tasks, Context& context, Visit visit) const {
     context.parallel_for(tasks, [&](size_t task, size_t /*worker*/) {
@@ -63,8 +61,8 @@ class RowPartition {
   // Makes room for the next two nodes.
   void add_pair() { ranges_.resize(ranges_.size() + 2 * row_blocks_); }
 
-  // Deals the node's rows to the pair that starts at `left`. The node keeps its
-  // own until one of those is split. Threads may split different nodes at once.
+  // Partitions the node's rows into the children `left` and `left` + 1. Its own
+  // list is valid until a child is split. Threads may split different nodes.
   template <class GoesLeft>
   void split(size_t node, size_t left, GoesLeft goes_left, Context& context) {
     constexpr size_t kMinTaskRows = 1024;
@@ -86,7 +84,7 @@ class RowPartition {
   }
 
  private:
-  // A node's rows in one band, and the place in buffer_ for its children's.
+  // A node's rows in one block, and the offset in buffer_ for its children's.
   struct RowRange {
     View<uint32_t> rows;
     size_t free = 0;

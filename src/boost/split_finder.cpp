@@ -8,7 +8,7 @@ namespace copse {
 namespace {
 
 constexpr double kGainRounding = 1e-7;
-// Of a node's own score. The hessians were rounded up, each by one unit.
+// This is relative to a node's own score, whose hessians were rounded up.
 constexpr double kScoreRounding = 1e-10;
 
 }  // namespace
@@ -39,7 +39,7 @@ void SplitFinder::start_node(const BoostedTreeSettings& settings,
   filter_.row_mask = static_cast<int32_t>(units.row_mask());
   filter_.min_rows = static_cast<int32_t>(settings.min_leaf);
   filter_.max_rows = static_cast<int32_t>(units.rows(total)) - filter_.min_rows;
-  // A lesser penalty or bar only lets more cuts through.
+  // Capping the penalty or the score to beat only lets more cuts pass.
   filter_.l2 =
       static_cast<float>(std::min(l2_ * units.hessian_step() * 0x1p-32, 1e12));
 }
@@ -52,7 +52,7 @@ double SplitFinder::shrunk_gradient(GradientSum sums) const {
 void SplitFinder::search(const BinnedColumn& column, uint32_t number,
                          View<GradientSum> running, View<uint32_t> codes,
                          SplitInfo& best) {
-  // Only the missing code is listed.
+  // A node with only missing values has no split.
   if (running.size() < 2) return;
   codes_ = codes;
   if (settings_->random_cuts) column_seed_ = Random(node_seed_, number).next();
@@ -179,8 +179,8 @@ inline void SplitFinder::try_cut(View<GradientSum> running, size_t last,
       std::min(units_.rows(left), units_.rows(right)) < settings_->min_leaf) {
     return;
   }
-  // Steps are minus the gradients, so a rising response has left above right.
-  // Parting the missing values from the rest has no direction.
+  // Leaf values are minus the gradients, so a rising response needs the left
+  // term above the right. Splitting off the missing values has no direction.
   if (direction * (left_term - right_term) < 0 &&
       !(running.back() - running[last]).empty()) {
     return;

@@ -1,15 +1,13 @@
 #ifndef COPSE_BOOST_SPLIT_FINDER_H_
 #define COPSE_BOOST_SPLIT_FINDER_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/sort.h"
 #include "base/span.h"
 #include "boost/gradient_sum.h"
+#include "boost/settings.h"
 #include "data/binned.h"
-#include "grow/settings.h"
 #include "grow/split.h"
 #include "kernels/cut_filter.h"
 
@@ -31,7 +29,7 @@ class SplitFinder {
   // How many cells past a histogram's end must be readable.
   static constexpr size_t kPadding = CutFilter::kLanes;
 
-  // `chance_gain` sets the handicap of factors, and is 0 for none.
+  // `chance_gain` scales the penalty on a factor's levels, and is 0 for none.
   void start_node(const BoostedTreeSettings& settings, const FixedPoint& units,
                   double chance_gain, GradientSum total, uint64_t seed,
                   bool avx2);
@@ -81,7 +79,7 @@ class SplitFinder {
   Cut cut_;
   View<uint32_t> codes_;
 
-  // A factor's occupied places in the order to try, and their running sums.
+  // A factor's occupied cells in the order to try, and their running sums.
   std::vector<uint64_t> keys_;
   std::vector<GradientSum> ordered_;
   KeySorter sorter_;

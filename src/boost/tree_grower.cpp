@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kQuantizedBlockRows = 2048;
 
-// Of a node's seed. The low streams belong to the columns' searches.
+// Streams of a node's seed. The low numbers belong to the columns' searches.
 constexpr uint64_t kLeftStream = UINT64_MAX;
 constexpr uint64_t kRightStream = UINT64_MAX - 1;
 constexpr uint64_t kColumnStream = UINT64_MAX - 2;
@@ -38,13 +38,10 @@ GradientSum BoostedTreeGrower::quantize_rows(View<Derivative> derivatives,
     if (least_squares) derivative.hessian = weights.empty() ? 1 : weights[row];
     return derivative;
   };
-  const auto magnitudes = context_.sum_blocks<Derivative>(
-      rows.size(), kQuantizedBlockRows, [&](size_t from, size_t to) {
-        Derivative sum;
-        for (const uint32_t row : rows.slice(from, to)) {
-          sum += {std::abs(searched(row).gradient), searched(row).hessian};
-        }
-        return sum;
+  const auto magnitudes = context_.sum_terms<Derivative>(
+      rows.size(), kQuantizedBlockRows, [=](size_t i) {
+        return Derivative{std::abs(searched(rows[i]).gradient),
+                          searched(rows[i]).hessian};
       });
   std::array sizes{static_cast<double>(rows.size()), magnitudes.gradient,
                    magnitudes.hessian};
@@ -64,17 +61,13 @@ GradientSum BoostedTreeGrower::quantize_rows(View<Derivative> derivatives,
   return total;
 }
 
-// The mean gain of one split that is blind to the gradients.
+// The mean gain of a split that is unrelated to the gradients.
 double BoostedTreeGrower::chance_gain(GradientSum total) {
   const View<uint32_t> rows = sample_->drawn_rows;
-  const auto squares = context_.sum_blocks<double>(
-      rows.size(), kQuantizedBlockRows, [&](size_t from, size_t to) {
-        double sum = 0;
-        for (const uint32_t row : rows.slice(from, to)) {
-          const double gradient = FixedPoint::gradient(row_sums_[row]);
-          sum += gradient * gradient;
-        }
-        return sum;
+  const auto squares = context_.sum_terms<double>(
+      rows.size(), kQuantizedBlockRows, [&](size_t i) {
+        const double gradient = FixedPoint::gradient(row_sums_[rows[i]]);
+        return gradient * gradient;
       });
   return context_.total_over_shards(squares) / units_.hessian(total);
 }
@@ -121,12 +114,11 @@ void BoostedTreeGrower::add_node(uint32_t depth, GradientSum total,
   search.seed = random.next();
 }
 
-// Says which columns to search in a node.
+// Leaves the node with no allowed columns if it must stay a leaf.
 void BoostedTreeGrower::choose_columns(size_t node, bool may_split) {
   NodeState& state = states_[node];
   const size_t rows = units_.rows(state.search.total);
-  if (may_split && growing_[node].depth < settings_.max_depth &&
-      rows >= settings_.min_split && rows / 2 >= settings_.min_leaf) {
+  if (may_split && settings_.allows_split(growing_[node].depth, rows)) {
     state.search.allowed =
         state.allowed.empty() ? sample_->has_column : state.allowed;
     if (settings_.mtry < table_.columns.size()) draw_columns(state);
@@ -158,8 +150,8 @@ void BoostedTreeGrower::add_candidate(size_t node) {
   }
 }
 
-// Without a limit on the leaves any order gives one tree, and going depth first
-// keeps the fewest histograms. Breadth first takes shards the fewest exchanges.
+// With unlimited leaves, any order gives the same tree. Depth first caches the
+// fewest histograms, and breadth first needs the fewest exchanges.
 size_t BoostedTreeGrower::take_candidate() {
   auto chosen =
       context_.is_sharded() ? candidates_.begin() : candidates_.end() - 1;
@@ -191,7 +183,7 @@ void BoostedTreeGrower::split(size_t node, size_t later_splits) {
   add_candidate(left + 1);
 }
 
-// They join the tree only when split() links them.
+// The children join the tree only when split() links them.
 void BoostedTreeGrower::add_children(size_t node, bool may_split) {
   const size_t left = growing_.size();
   const GradientSum left_total = states_[node].search.best.left;
@@ -237,7 +229,7 @@ void BoostedTreeGrower::partition_node(size_t node, size_t worker) {
       });
 }
 
-// As in the saved tree, what the node never saw follows its heavier child.
+// As in the saved tree, codes that the node lacks follow its heavier child.
 void BoostedTreeGrower::fill_sides(const Split& split, bool left_is_heavier,
                                    std::vector<uint8_t>& goes_left) const {
   const BinnedColumn& column = table_.columns[split.column];

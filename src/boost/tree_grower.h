@@ -1,8 +1,6 @@
 #ifndef COPSE_BOOST_TREE_GROWER_H_
 #define COPSE_BOOST_TREE_GROWER_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -12,25 +10,15 @@
 #include "boost/column_groups.h"
 #include "boost/gradient_sum.h"
 #include "boost/histogram_builder.h"
+#include "boost/round.h"
 #include "boost/row_partition.h"
+#include "boost/settings.h"
 #include "grow/growing_tree.h"
-#include "grow/settings.h"
-#include "loss/loss.h"
 
 namespace copse {
 
-// The rows and columns of one round of boosting. All lists ascend.
-struct RoundSample {
-  std::vector<uint32_t> drawn_rows;
-  // These only follow the splits, so that their scores can be updated.
-  std::vector<uint32_t> other_rows;
-  std::vector<uint8_t> has_column;
-  // For what the trees draw for themselves.
-  uint64_t seed = 0;
-};
-
-// Grows the shape of a boosted tree, best split first. The values of its leaves
-// are left to the caller.
+// Grows the splits of a boosted tree, leaf-wise with the best split first. The
+// values of its leaves are left to the caller.
 class BoostedTreeGrower {
  public:
   BoostedTreeGrower(const GroupedTable& table,
@@ -42,7 +30,7 @@ class BoostedTreeGrower {
                     bool least_squares, const RoundSample& sample,
                     size_t output);
 
-  // The rows that reach each node of the last draft.
+  // The rows that reach each node of the last tree.
   const RowPartition& drawn_rows() const { return drawn_; }
   const RowPartition& other_rows() const { return others_; }
 

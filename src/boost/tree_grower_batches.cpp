@@ -17,9 +17,9 @@ constexpr size_t kMaxExchangeBytes = size_t{1} << 21;
 
 }  // namespace
 
-// A small node is too little work to share, so threads take a node each from
-// those likely to be split next. Shards take several to save exchanges, and all
-// must choose the same. A wrong guess costs only time.
+// A small node is too little work to share, so threads speculatively split one
+// node each of those likely to be split next. Shards take several to save
+// exchanges, and all must choose the same. A wrong guess costs only time.
 void BoostedTreeGrower::choose_batch(size_t node, size_t later_splits) {
   const auto is_large = [&](size_t other) {
     return !context_.is_sharded() &&
@@ -53,8 +53,8 @@ void BoostedTreeGrower::choose_batch(size_t node, size_t later_splits) {
   batch_.push_back(node);
 }
 
-// Costliest first. A node that would keep the other threads waiting gets them
-// all to itself.
+// The costliest nodes go first. One that would keep the other threads waiting
+// is searched by all of them together.
 void BoostedTreeGrower::search_batch() {
   const auto cost = [&](size_t node) {
     return builder_.cost(children_by_size(node).first) +

@@ -4,20 +4,20 @@
 #include <limits>
 #include <utility>
 
-#include "predict/sum.h"
+#include "predict/predict.h"
 
 namespace copse {
 
 TreeLearner::TreeLearner(BinnedTable table, size_t rows,
                          const BoostedTreeSettings& settings,
-                         double learning_rate, bool least_squares,
-                         Context& context)
+                         const BoostSettings& boosting,
+                         std::vector<Tree>& trees, Context& context)
     : settings_(settings),
-      learning_rate_(learning_rate),
-      least_squares_(least_squares),
+      boosting_(boosting),
       binned_(std::move(table)),
       grouped_(binned_, rows, context),
-      growers_(context.threads()) {}
+      growers_(context.threads()),
+      trees_(trees) {}
 
 void TreeLearner::add_round(const Round& round, Context& context) {
   const size_t outputs = round.loss.outputs();
@@ -30,12 +30,10 @@ void TreeLearner::add_round(const Round& round, Context& context) {
     }
     trees_[first + output] = grow(round, output, *growers_[worker], context);
   };
-  // Whole trees share out better than their parts, if there are enough.
-  if (outputs >= 2 * context.threads() && !context.is_sharded()) {
-    context.parallel_for(outputs, grow_one);
-  } else {
-    for (size_t output = 0; output < outputs; ++output) grow_one(output, 0);
-  }
+  // With enough outputs, a tree for each thread is the best division of work.
+  context.parallel_for_if(
+      outputs >= 2 * context.threads() && !context.is_sharded(), outputs,
+      grow_one);
 
   std::vector<TreeView> views;
   for (size_t t = first; t < trees_.size(); ++t) {
@@ -49,7 +47,7 @@ Tree TreeLearner::grow(const Round& round, size_t output,
                        BoostedTreeGrower& grower, Context& context) const {
   GrowingTree& growing =
       grower.grow(round.derivatives_of(output), round.training.response.weights,
-                  least_squares_, round.sample, output);
+                  boosting_.least_squares, round.sample, output);
   Tree tree;
   std::vector<Leaf> leaves;
   growing.write(tree, [&](size_t node) { leaves.push_back({node}); });
@@ -79,7 +77,7 @@ Tree TreeLearner::grow(const Round& round, size_t output,
   return tree;
 }
 
-// From sums in full precision, not those that chose the splits.
+// Leaf values come from exact sums, not the fixed-point ones that chose splits.
 void TreeLearner::fit_leaves(const Round& round, size_t output,
                              const RowPartition& rows,
                              std::vector<Leaf>& leaves,
@@ -109,7 +107,8 @@ void TreeLearner::fit_leaves(const Round& round, size_t output,
     leaves[i].rows = static_cast<int32_t>(sums[3 * i + 2]);
     sum.gradient -= std::clamp(sum.gradient, -settings_.l1, settings_.l1);
     leaves[i].weight = std::max(sum.hessian, 1e-150);
-    leaves[i].value = learning_rate_ * round.loss.step(sum, settings_.l2);
+    leaves[i].value =
+        boosting_.learning_rate * round.loss.step(sum, settings_.l2);
   }
   if (!round.loss.steps_by_residuals()) return;
   context.parallel_for(leaves.size(), [&](size_t i, size_t /*worker*/) {
@@ -120,13 +119,13 @@ void TreeLearner::fit_leaves(const Round& round, size_t output,
     }
     std::vector<WeightedValue> residuals =
         residuals_of(round.training.scored(), output, own);
-    leaves[i].value =
-        learning_rate_ * round.loss.step_from_residuals(output, residuals);
+    leaves[i].value = boosting_.learning_rate *
+                      round.loss.step_from_residuals(output, residuals);
   });
 }
 
-// A constrained split is in order on average, but leaves further down may still
-// cross. So each keeps its two sides apart, at the midpoint of their means.
+// A constrained split orders its children's means, but leaves further down may
+// still cross. So each split bounds its two sides at the midpoint of the means.
 void TreeLearner::make_monotone(const GrowingTree& growing,
                                 std::vector<Leaf>& leaves) const {
   struct Bounded {

@@ -1,16 +1,15 @@
 #ifndef COPSE_BOOST_TREE_LEARNER_H_
 #define COPSE_BOOST_TREE_LEARNER_H_
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 
 #include "base/context.h"
-#include "boost/booster.h"
 #include "boost/column_groups.h"
+#include "boost/round.h"
+#include "boost/settings.h"
 #include "boost/tree_grower.h"
 #include "data/binned.h"
-#include "grow/settings.h"
 #include "tree/tree.h"
 
 namespace copse {
@@ -18,15 +17,13 @@ namespace copse {
 // Boosts histogram trees. A leaf's weight is the hessian of its rows.
 class TreeLearner : public WeakLearner {
  public:
-  // `least_squares` chooses Friedman's splits over second-order ones.
+  // The trees are appended to `trees`.
   TreeLearner(BinnedTable table, size_t rows,
-              const BoostedTreeSettings& settings, double learning_rate,
-              bool least_squares, Context& context);
+              const BoostedTreeSettings& settings,
+              const BoostSettings& boosting, std::vector<Tree>& trees,
+              Context& context);
 
   void add_round(const Round& round, Context& context) override;
-
-  // Round by round, and within a round by output.
-  std::vector<Tree>& trees() { return trees_; }
 
  private:
   struct Leaf {
@@ -44,12 +41,11 @@ class TreeLearner : public WeakLearner {
                      std::vector<Leaf>& leaves) const;
 
   const BoostedTreeSettings& settings_;
-  double learning_rate_;
-  bool least_squares_;
+  BoostSettings boosting_;
   BinnedTable binned_;
   GroupedTable grouped_;
   std::vector<std::unique_ptr<BoostedTreeGrower>> growers_;
-  std::vector<Tree> trees_;
+  std::vector<Tree>& trees_;
 };
 
 }  // namespace copse

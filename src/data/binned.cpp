@@ -38,7 +38,7 @@ BinnedColumn::BinnedColumn(std::vector<double> cuts, size_t levels, bool varies,
       missing_code_(
           static_cast<uint32_t>(is_factor_ ? levels : cuts.size() + 1)),
       cuts_(std::move(cuts)) {
-  // A bin's cut is one of its values, though perhaps in a held-out row.
+  // A cut is a value in its bin, though perhaps only in a held-out row.
   for (const double cut : cuts_) ranges_.push_back({cut, cut});
   ranges_.push_back({kInfinity, -kInfinity});
   if (fits_bytes()) {
@@ -82,22 +82,22 @@ void BinnedColumn::store_levels(const Column& column, Context& context) {
 void BinnedColumn::bin_numbers(const Column& column, size_t rows,
                                size_t max_bins, Context& context) {
   const size_t step = sampling_step(rows, max_bins);
-  const CutPoints sampled = choose_cut_points(column, rows, max_bins, step);
-  cut_numbers(column, rows, sampled.cuts, context);
+  const std::vector<ValueCount> sampled = count_values(column, rows, step);
+  cut_numbers(column, rows, quantile_cuts(sampled, max_bins), context);
 
   const bool missed_rare_values =
-      sampled.one_value_per_bin && step > 1 &&
+      sampled.size() <= max_bins && step > 1 &&
       std::any_of(ranges_.begin(), ranges_.end(), [](const Range& range) {
         return range.lowest < range.highest;
       });
   if (missed_rare_values) {
-    cut_numbers(column, rows, choose_cut_points(column, rows, max_bins, 1).cuts,
+    cut_numbers(column, rows,
+                quantile_cuts(count_values(column, rows, 1), max_bins),
                 context);
   }
 }
 
-// Adds to the codes so far. find_codes() takes a batch of values as
-// BinFinder::find() does.
+// Appends the column's codes. find_codes() is called as BinFinder::find() is.
 template <class FindCodes>
 void BinnedColumn::store_codes(const Column& column, Context& context,
                                FindCodes find_codes) {
@@ -193,6 +193,20 @@ BinnedTable bin_table(const Table& table, size_t max_bins, Context& context) {
     binned[j] = BinnedColumn(table.columns[j], table.rows, max_bins, context);
   });
   return binned;
+}
+
+std::vector<double> exchange_bin_extents(BinnedTable& table,
+                                         View<double> merged) {
+  std::vector<double> extents;
+  for (BinnedColumn& column : table) {
+    const uint32_t bins = column.is_factor() ? 0 : column.missing_code();
+    for (uint32_t bin = 0; bin < bins; ++bin) {
+      const size_t i = extents.size();
+      if (!merged.empty()) column.widen(bin, -merged[i], merged[i + 1]);
+      extents.insert(extents.end(), {-column.lowest(bin), column.highest(bin)});
+    }
+  }
+  return extents;
 }
 
 }  // namespace copse

@@ -1,8 +1,6 @@
 #ifndef COPSE_DATA_BINNED_H_
 #define COPSE_DATA_BINNED_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
@@ -11,8 +9,8 @@
 
 namespace copse {
 
-// A predictor as small codes: one bin for each level of a factor or stretch
-// of numbers, ascending, and then one for the missing values.
+// A predictor as small codes: one bin for each level of a factor or range of
+// numbers, ascending, and then one for the missing values.
 class BinnedColumn {
  public:
   static constexpr uint32_t kByteCodes = 256;
@@ -22,8 +20,8 @@ class BinnedColumn {
   BinnedColumn(const Column& column, size_t rows, size_t max_bins,
                Context& context);
 
-  // A column of one shard, with room for `rows` and as yet none. It is a factor
-  // if it has `levels`. Whatever its rows, all shards lay it out alike.
+  // An empty column of one shard, with capacity for `rows`. It is a factor if
+  // it has `levels`. All shards use the same bins, whatever their rows.
   BinnedColumn(std::vector<double> cuts, size_t levels, bool varies,
                size_t rows);
   void append(const Column& column, size_t rows, Context& context);
@@ -112,7 +110,7 @@ class BinnedColumn {
   std::vector<uint32_t> wide_codes_;
   View<int32_t> stored_rows_;
   uint32_t zero_code_ = 0;
-  // Only a shard's column keeps them.
+  // Only a shard's column keeps its cuts, to bin the rows that are appended.
   std::vector<double> cuts_;
 };
 
@@ -120,6 +118,12 @@ using BinnedTable = std::vector<BinnedColumn>;
 
 // A column with at most `max_bins` distinct values gets a bin for each.
 BinnedTable bin_table(const Table& table, size_t max_bins, Context& context);
+
+// Returns the negated lowest value and the highest value of each numeric bin,
+// so that a maximum merges those of several shards. The bins are first widened
+// to the `merged` extents, unless those are empty.
+std::vector<double> exchange_bin_extents(BinnedTable& table,
+                                         View<double> merged);
 
 }  // namespace copse
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 
 #include "base/random.h"
 #include "base/sort.h"
@@ -10,13 +9,14 @@
 namespace copse {
 namespace {
 
-// The row that stands for a stretch of `step` rows. Its place varies, so that
-// periodic data cannot hide values from the sample.
+// The row that is sampled from a block of `step` rows. Its position varies, so
+// that periodic data cannot hide values from the sample.
 size_t sampled_row(size_t block, size_t step) {
   return step == 1 ? block : block * step + mix_bits(block) % step;
 }
 
-// The distinct non-missing values of the sampled rows, ascending.
+}  // namespace
+
 std::vector<ValueCount> count_values(const Column& column, size_t rows,
                                      size_t step) {
   const size_t blocks = rows / step;
@@ -52,8 +52,6 @@ std::vector<ValueCount> count_values(const Column& column, size_t rows,
   }
   return distinct;
 }
-
-}  // namespace
 
 size_t sampling_step(size_t rows, size_t max_bins) {
   constexpr size_t kSampledRowsPerBin = 128;
@@ -107,12 +105,6 @@ std::vector<double> quantile_cuts(const std::vector<ValueCount>& distinct,
     }
   }
   return cuts;
-}
-
-CutPoints choose_cut_points(const Column& column, size_t rows, size_t max_bins,
-                            size_t step) {
-  const std::vector<ValueCount> distinct = count_values(column, rows, step);
-  return {quantile_cuts(distinct, max_bins), distinct.size() <= max_bins};
 }
 
 }  // namespace copse

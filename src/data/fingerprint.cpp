@@ -1,7 +1,6 @@
 #include "data/fingerprint.h"
 
 #include <cmath>
-#include <cstdint>
 #include <vector>
 
 #include "base/random.h"
@@ -43,14 +42,17 @@ void fingerprint_rows(const Table& table, Span<double> fingerprints,
   });
 }
 
-uint64_t digest_values(const Column& column, bool ordered) {
+double digest_columns(View<Column> columns, bool ordered) {
   constexpr uint64_t kSaltPerRow = 0x9E3779B97F4A7C15;
-  uint64_t sum = 0;
-  for (size_t row = 0; row < column.stored_count(); ++row) {
-    sum += mix_bits(number_key(column.stored_value(row)) +
-                    (ordered ? row * kSaltPerRow : 0));
+  uint64_t digest = 0;
+  for (const Column& column : columns) {
+    digest = mix_bits(digest + 1);
+    for (size_t row = 0; row < column.stored_count(); ++row) {
+      digest += mix_bits(number_key(column.stored_value(row)) +
+                         (ordered ? row * kSaltPerRow : 0));
+    }
   }
-  return sum;
+  return static_cast<double>(digest >> 11);
 }
 
 }  // namespace copse

@@ -12,9 +12,9 @@ namespace copse {
 void fingerprint_rows(const Table& table, Span<double> fingerprints,
                       Context& context);
 
-// One hash of a dense column's values, in their order if `ordered`. It too is
-// part of the format.
-uint64_t digest_values(const Column& column, bool ordered);
+// One 53-bit hash of dense columns, which is also part of the format. Unless
+// `ordered`, the order of the values within a column does not matter.
+double digest_columns(View<Column> columns, bool ordered);
 
 }  // namespace copse
 

@@ -1,16 +1,14 @@
 #ifndef COPSE_DATA_MOMENTS_H_
 #define COPSE_DATA_MOMENTS_H_
 
-#include <cstddef>
-
 #include "base/span.h"
 #include "data/table.h"
 
 namespace copse {
 
-// What models without thresholds need to know of a column.
+// What linear models and nearest neighbours need to know of a column.
 struct Moments {
-  // What stands in for a missing value: the mean, or the commonest level.
+  // The mean, or the commonest level. It replaces missing values.
   double centre = 0;
   // The standard deviation, or 1 for a factor. Zero in a constant column.
   double scale = 0;

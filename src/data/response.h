@@ -1,23 +1,117 @@
 #ifndef COPSE_DATA_RESPONSE_H_
 #define COPSE_DATA_RESPONSE_H_
 
-#include <cstddef>
+#include <algorithm>
+#include <numeric>
+#include <vector>
 
+#include "base/context.h"
+#include "base/damage.h"
 #include "base/span.h"
 
 namespace copse {
 
+// Code that depends on the task asks in a switch with no default, so that the
+// compiler lists the places that a new task must extend.
+enum class Task : uint8_t { kRegression, kClassification };
+
 // What a model learns to predict.
 struct Response {
-  // Numbers, or class numbers from 0.
+  Task task = Task::kRegression;
+  size_t rows = 0;
+  size_t columns = 1;
+  // Column by column. In classification these are class numbers from 0.
   View<double> values;
   // Positive, or empty if all rows weigh the same.
   View<double> weights;
-  // Zero in regression.
   size_t classes = 0;
 
+  double value(size_t row, size_t column = 0) const {
+    return values[column * rows + row];
+  }
+  size_t label(size_t row) const { return static_cast<size_t>(values[row]); }
   double weight(size_t row) const { return weights.empty() ? 1 : weights[row]; }
+  double total_weight() const {
+    return weights.empty()
+               ? static_cast<double>(rows)
+               : std::accumulate(weights.begin(), weights.end(), 0.0);
+  }
+
+  // How many numbers a model predicts for each row.
+  size_t outputs() const {
+    switch (task) {
+      case Task::kClassification:
+        return classes;
+      case Task::kRegression:
+        break;
+    }
+    return columns;
+  }
+
+  // Adds `factor` times the row's ideal prediction to sums[output * stride].
+  // That is its values or, for a class, a probability of 1.
+  void add_target(size_t row, double factor, double* sums,
+                  size_t stride) const {
+    switch (task) {
+      case Task::kClassification:
+        sums[label(row) * stride] += factor;
+        break;
+      case Task::kRegression:
+        for (size_t k = 0; k < columns; ++k) {
+          sums[k * stride] += factor * value(row, k);
+        }
+    }
+  }
+
+  // Reports damage unless the lengths and the values suit the task.
+  void check() const {
+    require_intact(columns > 0 && values.size() == rows * columns &&
+                       (weights.empty() || weights.size() == rows),
+                   "its response does not match its rows");
+    const auto is_class = [&](double number) {
+      return number >= 0 && number < static_cast<double>(classes);
+    };
+    switch (task) {
+      case Task::kClassification:
+        require_one_column();
+        require_intact(std::all_of(values.begin(), values.end(), is_class),
+                       "its response names an unknown class");
+        break;
+      case Task::kRegression:
+        require_intact(classes == 0, "its response does not match its task");
+    }
+  }
+
+  void require_one_column() const {
+    require_intact(columns == 1, "its response has too many columns");
+  }
 };
+
+// A few rows with the same mean, or the same class weights, as the response has
+// over all shards. The result points into `values` and `weights`.
+inline Response summarize_over_shards(const Response& own,
+                                      std::vector<double>& values,
+                                      std::vector<double>& weights,
+                                      Context& context) {
+  // The weighted sum of each output's targets, and then the total weight.
+  std::vector<double> sums(own.outputs());
+  for (size_t row = 0; row < own.rows; ++row) {
+    own.add_target(row, own.weight(row), sums.data(), 1);
+  }
+  sums.push_back(own.total_weight());
+  context.sum_over_shards(sums);
+  values.assign(sums.begin(), sums.end() - 1);
+  switch (own.task) {
+    case Task::kClassification:
+      weights = values;
+      std::iota(values.begin(), values.end(), 0);
+      break;
+    case Task::kRegression:
+      weights = {sums.back()};
+      for (double& value : values) value /= sums.back();
+  }
+  return {own.task, weights.size(), own.columns, values, weights, own.classes};
+}
 
 }  // namespace copse
 

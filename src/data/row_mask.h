@@ -1,15 +1,12 @@
 #ifndef COPSE_DATA_ROW_MASK_H_
 #define COPSE_DATA_ROW_MASK_H_
 
-#include <cstddef>
-#include <cstdint>
-
 #include "base/span.h"
 
 namespace copse {
 
 // A bit for each member of an ensemble and each row, in bytes that the caller
-// owns. Members share no byte, so threads can fill them side by side.
+// owns. Members share no byte, so threads can fill them in parallel.
 class RowMask {
  public:
   static size_t bytes_needed(size_t members, size_t rows) {

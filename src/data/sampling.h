@@ -1,8 +1,6 @@
 #ifndef COPSE_DATA_SAMPLING_H_
 #define COPSE_DATA_SAMPLING_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/random.h"
@@ -17,9 +15,9 @@ struct DrawnRow {
   double response;
 };
 
-// How each member of an ensemble draws its rows, or likewise its columns. What
-// is drawn are units: groups of rows where there are groups, and otherwise
-// single rows.
+// How each member of an ensemble draws its rows, or its columns. It draws
+// units, which are groups of rows if there are groups, and otherwise single
+// rows.
 class Sampler {
  public:
   // Units and strata count from 1. `unit_of_row` is empty when each row is a
@@ -46,6 +44,35 @@ class Sampler {
   View<int32_t> unit_of_row_;
   std::vector<Stratum> strata_;
   bool replace_;
+};
+
+// Everything that decides which rows and columns each member draws.
+struct BagPlan {
+  struct Counts {
+    std::vector<uint32_t> rows;
+    std::vector<uint32_t> columns;
+  };
+
+  Sampler rows;
+  Sampler columns;
+  uint64_t seed;
+  // Members `first` to `count` - 1 are still to be fitted.
+  size_t count;
+  size_t first;
+  // The shard's number from 1, or 0 for local rows. A shard draws its rows from
+  // a separate stream, so that all shards still draw the same columns.
+  size_t shard = 0;
+
+  bool takes_all() const { return rows.takes_all() && columns.takes_all(); }
+
+  // Draws a member's bag, and returns the rest of its random stream.
+  Random draw(size_t member, Counts& counts) const {
+    Random random(seed, member);
+    Random own(Random(seed, ~shard).next(), member);
+    rows.draw(shard > 0 ? own : random, counts.rows);
+    columns.draw(random, counts.columns);
+    return random;
+  }
 };
 
 }  // namespace copse

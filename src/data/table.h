@@ -3,11 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <vector>
 
+#include "base/context.h"
 #include "base/span.h"
 
 namespace copse {
@@ -50,6 +49,11 @@ struct Column {
     return missing;
   }
 
+  size_t count_infinite() const {
+    return std::count_if(reals.begin(), reals.end(),
+                         [](double value) { return std::isinf(value); });
+  }
+
   // Calls visit(row, value) for the stored values of rows [from, to).
   template <class Visit>
   void for_each_stored(size_t from, size_t to, Visit visit) const {
@@ -75,6 +79,16 @@ struct Table {
   size_t rows = 0;
   std::vector<Column> columns;
 };
+
+// Calls visit(j) for every column, on threads if the table is large enough.
+template <class Visit>
+void for_each_column(const Table& table, Context& context, Visit visit) {
+  const size_t per_task = (size_t{1} << 16) / (table.rows + 1) + 1;
+  context.for_blocks(table.columns.size(), per_task,
+                     [&](size_t from, size_t to) {
+                       for (size_t j = from; j < to; ++j) visit(j);
+                     });
+}
 
 }  // namespace copse
 

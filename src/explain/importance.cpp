@@ -19,7 +19,7 @@ void add_shares(const TreeView& tree, const TreeNodes& nodes,
   const double divisor = weight.empty() ? 1 : total / weight[0];
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].is_leaf()) continue;
-    const SplitRule rule(tree.links[3 * static_cast<size_t>(nodes[i].link)]);
+    const SplitRule rule = tree.rule(nodes[i].link);
     shares[rule.column()] += nodes[i].decrease / divisor;
   }
 }

@@ -1,7 +1,6 @@
 #ifndef COPSE_EXPLAIN_IMPORTANCE_H_
 #define COPSE_EXPLAIN_IMPORTANCE_H_
 
-#include <cstddef>
 #include <vector>
 
 #include "base/context.h"

@@ -26,7 +26,8 @@ Lanes lanes_of(Value value) {
 }
 
 // Takes a block of rows through a tree. On the way down it keeps the product of
-// the path's f, and on the way up the sum of that times value over the leaves.
+// the path's factors f (see ShapTree). On the way up it sums, over the leaves,
+// that product times the leaf's value.
 class ShapWalker {
  public:
   ShapWalker(const Table& table, const ShapValues& shap, size_t from, size_t to)
@@ -66,7 +67,7 @@ class ShapWalker {
 
   Lanes goes_left(size_t split) const {
     const TreeView& tree = tree_->tree;
-    const SplitRule rule(tree.links[3 * split]);
+    const SplitRule rule = tree.rule(split);
     const Column& column = table_.columns[rule.column()];
     const double threshold = tree.thresholds[split];
     Lanes left{};
@@ -117,8 +118,8 @@ class ShapWalker {
     }
   }
 
-  // The integral of an edge's change in lever, times the sums below it, times
-  // `other(point, lane)`.
+  // The integral of an edge's change in log slope, times the sums below it,
+  // times `other(point, lane)`.
   template <class Other>
   Lanes integral(size_t node, size_t k, Other other) const {
     const ShapTree& tree = *tree_;
@@ -163,7 +164,7 @@ class ShapWalker {
     }
   }
 
-  // A pair's integral has both levers, and each of the two gets half.
+  // A pair's integral has both log slopes, and each of the two gets half.
   void add_pairs(size_t node, size_t k) {
     const ShapTree& tree = *tree_;
     const size_t columns = table_.columns.size();

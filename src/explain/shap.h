@@ -20,7 +20,7 @@ struct ShapValues {
 };
 
 // Adds the exact Shapley values of the sum of the trees, each times its factor.
-// An unknown column sends a row both ways, as the training weight went.
+// At a split on an unknown column, a row is divided as the training weight was.
 void add_shap_values(View<TreeView> trees, View<double> factors,
                      const LeafMix& mix, const Table& table,
                      const ShapValues& shap, Context& context);

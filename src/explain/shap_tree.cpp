@@ -1,10 +1,46 @@
 #include "explain/shap_tree.h"
 
 #include <algorithm>
-
-#include "explain/quadrature.h"
+#include <cmath>
+#include <utility>
+#include <vector>
 
 namespace copse {
+namespace {
+
+struct QuadraturePoint {
+  double abscissa;
+  double weight;
+};
+
+// Gauss and Legendre's rule on [0, 1]. With n points, it is exact for
+// polynomials of degree below 2 n.
+std::vector<QuadraturePoint> gauss_legendre(size_t count) {
+  constexpr double kPi = 3.141592653589793;
+  constexpr int kNewtonSteps = 8;
+  const auto n = static_cast<double>(count);
+  std::vector<QuadraturePoint> points;
+  for (size_t i = 0; i < count; ++i) {
+    double root = std::cos(kPi * (static_cast<double>(i) + 0.75) / (n + 0.5));
+    double slope = 1;
+    for (int step = 0; step < kNewtonSteps; ++step) {
+      // Legendre's polynomials of degrees n and n - 1.
+      double value = 1;
+      double lower = 0;
+      for (size_t degree = 1; degree <= count; ++degree) {
+        const auto k = static_cast<double>(degree);
+        lower = std::exchange(
+            value, ((2 * k - 1) * root * value - (k - 1) * lower) / k);
+      }
+      slope = n * (root * value - lower) / (root * root - 1);
+      root -= value / slope;
+    }
+    points.push_back({(1 - root) / 2, 1 / ((1 - root * root) * slope * slope)});
+  }
+  return points;
+}
+
+}  // namespace
 
 ShapTree::ShapTree(const TreeView& source, size_t columns, const LeafMix& mix,
                    double factor)
@@ -25,8 +61,7 @@ void ShapTree::trace_edges() {
     path.resize(nodes[i].depth);
     distinct.resize(nodes[i].depth);
     Edge& edge = edges[i];
-    edge.column = static_cast<uint32_t>(
-        SplitRule(tree.links[3 * static_cast<size_t>(parent.link)]).column());
+    edge.column = static_cast<uint32_t>(tree.rule(parent.link).column());
     edge.earlier = parent.depth;
     while (edge.earlier > 0 &&
            edges[path[edge.earlier]].column != edge.column) {

@@ -1,8 +1,6 @@
 #ifndef COPSE_EXPLAIN_SHAP_TREE_H_
 #define COPSE_EXPLAIN_SHAP_TREE_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/span.h"
@@ -28,8 +26,8 @@ struct LeafMix {
 // through f = z (1 - t) + o t of the weight, where z is the share of training
 // weight that passes its splits, and o is 1 if the row does and otherwise 0.
 // The leaf adds to j's Shapley value the integral over t of its value, times
-// the product of all f, times j's lever (o - z) / f. That is a polynomial, so a
-// few points give it exactly. Each edge replaces one f, and so one lever.
+// the product of all f, times j's log slope f' / f = (o - z) / f. That is a
+// polynomial, so a few points give it exactly. Each edge replaces one f.
 struct ShapTree {
   // A number that depends on whether the row passes the column's splits above
   // an edge, and on whether it passes the edge as well.
@@ -43,8 +41,8 @@ struct ShapTree {
     }
   };
 
-  // For one edge and point: the new f over the old, the new lever, and the
-  // change in lever times the point's weight.
+  // For one edge and point: the new f over the old, the new log slope, and the
+  // change in log slope times the point's weight.
   struct Term {
     PathValue ratio;
     PathValue log_slope;

@@ -76,7 +76,7 @@ void TreeNodes::merge_children(size_t i) {
 
   const double within =
       left_share * left.impurity + right_share * right.impurity;
-  // Gini impurity is a variance, and variances pool without cancellation.
+  // Gini impurity is a variance, and variances combine without cancellation.
   const bool is_variance =
       criterion_ == Criterion::kSquaredError || criterion_ == Criterion::kGini;
   const double between = is_variance

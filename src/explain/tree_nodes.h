@@ -1,8 +1,6 @@
 #ifndef COPSE_EXPLAIN_TREE_NODES_H_
 #define COPSE_EXPLAIN_TREE_NODES_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/span.h"
@@ -11,8 +9,8 @@
 
 namespace copse {
 
-// Every node of a tree in preorder, with what its leaves say about it. A tree
-// that this accepts has valid links and columns.
+// Every node of a tree in preorder, with statistics derived from its leaves. A
+// tree that this accepts has valid links and columns.
 class TreeNodes {
  public:
   struct Node {

@@ -8,10 +8,10 @@ namespace copse {
 
 std::vector<Tree> grow_forest(const BinnedTable& table,
                               const Response& response,
-                              const TreeSettings& settings, const BagPlan& bags,
+                              const CartSettings& settings, const BagPlan& bags,
                               RowMask out_of_bag, Context& context) {
   std::vector<Tree> trees(bags.count - bags.first);
-  const CodeReader reader(table, response.values.size(), context);
+  const CodeReader reader(table, response.rows, context);
   std::vector<std::unique_ptr<CartGrower>> growers(context.threads());
   context.parallel_for(trees.size(), [&](size_t t, size_t worker) {
     if (!growers[worker]) {

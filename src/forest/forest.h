@@ -1,16 +1,14 @@
 #ifndef COPSE_FOREST_FOREST_H_
 #define COPSE_FOREST_FOREST_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
 #include "base/span.h"
-#include "data/bag_plan.h"
 #include "data/binned.h"
 #include "data/response.h"
 #include "data/row_mask.h"
+#include "data/sampling.h"
 #include "grow/settings.h"
 #include "tree/tree.h"
 
@@ -20,7 +18,7 @@ namespace copse {
 // that each tree did not draw.
 std::vector<Tree> grow_forest(const BinnedTable& table,
                               const Response& response,
-                              const TreeSettings& settings, const BagPlan& bags,
+                              const CartSettings& settings, const BagPlan& bags,
                               RowMask out_of_bag, Context& context);
 
 // Redraws the bags, and marks for each tree the rows that it did not learn

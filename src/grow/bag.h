@@ -2,8 +2,6 @@
 #define COPSE_GROW_BAG_H_
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/span.h"
@@ -24,19 +22,19 @@ struct NodeRows {
   }
 };
 
-// The rows that one tree drew. Every node is a stretch of them.
+// The rows that one tree drew. Each node's rows are a contiguous range of them.
 class Bag {
  public:
   void fill(const Response& response, View<uint32_t> counts) {
     case_weights_ = response.weights;
     size_t drawn = 0;
     for (const uint32_t count : counts) drawn += count > 0 ? 1 : 0;
-    // A spare place lets the loops write first and decide afterwards.
+    // One spare element lets the loops write first and decide afterwards.
     rows_.resize(drawn + 1);
     buffer_.resize(drawn + 1);
     DrawnRow* next = rows_.data();
     for (uint32_t row = 0; row < counts.size(); ++row) {
-      *next = {row, counts[row], response.values[row]};
+      *next = {row, counts[row], response.value(row)};
       next += counts[row] > 0 ? 1 : 0;
     }
   }
@@ -47,7 +45,7 @@ class Bag {
     return {View<DrawnRow>(rows_).slice(from, to), case_weights_};
   }
 
-  // Moves the rows of a node for which goes_left(place in the node) holds to
+  // Moves the rows of a node for which goes_left(position in the node) holds to
   // its front, keeping their order, and returns where the others start.
   template <class GoesLeft>
   size_t partition(size_t from, size_t to, GoesLeft goes_left) {

@@ -8,7 +8,7 @@ namespace {
 double as_is(double response) { return response; }
 
 // The Gini impurity of two classes is the variance of a response that is 0 for
-// one and this for the other, and variance is the cheaper to search.
+// one and sqrt(2) for the other, and variance is cheaper to search.
 constexpr double kRootOfTwo = 1.4142135623730951;
 
 // The response of the row at which the running weight passes `weight`.
@@ -24,38 +24,47 @@ double response_at(const NodeRows& node, double weight) {
 }  // namespace
 
 CartGrower::CartGrower(const CodeReader& reader, const Response& response,
-                       const TreeSettings& settings, Context& context)
+                       const CartSettings& settings, Context& context)
     : response_(response),
       settings_(settings),
+      impurity_(choose_impurity(response, settings.criterion)),
       splitter_(reader, settings, context),
       gini_(response.classes),
       growing_(reader.table()) {
-  const bool as_ratio = settings.criterion == Criterion::kGainRatio;
-  if (as_ratio || settings.criterion == Criterion::kEntropy) {
-    entropy_.emplace(response, as_ratio);
+  if (impurity_ == Impurity::kEntropy) {
+    entropy_.emplace(response, settings.criterion == Criterion::kGainRatio);
   }
+}
+
+CartGrower::Impurity CartGrower::choose_impurity(const Response& response,
+                                                 Criterion criterion) {
+  response.require_one_column();
+  switch (response.task) {
+    case Task::kRegression:
+      return Impurity::kVariance;
+    case Task::kClassification:
+      break;
+  }
+  if (criterion == Criterion::kEntropy || criterion == Criterion::kGainRatio) {
+    return Impurity::kEntropy;
+  }
+  return response.classes > 2 ? Impurity::kGini : Impurity::kTwoClassGini;
 }
 
 // Calls use(criterion, summary) with the criterion prepared for the rows.
 template <class Use>
 void CartGrower::with_criterion(const NodeRows& rows, Use use) {
-  if (entropy_) {
-    use(*entropy_, entropy_->prepare(rows));
-    return;
-  }
+  if (entropy_) return use(*entropy_, entropy_->prepare(rows));
   NodeSummary summary;
-  if (response_.classes > 2) {
+  if (impurity_ == Impurity::kGini) {
     summary = gini_.prepare(rows);
-    if (gini_.width() != 2) {
-      use(gini_, summary);
-      return;
-    }
+    if (gini_.width() != 2) return use(gini_, summary);
     const double first = rows.rows[0].response;
     summary = variance_.prepare(rows, [first](double label) {
       return kRootOfTwo * static_cast<int>(label != first);
     });
   } else {
-    const double scale = response_.classes == 2 ? kRootOfTwo : 1;
+    const double scale = impurity_ == Impurity::kTwoClassGini ? kRootOfTwo : 1;
     summary = variance_.prepare(rows, [scale](double y) { return scale * y; });
   }
   use(variance_, summary);
@@ -76,16 +85,14 @@ void CartGrower::add_node(uint32_t from, uint32_t to, uint32_t depth,
   with_criterion(rows, [&](auto& criterion, const NodeSummary& summary) {
     node.weight = summary.weight;
     node.loss = summary.loss;
-    if (summary.loss == 0 || depth >= settings_.max_depth ||
-        summary.rows < settings_.min_split ||
-        summary.rows / 2 < settings_.min_leaf) {
+    if (summary.loss == 0 || !settings_.allows_split(depth, summary.rows))
       return;
-    }
     const Split& split =
         splitter_.find(criterion, summary, bag_, from, to, random);
     if (!split.found()) return;
     growing_.set_split(node, split);
-    // Harmless if the node stays a leaf, and its codes are at hand now.
+    // Partitioning now reuses the codes, and is harmless if the node stays a
+    // leaf.
     node.middle = static_cast<uint32_t>(splitter_.partition(bag_, from, to));
     candidates_.push_back({split.gain, index});
     if (settings_.max_leaves != kUnlimited) {
@@ -120,7 +127,8 @@ Tree CartGrower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
     add_node(parent.from, parent.middle, parent.depth + 1, random);
     add_node(parent.middle, parent.to, parent.depth + 1, random);
     if (settings_.max_leaves == kUnlimited) {
-      // Left first, so that the draft lies in the order of its writing.
+      // Left children go first, so that nodes lie in the order of the saved
+      // form.
       std::reverse(candidates_.data() + earlier,
                    candidates_.data() + candidates_.size());
     }
@@ -140,7 +148,7 @@ Tree CartGrower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
 
 void CartGrower::write_leaf(const NodeRows& rows, Random& random) {
   NodeSummary summary;
-  if (response_.classes == 0) {
+  if (impurity_ == Impurity::kVariance) {
     summary = variance_.prepare(rows, as_is);
     tree_.variances.push_back(summary.loss / summary.weight);
     tree_.values.push_back(variance_.mean());

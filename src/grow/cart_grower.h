@@ -1,8 +1,6 @@
 #ifndef COPSE_GROW_CART_GROWER_H_
 #define COPSE_GROW_CART_GROWER_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -19,11 +17,11 @@
 
 namespace copse {
 
-// Grows trees one after another on one thread, reusing its scratch space.
+// Grows CART trees one after another on one thread, reusing its scratch space.
 class CartGrower {
  public:
   CartGrower(const CodeReader& reader, const Response& response,
-             const TreeSettings& settings, Context& context);
+             const CartSettings& settings, Context& context);
 
   // Grows a tree on each row and column taken as often as the counts say. Some
   // row's count must be positive.
@@ -34,6 +32,8 @@ class CartGrower {
   View<NodeRows> leaves() const { return leaves_; }
 
  private:
+  enum class Impurity : uint8_t { kVariance, kTwoClassGini, kGini, kEntropy };
+
   // A leaf whose best split is known.
   struct Candidate {
     double gain;
@@ -44,6 +44,8 @@ class CartGrower {
     }
   };
 
+  static Impurity choose_impurity(const Response& response,
+                                  Criterion criterion);
   void add_node(uint32_t from, uint32_t to, uint32_t depth, Random& random);
   template <class Use>
   void with_criterion(const NodeRows& rows, Use use);
@@ -51,7 +53,8 @@ class CartGrower {
   void write_leaf(const NodeRows& rows, Random& random);
 
   const Response& response_;
-  const TreeSettings& settings_;
+  const CartSettings& settings_;
+  Impurity impurity_;
   Bag bag_;
   Splitter splitter_;
   Variance variance_;

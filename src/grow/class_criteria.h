@@ -3,15 +3,99 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <vector>
 
 #include "base/span.h"
 #include "grow/bag.h"
-#include "grow/class_counts.h"
 #include "grow/criterion.h"
 
 namespace copse {
+
+// The weight of each class in one node: the statistics that the class criteria
+// share. Only the classes present get a slot, and deep nodes have few.
+class ClassCounts {
+ public:
+  explicit ClassCounts(size_t classes)
+      : slot_of_class_(classes, kAbsent),
+        classes_(classes),
+        totals_(classes),
+        sum_(classes) {}
+
+  // Counts a node's classes. The summary's loss is left to the criterion.
+  NodeSummary count(const NodeRows& node) {
+    if (terms_.size() < node.size()) terms_.resize(node.size());
+    Term* term = terms_.data();
+    uint32_t* slot_of_class = slot_of_class_.data();
+    double* totals = totals_.data();
+    NodeSummary summary;
+    uint32_t present = 0;
+    for (const DrawnRow& drawn : node.rows) {
+      const auto label = static_cast<uint32_t>(drawn.response);
+      if (slot_of_class[label] == kAbsent) {
+        classes_[present] = label;
+        totals[present] = 0;
+        slot_of_class[label] = present++;
+      }
+      *term = {node.weight(drawn), slot_of_class[label]};
+      totals[term->slot] += term->weight;
+      ++term;
+      summary.rows += drawn.count;
+    }
+    width_ = present;
+    for (uint32_t slot = 0; slot < present; ++slot) {
+      slot_of_class[classes_[slot]] = kAbsent;
+      summary.weight += totals_[slot];
+    }
+    return summary;
+  }
+
+  // The classes present and their weights, slot by slot.
+  View<uint32_t> classes() const { return {classes_.data(), width_}; }
+  View<double> totals() const { return {totals_.data(), width_}; }
+
+  size_t width() const { return width_; }
+
+  Span<double> new_sum() {
+    std::fill_n(sum_.begin(), width(), 0);
+    return {sum_.data(), width()};
+  }
+
+  void add_row(double* sum, size_t i) const {
+    sum[terms_[i].slot] += terms_[i].weight;
+  }
+
+  // This is never quite 0, so that rounding cannot leave rows with no weight.
+  double rest(size_t k, double part) const {
+    return std::max(totals_[k] - part, totals_[k] * 1e-30);
+  }
+
+  // Levels are ordered by their share of each class in turn.
+  size_t orderings() const { return width() == 2 ? 1 : width(); }
+  double rank(const double* sum, size_t ordering) const {
+    return sum[ordering] / weight_of(sum);
+  }
+
+  double weight_of(const double* sum) const {
+    double weight = 0;
+    for (size_t k = 0; k < width(); ++k) weight += sum[k];
+    return weight;
+  }
+
+ private:
+  struct Term {
+    double weight;
+    uint32_t slot;
+  };
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
+  // Between calls of count(), every class is marked absent.
+  std::vector<uint32_t> slot_of_class_;
+  size_t width_ = 0;
+  std::vector<uint32_t> classes_;
+  std::vector<double> totals_;
+  std::vector<Term> terms_;
+  std::vector<double> sum_;
+};
 
 // Gini impurity times weight, from the weights of the classes.
 inline double gini_loss(View<double> totals) {
@@ -46,7 +130,8 @@ class Gini : public ClassCounts {
     return summary_;
   }
 
-  // Squared departures from the node's class mix: a form with no cancellation.
+  // It sums squared departures from the node's class shares, to avoid
+  // cancellation.
   double gain(const double* left) const {
     const double left_weight = weight_of(left);
     const double left_share = left_weight * inverse_weight_;
@@ -73,10 +158,11 @@ class Entropy : public ClassCounts {
  public:
   Entropy(const Response& response, bool as_ratio)
       : ClassCounts(response.classes), as_ratio_(as_ratio) {
-    // Logarithms dominate the search, and without weights they are of counts.
+    // Logarithms dominate the search. Without weights they are of whole
+    // numbers, and can be tabulated.
     constexpr size_t kMaxTabulated = size_t{1} << 16;
     if (!response.weights.empty()) return;
-    const size_t size = std::min(response.values.size() + 1, kMaxTabulated);
+    const size_t size = std::min(response.rows + 1, kMaxTabulated);
     for (size_t x = 0; x < size; ++x) {
       x_log_x_table_.push_back(compute_x_log_x(static_cast<double>(x)));
     }

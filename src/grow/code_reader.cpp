@@ -56,7 +56,7 @@ bool CodeReader::reads_by_row(size_t rows) const {
   return !by_row_.empty() && 2 * rows * kCacheLine <= kCachedBytes;
 }
 
-// Calls visit(place, code) for all rows but a sparse column's unstored ones.
+// Calls visit(position, code) for all rows but a sparse column's unstored ones.
 template <class Visit>
 void CodeReader::for_each_stored(size_t j, const IndexedRows& node,
                                  Visit visit) const {

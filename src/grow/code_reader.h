@@ -1,8 +1,6 @@
 #ifndef COPSE_GROW_CODE_READER_H_
 #define COPSE_GROW_CODE_READER_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
@@ -12,7 +10,7 @@
 
 namespace copse {
 
-// A row's place in its node, and its code in some column.
+// A row's position in its node, and its code in some column.
 struct CodedRow {
   uint32_t position;
   uint32_t code;
@@ -33,13 +31,13 @@ class IndexedRows {
 
   View<DrawnRow> rows() const { return rows_; }
 
-  // Calls visit(place, i) where rows()[place] is stored[i].
+  // Calls visit(position, i) where rows()[position] is stored[i].
   template <class Visit>
   void intersect(View<int32_t> stored, Visit visit) const;
 
  private:
   View<DrawnRow> rows_;
-  // Rows of other nodes keep a stale place.
+  // Rows of other nodes keep a stale position.
   std::vector<uint32_t> positions_;
 };
 

@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/random.h"
@@ -23,7 +21,7 @@ struct SearchState {
   // The gain that a split must exceed to replace the best.
   double gain_to_beat = Split::kNoGain;
   Tolerance tolerance{};
-  // What each of a factor's levels beyond two takes off its gain.
+  // The penalty on a factor's gain for each of its levels beyond two.
   double level_penalty = 0;
 
   // Scratch space, with room for every group of the column.
@@ -39,7 +37,7 @@ template <class Criterion, class Groups>
 class ColumnSearch {
  public:
   ColumnSearch(Criterion& criterion, const Groups& groups,
-               const BinnedColumn& column, const TreeSettings& settings,
+               const BinnedColumn& column, const CartSettings& settings,
                SearchState& state)
       : criterion_(criterion),
         groups_(groups),
@@ -233,7 +231,7 @@ class ColumnSearch {
   const Groups& groups_;
   View<uint32_t> ids_;
   const BinnedColumn& column_;
-  const TreeSettings& settings_;
+  const CartSettings& settings_;
   SearchState& state_;
   bool has_missing_;
   double penalty_ = 0;

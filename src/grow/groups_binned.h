@@ -2,21 +2,19 @@
 #define COPSE_GROW_GROUPS_BINNED_H_
 
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "base/span.h"
 #include "data/sampling.h"
 #include "grow/code_reader.h"
-#include "grow/group_cells.h"
+#include "grow/groups.h"
 #include "kernels/used_cells.h"
 
 namespace copse {
 
-// For codes that are not many more than the rows. Costs little for the bins
-// that the node leaves empty.
+// Groups by a histogram, which suits columns with not many more codes than the
+// node has rows. The bins that the node leaves empty cost little.
 class Histogram : public GroupCells {
  public:
   explicit Histogram(bool avx2) : avx2_(avx2) {}
@@ -37,8 +35,8 @@ class Histogram : public GroupCells {
     ids_ = occupied_.take(last_code + 1, avx2_);
   }
 
-  // The same, given only the rows that lack the `common` code. There must be
-  // some that have it, and its group is what the others leave of the node.
+  // The same, given only the rows that lack the `common` code. Some rows must
+  // have it, and their sums come by subtraction from the node's.
   template <class Criterion>
   void fill_except_common(const Criterion& criterion, View<CodedRow> others,
                           uint32_t common, View<DrawnRow> counted,
@@ -93,8 +91,8 @@ class Histogram : public GroupCells {
     }
   }
 
-  // Rows take turns between two histograms, so that those with one code need
-  // not wait for each other.
+  // Rows alternate between two histograms, so that successive additions to one
+  // cell need not wait for each other.
   template <class Criterion>
   void add_many(const Criterion& criterion, View<uint32_t> codes, size_t bins) {
     const size_t width = criterion.width();

@@ -2,18 +2,17 @@
 #define COPSE_GROW_GROUPS_FEW_H_
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 
 #include "base/span.h"
 #include "data/sampling.h"
-#include "grow/group_cells.h"
+#include "grow/groups.h"
 
 namespace copse {
 
-// For the small nodes, which are most. A row's cell is the number of rows with
-// a lower code, which takes no sorting and no branch to find.
+// Groups the rows of a small node, as most nodes are. A row's cell is the
+// number of rows with a lower code, which takes no sorting and no branch to
+// find.
 class FewRows : public GroupCells {
  public:
   static constexpr size_t kMaxRows = 32;
@@ -66,7 +65,7 @@ class FewRows : public GroupCells {
 
   template <size_t kVectors>
   void rank(View<uint32_t> codes) {
-    // The codes have room to be read this far, and the excess is never used.
+    // The codes are padded to be read this far, and the excess is never used.
     using Wide __attribute__((vector_size(4 * kLanes), aligned(4), may_alias)) =
         uint32_t;
     static_assert(alignof(Wide) == 4);

@@ -1,8 +1,6 @@
 #ifndef COPSE_GROW_GROUPS_SORTED_H_
 #define COPSE_GROW_GROUPS_SORTED_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <numeric>
 #include <vector>
 
@@ -12,7 +10,7 @@
 
 namespace copse {
 
-// For any codes: the rows sorted by code, so that a group is a run of them.
+// Groups by sorting, which suits any column. A group is a run of equal codes.
 class SortedRows {
  public:
   template <class Criterion>

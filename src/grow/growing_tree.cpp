@@ -52,8 +52,8 @@ bool GrowingTree::first_is_heavier(size_t pair) const {
          nodes_[pair + 1].weight * (1 - kRelativeRounding);
 }
 
-// What the node never saw follows the heavier child. So a factor's split lists
-// the lighter child's levels, and makes that child the left one.
+// Values that the node did not see in training follow the heavier child. So a
+// factor's split lists the lighter child's levels, and makes it the left one.
 int32_t GrowingTree::write_split(const Node& node, Tree& tree) {
   const bool missing_left = node.missing == MissingSide::kNoneSeen
                                 ? first_is_heavier(node.children)

@@ -1,8 +1,6 @@
 #ifndef COPSE_GROW_GROWING_TREE_H_
 #define COPSE_GROW_GROWING_TREE_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "data/binned.h"
@@ -28,7 +26,7 @@ class GrowingTree {
     uint32_t column = 0;
     MissingSide missing = MissingSide::kNoneSeen;
     double threshold = 0;
-    // A factor's levels in the draft's pool, left then right.
+    // A factor's levels in `levels_`, the left ones and then the right.
     size_t levels_from = 0;
     uint32_t left_levels = 0;
     uint32_t right_levels = 0;
@@ -44,7 +42,7 @@ class GrowingTree {
   Node& add_node() { return nodes_.emplace_back(); }
   void set_split(Node& node, const Split& split);
 
-  // Of two siblings, given the number of the first.
+  // Compares two siblings, given the number of the first.
   bool first_is_heavier(size_t pair) const;
 
   // Leaves the smallest subtree that minimizes impurity + cost * leaves.
@@ -72,7 +70,7 @@ class GrowingTree {
   }
 
  private:
-  // A node to write, and the place in `links` that is to point to it.
+  // A node to write, and the index in `links` that is to point to it.
   struct Pending {
     uint32_t node;
     size_t link;

@@ -1,16 +1,14 @@
 #ifndef COPSE_GROW_SPLIT_H_
 #define COPSE_GROW_SPLIT_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "data/table.h"
 
 namespace copse {
 
-// Parting normal noise at its mean explains 2 / pi of it, so that is what
-// each level gains by chance, in units of one row's variance.
+// Splitting normal noise at its mean explains 2 / pi of its variance. So that
+// is what each level gains by chance, in units of one row's variance.
 constexpr double kChanceGainPerLevel = 0.6366197723675814;
 
 enum class MissingSide : uint8_t { kNoneSeen, kLeft, kRight };
@@ -24,8 +22,8 @@ struct Split {
   MissingSide missing = MissingSide::kNoneSeen;
 
   // For numbers: the node's codes on either side of the cut, and the threshold
-  // that was drawn for it, if any. A first_right that is the missing code
-  // parts the missing values from all others.
+  // that was drawn for it, if any. If first_right is the missing code, the
+  // split separates the missing values from all others.
   uint32_t last_left = 0;
   uint32_t first_right = 0;
   double drawn_threshold = kMissing;

@@ -2,8 +2,6 @@
 #define COPSE_GROW_SPLITTER_H_
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -13,7 +11,9 @@
 #include "grow/bag.h"
 #include "grow/code_reader.h"
 #include "grow/column_search.h"
-#include "grow/groups.h"
+#include "grow/groups_binned.h"
+#include "grow/groups_few.h"
+#include "grow/groups_sorted.h"
 #include "grow/settings.h"
 #include "grow/split.h"
 
@@ -23,7 +23,7 @@ namespace copse {
 // it. Its buffers last from node to node.
 class Splitter {
  public:
-  Splitter(const CodeReader& reader, const TreeSettings& settings,
+  Splitter(const CodeReader& reader, const CartSettings& settings,
            Context& context)
       : reader_(reader),
         table_(reader.table()),
@@ -75,7 +75,7 @@ class Splitter {
       }
       return state_.best;
     }
-    // A lone tree has threads to spare, which group a column each.
+    // A single tree has idle threads, which group one column each.
     for (size_t first = 0; first < columns.size(); first += slots_.size()) {
       const size_t count = std::min(slots_.size(), columns.size() - first);
       context_.parallel_for(count, [&](size_t k, size_t /*worker*/) {
@@ -139,7 +139,7 @@ class Splitter {
   struct Slot {
     explicit Slot(bool avx2) : histogram(avx2) {}
 
-    // Every row's code or, when grouped around the common code, the others.
+    // Every row's code or, for kExceptCommon, the rows without the common one.
     std::vector<uint32_t> codes;
     std::vector<CodedRow> uncommon;
     Grouping grouping = Grouping::kConstant;
@@ -203,7 +203,7 @@ class Splitter {
   template <class Criterion>
   void search(Criterion& criterion, uint32_t j, RowRange node, Slot& slot,
               Random& random) {
-    count_work(node.to - node.from);
+    check_.add_work(node.to - node.from, context_);
     if (slot.grouping == Grouping::kConstant) {
       constant_within_[j] = node;
       return;
@@ -239,23 +239,16 @@ class Splitter {
     return improved;
   }
 
-  void count_work(size_t rows) {
-    unchecked_rows_ += rows;
-    if (unchecked_rows_ < kRowsPerCheck) return;
-    unchecked_rows_ = 0;
-    context_.check();
-  }
-
   const CodeReader& reader_;
   const BinnedTable& table_;
-  const TreeSettings& settings_;
+  const CartSettings& settings_;
   Context& context_;
-  size_t unchecked_rows_ = 0;
+  PeriodicCheck<kRowsPerCheck> check_;
 
   // The tree's columns that vary, shuffled as they are drawn.
   std::vector<uint32_t> columns_;
   std::vector<uint32_t> drawn_;
-  // The last node in which each column was constant, as it is in all below.
+  // The last node in which each column was constant. Its descendants skip it.
   std::vector<RowRange> constant_within_;
   std::vector<Slot> slots_;
   IndexedRows indexed_;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstddef>
 #include <limits>
 #include <vector>
 
@@ -13,9 +12,9 @@
 
 namespace copse {
 
-// The squared-error criterion. Its statistics are the weight, and the weighted
-// sum of the responses less one of the node's own, which loses no digits to a
-// response far from zero.
+// The squared-error criterion. Its statistics are the weight and the weighted
+// sum of the responses. Those are taken relative to the node's first response,
+// so that a response far from zero loses no precision.
 class Variance {
  public:
   using Sum = std::array<double, 2>;
@@ -73,7 +72,7 @@ class Variance {
     return sum[1] / sum[0];
   }
 
-  // A response far from zero was itself rounded, and its ties with it.
+  // A response far from zero has larger rounding errors, so ties must be wider.
   Tolerance tolerance() const {
     constexpr double kMaxRelative = 1e-4;
     const double resolution = 16 * std::numeric_limits<double>::epsilon() *

@@ -1,10 +1,6 @@
 #include "kernels/byte_splits.h"
 
-#include "kernels/processor.h"
-
-#ifdef COPSE_HAS_AVX2
-#include <immintrin.h>
-#endif
+#include "kernels/avx2.h"
 
 namespace copse {
 
@@ -33,8 +29,8 @@ COPSE_FOR_AVX2 inline __m256i outside(const uint8_t* set, __m256i codes) {
                            _mm256_setzero_si256());
 }
 
-// A row is labelled by the leftmost leaf that it can still reach, so the rows
-// at a gate are those with its first leaf, and only going right changes a
+// A row is labelled by the leftmost leaf that it can still reach. So the rows
+// at a split are those with its first leaf, and only going right changes a
 // label.
 COPSE_FOR_AVX2 void find_leaves_with_avx2(View<ByteSplit> byte_splits,
                                           const ByteColumn* byte_columns,
@@ -57,7 +53,7 @@ COPSE_FOR_AVX2 void find_leaves_with_avx2(View<ByteSplit> byte_splits,
     const __m256i last_left = repeat(byte_split.last_left);
 #pragma GCC unroll 8
     for (size_t v = 0; v < kVectors; ++v) {
-      // Zero for the rows that stay: the others' excess is positive.
+      // This is zero for the rows that stay, and positive for the others.
       const __m256i excess = _mm256_subs_epu8(codes[v], last_left) &
                              _mm256_cmpeq_epi8(labels[v], here);
       const __m256i stays = _mm256_cmpeq_epi8(excess, _mm256_setzero_si256());

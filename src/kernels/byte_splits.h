@@ -2,8 +2,6 @@
 #define COPSE_KERNELS_BYTE_SPLITS_H_
 
 #include <array>
-#include <cstddef>
-#include <cstdint>
 
 #include "base/span.h"
 
@@ -12,7 +10,7 @@ namespace copse {
 // A byte for each row of a batch.
 struct alignas(32) ByteColumn : std::array<uint8_t, 256> {};
 
-// A split of a small tree, as a test of one plane.
+// A split of a small tree, as a test of one ByteColumn.
 struct ByteSplit {
   uint32_t byte_column = 0;
   // The leftmost leaves below it, and below its right child.
@@ -24,8 +22,8 @@ struct ByteSplit {
   std::array<uint8_t, 32> left_set{};
 };
 
-// Finds each row's leaf in the tree whose gates these are, in preorder. It
-// needs AVX2; its portable twin is the Walker.
+// Finds each row's leaf in a tree, given its splits in preorder. It needs AVX2,
+// without which the caller must use a TreeWalker.
 void find_leaves_of_batch(View<ByteSplit> byte_splits,
                           const ByteColumn* byte_columns, ByteColumn& leaves);
 

@@ -1,11 +1,10 @@
 #include "kernels/cut_filter.h"
 
-#include "kernels/processor.h"
-
-#ifdef COPSE_HAS_AVX2
-#include <immintrin.h>
+#include "kernels/avx2.h"
 
 namespace copse {
+
+#ifdef COPSE_HAS_AVX2
 namespace {
 
 COPSE_FOR_AVX2 inline __m256i high_half(int64_t word) {
@@ -26,7 +25,7 @@ COPSE_FOR_AVX2 inline __m256 min_hessian(__m256i hessian, float l2) {
 COPSE_FOR_AVX2 PassedCuts filter_with_avx2(const CutFilter& filter,
                                            const int64_t* cuts, size_t from,
                                            size_t to) {
-  // Single precision must not rule out a cut that is just above the bar.
+  // Single precision must not rule out a cut that only just beats the score.
   const float score_to_beat = filter.score_to_beat * (1 - 2e-6F);
   const __m256i extra = _mm256_setr_epi64x(filter.extra[0], filter.extra[1],
                                            filter.extra[0], filter.extra[1]);
@@ -67,15 +66,15 @@ COPSE_FOR_AVX2 PassedCuts filter_with_avx2(const CutFilter& filter,
 }
 
 }  // namespace
-}  // namespace copse
 #endif
 
-copse::PassedCuts copse::filter_cuts([[maybe_unused]] const CutFilter& filter,
-                                     [[maybe_unused]] const int64_t* cuts,
-                                     size_t from, size_t to,
-                                     [[maybe_unused]] bool avx2) {
+PassedCuts filter_cuts([[maybe_unused]] const CutFilter& filter,
+                       [[maybe_unused]] const int64_t* cuts, size_t from,
+                       size_t to, [[maybe_unused]] bool avx2) {
 #ifdef COPSE_HAS_AVX2
   if (avx2) return filter_with_avx2(filter, cuts, from, to);
 #endif
   return {from, from < to ? 0xFFU : 0};
 }
+
+}  // namespace copse

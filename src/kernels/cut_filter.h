@@ -7,13 +7,13 @@
 
 namespace copse {
 
-// Rules out the cuts of a histogram that cannot beat a score, eight at a time,
-// from the high halves of their sums. A cut is the two words of its left side's
-// Sums (see tree/gradient_sums.h), and the units here are 2^32 of those words'.
+// Rules out the cuts of a histogram that cannot beat a score, eight at a time.
+// A cut is given as the two 64-bit words of its left side's GradientSum. Only
+// their high halves are read, so the units here are 2^32 times as large.
 struct CutFilter {
   static constexpr size_t kLanes = 8;
 
-  // Of the node, and of what joins every cut's left side.
+  // The node's sums, and those that are added to every cut's left side.
   std::array<int64_t, 2> total;
   std::array<int64_t, 2> extra;
   // The bits that count rows, and how many rows the left side may have.
@@ -21,7 +21,7 @@ struct CutFilter {
   int32_t min_rows;
   int32_t max_rows;
   float l2;
-  // For G^2 / (H + l2), summed over both sides.
+  // A cut's score is G^2 / (H + l2), summed over both sides.
   float score_to_beat;
 };
 
@@ -31,9 +31,9 @@ struct PassedCuts {
   unsigned bits;
 };
 
-// The next eight of the cuts [from, to) among which some survive. No bits if
-// none does. Reads up to seven cuts past the last. The portable twin passes
-// all.
+// Finds the next eight of the cuts [from, to) among which some pass, or else
+// sets no bits. Reads up to seven cuts past the last. The portable code passes
+// every cut, since the caller scores them exactly anyway.
 PassedCuts filter_cuts(const CutFilter& filter, const int64_t* cuts,
                        size_t from, size_t to, bool avx2);
 

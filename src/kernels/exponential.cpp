@@ -1,9 +1,8 @@
 #include "kernels/exponential.h"
 
-#include <cstdint>
 #include <cstring>
 
-#include "kernels/processor.h"
+#include "kernels/avx2.h"
 
 namespace copse {
 namespace {

@@ -1,6 +1,6 @@
 #include "kernels/partition.h"
 
-#include "kernels/compress.h"
+#include "kernels/avx2.h"
 
 namespace copse {
 namespace {

@@ -3,24 +3,22 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <cstdint>
 
 #include "base/span.h"
 
 namespace copse {
 
 // Copies the rows whose side is 1 to the front of `unfilled`, and those whose
-// side is 0 backwards from its end. Returns the room that is left between them.
+// side is 0 backwards from its end. Returns the space left between them.
 Span<uint32_t> partition_batch(View<uint32_t> rows, const uint32_t* sides,
                                Span<uint32_t> unfilled, bool avx2);
 
-// Deals all the rows into as much room at `output`, by goes_left(row). Returns
-// how many went left.
+// Partitions the rows into `output` by goes_left(row), and counts the left
+// ones.
 template <class GoesLeft>
 uint32_t partition_rows(View<uint32_t> rows, uint32_t* output, bool avx2,
                         GoesLeft goes_left) {
-  // With a loop to themselves, the tests' cache misses overlap.
+  // The tests run in a separate loop, so that their cache misses overlap.
   std::array<uint32_t, 512> sides;
   Span<uint32_t> unfilled(output, rows.size());
   for (size_t first = 0; first < rows.size(); first += sides.size()) {

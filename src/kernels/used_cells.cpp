@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "kernels/compress.h"
+#include "kernels/avx2.h"
 
 namespace copse {
 namespace {
 
 using Flag = UsedCells::Flag;
 
-// Eight marks as eight bits. The product gathers each byte's lowest bit.
+// Packs eight flags into bits. The product gathers each byte's lowest bit.
 uint64_t bits_of(const Flag* flags) {
   const auto byte = [&](int i) {
     return static_cast<uint64_t>(flags[i]) << (8 * i);
@@ -30,7 +30,7 @@ uint32_t* list_portably(Flag* flags, size_t count, uint32_t* next) {
 }
 
 #ifdef COPSE_HAS_AVX2
-// Writes eight places at a time, and keeps those that are marked.
+// Writes eight indices at a time, and keeps those whose flag is set.
 COPSE_FOR_AVX2 uint32_t* list_with_avx2(Flag* flags, size_t count,
                                         uint32_t* next) {
   __m256i first = _mm256_setzero_si256();

@@ -1,16 +1,14 @@
 #ifndef COPSE_KERNELS_USED_CELLS_H_
 #define COPSE_KERNELS_USED_CELLS_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/span.h"
 
 namespace copse {
 
-// Notes which cells of a histogram are in use, so that a small node costs
-// little for those that it leaves empty.
+// Flags the cells of a histogram that are in use, so that a small node spends
+// little time on those that it leaves empty.
 class UsedCells {
  public:
   // Unlike a char, this cannot alias the pointers in the loop that sets it.
@@ -24,8 +22,8 @@ class UsedCells {
 
   Flag* data() { return flags_.data(); }
 
-  // Clears the marks, which must all lie below `count`, and returns their
-  // places, ascending.
+  // Clears the flags, which must all lie below `count`, and returns the indices
+  // of those that were set, ascending.
   Span<uint32_t> take(size_t count, bool avx2);
 
  private:

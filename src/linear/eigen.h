@@ -4,7 +4,7 @@
 // Eigen's own warnings would fill thousands of lines of every installation.
 #pragma GCC system_header
 
-// Threads are ours to start, so that they cannot change a sum's order.
+// Eigen must start no threads of its own, which could change a sum's order.
 #define EIGEN_DONT_PARALLELIZE
 
 #include <Eigen/Cholesky>

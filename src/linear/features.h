@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <vector>
 
 #include "base/span.h"
@@ -52,7 +51,7 @@ class Features {
             std::max(1.0, std::min<double>(column.levels, value));
         visit(row, starts_[j] + static_cast<size_t>(level) - 1, 1.0);
       } else if (dense || value != 0) {
-        // Halves, because the difference of two doubles may overflow.
+        // Both are halved, because the difference of two doubles may overflow.
         const double scaled = (value / 2 - zero_at / 2) / moments.scale * 2;
         visit(row, starts_[j], std::clamp(scaled, -kLargest, kLargest));
       }

@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kBlockRows = 2048;
 
-// A trace of penalty keeps the minimum finite and unique, under separation and
-// collinearity, without showing in an ordinary fit.
+// A tiny penalty keeps the minimum finite and unique, under separation and
+// collinearity, without affecting an ordinary fit.
 constexpr double kMinPenaltyPerRow = 1e-11;
 constexpr double kMaxPenalty = 1e100;
 
@@ -39,7 +39,10 @@ LinearFit fit_linear_model(const Features& features, const Response& response,
                       penalties_of(features, l2, standardize));
   const Minimum minimum = minimize(objective);
   const double* first = minimum.coefficients.data();
-  return {{first, first + minimum.coefficients.size()}, minimum.converged};
+  std::vector<double> origins(features.columns());
+  for (size_t j = 0; j < origins.size(); ++j) origins[j] = features.origin(j);
+  return {
+      {first, first + minimum.coefficients.size()}, origins, minimum.converged};
 }
 
 void linear_scores(const Features& features, View<double> coefficients,

@@ -1,7 +1,6 @@
 #ifndef COPSE_LINEAR_LINEAR_MODEL_H_
 #define COPSE_LINEAR_LINEAR_MODEL_H_
 
-#include <cstddef>
 #include <vector>
 
 #include "base/context.h"
@@ -14,6 +13,8 @@ namespace copse {
 struct LinearFit {
   // A column for each output (see Objective), with a row for each feature.
   std::vector<double> coefficients;
+  // For each column, the value at which its feature is zero.
+  std::vector<double> origins;
   bool converged = false;
 };
 

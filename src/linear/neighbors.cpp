@@ -138,7 +138,7 @@ std::vector<Nearest> search(const MetricSpace& space, const Points& training,
 // Writes one query's scores, which lie `stride` apart.
 void vote(View<Nearest::Neighbor> neighbors, const Response& response,
           bool by_distance, double* scores, size_t stride) {
-  const size_t outputs = std::max<size_t>(response.classes, 1);
+  const size_t outputs = response.outputs();
   for (size_t k = 0; k < outputs; ++k) scores[k * stride] = 0;
   const double least = neighbors[0].first;
   double total = 0;
@@ -149,11 +149,7 @@ void vote(View<Nearest::Neighbor> neighbors, const Response& response,
       weight *= std::sqrt(least / squared_distance);
     }
     total += weight;
-    if (response.classes == 0) {
-      scores[0] += weight * response.values[row];
-    } else {
-      scores[static_cast<size_t>(response.values[row]) * stride] += weight;
-    }
+    response.add_target(row, weight, scores, stride);
   }
   for (size_t k = 0; k < outputs; ++k) scores[k * stride] /= total;
 }

@@ -1,8 +1,6 @@
 #ifndef COPSE_LINEAR_NEIGHBORS_H_
 #define COPSE_LINEAR_NEIGHBORS_H_
 
-#include <cstddef>
-
 #include "base/context.h"
 #include "base/span.h"
 #include "data/response.h"

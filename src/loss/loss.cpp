@@ -21,38 +21,15 @@ double absolute_residual_quantile(const ScoredRows& scored, size_t output,
   return sizes.empty() ? 0 : weighted_quantile(sizes, share);
 }
 
-// Bisects by selection, which takes linear time where sorting would not.
-double weighted_quantile(std::vector<WeightedValue>& residuals, double share) {
-  const auto by_value = [](const WeightedValue& a, const WeightedValue& b) {
-    return a.value < b.value;
-  };
-  const auto weight_of = [](const WeightedValue* first,
-                            const WeightedValue* last) {
-    double weight = 0;
-    for (; first != last; ++first) weight += first->weight;
-    return weight;
-  };
-  WeightedValue* first = residuals.data();
-  WeightedValue* const end = first + residuals.size();
-  const double total = weight_of(first, end);
-  const double rounding = total * 1e-11;
-  double wanted = share * total;
-  for (WeightedValue* last = end; last - first > 1;) {
-    WeightedValue* middle = first + (last - first) / 2;
-    std::nth_element(first, middle, last, by_value);
-    const double below = weight_of(first, middle);
-    if (below >= wanted - rounding) {
-      last = middle;
-    } else {
-      wanted -= below;
-      first = middle;
-    }
+std::vector<WeightedValue> residuals_of(const ScoredRows& scored, size_t output,
+                                        View<uint32_t> rows) {
+  std::vector<WeightedValue> residuals;
+  residuals.reserve(rows.size());
+  for (const uint32_t row : rows) {
+    residuals.push_back(
+        {scored.truth(row) - scored.score(row, output), scored.weight(row)});
   }
-  if (first->weight > wanted + rounding || first + 1 == end) {
-    return first->value;
-  }
-  return first->value / 2 +
-         std::min_element(first + 1, end, by_value)->value / 2;
+  return residuals;
 }
 
 }  // namespace copse

@@ -1,11 +1,12 @@
 #ifndef COPSE_LOSS_LOSS_H_
 #define COPSE_LOSS_LOSS_H_
 
-#include <cstddef>
 #include <limits>
 #include <memory>
+#include <string>
 #include <vector>
 
+#include "base/sort.h"
 #include "base/span.h"
 #include "data/response.h"
 
@@ -21,19 +22,13 @@ struct Derivative {
   }
 };
 
-// A row's response less its score.
-struct WeightedValue {
-  double value;
-  double weight;
-};
-
 // Rows with their raw scores, which have a column for each output.
 struct ScoredRows {
   const Response& response;
   View<double> scores;
 
-  size_t rows() const { return response.values.size(); }
-  double truth(size_t row) const { return response.values[row]; }
+  size_t rows() const { return response.rows; }
+  double truth(size_t row) const { return response.value(row); }
   double score(size_t row, size_t output = 0) const {
     return scores[output * rows() + row];
   }
@@ -47,8 +42,8 @@ class Loss {
 
   virtual size_t outputs() const { return 1; }
 
-  // Comes before differentiate() in each round, on the main thread if the loss
-  // is the user's.
+  // Is called before differentiate() in each round, on the main thread if the
+  // loss is the user's.
   virtual void prepare(const ScoredRows& /*scored*/) {}
 
   // Writes the unweighted derivatives of rows [from, to), laid out as the
@@ -56,7 +51,7 @@ class Loss {
   virtual void differentiate(const ScoredRows& scored, size_t from, size_t to,
                              Span<Derivative> derivatives) const = 0;
 
-  // Likewise comes before total() on the validation rows.
+  // Is called in the same way before total(), with the validation rows.
   virtual void prepare_total(const ScoredRows& /*scored*/) {}
 
   // The weighted sum over rows [from, to) of the loss as it is reported.
@@ -92,29 +87,59 @@ class Loss {
   }
 };
 
-// The least value with at least `share` of the weight at or below it. If that
-// is exactly the share, it is the midpoint to the next value.
-double weighted_quantile(std::vector<WeightedValue>& residuals, double share);
-
-// That quantile of the absolute residuals. Rows that are fitted exactly are
-// left out, as they would shrink it to nothing.
+// A weighted quantile of the absolute residuals. Rows that are fitted exactly
+// are left out, as they would shrink it to zero.
 double absolute_residual_quantile(const ScoredRows& scored, size_t output,
                                   double share);
 
-// Reported as the squared error, which is twice what is differentiated.
-std::unique_ptr<Loss> squared_loss();
-std::unique_ptr<Loss> absolute_loss();
-// Squared up to the 90% quantile of the absolute residuals in each round, and
-// linear beyond. Since that point moves, it is reported as the absolute error.
-std::unique_ptr<Loss> huber_loss();
-std::unique_ptr<Loss> quantile_loss(std::vector<double> quantiles);
-// With a log link. Power 1 is Poisson and 2 is gamma. Reported as the deviance.
-std::unique_ptr<Loss> tweedie_loss(double power);
+// The residuals of some rows, for a loss that steps by them.
+std::vector<WeightedValue> residuals_of(const ScoredRows& scored, size_t output,
+                                        View<uint32_t> rows);
 
-std::unique_ptr<Loss> logistic_loss(bool avx2);
-// Scores are half the log odds.
-std::unique_ptr<Loss> exponential_loss();
-std::unique_ptr<Loss> softmax_loss(size_t classes, bool avx2);
+// A loss's name, and the parameters that some losses take.
+struct LossSpec {
+  std::string name;
+  double power = 0;
+  std::vector<double> quantiles;
+};
+
+// Finds a loss by name, in the table of loss_table.cpp.
+std::unique_ptr<Loss> make_loss(const LossSpec& spec, const Response& response,
+                                bool avx2);
+
+// A loss that treats each output of each row separately. `Self` supplies
+// derivative(truth, score, output) and value(truth, score, output).
+template <class Self>
+class RowLoss : public Loss {
+ public:
+  void differentiate(const ScoredRows& scored, size_t from, size_t to,
+                     Span<Derivative> derivatives) const override {
+    for (size_t k = 0; k < outputs(); ++k) {
+      for (size_t row = from; row < to; ++row) {
+        derivatives[k * scored.rows() + row] =
+            self().derivative(scored.truth(row), scored.score(row, k), k);
+      }
+    }
+  }
+
+  double total(const ScoredRows& scored, size_t from,
+               size_t to) const override {
+    double sum = 0;
+    for (size_t k = 0; k < outputs(); ++k) {
+      for (size_t row = from; row < to; ++row) {
+        sum += scored.weight(row) *
+               self().value(scored.truth(row), scored.score(row, k), k);
+      }
+    }
+    return sum / static_cast<double>(outputs());
+  }
+
+ private:
+  const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+// On a log scale, a longer step only shows that the curvature has vanished.
+constexpr double kMaxLogStep = 30;
 
 }  // namespace copse
 

@@ -1,31 +1,28 @@
-#include "predict/average.h"
-
 #include <algorithm>
-#include <cstdint>
-#include <vector>
 
 #include "predict/chunk_plan.h"
+#include "predict/predict.h"
 
 namespace copse {
 namespace {
 
-// The sums of a chunk's rows. Rows land in no order, so all that one needs lies
-// together: its sums, its count of trees, and the sum of its sums' squares.
+// The sums of a chunk's rows. Rows reach their leaves in no order, so each
+// row's sums, count of trees and sum of squared sums are stored together.
 class RunningMeans {
  public:
-  RunningMeans(const TreeAverage& average, TreeWalker& walker)
-      : average_(average),
+  RunningMeans(const Ensemble& ensemble, TreeWalker& walker)
+      : ensemble_(ensemble),
         walker_(walker),
-        outputs_(average.outputs),
+        outputs_(ensemble.outputs),
         cells_(walker.rows() * (outputs_ + 2)) {}
 
   // Adds tree t, and calls changed(row) for each row that it takes.
   template <class Changed>
   void add(size_t t, Changed changed) {
-    const TreeView tree = average_.trees[t];
+    const TreeView tree = ensemble_.trees[t];
     const size_t outputs = outputs_;
-    const LeafReading reading = average_.reading;
-    const View<Cursor> cursors = walker_.find_leaves(t, average_.mask);
+    const LeafReading reading = ensemble_.reading;
+    const View<Cursor> cursors = walker_.find_leaves(t, ensemble_.mask);
     for (size_t i = 0; i < cursors.size(); ++i) {
       const Cursor ahead = cursors[std::min(i + 16, cursors.size() - 1)];
       __builtin_prefetch(&cells_[ahead.row * (outputs + 2)]);
@@ -46,11 +43,14 @@ class RunningMeans {
 
   // The squared error or the Brier score, in time that does not grow with the
   // number of classes.
-  double error(size_t row, double truth, bool of_classes) const {
+  double error(size_t row, double truth, Task task) const {
     const double share = 1 / count(row);
-    if (of_classes) {
-      const double hits = cell(row, static_cast<uint32_t>(truth));
-      return (cell(row, outputs_ + 1) * share - 2 * hits) * share + 1;
+    switch (task) {
+      case Task::kRegression:
+        break;
+      case Task::kClassification:
+        const double hits = cell(row, static_cast<uint32_t>(truth));
+        return (cell(row, outputs_ + 1) * share - 2 * hits) * share + 1;
     }
     const double residual = cell(row, 0) * share - truth;
     return residual * residual;
@@ -72,7 +72,7 @@ class RunningMeans {
     return cells_[row * (outputs_ + 2) + k];
   }
 
-  const TreeAverage& average_;
+  const Ensemble& ensemble_;
   TreeWalker& walker_;
   size_t outputs_;
   std::vector<double> cells_;
@@ -91,10 +91,10 @@ struct ErrorSum {
 
 }  // namespace
 
-void average_trees(const TreeAverage& average, const Table& table,
+void average_trees(const Ensemble& ensemble, const Table& table,
                    View<Stage> stages, Context& context) {
-  ChunkPlan(table, average.trees).run(context, [&](TreeWalker& walker) {
-    RunningMeans running(average, walker);
+  ChunkPlan(table, ensemble.trees).run(context, [&](TreeWalker& walker) {
+    RunningMeans running(ensemble, walker);
     size_t t = 0;
     for (const Stage& stage : stages) {
       for (; t < stage.trees; ++t) running.add(t, [](size_t /*row*/) {});
@@ -103,24 +103,25 @@ void average_trees(const TreeAverage& average, const Table& table,
   });
 }
 
-std::vector<double> average_trees_with_curve(const TreeAverage& average,
+std::vector<double> average_trees_with_curve(const Ensemble& ensemble,
                                              const Table& table,
                                              const Response& response,
                                              Span<double> means,
                                              Context& context) {
-  const size_t trees = average.trees.size();
-  const ChunkPlan plan(table, average.trees);
+  response.require_one_column();
+  const size_t trees = ensemble.trees.size();
+  const ChunkPlan plan(table, ensemble.trees);
   std::vector<ErrorSum> of_block(plan.block_count() * trees);
   plan.run(context, [&](TreeWalker& walker) {
-    RunningMeans running(average, walker);
+    RunningMeans running(ensemble, walker);
     const size_t first = walker.first_row();
     std::vector<ErrorSum> row_errors(walker.rows());
     for (size_t t = 0; t < trees; ++t) {
       running.add(t, [&](size_t row) {
         const double weight = response.weight(first + row);
         row_errors[row] = {
-            weight * running.error(row, response.values[first + row],
-                                   response.classes > 0),
+            weight *
+                running.error(row, response.value(first + row), response.task),
             weight};
       });
       for (size_t from = 0; from < row_errors.size();

@@ -71,8 +71,8 @@ BatchPredictor::BatchPredictor(View<TreeView> trees, const Table& table,
 void BatchPredictor::rank_thresholds(Context& context) {
   for (const TreeView& tree : trees_) {
     for (size_t split = 0; split < tree.split_count(); ++split) {
-      columns_[SplitRule(tree.links[3 * split]).column()]
-          .threshold_keys.push_back(number_key(tree.thresholds[split]));
+      columns_[tree.rule(split).column()].threshold_keys.push_back(
+          number_key(tree.thresholds[split]));
     }
   }
   context.parallel_for(columns_.size(), [&](size_t j, size_t /*worker*/) {

@@ -1,8 +1,6 @@
 #ifndef COPSE_PREDICT_BATCH_PREDICTOR_H_
 #define COPSE_PREDICT_BATCH_PREDICTOR_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -29,12 +27,12 @@ class BatchPredictor {
 
   BatchPredictor(View<TreeView> trees, const Table& table, Context& context);
 
-  // Each batch of rows meets the trees in order, on one thread.
+  // Each batch of rows goes through the trees in order, on one thread.
   void run(Context& context, const Visit& visit) const;
 
  private:
-  // A column that the trees use. A factor has one plane. A number has two for
-  // each page of its ranks, with the missing values above and below the rest.
+  // A factor becomes one ByteColumn. A number becomes two for each page of 255
+  // ranks: one with the missing values above the rest, and one with them below.
   struct RankedColumn {
     std::vector<uint64_t> threshold_keys;
     BinFinder ranks;

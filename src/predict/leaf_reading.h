@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 
 #include "tree/tree.h"
 
@@ -14,7 +12,7 @@ namespace copse {
 // (the first, in a tie), or the log of each class's share.
 enum class LeafReading : uint8_t { kAsIs, kVote, kLogShare };
 
-// Shifted to be 0 for a share of 0, so that absent classes need no entry.
+// The log is shifted to be 0 at a share of 0, so absent classes need no entry.
 inline double log_share(double share) {
   constexpr double kMinShare = 1e-15;
   return std::log(std::max(share / kMinShare, 1.0));

@@ -3,8 +3,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
 
 #include "base/damage.h"
 #include "base/span.h"
@@ -13,7 +11,7 @@
 
 namespace copse {
 
-// Where a row is in a tree.
+// A row, and the node that it has reached.
 struct Cursor {
   uint32_t row;
   int32_t link;
@@ -21,8 +19,8 @@ struct Cursor {
   size_t leaf() const { return ~static_cast<uint32_t>(link); }
 };
 
-// Takes a batch of places down together, a level at a time. No branch depends
-// on the way that one goes, and their cache misses overlap.
+// Moves a batch of cursors down together, a level at a time. No branch depends
+// on the way that a row goes, and their cache misses overlap.
 class LevelwiseTraversal {
  public:
   static constexpr size_t kBatch = 256;
@@ -30,16 +28,16 @@ class LevelwiseTraversal {
   size_t size() const { return count_; }
   View<Cursor> cursors() const { return {moving_.data(), count_}; }
 
-  // There must be room, and the place must be at a split.
+  // The batch must not be full, and the cursor must be at a split.
   void add(Cursor cursor) { moving_[count_++] = cursor; }
 
-  // Moves every place one step through tree_of(row), by the values of
-  // at(row, column). Writes those that reach a leaf to `finished`, which needs
-  // room for one more, and returns their end.
+  // Moves every cursor one step through tree_of(row), by the values of at(row,
+  // column). Writes those that reach a leaf to `finished`, which needs one
+  // spare element, and returns their end.
   template <class TreeOf, class At>
   Cursor* step(TreeOf tree_of, At at, size_t columns, Cursor* finished) {
     const size_t count = count_;
-    // Places at a factor's split wait for a loop of their own.
+    // Cursors at a factor's split are left to a second loop.
     std::array<Cursor, kBatch> at_factor;
     size_t waiting = 0;
     size_t moving = 0;
@@ -68,8 +66,7 @@ class LevelwiseTraversal {
     for (const Cursor cursor : View<Cursor>(at_factor.data(), waiting)) {
       const TreeView& tree = tree_of(cursor.row);
       const auto split = static_cast<size_t>(cursor.link);
-      const double level =
-          at(cursor.row, SplitRule(tree.links[3 * split]).column());
+      const double level = at(cursor.row, tree.rule(split).column());
       const LevelSet left_levels(tree.level_sets, tree.thresholds[split]);
       move(cursor, tree, left_levels.contains_value(level), level, 1);
     }

@@ -1,16 +1,15 @@
-#include "predict/quantiles.h"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "loss/loss.h"
+#include "base/sort.h"
 #include "predict/chunk_plan.h"
+#include "predict/predict.h"
 
 namespace copse {
 namespace {
 
-// The first place at which sorted values make up the share.
+// The first index at which the sorted values make up the share.
 size_t rank_of(double share, size_t count) {
   constexpr double kRounding = 1e-9;
   const double rank = std::ceil(share * static_cast<double>(count) - kRounding);

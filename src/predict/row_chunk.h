@@ -2,14 +2,13 @@
 #define COPSE_PREDICT_ROW_CHUNK_H_
 
 #include <algorithm>
-#include <cstddef>
 #include <vector>
 
 #include "data/table.h"
 
 namespace copse {
 
-// Neighbouring rows of a table, numbered from 0. If `copied`, they are doubles
+// Consecutive rows of a table, numbered from 0. If `copied`, they are stored
 // row by row, so that a row stays in the cache on its way down a tree.
 class RowChunk {
  public:
@@ -75,7 +74,7 @@ class RowChunk {
   size_t from_ = 0;
   size_t to_ = 0;
   std::vector<double> cells_;
-  // Zero between uses.
+  // One sparse column made dense. It is zero between uses.
   std::vector<double> expanded_;
 };
 

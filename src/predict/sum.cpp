@@ -1,11 +1,10 @@
-#include "predict/sum.h"
-
 #include <algorithm>
 #include <functional>
 #include <vector>
 
 #include "predict/batch_predictor.h"
 #include "predict/chunk_plan.h"
+#include "predict/predict.h"
 
 namespace copse {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 constexpr size_t kSeveralOutputs = SIZE_MAX;
 
 // The output that a tree adds its values to as they are, if there is just one.
-size_t sole_output(const TreeSum& ensemble, const TreeView& tree) {
+size_t sole_output(const Ensemble& ensemble, const TreeView& tree) {
   const View<int32_t> outputs = tree.outputs;
   const size_t output = outputs.empty() ? 0 : static_cast<uint32_t>(outputs[0]);
   const bool sole =
@@ -26,7 +25,7 @@ size_t sole_output(const TreeSum& ensemble, const TreeView& tree) {
 
 }  // namespace
 
-void add_trees(const TreeSum& ensemble, const Table& table, Span<double> sums,
+void add_trees(const Ensemble& ensemble, const Table& table, Span<double> sums,
                Context& context) {
   const View<TreeView> trees = ensemble.trees;
   const auto add_leaf = [&](size_t t, size_t leaf, size_t row) {

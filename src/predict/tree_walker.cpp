@@ -18,7 +18,7 @@ void prefetch(View<T> array, size_t index) {
   if (index < array.size()) __builtin_prefetch(&array[index]);
 }
 
-// Here and below, a place's `row` numbers its tree.
+// When one row goes down many trees, a cursor's `row` numbers its tree.
 void prefetch_splits(View<TreeView> trees, View<Cursor> cursors) {
   for (const Cursor cursor : cursors) {
     prefetch(trees[cursor.row].links, 3 * static_cast<size_t>(cursor.link));
@@ -65,7 +65,7 @@ void TreeWalker::find_leaves_across_trees() {
              ++t) {
           if (trees_[t].split_count() > 0) traversal_.add({t, 0});
         }
-        count_work(traversal_.size());
+        check_.add_work(traversal_.size(), context_);
         prefetch_splits(trees_, traversal_.cursors());
         end = traversal_.step(tree_of, in_row, chunk_.width(), end);
       }
@@ -98,7 +98,7 @@ View<Cursor> TreeWalker::find_leaves(size_t t, const RowMask& mask) {
     const RowRange range = pending_.back();
     pending_.pop_back();
     const auto rows = View<uint32_t>(rows_).slice(range.from, range.to);
-    count_work(rows.size());
+    check_.add_work(rows.size(), context_);
     if (range.link < 0) {
       for (const uint32_t row : rows) *finished_end_++ = {row, range.link};
     } else if (rows.size() < kMinRowsToPartition) {
@@ -157,19 +157,11 @@ void TreeWalker::traverse_until(size_t size, const TreeView& tree) {
   };
   chunk_.with_cells([&](auto at) {
     while (traversal_.size() > size) {
-      count_work(traversal_.size());
+      check_.add_work(traversal_.size(), context_);
       finished_end_ =
           traversal_.step(tree_of, at, chunk_.width(), finished_end_);
     }
   });
-}
-
-void TreeWalker::count_work(size_t rows) {
-  constexpr size_t kRowsPerCheck = size_t{1} << 18;
-  unchecked_rows_ += rows;
-  if (unchecked_rows_ < kRowsPerCheck) return;
-  unchecked_rows_ = 0;
-  context_.check();
 }
 
 }  // namespace copse

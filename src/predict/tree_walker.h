@@ -1,8 +1,6 @@
 #ifndef COPSE_PREDICT_TREE_WALKER_H_
 #define COPSE_PREDICT_TREE_WALKER_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/context.h"
@@ -15,9 +13,9 @@
 
 namespace copse {
 
-// Sends a chunk of rows down one tree after another. A split deals out its rows
-// in one loop while they are many, and leaves the last few to a Descent. So the
-// tree is read once, from front to back.
+// Sends a chunk of rows down one tree after another. A split partitions its
+// rows while they are many, and leaves the last few to a LevelwiseTraversal. So
+// the tree is read once, from front to back.
 class TreeWalker {
  public:
   TreeWalker(View<TreeView> trees, Context& context)
@@ -42,11 +40,10 @@ class TreeWalker {
   void find_leaves_across_trees();
   void partition(const TreeView& tree, RowRange range);
   void traverse_until(size_t size, const TreeView& tree);
-  void count_work(size_t rows);
 
   View<TreeView> trees_;
   Context& context_;
-  size_t unchecked_rows_ = 0;
+  PeriodicCheck<size_t{1} << 18> check_;
   RowChunk chunk_;
   // Twice the chunk's rows: a split moves its rows from one half to the other.
   std::vector<uint32_t> rows_;

@@ -1,8 +1,6 @@
 #ifndef COPSE_TREE_TREE_H_
 #define COPSE_TREE_TREE_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <vector>
 
 #include "base/damage.h"
@@ -10,21 +8,37 @@
 
 namespace copse {
 
+// A split's column, kind and direction for missing values, packed into one int.
+class SplitRule {
+ public:
+  SplitRule(size_t column, bool by_level, bool missing_goes_left)
+      : bits_(static_cast<uint32_t>(column) << 2 | (by_level ? 2U : 0U) |
+              (missing_goes_left ? 1U : 0U)) {}
+  explicit SplitRule(int32_t link) : bits_(static_cast<uint32_t>(link)) {}
+
+  size_t column() const { return bits_ >> 2; }
+  bool by_level() const { return (bits_ & 2) != 0; }
+  bool missing_goes_left() const { return (bits_ & 1) != 0; }
+  int32_t link() const { return static_cast<int32_t>(bits_); }
+
+ private:
+  uint32_t bits_;
+};
+
 // The saved form of a tree. Splits are numbered in preorder from 0, and leaves
 // from left to right. A link is a split's number or, if negative, the
-// complement (~) of a leaf's. What an inner node holds follows from its leaves.
+// complement (~) of a leaf's. Inner nodes' statistics are derived from leaves.
 template <template <class> class Array>
 struct TreeArrays {
-  // Three for each split: its Question, then the links left and right.
+  // Three for each split: its SplitRule, then the links left and right.
   Array<int32_t> links;
   // A value at or below its split's threshold goes left. For a factor this is
-  // instead the place in `level_sets` of the levels that go left.
+  // instead the offset in `level_sets` of the levels that go left.
   Array<double> thresholds;
   Array<int32_t> level_sets;
 
   // For each leaf: its training rows, their weight and, in regression, their
-  // variance. A regression forest also has the response of one, drawn by
-  // weight.
+  // variance. For quantiles, a forest also keeps one response, drawn by weight.
   Array<int32_t> rows;
   Array<double> weights;
   Array<double> variances;
@@ -39,10 +53,9 @@ struct TreeArrays {
 
   size_t split_count() const { return thresholds.size(); }
   size_t leaf_count() const { return rows.size(); }
+  SplitRule rule(size_t split) const { return SplitRule(links[3 * split]); }
   int32_t root() const { return split_count() > 0 ? 0 : ~0; }
 };
-
-constexpr size_t kTreeArrayCount = 10;
 
 // Calls visit(name, array of each tree) for every array, in the saved order.
 template <class Visit, class... Trees>
@@ -69,6 +82,14 @@ inline TreeView view_of(const Tree& tree) {
   for_each_array([](const char*, auto& to, const auto& from) { to = from; },
                  view, tree);
   return view;
+}
+
+inline Tree copy_of(const TreeView& view) {
+  Tree tree;
+  for_each_array([](const char*, auto& to,
+                    const auto& from) { to.assign(from.begin(), from.end()); },
+                 tree, view);
+  return tree;
 }
 
 // Checks the lengths, in constant time. Indices are checked where they are
@@ -108,27 +129,10 @@ void for_each_entry(const TreeView& tree, size_t leaf, size_t outputs,
   }
 }
 
-// What a split asks of a row, packed into one link.
-class SplitRule {
- public:
-  SplitRule(size_t column, bool by_level, bool missing_goes_left)
-      : bits_(static_cast<uint32_t>(column) << 2 | (by_level ? 2U : 0U) |
-              (missing_goes_left ? 1U : 0U)) {}
-  explicit SplitRule(int32_t link) : bits_(static_cast<uint32_t>(link)) {}
-
-  size_t column() const { return bits_ >> 2; }
-  bool by_level() const { return (bits_ & 2) != 0; }
-  bool missing_goes_left() const { return (bits_ & 1) != 0; }
-  int32_t link() const { return static_cast<int32_t>(bits_); }
-
- private:
-  uint32_t bits_;
-};
-
 inline SplitRule checked_rule(const TreeView& tree, size_t split,
                               size_t columns) {
   require_intact(split < tree.split_count(), "a link points outside its tree");
-  const SplitRule rule(tree.links[3 * split]);
+  const SplitRule rule = tree.rule(split);
   require_intact(rule.column() < columns, "a split names an unknown column");
   return rule;
 }

@@ -1,23 +1,25 @@
+#ifndef COPSE_LOSS_REGRESSION_H_
+#define COPSE_LOSS_REGRESSION_H_
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
-#include "loss/row_loss.h"
+#include "loss/loss.h"
 
 namespace copse {
-namespace {
 
-double mean_of(const Response& response) {
+inline double mean_of(const Response& response) {
   double sum = 0;
-  double weight = 0;
-  for (size_t row = 0; row < response.values.size(); ++row) {
-    sum += response.weight(row) * response.values[row];
-    weight += response.weight(row);
+  for (size_t row = 0; row < response.rows; ++row) {
+    sum += response.weight(row) * response.value(row);
   }
-  return sum / weight;
+  return sum / response.total_weight();
 }
 
-class Squared : public RowLoss<Squared> {
+// It is reported as the squared error, which is twice what is differentiated.
+class SquaredLoss : public RowLoss<SquaredLoss> {
  public:
   static Derivative derivative(double truth, double score, size_t /*output*/) {
     return {score - truth, 1};
@@ -31,10 +33,12 @@ class Squared : public RowLoss<Squared> {
 };
 
 // The pinball loss, times `scale`.
-class Quantile : public RowLoss<Quantile> {
+class QuantileLoss : public RowLoss<QuantileLoss> {
  public:
-  Quantile(std::vector<double> quantiles, double scale)
-      : quantiles_(std::move(quantiles)), scale_(scale) {}
+  QuantileLoss(std::vector<double> quantiles, double scale)
+      : quantiles_(std::move(quantiles)), scale_(scale) {
+    require_intact(!quantiles_.empty(), "its loss has no quantiles");
+  }
 
   size_t outputs() const override { return quantiles_.size(); }
 
@@ -58,7 +62,9 @@ class Quantile : public RowLoss<Quantile> {
   double scale_;
 };
 
-class Huber : public RowLoss<Huber> {
+// Squared up to the 90% quantile of the absolute residuals in each round, and
+// linear beyond. Since that point moves, it is reported as the absolute error.
+class HuberLoss : public RowLoss<HuberLoss> {
  public:
   void prepare(const ScoredRows& scored) override {
     delta_ = absolute_residual_quantile(scored, 0, 0.9);
@@ -76,7 +82,8 @@ class Huber : public RowLoss<Huber> {
   // Friedman's one step from the median.
   double step_from_residuals(
       size_t /*output*/, std::vector<WeightedValue>& residuals) const override {
-    // Each standard library would leave them in another order to be summed.
+    // The quantile reorders a copy, since the order of the sum below must not
+    // depend on the standard library.
     std::vector<WeightedValue> reordered = residuals;
     const double median = weighted_quantile(reordered, 0.5);
     double sum = 0;
@@ -93,9 +100,11 @@ class Huber : public RowLoss<Huber> {
   double delta_ = 0;
 };
 
-class Tweedie : public RowLoss<Tweedie> {
+// With a log link, and reported as the deviance. Power 1 is the Poisson loss
+// and power 2 the gamma loss.
+class TweedieLoss : public RowLoss<TweedieLoss> {
  public:
-  explicit Tweedie(double power) : power_(power) {}
+  explicit TweedieLoss(double power) : power_(power) {}
 
   Derivative derivative(double truth, double score, size_t /*output*/) const {
     const double observed = truth * mean_power(1 - power_, score);
@@ -113,8 +122,8 @@ class Tweedie : public RowLoss<Tweedie> {
     return 2 * (saturated - log_likelihood(score));
   }
 
-  // The exact best step, since Newton's overshoots wildly on a log link. The
-  // penalty counts as that much observed and expected alike.
+  // This is the exact best step, since Newton's overshoots on a log link. The
+  // penalty `l2` is added to the observed and the expected totals alike.
   double step(Derivative sum, double l2) const override {
     const double observed =
         std::max(sum.hessian - (2 - power_) * sum.gradient, 0.0);
@@ -134,7 +143,7 @@ class Tweedie : public RowLoss<Tweedie> {
   static double mean_power(double exponent, double score) {
     return exponent == 0 ? 1 : std::exp(std::min(exponent * score, 300.0));
   }
-  // Of exp(exponent * score), over the score.
+  // The integral of exp(exponent * score) over the score.
   static double integral(double exponent, double score) {
     return exponent == 0 ? score : mean_power(exponent, score) / exponent;
   }
@@ -142,22 +151,6 @@ class Tweedie : public RowLoss<Tweedie> {
   double power_;
 };
 
-}  // namespace
-
-std::unique_ptr<Loss> squared_loss() { return std::make_unique<Squared>(); }
-
-std::unique_ptr<Loss> absolute_loss() {
-  return std::make_unique<Quantile>(std::vector<double>{0.5}, 2);
-}
-
-std::unique_ptr<Loss> huber_loss() { return std::make_unique<Huber>(); }
-
-std::unique_ptr<Loss> quantile_loss(std::vector<double> quantiles) {
-  return std::make_unique<Quantile>(std::move(quantiles), 1);
-}
-
-std::unique_ptr<Loss> tweedie_loss(double power) {
-  return std::make_unique<Tweedie>(power);
-}
-
 }  // namespace copse
+
+#endif  // COPSE_LOSS_REGRESSION_H_

@@ -1,19 +1,21 @@
+#ifndef COPSE_LOSS_CLASSIFICATION_H_
+#define COPSE_LOSS_CLASSIFICATION_H_
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <vector>
 
 #include "kernels/exponential.h"
-#include "loss/row_loss.h"
+#include "loss/loss.h"
 
 namespace copse {
-namespace {
 
-std::vector<double> log_class_weights(const Response& response) {
-  const ScoredRows rows{response, {}};
+inline std::vector<double> log_class_weights(const Response& response) {
   std::vector<double> logs(response.classes);
-  for (size_t row = 0; row < rows.rows(); ++row) {
-    logs[static_cast<size_t>(rows.truth(row))] += rows.weight(row);
+  for (size_t row = 0; row < response.rows; ++row) {
+    logs[response.label(row)] += response.weight(row);
   }
   // A fold may lack a class.
   const double least = *std::max_element(logs.begin(), logs.end()) * 1e-15;
@@ -22,22 +24,24 @@ std::vector<double> log_class_weights(const Response& response) {
 }
 
 // The score, signed so that more is better for the true class.
-double margin(double truth, double score) { return (2 * truth - 1) * score; }
+inline double margin(double truth, double score) {
+  return (2 * truth - 1) * score;
+}
 
-double log_odds(const Response& response) {
+inline double log_odds(const Response& response) {
   const std::vector<double> logs = log_class_weights(response);
   return logs[1] - logs[0];
 }
 
 // Rows are taken in batches, so that their exponentials are found together.
-constexpr size_t kBatchRows = 128;
+constexpr size_t kExponentBatch = 128;
 constexpr double kLargestExponent = 300;
 
-class Logistic : public Loss {
+class LogisticLoss : public Loss {
  public:
-  explicit Logistic(bool avx2) : avx2_(avx2) {}
+  explicit LogisticLoss(bool avx2) : avx2_(avx2) {}
 
-  // From the chance of the wrong class, which keeps its digits when it is tiny.
+  // It uses the wrong class's probability, which stays precise when it is tiny.
   void differentiate(const ScoredRows& scored, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
     for_each_odds(scored, from, to, [&](size_t row, double odds) {
@@ -67,9 +71,9 @@ class Logistic : public Loss {
   template <class Visit>
   void for_each_odds(const ScoredRows& scored, size_t from, size_t to,
                      Visit visit) const {
-    std::array<double, kBatchRows> odds;
-    for (; from < to; from += kBatchRows) {
-      const size_t count = std::min(kBatchRows, to - from);
+    std::array<double, kExponentBatch> odds;
+    for (; from < to; from += kExponentBatch) {
+      const size_t count = std::min(kExponentBatch, to - from);
       for (size_t i = 0; i < count; ++i) {
         const double own =
             margin(scored.truth(from + i), scored.score(from + i));
@@ -83,7 +87,8 @@ class Logistic : public Loss {
   bool avx2_;
 };
 
-class Exponential : public RowLoss<Exponential> {
+// Its scores are half the log odds.
+class ExponentialLoss : public RowLoss<ExponentialLoss> {
  public:
   double max_step() const override { return kMaxLogStep; }
   std::vector<double> best_constant(const Response& response) const override {
@@ -99,9 +104,11 @@ class Exponential : public RowLoss<Exponential> {
   }
 };
 
-class Softmax : public Loss {
+class SoftmaxLoss : public Loss {
  public:
-  Softmax(size_t classes, bool avx2) : classes_(classes), avx2_(avx2) {}
+  SoftmaxLoss(size_t classes, bool avx2) : classes_(classes), avx2_(avx2) {
+    require_intact(classes > 1, "its loss does not match its response");
+  }
 
   size_t outputs() const override { return classes_; }
 
@@ -111,8 +118,8 @@ class Softmax : public Loss {
     const double factor =
         static_cast<double>(classes_) / static_cast<double>(classes_ - 1);
     Batch batch;
-    for (size_t first = from; first < to; first += kBatchRows) {
-      const size_t count = std::min(kBatchRows, to - first);
+    for (size_t first = from; first < to; first += kExponentBatch) {
+      const size_t count = std::min(kExponentBatch, to - first);
       fill(scored, first, count, batch);
       for (size_t k = 0; k < classes_; ++k) {
         Derivative* of_class = &derivatives[k * scored.rows() + first];
@@ -124,8 +131,8 @@ class Softmax : public Loss {
       }
     }
     for (size_t row = from; row < to; ++row) {
-      derivatives[static_cast<size_t>(scored.truth(row)) * scored.rows() + row]
-          .gradient -= 1;
+      derivatives[scored.response.label(row) * scored.rows() + row].gradient -=
+          1;
     }
   }
 
@@ -134,10 +141,9 @@ class Softmax : public Loss {
     Batch batch;
     double sum = 0;
     for (size_t row = from; row < to; ++row) {
-      const size_t i = (row - from) % kBatchRows;
-      if (i == 0) fill(scored, row, std::min(kBatchRows, to - row), batch);
-      const double own =
-          scored.score(row, static_cast<size_t>(scored.truth(row)));
+      const size_t i = (row - from) % kExponentBatch;
+      if (i == 0) fill(scored, row, std::min(kExponentBatch, to - row), batch);
+      const double own = scored.score(row, scored.response.label(row));
       sum += scored.weight(row) *
              (batch.max_scores[i] - own - std::log(batch.max_probabilities[i]));
     }
@@ -157,9 +163,9 @@ class Softmax : public Loss {
  private:
   struct Batch {
     // For each row, the score and the probability of its top class.
-    std::array<double, kBatchRows> max_scores;
-    std::array<double, kBatchRows> max_probabilities;
-    // Against that class, class by class.
+    std::array<double, kExponentBatch> max_scores;
+    std::array<double, kExponentBatch> max_probabilities;
+    // Each class's odds against the top one, class by class.
     std::vector<double> odds;
   };
 
@@ -193,18 +199,6 @@ class Softmax : public Loss {
   bool avx2_;
 };
 
-}  // namespace
-
-std::unique_ptr<Loss> logistic_loss(bool avx2) {
-  return std::make_unique<Logistic>(avx2);
-}
-
-std::unique_ptr<Loss> exponential_loss() {
-  return std::make_unique<Exponential>();
-}
-
-std::unique_ptr<Loss> softmax_loss(size_t classes, bool avx2) {
-  return std::make_unique<Softmax>(classes, avx2);
-}
-
 }  // namespace copse
+
+#endif  // COPSE_LOSS_CLASSIFICATION_H_
