@@ -1,9 +1,19 @@
-# The vector kernels against their portable twins.
+# The AVX2 kernels against the portable code.
 
 portably <- function(code) {
   rlang::local_options(copse.portable = TRUE)
   code
 }
+
+skip_without_avx2 <- function() {
+  skip_if_not(core_uses_avx2(), "Without AVX2 only the portable code runs.")
+}
+
+test_that("the option turns the kernels off, and only while it is set", {
+  skip_without_avx2()
+  expect_false(portably(core_uses_avx2()))
+  expect_true(core_uses_avx2())
+})
 
 # Numbers with ties, gaps and infinities, more distinct values than a byte can
 # rank, and factors on both sides of what a byte can hold.
@@ -36,6 +46,7 @@ learners <- list(
 for (name in names(learners)) {
   for (response in names(responses)) {
     test_that(paste("kernels change nothing for a", name, "on", response), {
+      skip_without_avx2()
       set.seed(1)
       for (levels in c(12, 300)) {
         rows <- kernel_rows(3001, levels)
