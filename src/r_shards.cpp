@@ -118,6 +118,7 @@ void core_add_to_shard(SEXP shard, SEXP table, SEXP run) {
   });
 }
 
+// `others` is NULL, or the extents merged over all shards.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_bin_extents(SEXP shard, SEXP others) {
   return exchange_bin_extents(as_shard(shard).binned, view<double>(others));
@@ -135,15 +136,15 @@ Rcpp::List core_grow_on_shard(SEXP shard, SEXP job, SEXP run) {
   return to_r_trees(trees, context);
 }
 
-// The job is a boosting job with one config of one fold, and perhaps a
-// `history`.
+// The job is a boosting job with one config of one fold, plus a `history`.
 // [[Rcpp::export(rng = false)]]
 void core_prepare_boosting(SEXP shard, SEXP job, SEXP run) {
   Shard& own = as_shard(shard);
   TreeConfig config = std::move(as_tree_configs(job).at(0));
   config.folds.at(0).binned = std::move(own.binned);
-  if (has_field(job, "history"))
+  if (has_field(job, "history")) {
     read_history(field(job, "history"), config.history);
+  }
   own.booster =
       std::make_unique<ShardBooster>(std::move(config), as_boost_settings(job),
                                      count_field(run, "threads"), uses_avx2());

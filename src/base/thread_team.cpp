@@ -62,8 +62,9 @@ void ThreadTeam::worker_loop(size_t worker) {
   for (;;) {
     // Blocking on the lock would mean sleeping, so it is only tried at first.
     std::unique_lock<std::mutex> lock(mutex_, std::defer_lock);
-    if (!spin_until([&] { return has_changed() && lock.try_lock(); }))
+    if (!spin_until([&] { return has_changed() && lock.try_lock(); })) {
       lock.lock();
+    }
     wake_.wait(lock, has_changed);
     if (stopping_) return;
     seen = generation_;

@@ -63,8 +63,7 @@ class AdaBoost {
                                                                : if_failed;
       if (error == 0) {
         fit.stop_reason = StopReason::kPerfect;
-        // Its alpha should be infinite, so it is made to outweigh all the
-        // others.
+        // Its alpha would be infinite, so it must outweigh all the others.
         if (!is(Algorithm::kReal)) {
           alpha = std::accumulate(fit.alphas.begin(), fit.alphas.end(), alpha);
         }

@@ -22,8 +22,7 @@ class ColumnGroup {
     // A sparse group does not store this code.
     uint32_t common_code;
 
-    // Writes the cumulative sums of its cells among the group's, and zeroes
-    // them.
+    // Writes the running sums of its cells in the group, and zeroes them.
     void take_running_sums(GradientSum* group_cells, GradientSum total,
                            GradientSum* running) const;
     // The same for the cells listed at `used`, which it turns into its codes.
@@ -32,9 +31,8 @@ class ColumnGroup {
                           GradientSum total, GradientSum* running) const;
   };
 
-  // A sparse group lists each row's cells, for columns that are mostly one
-  // value or have too many codes for a byte. A dense group stores a byte for
-  // each.
+  // A dense group stores a byte per value. A sparse one lists each row's cells,
+  // for columns that are mostly one value or have too many codes for a byte.
   explicit ColumnGroup(bool sparse) : sparse_(sparse) {}
 
   void add_column(const BinnedColumn& column, uint32_t number);
@@ -74,8 +72,7 @@ struct GroupedTable {
   const BinnedTable& columns;
   size_t rows;
   std::vector<ColumnGroup> groups;
-  // Each group's first cell, then the total. Gaps let a search read past the
-  // end.
+  // Each group's first cell, then the total. Gaps let a search overrun.
   std::vector<size_t> first_cells{0};
   // How many cells a row adds to, on average.
   double cells_per_row = 0;

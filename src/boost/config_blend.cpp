@@ -9,8 +9,7 @@
 namespace copse {
 namespace {
 
-// Weights are in tenths, so that they cannot fit noise and a poor config gets
-// 0.
+// Weights are in tenths, too coarse to fit noise or to keep a poor config.
 constexpr size_t kWeightSteps = 10;
 
 double loss_of_mean(std::vector<TreeConfig>& configs, View<size_t> steps,

@@ -27,6 +27,18 @@ std::unique_ptr<WeakLearner> make_learner(FoldBooster& fold, TreeConfig& config,
       table.rows, config.settings, settings, fold.trees, context);
 }
 
+void prepare_folds(TreeConfig& config, const BoostSettings& settings,
+                   Context& context) {
+  for (FoldBooster& fold : config.folds) {
+    if (settings.first_round + config.history.rounds_run == 0) {
+      fold.start = fold.booster.start(context);
+    }
+    if (!fold.learner) {
+      fold.learner = make_learner(fold, config, settings, context);
+    }
+  }
+}
+
 std::vector<std::vector<double>> validation_scores(const TreeConfig& config) {
   std::vector<std::vector<double>> scores;
   for (const FoldBooster& fold : config.folds) {
@@ -59,13 +71,7 @@ void run_rounds(TreeConfig& config, const BoostSettings& settings, size_t until,
                 Context& context) {
   BoostHistory& history = config.history;
   std::vector<FoldBooster>& folds = config.folds;
-  for (FoldBooster& fold : folds) {
-    if (settings.first_round + history.rounds_run == 0) {
-      fold.start = fold.booster.start(context);
-    }
-    if (!fold.learner)
-      fold.learner = make_learner(fold, config, settings, context);
-  }
+  prepare_folds(config, settings, context);
 
   // With no validation rows on any shard, shards skip the loss's exchange.
   const double weight = context.total_over_shards(config.validation_weight());

@@ -60,9 +60,8 @@ struct TreeConfig {
   double validation_weight() const;
 };
 
-// Boosts all the folds in step, on local or sharded rows, from where the
-// history ends. Stops after round `until`, or sooner if finished or out of
-// time.
+// Boosts all the folds in step, on local or sharded rows, continuing the
+// history. Stops after round `until`, or sooner if finished or out of time.
 void run_rounds(TreeConfig& config, const BoostSettings& settings, size_t until,
                 Context& context);
 

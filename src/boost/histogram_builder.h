@@ -29,7 +29,7 @@ class HistogramBuilder {
     // Which columns to search. Empty if the node is not to be split.
     View<uint8_t> allowed;
     SplitInfo best;
-    // Every column's cumulative sums, or empty if they are not worth caching.
+    // Every column's running sums, or empty if they are not worth caching.
     Cells cached;
     // If so, `cached` is the parent's histogram, and subtracting the smaller
     // sibling's turns it into this node's.

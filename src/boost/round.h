@@ -60,8 +60,7 @@ struct Round {
   }
 };
 
-// The kind of model that is boosted. Each round it fits a member for each
-// output.
+// The kind of model that is boosted. A round fits a member for each output.
 class WeakLearner {
  public:
   virtual ~WeakLearner() = default;

@@ -82,10 +82,12 @@ void BoostedTreeGrower::search_batch_over_shards() {
   for (const size_t node : batch_) {
     partition_node(node, 0);
     const auto [smaller, larger] = children_by_size(node);
-    if (larger.by_subtraction || !smaller.allowed.empty())
+    if (larger.by_subtraction || !smaller.allowed.empty()) {
       built.push_back(&smaller);
-    if (!larger.by_subtraction && !larger.allowed.empty())
+    }
+    if (!larger.by_subtraction && !larger.allowed.empty()) {
       built.push_back(&larger);
+    }
   }
   builder_.accumulate_over_shards(built);
   for (const size_t node : batch_) {

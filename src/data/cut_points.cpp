@@ -63,8 +63,9 @@ std::vector<ValueCount> summarize_numbers(const Column& column, size_t rows,
   const size_t step = sampling_step(rows, max_bins);
   std::vector<ValueCount> distinct = count_values(column, rows, step);
   // Each value may get a bin, so none must be missed.
-  if (step > 1 && distinct.size() <= max_bins)
+  if (step > 1 && distinct.size() <= max_bins) {
     return count_values(column, rows, 1);
+  }
   for (ValueCount& entry : distinct) entry.count *= step;
   return distinct;
 }

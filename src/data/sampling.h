@@ -16,8 +16,7 @@ struct DrawnRow {
 };
 
 // How each member of an ensemble draws its rows, or its columns. It draws
-// units, which are groups of rows if there are groups, and otherwise single
-// rows.
+// units, which are groups of rows if there are any, or else single rows.
 class Sampler {
  public:
   // Units and strata count from 1. `unit_of_row` is empty when each row is a

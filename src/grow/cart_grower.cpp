@@ -85,14 +85,14 @@ void CartGrower::add_node(uint32_t from, uint32_t to, uint32_t depth,
   with_criterion(rows, [&](auto& criterion, const NodeSummary& summary) {
     node.weight = summary.weight;
     node.loss = summary.loss;
-    if (summary.loss == 0 || !settings_.allows_split(depth, summary.rows))
+    if (summary.loss == 0 || !settings_.allows_split(depth, summary.rows)) {
       return;
+    }
     const Split& split =
         splitter_.find(criterion, summary, bag_, from, to, random);
     if (!split.found()) return;
     growing_.set_split(node, split);
-    // Partitioning now reuses the codes, and is harmless if the node stays a
-    // leaf.
+    // The codes are at hand now, and this is harmless if it stays a leaf.
     node.middle = static_cast<uint32_t>(splitter_.partition(bag_, from, to));
     candidates_.push_back({split.gain, index});
     if (settings_.max_leaves != kUnlimited) {
@@ -127,8 +127,7 @@ Tree CartGrower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
     add_node(parent.from, parent.middle, parent.depth + 1, random);
     add_node(parent.middle, parent.to, parent.depth + 1, random);
     if (settings_.max_leaves == kUnlimited) {
-      // Left children go first, so that nodes lie in the order of the saved
-      // form.
+      // Left children go first, to match the order of the saved form.
       std::reverse(candidates_.data() + earlier,
                    candidates_.data() + candidates_.size());
     }

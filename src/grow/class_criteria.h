@@ -130,8 +130,7 @@ class Gini : public ClassCounts {
     return summary_;
   }
 
-  // It sums squared departures from the node's class shares, to avoid
-  // cancellation.
+  // Squared departures from the node's class shares avoid cancellation.
   double gain(const double* left) const {
     const double left_weight = weight_of(left);
     const double left_share = left_weight * inverse_weight_;

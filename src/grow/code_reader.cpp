@@ -19,8 +19,9 @@ void IndexedRows::intersect(View<int32_t> stored, Visit visit) const {
     for (size_t i = 0; i < stored.size(); ++i) {
       const auto row = static_cast<uint32_t>(stored[i]);
       const uint32_t position = positions_[row];
-      if (position < rows_.size() && rows_[position].row == row)
+      if (position < rows_.size() && rows_[position].row == row) {
         visit(position, i);
+      }
     }
     return;
   }

@@ -17,8 +17,7 @@ namespace copse {
 //   add_to(criterion, sum, id)   adds its rows to statistics
 //   release(criterion)           must come before the next fill()
 
-// A criterion's sums for each group of a node's rows. They are zero after
-// release().
+// A criterion's sums for each group of a node's rows. release() zeroes them.
 class GroupCells {
  public:
   template <class Criterion>

@@ -11,8 +11,7 @@
 namespace copse {
 
 // Groups the rows of a small node, as most nodes are. A row's cell is the
-// number of rows with a lower code, which takes no sorting and no branch to
-// find.
+// number of rows with a lower code, which needs no sorting and no branch.
 class FewRows : public GroupCells {
  public:
   static constexpr size_t kMaxRows = 32;

@@ -29,9 +29,8 @@ COPSE_FOR_AVX2 inline __m256i outside(const uint8_t* set, __m256i codes) {
                            _mm256_setzero_si256());
 }
 
-// A row is labelled by the leftmost leaf that it can still reach. So the rows
-// at a split are those with its first leaf, and only going right changes a
-// label.
+// A row is labelled by the leftmost leaf that it can still reach. So a split's
+// rows are those with its first leaf, and only going right changes a label.
 COPSE_FOR_AVX2 void find_leaves_with_avx2(View<ByteSplit> byte_splits,
                                           const ByteColumn* byte_columns,
                                           ByteColumn& leaves) {

@@ -13,8 +13,7 @@ namespace copse {
 Span<uint32_t> partition_batch(View<uint32_t> rows, const uint32_t* sides,
                                Span<uint32_t> unfilled, bool avx2);
 
-// Partitions the rows into `output` by goes_left(row), and counts the left
-// ones.
+// Partitions the rows into `output` by goes_left(row). Returns the left count.
 template <class GoesLeft>
 uint32_t partition_rows(View<uint32_t> rows, uint32_t* output, bool avx2,
                         GoesLeft goes_left) {

@@ -191,8 +191,9 @@ class SoftmaxLoss : public Loss {
     for_each_cell([&](size_t i, double /*score*/, double odds) {
       batch.max_probabilities[i] += odds;
     });
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       batch.max_probabilities[i] = 1 / batch.max_probabilities[i];
+    }
   }
 
   size_t classes_;

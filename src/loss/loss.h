@@ -42,8 +42,8 @@ class Loss {
 
   virtual size_t outputs() const { return 1; }
 
-  // Is called before differentiate() in each round, on the main thread if the
-  // loss is the user's.
+  // This is called before differentiate() in each round, on the main thread if
+  // the loss is the user's.
   virtual void prepare(const ScoredRows& /*scored*/) {}
 
   // Writes the unweighted derivatives of rows [from, to), laid out as the
@@ -51,7 +51,7 @@ class Loss {
   virtual void differentiate(const ScoredRows& scored, size_t from, size_t to,
                              Span<Derivative> derivatives) const = 0;
 
-  // Is called in the same way before total(), with the validation rows.
+  // This is likewise called before total(), with the validation rows.
   virtual void prepare_total(const ScoredRows& /*scored*/) {}
 
   // The weighted sum over rows [from, to) of the loss as it is reported.
