@@ -1,23 +1,52 @@
 # The losses of gradient boosting, which are computed in src/loss/. A model
-# keeps its `loss` as a list of the `name`, `quantiles` and `power`, and the
-# `centre` that was taken off the response.
+# keeps its `loss` as a list of the `name`, whether it is the user's `own`, the
+# `centre` that was taken off the response, and any settings of its own.
 
-# Their leaves are quantiles of the residuals.
-quantile_losses <- c("absolute", "huber", "quantile")
-location_losses <- c("squared", quantile_losses)
-log_link_losses <- c("poisson", "gamma", "tweedie")
+new_loss <- function(
+  # The kind of response that it is for, and what its reported value is called.
+  task, measure,
+  # How raw scores, times the `factor`, become scores (see predictor-links.R).
+  link = "identity", factor = 1,
+  # For each setting that is for this loss alone: a function of the user's
+  # value, or of NULL, that returns the value to use.
+  settings = list(),
+  # Whether its leaves are quantiles of the residuals, not sums.
+  quantile_leaves = FALSE,
+  # Whether it takes an offset.
+  offset = TRUE,
+  # For a loss of many classes: the one to use for two.
+  for_two = NULL,
+  # For a log link: whether the response may be 0.
+  zeros = TRUE
+) {
+  as.list(environment())
+}
 
+# The first of each task is its default.
 losses <- list(
-  classification = c("softmax", "logistic", "exponential"),
-  regression = c(location_losses, log_link_losses)
-)
-
-loss_measures <- c(
-  squared = "mean squared error", absolute = "mean absolute error",
-  huber = "mean absolute error", quantile = "pinball loss",
-  poisson = "Poisson deviance", gamma = "gamma deviance",
-  tweedie = "Tweedie deviance", logistic = "log loss", softmax = "log loss",
-  exponential = "exponential loss"
+  softmax = new_loss(
+    "classification", "log loss", "logit",
+    offset = FALSE, for_two = "logistic"
+  ),
+  logistic = new_loss("classification", "log loss", "logit"),
+  exponential = new_loss(
+    "classification", "exponential loss", "logit",
+    factor = 2, offset = FALSE
+  ),
+  squared = new_loss("regression", "mean squared error"),
+  absolute =
+    new_loss("regression", "mean absolute error", quantile_leaves = TRUE),
+  huber = new_loss("regression", "mean absolute error", quantile_leaves = TRUE),
+  quantile = new_loss(
+    "regression", "pinball loss",
+    settings = list(quantiles = \(x) with_median(x)), quantile_leaves = TRUE
+  ),
+  poisson = new_loss("regression", "Poisson deviance", "log"),
+  gamma = new_loss("regression", "gamma deviance", "log", zeros = FALSE),
+  tweedie = new_loss(
+    "regression", "Tweedie deviance", "log",
+    settings = list(power = \(x) x %||% 1.5)
+  )
 )
 
 # The loss that the settings name or imply, if any.
@@ -31,14 +60,13 @@ named_loss <- function(settings) {
 
 check_loss_settings <- function(settings) {
   if (!is.function(settings$loss)) {
-    check_choice(settings$loss, "loss", unlist(losses), optional = TRUE)
+    check_choice(settings$loss, "loss", names(losses), optional = TRUE)
   }
-  owners <- c(quantiles = "quantile", power = "tweedie")
-  for (name in names(owners)[lengths(settings[names(owners)]) > 0]) {
-    if (!identical(named_loss(settings), owners[[name]])) {
-      stop_copse("argument", sprintf(
-        "`%s` is for `loss = \"%s\"` only.", name, owners[[name]]
-      ))
+  for (other in setdiff(names(losses), named_loss(settings))) {
+    for (name in names(losses[[other]]$settings)) {
+      if (is.null(settings[[name]])) next
+      problem <- sprintf("`%s` is for `loss = \"%s\"` only.", name, other)
+      stop_copse("argument", problem)
     }
   }
   check_quantiles(settings$quantiles)
@@ -70,103 +98,81 @@ with_median <- function(quantiles) {
   sort(c(quantiles, if (!has_point) 0.5))
 }
 
-# A user's loss is reported as the task's default.
-resolve_loss <- function(settings, set, present) {
-  name <- choose_by_task(named_loss(settings), "loss", losses, set)
-  if (name == "softmax" && length(present) <= 2) name <- "logistic"
+# The `loss` with its `response` and the classes `present`, as a model has them.
+# A user's loss is named as the task's default, whose link it has.
+loss_spec <- function(settings, set) {
+  response <- set$response
+  present <- present_classes(set$y, response)
+  suited <- names(Filter(function(loss) loss$task == response$task, losses))
+  name <- choose_by_task(named_loss(settings), "loss", suited, response)
+  if (length(present) <= 2) name <- losses[[name]]$for_two %||% name
   own <- is.function(settings$loss)
-  check_loss_suits(name, own, set, present)
-  centred <- name %in% location_losses && !own && is.null(set$table$offset)
-  list(
-    name = name, own = own,
-    quantiles = if (name == "quantile") with_median(settings$quantiles),
-    power = if (name == "tweedie") settings$power %||% 1.5,
-    centre = if (centred) typical_value(set$y) else 0
-  )
-}
-
-check_loss_suits <- function(name, own, set, present) {
-  if (length(present) > 2 && (own || name != "softmax")) {
+  if (length(present) > 2 && (own || is.null(losses[[name]]$for_two))) {
     stop_copse(
       "argument",
       sprintf("This `loss` is for two classes, not %d.", length(present)),
       "Use `loss = \"softmax\"`."
     )
   }
-  if (!is.null(set$table$offset) && name %in% c("softmax", "exponential")) {
-    stop_term(
-      set$response$offset$label,
-      sprintf("is not supported by the %s loss", name)
-    )
+  has_offset <- !is.null(response$offset)
+  if (has_offset && !losses[[name]]$offset) {
+    problem <- sprintf("is not supported by the %s loss", name)
+    stop_term(response$offset$label, problem)
   }
+  known <- losses[[name]]
+  centred <- known$link == "identity" && !own && !has_offset
+  centre <- if (centred) typical_value(set$y) else 0
+  loss <- c(
+    Map(\(use, x) use(x), known$settings, settings[names(known$settings)]),
+    list(name = name, own = own, centre = centre)
+  )
+  list(loss = loss, present = present, response = response)
 }
 
-# One of the values, so that subtracting it from its neighbours loses nothing.
+# About the median, but one of the values, so that subtracting it is exact.
 typical_value <- function(y) {
   sort(y[round(seq(1, length(y), length.out = 101))])[51]
 }
 
-loss_outputs <- function(loss, present) {
-  max(length(loss$quantiles), logit_count(present))
+loss_outputs <- function(spec) {
+  max(length(spec$loss$quantiles), logit_count(spec$present))
 }
 
-# A set's response as the loss takes it. `model` has the `loss`, `response` and
-# the classes `present`.
-loss_response <- function(set, weights, model) {
-  if (!is_classification(model$response)) {
-    check_loss_domain(set$y, model)
-    values <- set$y - model$loss$centre
-    return(list(values = values, weights = weights, classes = 0))
-  }
-  values <- match(set$y, model$present) - 1
-  if (anyNA(values)) {
+# The response as the core's loss takes it.
+loss_response <- function(y, weights, spec) {
+  response <- spec$response
+  if (losses[[spec$loss$name]]$link == "log") check_log_domain(y, spec)
+  core <- core_response(y - spec$loss$centre, weights, response, spec$present)
+  if (anyNA(core$values)) {
     stop_copse("response", sprintf(
       "The loss is infinite on class %s, which had no training rows.",
-      quote_text(model$response$classes[set$y[is.na(values)][1]])
+      quote_text(response$classes[y[is.na(core$values)][1]])
     ))
   }
-  classes <- max(length(model$present), 2)
-  list(values = values, weights = weights, classes = classes)
+  core
 }
 
-check_loss_domain <- function(y, model) {
-  name <- model$loss$name
-  if (!name %in% log_link_losses) {
-    return(invisible())
-  }
-  bad <- if (name == "gamma") y <= 0 else y < 0
+check_log_domain <- function(y, spec) {
+  name <- spec$loss$name
+  zeros <- losses[[name]]$zeros
+  bad <- if (zeros) y < 0 else y <= 0
   if (any(bad)) {
     stop_copse(
       "response",
       sprintf(
         "The %s loss needs a response %s 0, but %s has %s.",
-        name, if (name == "gamma") "above" else "of at least",
-        quote_name(model$response$name), format(y[bad][1])
+        name, if (zeros) "of at least" else "above",
+        quote_name(spec$response$name), format(y[bad][1])
       ),
       if (min(y) == 0) "With zeros, use `loss = \"tweedie\"`."
     )
   }
 }
 
-check_kept_loss <- function(model, outputs) {
-  loss <- model[["loss"]]
-  sound <- has_fields(loss, name = "character", centre = "double") &&
-    rlang::is_string(loss$name, losses[[model$response$task]]) &&
-    is_number(loss$centre) && is.numeric(loss$quantiles %||% 0) &&
-    outputs == loss_outputs(loss, present_classes(model))
-  if (!sound) stop_damaged("its loss does not match its scores")
-}
-
-# Raw scores as logits of every class, or as numbers before the inverse link.
-as_link <- function(model, raw) {
-  check_kept_loss(model, ncol(raw))
-  loss <- model$loss
-  if (is_classification(model$response)) {
-    if (loss$name == "exponential") raw <- 2 * raw
-    return(class_logits(raw, model))
-  }
-  if (ncol(raw) > 1) {
-    raw <- matrix(raw[order(row(raw), raw)], ncol = ncol(raw), byrow = TRUE)
-  }
-  raw + loss$centre
+is_loss <- function(loss, response) {
+  all(
+    is_text(loss$name), identical(losses[[loss$name]]$task, response$task),
+    rlang::is_bool(loss$own), are_finite(loss$centre, 1),
+    are_finite(loss$quantiles %||% 0), is_number(loss$power %||% 1)
+  )
 }

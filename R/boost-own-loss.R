@@ -1,9 +1,9 @@
-# A user's loss as the core calls it: on the scores of a lane's training or
+# A user's loss as the core calls it: on the scores of a fold's training or
 # validation rows, for the gradients and then the hessians.
 own_derivatives <- function(fn, training, validation) {
   function(scores, held_out) {
     y <- (if (held_out) validation else training)$response$values
-    found <- blaming("The `loss` function", fn(y, scores))
+    found <- with_error_context("The `loss` function", fn(y, scores))
     c(
       own_derivative(found, "gradient", length(y), length(y)),
       own_derivative(found, "hessian", length(y), c(1, length(y)), least = 0)

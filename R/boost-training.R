@@ -1,162 +1,166 @@
 # From gradient boosting's settings to a job for the core, and back to a model.
-# For each shape (see boost-shapes.R), a job advances one or more lanes in step
-# (see boost-stopping.R). The model is the weighted mean of them all.
+# For each config (see boost-configs.R), a job boosts one model for each fold in
+# step (see boost-folds.R). The result is the weighted mean of them all.
 
-# All that follows from the settings. `stopping_for(outline)` returns what
-# with_shares() does.
-plan_boosting <- function(learner, set, settings, stopping_for) {
-  present <- if (is_classification(set$response)) present_in(set)
-  outline <- list(
-    loss = resolve_loss(settings, set, present), present = present,
-    response = set$response
-  )
-  stopping <- stopping_for(outline)
-  choices <- choose_shapes(settings, set, outline, stopping)
-  shapes <- lapply(choices, function(choice) {
-    own <- replace(settings, names(choice), choice)
-    list(settings = resolve_boosted_trees(own, set, outline$loss))
-  })
+most_chosen_rounds <- 5000
+
+# All that follows from the settings. `stopping_for(spec)` returns what
+# with_fold_shares() does. A model that goes on brings its own `config`.
+plan_boosting <- function(learner, set, stopping_for, config = NULL) {
+  settings <- learner$settings
+  spec <- loss_spec(settings, set)
+  stopping <- stopping_for(spec)
+  shapes <- choose_shapes(settings, set, spec, stopping)
+  configs <- if (is.null(config)) {
+    lapply(shapes, shape_config, settings, set)
+  } else {
+    list(config)
+  }
   list(
-    learner = learner, set = set, settings = settings, outline = outline,
-    stopping = stopping, choices = choices, shapes = shapes,
-    most_rounds = settings$rounds %||%
-      if (is.null(stopping$basis)) 100 else most_chosen_rounds,
-    schedule = list(
-      learning_rate = choices[[1]]$learning_rate,
+    learner = learner, set = set, spec = spec, stopping = stopping,
+    shapes = shapes, configs = configs,
+    # What the core needs, wherever the rows are.
+    job = list(
+      loss = spec$loss, learning_rate = configs[[1]]$learning_rate,
       least_squares = settings$method == "gradient",
-      patience = settings$patience %||% 50
+      patience = settings$patience %||% 50,
+      rounds = settings$rounds %||%
+        if (is.null(stopping$basis)) 100 else most_chosen_rounds,
+      configs = lapply(configs, function(config) {
+        list(settings = core_config(config, settings, set, spec))
+      })
     )
   )
 }
 
-# `earlier` is a fitted model to continue from, for `settings$rounds` more.
-boosting_job <- function(learner, set, run, settings = learner$settings,
-                         earlier = NULL) {
+# With an `earlier` model, the job adds the rounds that it lacks.
+boosting_job <- function(learner, set, run, config = NULL, earlier = NULL) {
+  settings <- learner$settings
   if (!is.null(settings$checkpoint)) {
     stop_copse("argument", "`checkpoint` is for `shards()` only.")
   }
-  plan <- plan_boosting(learner, set, settings, function(outline) {
-    with_shares(plan_stopping(settings, set, run), set, outline)
+  plan <- plan_boosting(learner, set, config = config, function(spec) {
+    with_fold_shares(plan_stopping(settings, set, run), set, spec)
   })
-  lanes <- plan$stopping$lanes
-  for (s in seq_along(plan$shapes)) {
-    own <- replace(settings, names(plan$choices[[s]]), plan$choices[[s]])
-    plan$shapes[[s]]$lanes <- lapply(seq_along(lanes), function(k) {
-      lane <- lanes[[k]]
-      number <- (s - 1) * length(lanes) + k
-      lane$training$seed <- core_derive_seed(set$seed, number)
-      boosting_lane(lane, own, plan$outline, earlier, run)
+  job <- plan$job
+  sets <- plan$stopping$sets
+  for (i in seq_along(job$configs)) {
+    job$configs[[i]]$folds <- lapply(seq_along(sets), function(k) {
+      pair <- sets[[k]]
+      number <- (i - 1) * length(sets) + k
+      pair$training$seed <- core_derive_seed(set$seed, number)
+      fold <- boosting_fold(pair, plan$configs[[i]], plan$spec, earlier, run)
+      c(fold, callbacks(settings, fold, pair, plan$spec, run))
     })
   }
-  c(plan$schedule, list(
-    kind = "boosting", shapes = plan$shapes, loss = plan$outline$loss,
-    shares = plan$stopping$shares, first_round = length(earlier$round_ends),
-    rounds = plan$most_rounds, seconds = seconds_until(set$deadline),
-    side_by_side = !calls_back(settings),
-    finish = function(result, run) boosted_model(plan, result, run, earlier)
+  done <- length(earlier$round_ends)
+  job$rounds <- job$rounds - done
+  c(job, list(
+    kind = "boosting", shares = plan$stopping$shares, first_round = done,
+    # The rest of the time is for gathering the trees.
+    seconds = 0.92 * seconds_left(), side_by_side = !calls_back(settings),
+    finish = function(result, run) {
+      result$starts <- if (done > 0) list(earlier$start) else result$starts
+      boosted_model(plan, result, run, job$configs[[1]]$folds)
+    }
   ))
 }
 
-boosted_model <- function(plan, result, run, earlier = NULL) {
-  shares <- plan$stopping$shares
-  weights <- result$shape_weights
-  heaviest <- which.max(weights)
-  lasts <- result$shape_rounds[weights > 0]
-  active <- outer(seq_len(result$rounds), lasts, `<=`)
-  parts <- c(plan$outline[c("loss", "present")], list(
-    start = earlier$start %||% rowSums(do.call(cbind, result$starts) * shares),
-    reading = "as_is",
-    round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
-    chosen = plan$choices[[heaviest]],
-    shapes = if (is.null(plan$settings$rounds)) {
-      boosted_shapes(plan$choices, result)
-    }
-  ))
-  if (is.null(plan$settings$learner)) {
-    class <- "copse_trees"
-    parts$trees <- result$trees
-    parts$tree_settings <- plan$shapes[[heaviest]]$settings
-  } else {
-    class <- "copse_ensemble"
-    parts <- c(parts, gather_steps(plan$shapes[[1]]$lanes, shares, result))
-  }
-  classes <- c("copse_gradient_boost", "copse_boosted", class)
-  with_stopping(
-    new_model(plan$learner, plan$set, parts, classes), plan$set, plan$stopping,
-    result, plan$most_rounds, run
+# A pair of `training` and `validation` rows, as the core takes it.
+boosting_fold <- function(pair, config, spec, earlier, run) {
+  fold <- lapply(pair, function(set) {
+    list(
+      table = set$table,
+      response = loss_response(set$y, set$fit_weights, spec),
+      scores = set$scores %||%
+        first_scores(set$table, loss_outputs(spec), earlier, run)
+    )
+  })
+  columns <- column_count(pair$training)
+  fold$plan <- plan_bags(
+    0, list(replace = FALSE, sample_fraction = config$sample_fraction),
+    pair$training,
+    new_sampler(columns, max(round(config$feature_fraction * columns), 1))
   )
+  fold
 }
 
 first_scores <- function(table, outputs, earlier, run) {
   if (is.null(earlier)) {
     starting_scores(numeric(outputs), table)
   } else {
-    raw_stages(earlier, table, run["threads"])[[1]]
+    raw_scores(predictor_of(earlier), table, run["threads"])
   }
 }
 
-boosting_lane <- function(sets, settings, outline, earlier, run) {
-  outputs <- loss_outputs(outline$loss, outline$present)
-  lane <- lapply(sets, function(set) {
-    list(
-      table = set$table,
-      response = loss_response(set, set$fit_weights, outline),
-      scores = set$scores %||% first_scores(set$table, outputs, earlier, run)
-    )
+# The R functions that the core calls for a fold.
+callbacks <- function(settings, fold, pair, spec, run) {
+  c(
+    own_loss = if (is.function(settings$loss)) {
+      own_derivatives(settings$loss, fold$training, fold$validation)
+    },
+    if (!is.null(settings$learner)) {
+      base_learner_callback(settings$learner, pair, loss_outputs(spec), run)
+    }
+  )
+}
+
+boosted_model <- function(plan, result, run, folds = NULL) {
+  settings <- plan$learner$settings
+  shares <- plan$stopping$shares
+  weights <- result$config_weights
+  lasts <- result$config_rounds[weights > 0]
+  active <- outer(seq_len(result$rounds), lasts, `<=`)
+  parts <- c(plan$spec[c("loss", "present")], list(
+    start = rowSums(do.call(cbind, result$starts) * shares),
+    round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
+    config = plan$configs[[which.max(weights)]],
+    shapes = if (is.null(settings$rounds)) {
+      Map(
+        list,
+        weight = weights, rounds = result$config_rounds,
+        settings = plan$shapes[seq_along(weights)]
+      )
+    }
+  ))
+  if (is.null(settings$learner)) {
+    class <- "copse_trees"
+    parts$trees <- result$trees
+  } else {
+    class <- "copse_ensemble"
+    parts <- c(parts, collect_base_models(folds, shares, result))
+  }
+  classes <- c("copse_gradient_boost", "copse_boosted", class)
+  model <- new_model(plan$learner, plan$set, parts, classes)
+  with_stopping(model, plan, result, run)
+}
+
+# Adds what early stopping found: the curve, and the held-out predictions.
+with_stopping <- function(model, plan, result, run) {
+  stopping <- plan$stopping
+  folds <- stopping$folds
+  set <- plan$set
+  if (is.null(stopping$basis)) {
+    return(model)
+  }
+  model$fold_count <- max(length(folds), 1L)
+  model$stopping <- list(
+    baseline = result$baseline, at_limit = result$rounds == plan$job$rounds,
+    out_of_time = result$out_of_time
+  )
+  model <- with_curve(
+    model, result$curve, stopping$basis,
+    if (model$loss$own) "change in your loss"
+  )
+  if (!set$hold_out || is.null(folds)) {
+    return(model)
+  }
+  predictor <- predictor_of(model)
+  scores <- lapply(seq_along(folds), function(k) {
+    raw <- matrix(result$best_scores[[k]], ncol = predictor$outputs)
+    seen <- stopping$sets[[k]]$training$y
+    limit_to_seen(as_scores(raw, predictor), seen, set$response)
   })
-  columns <- length(sets$training$schema$names)
-  lane$plan <- plan_bags(
-    0, list(replace = FALSE, sample_fraction = settings$sample_fraction),
-    sets$training,
-    new_sampler(columns, max(round(settings$feature_fraction * columns), 1))
-  )
-  if (is.function(settings$loss)) {
-    lane$own_loss <- own_derivatives(
-      settings$loss, lane$training, lane$validation
-    )
-  }
-  if (!is.null(settings$learner)) {
-    lane <- c(lane, learner_steps(settings$learner, sets, outputs, run))
-  }
-  lane
-}
-
-# For boosting any learner: `fit_member`, which the core calls for each output
-# in each round, and `steps()`, which returns what that has fitted.
-learner_steps <- function(learner, sets, outputs, run) {
-  steps <- list()
-  numbers <- without_offset(sets$training)
-  numbers$response <- number_response
-  fit_member <- function(rows, has_column, targets, weights) {
-    columns <- which(has_column > 0)
-    set <- set_rows(set_columns(numbers, columns), rows + 1)
-    set$y <- targets
-    i <- length(steps) + 1
-    model <- train_round(
-      learner, reweighted_set(set, weights), i, ceiling(i / outputs), run
-    )
-    steps[[i]] <<- list(model = model, columns = columns)
-    unlist(lapply(sets, function(set) {
-      table <- table_columns(without_offset(set)$table, columns)
-      predict_scores(model, table, run["threads"])
-    }), use.names = FALSE)
-  }
-  list(fit_member = fit_member, steps = function() steps)
-}
-
-# In the order of boosted trees: by round, then by lane, then by output.
-gather_steps <- function(lanes, shares, result) {
-  rounds <- result$rounds
-  outputs <- nrow(shares)
-  steps <- do.call(c, lapply(lanes, function(lane) {
-    lane$steps()[seq_len(rounds * outputs)]
-  }))
-  steps <- steps[order(rep(seq_len(rounds), length(lanes), each = outputs))]
-  steps <- list(
-    members = lapply(steps, `[[`, "model"),
-    member_columns = lapply(steps, `[[`, "columns"),
-    member_outputs = rep_len(seq_len(outputs), length(steps)),
-    member_weights = result$factors[seq_along(steps)] * c(shares)
-  )
-  lapply(steps, `[`, c(shares > 0))
+  kind <- if (length(folds) == 1) "held-out" else "out-of-fold"
+  with_held_out(model, set, kind, gather_folds(scores, folds, set), run)
 }

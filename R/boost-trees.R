@@ -6,7 +6,8 @@ boosted_tree_defaults <- function(settings, set) {
     max_leaves = if (is.finite(settings$max_depth %||% Inf)) Inf else 31,
     min_split = 2, min_leaf = min(ceiling(set$table$rows / 20), 20),
     max_bins = 255, l1 = 0, l2 = if (settings$method == "newton") 1 else 0,
-    min_gain = 0, mtry = length(set$schema$names), random_cuts = FALSE
+    min_gain = 0, mtry = column_count(set), random_cuts = FALSE,
+    criterion = "squared_error"
   )
 }
 
@@ -54,16 +55,13 @@ check_constraints <- function(monotone, interactions) {
   }
 }
 
-# The settings as the core takes them.
-resolve_boosted_trees <- function(settings, set, loss) {
-  resolved <- boosted_tree_defaults(settings, set)
-  given <- Filter(Negate(is.null), settings[names(resolved)])
-  resolved[names(given)] <- given
-  check_at_most_predictors(resolved$mtry, "mtry", set)
-  c(resolved, list(
-    criterion = "squared_error",
+# A config as the core takes it.
+core_config <- function(config, settings, set, spec) {
+  trees <- with_given(boosted_tree_defaults(settings, set), config)
+  check_at_most_predictors(trees$mtry, "mtry", set)
+  c(trees, list(
     handicap_levels = is.null(settings$rounds) && any(set$table$levels > 2),
-    directions = monotone_directions(settings$monotone, set, loss),
+    directions = monotone_directions(settings$monotone, set, spec),
     column_groups = if (!is.null(settings$interactions)) {
       lapply(unname(settings$interactions), function(names) {
         check_are_predictors(names, "interactions", set)
@@ -73,12 +71,12 @@ resolve_boosted_trees <- function(settings, set, loss) {
   ))
 }
 
-monotone_directions <- function(monotone, set, loss) {
+monotone_directions <- function(monotone, set, spec) {
   check_are_predictors(names(monotone), "monotone", set)
   if (!any(monotone != 0)) {
     return(NULL)
   }
-  if (loss$name == "softmax") {
+  if (length(spec$present) > 2) {
     stop_copse("argument", "`monotone` needs a number, or two classes.")
   }
   directions <- as.integer(monotone[set$schema$names])

@@ -65,16 +65,6 @@ check_choice <- function(x, name, choices, optional = FALSE) {
   )
 }
 
-# A setting with `choices` for each task, of which the first is the default.
-choose_by_task <- function(x, name, choices, set) {
-  task <- set$response$task
-  if (!is.null(x) && !x %in% choices[[task]]) {
-    wanted <- enumerate(quote_text(choices[[task]]), "or", most = 12)
-    stop_argument(name, paste(wanted, "for", task), x)
-  }
-  x %||% choices[[task]][1]
-}
-
 check_seed <- function(seed) {
   check_count(seed, "seed", min = -.Machine$integer.max, optional = TRUE)
 }
@@ -98,34 +88,8 @@ stop_needs_data <- function(argument) {
 
 has_unique_names <- function(x) rlang::is_named(x) && !anyDuplicated(names(x))
 
-# The places of `labels` among the response's classes, which must have them all.
-match_classes <- function(labels, classes, name) {
-  places <- match(as.character(labels), classes)
-  if (anyNA(places)) {
-    stop_copse(
-      "argument",
-      sprintf(
-        "`%s` names %s, which is not a class.",
-        name, quote_text(labels[is.na(places)][1])
-      ),
-      sprintf("The classes are %s.", enumerate(quote_text(classes)))
-    )
-  }
-  places
-}
-
-check_classification <- function(task, what) {
-  if (task != "classification") {
-    stop_copse(
-      "argument",
-      sprintf("%s is for classification, but this is a regression.", what),
-      "If the response holds classes, fit with `task = \"classification\"`."
-    )
-  }
-}
-
 check_at_most_predictors <- function(count, name, set) {
-  columns <- length(set$schema$names)
+  columns <- column_count(set)
   if (count > columns) {
     stop_argument(
       name,

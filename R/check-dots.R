@@ -126,9 +126,10 @@ stop_unknown_argument <- function(name, known) {
 
 # Stops if the calling function's `...` caught anything, without evaluating it.
 check_dots_empty <- function() {
-  dots <- as.list(substitute(list(...), parent.frame()))[-1]
-  if (length(dots) > 0) {
+  dots <- substitute(list(...), parent.frame())
+  if (length(dots) > 1) {
     known <- names(formals(sys.function(sys.parent())))
-    stop_unknown_argument(rlang::names2(dots)[1], setdiff(known[-1], "..."))
+    name <- rlang::names2(as.list(dots))[2]
+    stop_unknown_argument(name, setdiff(known[-1], "..."))
   }
 }

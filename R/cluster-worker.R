@@ -1,5 +1,6 @@
-# A worker's side of ask() (see cluster.R). Its `state` lasts while it is in a
-# team, and has its `rank`, the team's `size`, and the `run` to work with.
+# A worker's side of call_workers() (see cluster.R). Its `state` lasts while it
+# is in a team, and has its `rank`, the team's `size`, and the `run` to work
+# with.
 
 worker <- new.env(parent = emptyenv())
 

@@ -72,10 +72,10 @@ with_team <- function(cluster, threads, work) {
   }, "")
   check_versions(lapply(workers, `[[`, "version"), team$names)
   # A cluster that still owes a reply could keep this waiting.
-  on.exit(if (!team$waiting) try(ask(team, "leave_team"), silent = TRUE))
+  on.exit(if (!team$waiting) try(call_workers(team, "leave_team"), TRUE))
   hosts <- vapply(workers, function(worker) worker$id[1], "")
   threads <- threads %||% getOption("copse.threads")
-  ask(team, "join_team", team$ids, hosts, threads)
+  call_workers(team, "join_team", team$ids, hosts, threads)
   work(team)
 }
 
@@ -93,7 +93,7 @@ check_versions <- function(versions, names) {
 
 # Calls the function named `action` on every worker, with the worker's state and
 # `...`. Returns the values by rank, and signals what the workers did.
-ask <- function(team, action, ...) {
+call_workers <- function(team, action, ...) {
   replies <- exchange(team, list(action = action, arguments = list(...)))
   replies <- lapply(unname(replies[team$ids]), `[[`, "reply")
   signals <- do.call(c, lapply(replies, `[[`, "signals"))
@@ -149,7 +149,7 @@ call_all <- function(nodes, ticket, request, least = length(nodes)) {
   })
 }
 
-# This is what travels, so it cannot count on copse.
+# This is sent to the workers, where copse may not be installed.
 answer_call <- function(ticket, request) {
   id <- c(Sys.info()[["nodename"]], Sys.getpid(), tempdir())
   answer <- list(ticket = ticket, id = id)

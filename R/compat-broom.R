@@ -45,32 +45,16 @@ generics::augment
 #' @export
 tidy.copse_model <- function(x, ...) {
   check_dots_empty()
-  check_model(x, "x")
-  columns <- if (inherits(x, "copse_grid_search")) {
-    x$candidates
-  } else if (inherits(x, "copse_linear_model")) {
-    coefficient_columns(as.matrix(coef(x)))
-  } else if (inherits(x, "copse_selection")) {
-    stats::setNames(selection_table(x), c("term", "importance", "kept"))
-  } else if (!is.null(names(x[["members"]]))) {
-    member_table(x)
-  } else {
-    predictor_columns(x)
-  }
-  list2DF(c(columns))
+  list2DF(c(tidy_columns(read_model(x, "x"))))
 }
 
-coefficient_columns <- function(estimates) {
-  c(
-    if (ncol(estimates) > 1) list(class = colnames(estimates)[col(estimates)]),
-    list(term = rownames(estimates)[row(estimates)], estimate = c(estimates))
-  )
-}
+tidy_columns <- function(model) UseMethod("tidy_columns")
 
-predictor_columns <- function(model) {
+#' @export
+tidy_columns.copse_model <- function(model) {
   first <- !duplicated(model$schema$names)
   terms <- model$schema$names[first]
-  found <- if (has_impurity(model)) importance(model)
+  found <- impurity_importance(model)
   list(
     term = terms, missing = model$schema$missing[first],
     importance = c(found$importance, NA_real_)[match(terms, found$variable)]
@@ -81,12 +65,12 @@ predictor_columns <- function(model) {
 #' @export
 glance.copse_model <- function(x, ...) {
   check_dots_empty()
-  check_model(x, "x")
-  known <- metrics[[x$response$task]]
+  x <- read_model(x, "x")
+  known <- metrics_of(x$response)
   scores <- if (is.null(x$held_out)) {
     lapply(known, function(metric) NA_real_)
   } else {
-    apply_metrics(known, judge_held_out(x))
+    apply_metrics(known, held_out_rows(x))
   }
   facts <- list(
     model = x$learner$name, task = x$response$task, nobs = x$rows,
@@ -101,7 +85,7 @@ glance.copse_model <- function(x, ...) {
 augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
                                 threads = NULL) {
   check_dots_empty()
-  check_model(x, "x")
+  x <- read_model(x, "x")
   if (is.null(data) == is.null(newdata)) {
     stop_copse(
       "argument", "Give one of `data` and `newdata`: a model keeps no rows."

@@ -3,7 +3,7 @@
 
 #' @exportS3Method DALEX::yhat
 yhat.copse_model <- function(X.model, newdata, ...) {
-  response <- X.model$response
+  response <- read_model(X.model, whole = FALSE)$response
   if (!is_classification(response)) {
     return(as.double(predict(X.model, newdata, ...)))
   }

@@ -3,8 +3,7 @@
 #' @rdname plot.copse_model
 #' @exportS3Method ggplot2::autoplot
 autoplot.copse_model <- function(object, ...) {
-  check_model(object)
-  autoplot.copse_result(object, ...)
+  autoplot.copse_result(read_model(object), ...)
 }
 
 #' @rdname plot.copse_model

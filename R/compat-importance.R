@@ -15,5 +15,5 @@ importance.default <- function(x, ...) {
     )
     return(method(x, ...))
   }
-  check_model(x, "x")
+  read_model(x, "x")
 }

@@ -81,7 +81,9 @@ mlr3_private <- list(
 )
 
 mlr3_model <- function(learner) {
-  learner$model %||% stop_copse("argument", "The learner is not trained yet.")
+  read_model(
+    learner$model %||% stop_copse("argument", "The learner is not trained yet.")
+  )
 }
 
 # Typed, so that they can be tuned. copse itself checks the rest.
@@ -109,7 +111,7 @@ mlr3_parameters <- function(learner) {
       power = paradox::p_dbl(1, 2, tags = train),
       replace = ,
       random_cuts = paradox::p_lgl(tags = train),
-      criterion = paradox::p_fct(unname(unlist(criteria)), tags = train),
+      criterion = paradox::p_fct(names_in_trait("criteria"), tags = train),
       threads = paradox::p_int(
         1,
         init = 1L, tags = c(train, "predict", "threads")

@@ -84,7 +84,7 @@ register_parsnip_mode <- function(name, mode, model) {
 #' S3method(parsnip::multi_predict, "_copse_gradient_boost", predict_submodels)
 predict_submodels <- function(object, new_data, type = NULL, trees = NULL,
                               ...) {
-  model <- object$fit
+  model <- read_model(object$fit)
   response <- model$response
   types <- if (is_classification(response)) c("class", "prob") else "numeric"
   check_choice(type, "type", types, optional = TRUE)
@@ -134,7 +134,9 @@ fit_for_parsnip <- function(formula, data, weights = NULL, model, ...,
   if (all(stopping == c(TRUE, TRUE, FALSE, FALSE))) settings$validation <- 0.1
   learner <- learner_called(model, settings)
   # A value, since the name could be that of a column.
-  given <- given_data(formula, data, NULL, NULL, quo(!!weights), quo(NULL))
+  given <- list(
+    formula = formula, data = data, weights = quo(!!weights), groups = quo(NULL)
+  )
   # These two depend on the data. The real fit gives any warning.
   if (!is.null(most_columns)) {
     check_count(most_columns, "mtry")

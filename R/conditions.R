@@ -63,12 +63,23 @@ call_core <- function(expr) {
     "std::system_error" = function(e) {
       stop_copse("limit", "No more threads can be started. Lower `threads`.")
     },
-    "std::bad_alloc" = function(e) {
-      stop_copse(
-        "limit",
-        "There is not enough memory for this.",
-        "Use fewer or smaller trees, fewer rows or fewer threads."
-      )
-    }
+    "std::bad_alloc" = function(e) stop_out_of_memory()
   )
 }
+
+stop_out_of_memory <- function() {
+  stop_copse(
+    "limit", "There is not enough memory for this.",
+    "Use fewer or smaller trees, fewer rows or fewer threads."
+  )
+}
+
+# R's own errors for running out of memory or time have no class, and their
+# messages are translated.
+is_r_error <- function(error, messages) {
+  starts <- sub("%.*", "", gettext(messages, domain = "R"))
+  any(startsWith(conditionMessage(error), starts))
+}
+
+out_of_memory <- "cannot allocate vector of size %0.1f Gb"
+out_of_time <- c("reached elapsed time limit", "reached CPU time limit")

@@ -1,4 +1,4 @@
-# Data on which to judge a model.
+# Data on which to evaluate a model.
 
 # Whether one argument holds rows with their response.
 is_rows <- function(x) {
@@ -23,7 +23,7 @@ read_rows <- function(model, data, y, weights, run, argument,
   }
   list(
     table = encode_new_data(table, model, argument, run, used),
-    y = if (!is.null(y)) encode_response(y[used], model$response),
+    y = if (!is.null(y)) encode_response(take_rows(y, used), model$response),
     weights = weights[used], groups = groups[used]
   )
 }
@@ -31,7 +31,7 @@ read_rows <- function(model, data, y, weights, run, argument,
 # Returns the encoded `table` and `y`, the `weights`, and `training_rows`: each
 # row's number in training (NA for a new row), or NULL if held-out predictions
 # are not to be used. `basis` says which, for the user, and `notable` whether
-# that is more than "on the rows given". It `flatters` if it has training rows
+# that is more than "on the rows given". It is `in_sample` with training rows
 # that cannot be held out. Unless the `stored` predictions will do, a model must
 # have bags to make held-out ones afresh.
 evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
@@ -43,21 +43,9 @@ evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
   set <- with_training_values(set, model, set$weights)
   if (!stored && !is.null(set$training_rows) && is.null(model[["plan"]])) {
     set$training_rows <- NULL
-    set[c("basis", "flatters")] <- list(flattering_basis, TRUE)
+    set[c("basis", "in_sample")] <- list(in_sample_basis, TRUE)
   }
   set
-}
-
-# The response of new data, or NULL if they have none.
-response_in <- function(table, y, response) {
-  if (!is.null(y)) {
-    as_response_vector(y, table$rows)
-  } else if (any(response$column %in% table$names)) {
-    table_column(select_columns(table, response$column, "data"), 1)
-  } else if (!is.null(response$term) &&
-               all(names(response$term$inputs) %in% table$names)) {
-    evaluate_term(response$term, table, "data")
-  }
 }
 
 # Those that the quosure gives, or else the column that weighted the fit.
@@ -70,26 +58,6 @@ column_if_any <- function(table, column) {
   if (any(column %in% table$names)) {
     table_column(select_columns(table, column, "data"), 1)
   }
-}
-
-stop_no_response <- function(response, argument = "data") {
-  in_data <- !is.null(response$column) || !is.null(response$term)
-  stop_copse(
-    "missing_column",
-    if (in_data) {
-      name <- quote_name(response$name)
-      sprintf("`%s` lacks the response %s.", argument, name)
-    } else if (response$name != "y") {
-      sprintf("%s depends on other rows.", quote_name(response$name))
-    } else {
-      "The response of these rows is needed."
-    },
-    if (argument == "data") {
-      "Give it as `y`."
-    } else {
-      sprintf("Give `%s = list(x = , y = )`.", argument)
-    }
-  )
 }
 
 # Training rows bring their own response and weights, unless others are given.
@@ -107,24 +75,17 @@ with_training_values <- function(set, model, weights) {
     }
     weights <- replace(held_out$weights[rows], is.na(rows), 0)
   }
-  set$y <- set$y %||% held_out$y[rows]
+  set$y <- set$y %||% take_rows(held_out$y, rows)
   set$weights <- weights
   set
 }
 
-# The scores of an evaluation set's rows as a function of their table, held out
-# where the rows are training rows.
-scorer_for <- function(model, set, run) {
+# The model's predictor for an evaluation set. It scores each training row with
+# only the members that did not draw it.
+predictor_for <- function(model, set, run) {
+  predictor <- predictor_of(model)
   if (is.null(set$training_rows)) {
-    function(table) predict_scores(model, table, run)
-  } else {
-    held_out_scorer(model, set$training_rows, run)
+    return(predictor)
   }
-}
-
-# The encoded response of a table, with NA where it is missing or absent.
-known_response <- function(table, response) {
-  y <- response_in(table, NULL, response)
-  known <- which(!is_missing(y))
-  replace(rep(NA, table$rows), known, encode_response(y[known], response))
+  out_of_bag(predictor, plan_of(model), set$training_rows, run)
 }

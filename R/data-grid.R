@@ -12,7 +12,7 @@ input_names <- function(model) {
 
 # Those that a term makes labels of, which have no values in between.
 labelled_inputs <- function(model) {
-  terms <- model$schema$terms[level_counts(model$schema) > 0]
+  terms <- model$schema$terms[level_counts(model$schema$types) > 0]
   unlist(lapply(terms, function(term) names(term$inputs)))
 }
 
@@ -128,4 +128,10 @@ sampled_rows <- function(count, weights, most) {
   check_weights(weights)
   rows <- which(rep_len(weights %||% 1, count) > 0)
   sort(utils::head(rows[core_shuffle(length(rows), 1L, 0)], most))
+}
+
+# The numbers up to `count`, in batches that make a prediction worth its
+# overhead, if each stands for so many `cells` of a table.
+in_batches <- function(count, cells) {
+  split(seq_len(count), seq_len(count) %/% ceiling(2e6 / cells))
 }

@@ -34,22 +34,6 @@ offset_values <- function(term, table, argument, rows = seq_len(table$rows)) {
   as.double(values)
 }
 
-check_offset_is_honoured <- function(learner, set) {
-  if (!is.null(set$response$offset) && !honours_offset(learner)) {
-    stop_term(
-      set$response$offset$label, "is not supported by this model",
-      "Use `gradient_boost()`, or subtract the offset from the response."
-    )
-  }
-}
-
-# Ensembles that pass it on leave the answer to their members.
-honours_offset <- function(learner) {
-  learner$name %in% c(
-    "gradient_boost", "bagging", "voting", "stacking", "select_variables"
-  )
-}
-
 without_offset <- function(set) {
   set$response$offset <- NULL
   set$table$offset <- NULL

@@ -20,7 +20,7 @@ has_too_many_labels <- function(counts) {
 text_problems <- function(x, labels, name, kept = TRUE) {
   problems <- c(
     numbers_as_text(x, labels), dates_as_text(x, labels),
-    if (kept) twin_labels(labels)
+    if (kept) similar_labels(labels)
   )
   sprintf("%s %s.", quote_name(name), problems)
 }
@@ -59,7 +59,7 @@ dates_as_text <- function(x, labels) {
   }
 }
 
-twin_labels <- function(labels) {
+similar_labels <- function(labels) {
   folded <- fold_text(labels)
   second <- anyDuplicated(folded)
   if (second > 0) {

@@ -2,34 +2,55 @@
 # column in each of: `names`; `types` (NULL for plain numbers); `terms` (NULL
 # unless computed); and `missing`, the count of missing values.
 
-# Returns the schema, the encoded training table, the names of the columns
-# `left_out`, and `problems` to warn of.
+# Returns what new_schema() does, and the encoded training `table`.
 learn_schema <- function(table, predictors, env, run) {
-  learnt <- learn_terms(table, predictors, env)
-  terms <- learnt$terms
-  x <- learnt$table
-  types <- vector("list", length(terms))
-  keep <- rep(TRUE, length(terms))
-  problems <- list()
-  for (j in special_columns(x)) {
-    column <- x$vectors[[j]]
-    type <- types[[j]] <- type_of(column)
-    if (has_levels(type)) {
-      keep[j] <- predictors$named[j] || !is_like_identifier(column, type$levels)
-      problems[[j]] <- text_problems(column, type$levels, x$names[j], keep[j])
-    }
+  computed <- learn_terms(table, predictors, env)
+  x <- computed$table
+  types <- column_types(x)
+  is_identifier <- logical(length(types))
+  for (j in which(level_counts(types) > 0 & !predictors$named)) {
+    is_identifier[j] <- is_like_identifier(x$vectors[[j]], types[[j]]$levels)
   }
-  check_some_predictor(keep, x$names, unlist(problems))
+  learnt <- new_schema(x$names, types, computed$terms, x$vectors, is_identifier)
+  x <- table_columns(x, !is_identifier)
+  learnt$table <- encode_columns(x, learnt$schema)$table
+  learnt$schema$missing <- call_core(core_count_missing(learnt$table, run))
+  learnt
+}
 
-  schema <- list(names = x$names, types = types, terms = terms)
-  schema <- lapply(schema, `[`, keep)
-  encoded <- encode_columns(table_columns(x, keep), schema)$table
-  schema$missing <- call_core(core_count_missing(encoded, run))
+column_types <- function(table) {
+  types <- vector("list", length(table$names))
+  special <- special_columns(table)
+  replace(types, special, lapply(table$vectors[special], type_of))
+}
+
+# Returns the `schema` of the columns that are not `left_out`, as yet without
+# `missing`, and the `problems` to warn of in their `values`.
+new_schema <- function(names, types, terms, values, left_out) {
+  problems <- unlist(lapply(which(level_counts(types) > 0), function(j) {
+    text_problems(values[[j]], types[[j]]$levels, names[j], !left_out[j])
+  }))
+  if (all(left_out)) {
+    stop_copse(
+      "formula", "There are no predictors.",
+      if (length(names) > 0) left_out_note(names), abridge(problems)
+    )
+  }
+  schema <- list(names = names, types = types, terms = terms)
   list(
-    schema = schema, table = encoded,
-    left_out = x$names[!keep], problems = unlist(problems)
+    schema = lapply(schema, `[`, !left_out), left_out = names[left_out],
+    problems = problems
   )
 }
+
+# Each column's number of levels, ordered or not. Zero for numbers.
+level_counts <- function(types) {
+  typed <- which(lengths(types) > 0)
+  counts <- lengths(lapply(types[typed], `[[`, "levels"))
+  replace(integer(length(types)), typed, counts)
+}
+
+column_count <- function(model) length(model$schema$names)
 
 # The predictors' `terms`, and the `table` of their values.
 learn_terms <- function(table, predictors, env) {
@@ -49,16 +70,6 @@ check_row_by_row <- function(term, table, values, ...) {
       "Compute it as a column of the data first."
     )
   }
-}
-
-check_some_predictor <- function(keep, names, problems) {
-  if (any(keep)) {
-    return(invisible())
-  }
-  stop_copse(
-    "formula", "There are no predictors.",
-    if (length(names) > 0) left_out_note(names), abridge(problems)
-  )
 }
 
 left_out_note <- function(names) {
@@ -83,7 +94,7 @@ gather_columns <- function(table, names, terms, argument) {
 # Returns the encoded table, and by column the `unseen` labels that it had.
 encode_columns <- function(x, schema) {
   unseen <- vector("list", length(schema$names))
-  for (j in union(which(lengths(schema$types) > 0), special_columns(x))) {
+  for (j in unique(c(which(lengths(schema$types) > 0), special_columns(x)))) {
     type <- column_type(schema, j)
     column <- table_column(x, j)
     codes <- x$vectors[[j]] <- encode_column(column, type, x$names[j])

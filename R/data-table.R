@@ -75,8 +75,9 @@ table_column <- function(table, j) {
 }
 
 table_columns <- function(table, j) {
-  per_column <- c("names", "vectors", "in_matrix", "levels")
-  table[per_column] <- lapply(table[per_column], `[`, j)
+  for (part in c("names", "vectors", "in_matrix", "levels")) {
+    table[[part]] <- table[[part]][j]
+  }
   table
 }
 

@@ -129,7 +129,7 @@ is_row_by_row <- function(term, table, values, also = NULL) {
   rows <- seq_len(table$rows)
   singles <- unique(c(
     round(seq(1, table$rows, length.out = 20)),
-    unlist(lapply(inputs, telling_rows))
+    unlist(lapply(inputs, edge_case_rows))
   ))
   subsets <- c(as.list(singles), split(rows, rows > table$rows / 2), also)
   all(vapply(subsets, function(i) {
@@ -155,7 +155,7 @@ fills_row_by_row <- function(term, inputs) {
 }
 
 # Filling in and capping touch only missing and extreme values.
-telling_rows <- function(x) {
+edge_case_rows <- function(x) {
   extremes <- if (is.double(x)) c(which.min(x), which.max(x))
   c(utils::head(which(is.na(x)), 1), extremes)
 }

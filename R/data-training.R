@@ -1,10 +1,4 @@
-# From a user's call to a training set, which is all that a learner sees:
-#
-#   table, schema    the encoded predictors, and how to encode new ones
-#   y, response      the encoded response, and how to decode it
-#   weights, groups  case weights with mean 1 and group numbers, or NULL
-#   no_intercept     whether the formula asked for none
-#   origin           where the rows were in the user's data, and notes on them
+# From the data in a user's call to a training set (see data-set.R).
 
 # `given` has the call's formula, data, x and y, and the quosures `weights` and
 # `groups`.
@@ -23,7 +17,7 @@ training_set <- function(given, task, run) {
   }
 
   used <- usable_rows(parts$y, weights$values, parts$source$name)
-  y <- parts$y[used]
+  y <- take_rows(parts$y, used)
   response <- learn_response(y, parts$source, task)
   rows_given <- table$rows
   if (length(used) < rows_given) {
@@ -33,14 +27,11 @@ training_set <- function(given, task, run) {
   warn_text_problems(c(response_problems(y, response), learnt$problems))
   response$offset <- learn_offset(parts$predictors$offsets, table, parts$env)
   learnt$table$offset <- offset_values(response$offset, table, argument)
-  list(
-    table = learnt$table,
-    schema = learnt$schema,
-    y = encode_response(y, response),
-    response = response,
+  new_training_set(
+    learnt$table, encode_response(y, response), learnt$schema, response,
     weights = normalize_weights(weights$values[used]),
     groups = encode_groups(groups$values[used]),
-    no_intercept = parts$predictors$no_intercept,
+    no_intercept = isTRUE(parts$predictors$no_intercept),
     origin = list(
       dropped = if (length(used) < rows_given) seq_len(rows_given)[-used],
       weightless = sum(!is_missing(parts$y[which(weights$values == 0)])),
@@ -50,8 +41,9 @@ training_set <- function(given, task, run) {
   )
 }
 
-has_data <- function(given) {
-  !all(vapply(given[c("formula", "data", "x", "y")], is.null, NA))
+# Which of the data arguments are given.
+are_given <- function(given) {
+  vapply(c("formula", "data", "x", "y"), \(name) !is.null(given[[name]]), NA)
 }
 
 check_data_arguments <- function(given) {
@@ -59,7 +51,7 @@ check_data_arguments <- function(given) {
   if (inherits(given$data, "formula")) {
     given[c("formula", "data")] <- given[c("data", "formula")]
   }
-  present <- !vapply(given[c("formula", "data", "x", "y")], is.null, NA)
+  present <- are_given(given)
   usage <- "Give a formula and `data`, or `x = predictors, y = response`."
   if (present[["formula"]] && !inherits(given$formula, "formula")) {
     if (is_learner(given$formula)) usage <- "Give it by name, as `learner = `."
@@ -127,10 +119,4 @@ columns_read_by <- function(predictors, table) {
   calls <- c(predictors$calls[computed], predictors$offsets)
   inputs <- unlist(lapply(calls, term_columns, table$names))
   select_columns(table, union(predictors$labels[!computed], inputs), "data")
-}
-
-response_problems <- function(y, response) {
-  if (is.character(y) || is.factor(y)) {
-    text_problems(y, response$classes, response$name)
-  }
 }

@@ -73,22 +73,30 @@ normalize_weights <- function(weights) {
   weights / mean(weights)
 }
 
-# The rows that have a response and a positive weight.
-usable_rows <- function(y, weights, name) {
+# The rows that are `used` for having a response and a positive weight, and how
+# many are `dropped` only for want of a response.
+select_rows <- function(y, weights) {
   check_weights(weights)
-  weighed <- if (is.null(weights)) seq_along(y) else which(weights > 0)
-  usable <- weighed[rows_with_response(y[weighed], name)]
-  if (length(usable) == 0) {
-    cause <- if (length(y) == 0) {
+  weighed <- (weights %||% 1) > 0
+  known <- !is_missing(y)
+  list(used = which(weighed & known), dropped = sum(weighed & !known))
+}
+
+# The used rows, of which there must be some.
+usable_rows <- function(y, weights, name) {
+  rows <- select_rows(y, weights)
+  if (length(rows$used) == 0) {
+    cause <- if (NROW(y) == 0) {
       "the data have none"
-    } else if (length(weighed) == 0) {
+    } else if (rows$dropped == 0) {
       "all `weights` are 0"
     } else {
       sprintf("the response %s is missing in all of them", quote_name(name))
     }
     stop_copse("response", sprintf("There are no rows to use: %s.", cause))
   }
-  usable
+  warn_dropped_rows(rows$dropped, name)
+  rows$used
 }
 
 # Group numbers from 1, in order of appearance.
@@ -127,7 +135,7 @@ fitting_weights <- function(set, weights, class_weights) {
 }
 
 class_factors <- function(set, weights, class_weights) {
-  check_classification(set$response$task, "`class_weights`")
+  check_has_classes(set$response, "`class_weights`")
   classes <- set$response$classes
   if (identical(class_weights, "balanced")) {
     return(1 / class_totals(set$y, weights, length(classes)))

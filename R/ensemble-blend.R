@@ -2,18 +2,12 @@
 # has the least squared error (for classes, Brier score). `scores` has a matrix
 # for each member.
 blend_weights <- function(scores, y, weights, response) {
-  target <- y
-  if (is_classification(response)) {
-    target <- outer(y, seq_along(response$classes), `==`)
-  }
-  errors <- vapply(
-    scores, function(one) c((one - target) * sqrt(weights %||% 1)),
-    numeric(length(target))
-  )
-  dim(errors) <- c(length(target), length(scores))
+  errors <- do.call(cbind, lapply(unname(scores), function(one) {
+    c(score_errors(one, y, response) * sqrt(weights %||% 1))
+  }))
   products <- crossprod(errors / max(abs(errors), .Machine$double.xmin))
-  # Members may differ in error by many orders, so each is scaled to 1. The
-  # trace on the diagonal makes duplicates share their weight.
+  # Members may differ in error by many orders, so each is scaled to 1. A tiny
+  # ridge makes duplicates share their weight.
   sizes <- sqrt(diag(products)) + 1e-100
   alike <- products / outer(sizes, sizes)
   diag(alike) <- 1 + 1e-9
@@ -37,7 +31,7 @@ blends <- list(
     shares[shares < 0.01 * max(shares)] <- 0
     shares / sum(shares)
   },
-  # A squared error, divided by its last size, is an absolute one.
+  # The least absolute error, by iteratively reweighted least squares.
   mae = function(scores, y, weights, response) {
     sizes <- 1
     for (step in 1:20) {

@@ -8,7 +8,7 @@ train_final <- function(settings, scores, set, where, run) {
   if (length(rows) == 0) {
     return(NULL)
   }
-  scores <- score_rows(scores, rows)
+  scores <- lapply(scores, take_rows, rows)
   if (!settings$passthrough) set <- set_columns(set, integer())
   set <- set_rows(set, rows)
   if (is.null(settings$final)) {
@@ -16,10 +16,10 @@ train_final <- function(settings, scores, set, where, run) {
     weights <- blend(scores, set$y, set$fit_weights, set$response)
     return(list(member_weights = stats::setNames(weights, names(scores))))
   }
-  # The members' scores include it already.
+  # The members' scores include any offset already.
   set <- with_score_columns(without_offset(set), scores)
   seed <- core_derive_seed(set$seed, 0)
-  list(final = blaming(
+  list(final = with_error_context(
     c("The final learner", if (nzchar(where)) where),
     train_model(settings$final, member_set(set, settings$final, seed), run)
   ))
@@ -33,7 +33,7 @@ final_columns <- function(scores) {
 }
 
 with_score_columns <- function(set, scores) {
-  classes <- set$response$classes
+  classes <- output_names(set$response)
   names <- names(scores)
   if (!is.null(classes)) {
     kept <- classes[kept_outputs(length(classes))]
@@ -60,7 +60,7 @@ apply_final <- function(step, scores, table, run) {
   table <- table %||% new_table(nrow(scores[[1]]), character(), list())
   table$offset <- NULL
   names <- utils::tail(final$schema$names, length(columns))
-  blaming(
+  with_error_context(
     "The final learner",
     predict_scores(final, append_columns(table, names, columns), run)
   )
@@ -71,7 +71,7 @@ cross_fit_final <- function(settings, learners, scores, folds, set, run) {
   predicted <- lapply(seq_along(folds), function(k) {
     fold <- folds[[k]]
     within <- set_rows(set, fold$train)
-    known <- score_rows(scores, fold$train)
+    known <- lapply(scores, take_rows, fold$train)
     if (!is.null(settings$final)) {
       if (unit_count(within) == 1) {
         return(NULL)
@@ -84,7 +84,7 @@ cross_fit_final <- function(settings, learners, scores, folds, set, run) {
     step <- train_final(settings, known, within, sprintf("in fold %d", k), run)
     if (!is.null(step)) {
       table <- if (settings$passthrough) table_rows(set$table, fold$test)
-      apply_final(step, score_rows(scores, fold$test), table, run)
+      apply_final(step, lapply(scores, take_rows, fold$test), table, run)
     }
   })
   made <- lengths(predicted) > 0

@@ -7,7 +7,7 @@ check_only_fitted <- function(learners, given, options) {
       "Fit them all, or none."
     )
   }
-  unused <- has_data(given) || any(lengths(options) > 0) ||
+  unused <- any(are_given(given)) || any(lengths(options) > 0) ||
     !rlang::quo_is_null(given$weights) || !rlang::quo_is_null(given$groups)
   if (unused) {
     stop_copse(
@@ -19,6 +19,7 @@ check_only_fitted <- function(learners, given, options) {
 }
 
 join_fitted <- function(learner, members) {
+  members <- lapply(members, read_model)
   for (member in members) {
     if (!is.null(member$response$threshold)) {
       stop_copse(
@@ -29,10 +30,8 @@ join_fitted <- function(learner, members) {
   }
   response <- shared_response(members)
   joined <- join_schemas(lapply(members, `[[`, "schema"))
-  set <- list(
-    schema = joined$schema, response = response, origin = list(),
-    table = list(rows = max(vapply(members, nobs, 0)))
-  )
+  rows <- max(vapply(members, function(member) member$rows, 0))
+  set <- new_training_set(list(rows = rows), NULL, joined$schema, response)
   new_ensemble(
     learner, set, members, "copse_voting",
     member_weights = voting_weights(learner$settings),

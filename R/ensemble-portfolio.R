@@ -2,8 +2,8 @@
 
 # Named learners, most promising first.
 portfolio <- function(set, metric) {
-  rows <- length(set$y)
-  columns <- length(set$schema$names)
+  rows <- set$table$rows
+  columns <- column_count(set)
   some <- function(share) ceiling(share * columns)
   booster <- function(leaves, share, random_cuts, ...) {
     gradient_boost(
@@ -31,52 +31,51 @@ portfolio <- function(set, metric) {
   ))
 }
 
-# Returns the `entrants`, each with its `model` and held-out `scores`, and
+# Returns the `candidates`, each with its `model` and held-out `scores`, and
 # whether all were fitted `in_time`.
 fit_portfolio <- function(learners, set, deadline, run) {
-  entrants <- list()
+  local_deadline(deadline)
+  candidates <- list()
   in_time <- TRUE
-  allowed <- seconds_until(deadline)
+  allowed <- seconds_left()
   for (i in seq_along(learners)) {
-    # Whichever is further along: the portfolio or the clock.
+    # Progress is whichever is further along: the portfolio or the clock.
     part <- run
     part$report <- if (!is.null(run$report)) {
       function(done) {
-        used <- 1 - seconds_until(deadline) / allowed
+        used <- 1 - seconds_left() / allowed
         run$report(max((i - 1 + done) / length(learners), used, na.rm = TRUE))
       }
     }
-    fit_one <- function() fit_entrant(learners[i], i, set, deadline, part)
-    entrant <- if (i == 1) {
-      fit_one()
-    } else if (seconds_until(deadline) > 0) {
+    # The first must finish, so that there is a model.
+    fitted <- if (i == 1) {
+      fit_candidate(learners[i], i, set, part)
+    } else if (seconds_left() > 0) {
       tryCatch(
-        until(deadline, fit_one()),
+        unless_late(fit_candidate(learners[i], i, set, part)),
         copse_error_limit = function(e) NULL,
         copse_error_column = function(e) NULL
       )
     }
-    entrants[[names(learners)[i]]] <- entrant
-    in_time <- in_time && seconds_until(deadline) > 0 &&
-      !isTRUE(entrant$model[["stopping"]]$out_of_time)
+    candidates[[names(learners)[i]]] <- fitted
+    in_time <- in_time && seconds_left() > 0 &&
+      !isTRUE(fitted$model[["stopping"]]$out_of_time)
   }
-  list(entrants = entrants, in_time = in_time)
+  list(candidates = candidates, in_time = in_time)
 }
 
 # `named` is a list of one learner.
-fit_entrant <- function(named, number, set, deadline, run) {
+fit_candidate <- function(named, number, set, run) {
   learner <- named[[1]]
   set$seed <- core_derive_seed(set$seed, number)
-  if (!chooses_size(learner)) {
+  if (!abilities(learner)$stops_early) {
     scores <- out_of_fold_scores(named, set$folds, set, run_part(run, 0, 0.8))
     members <- train_members(named, set, run_part(run, 0.8, 1))
     return(list(model = members[[1]], scores = scores[[1]]))
   }
-  # A booster is the mean of its folds' models, so one fit gives both. It stops
-  # early enough to gather its trees.
+  # A booster is the mean of its folds' models, so one fit gives both.
   set <- member_set(set, learner, set$seed)
   set$hold_out <- TRUE
-  set$deadline <- clock() + 0.92 * seconds_until(deadline)
   model <- train_model(learner, set, run)
   scores <- model$held_out$scores
   model["held_out"] <- list(NULL)

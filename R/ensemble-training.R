@@ -4,14 +4,14 @@
 # `learner`, the `set` to train it on, a `label` for errors and, unless the
 # learner has one, a `seed`.
 # Returns a list of `use(model, task, run)`, so that the models need not all be
-# kept. Both functions may be sent to a cluster (see sealed()).
+# kept. Both functions may be sent to a cluster (see minimal_closure()).
 train_each <- function(count, describe, set, run,
                        use = function(model, task, run) model) {
   work <- function(numbers, run) train_some(numbers, describe, set, run, use)
   if (is.null(run$cluster) || count == 1) {
     work(seq_len(count), run)
   } else {
-    do.call(c, spread(count, work, run))
+    do.call(c, map_on_workers(count, work, run))
   }
 }
 
@@ -19,7 +19,7 @@ train_some <- function(numbers, describe, set, run, use) {
   count <- length(numbers)
   # One small model cannot keep the threads busy, but several side by side can.
   small <- set$table$rows <= 5000 &&
-    set$table$rows * as.double(length(set$schema$names)) <= 1e5
+    set$table$rows * as.double(column_count(set)) <= 1e5
   size <- if (small) 8 * run$threads else 1
   results <- vector("list", count)
   for (first in seq(1, count, by = size)) {
@@ -34,7 +34,7 @@ train_some <- function(numbers, describe, set, run, use) {
 train_batch <- function(tasks, run, use) {
   quiet <- run["threads"]
   tasks <- lapply(tasks, function(task) {
-    blaming(task$label, {
+    with_error_context(task$label, {
       task$set <- member_set(task$set, task$learner, task$seed)
       task$job <- training_job(task$learner, task$set, quiet)
     })
@@ -48,7 +48,7 @@ train_batch <- function(tasks, run, use) {
     core_run_jobs(jobs[is_job], run_part(run, 0, mean(is_job)))
   )
   Map(function(task, result, done) {
-    blaming(task$label, {
+    with_error_context(task$label, {
       model <- if (is.null(result)) {
         part <- run_part(run, done - 1 / length(tasks), done)
         train(task$learner, task$set, part)
@@ -64,7 +64,7 @@ train_batch <- function(tasks, run, use) {
 
 # Runs a member's code. An error in it names the member, as "<who> failed
 # <where>", and keeps its own message and its kind.
-blaming <- function(label, code) {
+with_error_context <- function(label, code) {
   withCallingHandlers(code, error = function(e) {
     own <- grep("^copse_error_", class(e), value = TRUE)
     kinds <- union("member", sub("^copse_error_", "", own))

@@ -11,10 +11,7 @@ fit.copse_learner <- function(object, formula = NULL, data = NULL, ...,
   check_no_settings(object, ...names())
   check_dots_empty()
   options <- Filter(Negate(is.null), mget(option_names))
-  fit_learner(
-    change_settings(object, options),
-    given_data(formula, data, x, y, enquo(weights), enquo(groups))
-  )
+  fit_learner(change_settings(object, options), given_in(environment()))
 }
 
 check_no_settings <- function(learner, names) {
@@ -27,21 +24,20 @@ check_no_settings <- function(learner, names) {
   }
 }
 
-given_data <- function(formula, data, x, y, weights, groups) {
-  list(
-    formula = formula, data = data, x = x, y = y,
-    weights = weights, groups = groups
-  )
+# The data arguments in the `frame` of a call, as training_set() takes them.
+given_in <- function(frame) {
+  quosures <- quote(list(weights = enquo(weights), groups = enquo(groups)))
+  c(mget(c("formula", "data", "x", "y"), frame), eval(quosures, frame))
 }
 
 # What a model function returns: a model if it was given data, else the learner.
-fit_if_given <- function(learner, formula, data, x, y, weights, groups) {
-  given <- given_data(formula, data, x, y, weights, groups)
-  if (has_data(given)) {
+fit_if_given <- function(learner, given = given_in(parent.frame())) {
+  force(learner)
+  if (any(are_given(given))) {
     return(fit_learner(learner, given))
   }
-  if (!rlang::quo_is_null(weights)) stop_belongs_with_data("weights")
-  if (!rlang::quo_is_null(groups)) stop_belongs_with_data("groups")
+  if (!rlang::quo_is_null(given$weights)) stop_belongs_with_data("weights")
+  if (!rlang::quo_is_null(given$groups)) stop_belongs_with_data("groups")
   learner
 }
 
@@ -61,14 +57,16 @@ fit_learner <- function(learner, given) {
   settings <- learner$settings
   run <- new_run(settings$threads)
   set <- training_set(given, declared_task(learner), run)
-  check_offset_is_honoured(learner, set)
-  set <- as_top_set(set, settings$class_weights, settings$seed, run)
-  set$started <- started
+  check_can_learn(learner, set$response)
+  set <- as_user_set(set, settings$class_weights, settings$seed, run, started)
   run <- with_progress(run, settings$progress, learner$title)
-  if (!is.null(settings$cluster) && "rounds" %in% names(settings)) {
+  if (!is.null(settings$cluster) && abilities(learner)$sequential) {
     inform_not_spread(learner)
   }
-  train_model(learner, set, with_cluster(run, settings))
+  withCallingHandlers(
+    train_model(learner, set, with_cluster(run, settings)),
+    simpleError = \(e) if (is_r_error(e, out_of_memory)) stop_out_of_memory()
+  )
 }
 
 train_model <- function(learner, set, run) {
@@ -79,7 +77,7 @@ train_model <- function(learner, set, run) {
 run_job <- function(job, run) {
   spreads <- !is.null(run$cluster) && job$kind == "trees" && job$plan$count > 1
   result <- if (spreads) {
-    spread_trees(job, run)
+    grow_on_workers(job, run)
   } else {
     call_core(core_run_jobs(list(job), run))[[1]]
   }

@@ -58,22 +58,52 @@ NULL
 #' @export
 generics::fit
 
-# The learner protocol ---------------------------------------------------------
+# What a learner has -----------------------------------------------------------
 
 # Stops unless the settings are valid, as far as can be told without data.
 check_settings <- function(learner) UseMethod("check_settings")
 
-# A learner has one of the next two methods. Both take a training set (see
-# data-training.R and data-subsets.R), and end in new_model().
+# A learner needs one of the next two methods. Both take a training set (see
+# data-set.R), and end in new_model(). train() is used if there is no job.
+train <- function(learner, set, run) UseMethod("train")
 
-# Work for the core (see src/r_jobs.h), with finish(result, run) to make the
+# Work for the core (see src/r_jobs.cpp), with finish(result, run) to make the
 # model. Small jobs can be run side by side.
 training_job <- function(learner, set, run) UseMethod("training_job")
 
 #' @export
 training_job.copse_learner <- function(learner, set, run) NULL
 
-train <- function(learner, set, run) UseMethod("train")
+# What a learner can do. Its method calls new_abilities().
+abilities <- function(learner) UseMethod("abilities")
+
+#' @export
+abilities.copse_learner <- function(learner) new_abilities()
+
+new_abilities <- function(
+  # The kinds of response that it learns.
+  tasks = c("classification", "regression"),
+  # Whether it uses an `offset()`, or passes it on to its members.
+  offset = FALSE,
+  # Whether it puts a column's mean or commonest level for a missing value.
+  fills_missing = FALSE,
+  # The setting that counts its members, and whether it may stop short of that.
+  size = NULL, stops_early = FALSE,
+  # Whether its members are fitted in turn, so that a cluster is of no use.
+  sequential = FALSE,
+  # Whether it is one tree that the core can bag or boost without calling R.
+  core_tree = FALSE,
+  # Its own settings that change no result, which a model leaves out.
+  run_settings = NULL,
+  # The settings that may hold the user's rows or functions, which a model does
+  # not keep, each with a valid value to check the other settings with.
+  not_kept = list(),
+  # For each setting that older saved learners lack: the value that gives what
+  # they did, unless that and its default are NULL.
+  formerly = list()
+) {
+  as.list(environment())
+}
 
 # The task that its settings call for, though `task` is unset. Or NULL.
 implied_task <- function(learner) UseMethod("implied_task")
@@ -81,31 +111,53 @@ implied_task <- function(learner) UseMethod("implied_task")
 #' @export
 implied_task.copse_learner <- function(learner) declared_task(learner$settings)
 
-# ------------------------------------------------------------------------------
+# Every setting's default, unevaluated.
+default_settings <- function(learner) UseMethod("default_settings")
+
+#' @export
+default_settings.copse_learner <- function(learner) {
+  maker <- environment(fit_learner)[[learner$name]] %||%
+    stop_newer(sprintf("This copse has no `%s()`.", learner$name))
+  arguments <- as.vector(formals(maker), "list")
+  arguments[!names(arguments) %in% data_arguments]
+}
+
+change_settings <- function(learner, changes) UseMethod("change_settings")
+
+#' @export
+change_settings.copse_learner <- function(learner, changes) {
+  learner <- with_all_settings(learner)
+  known <- names(learner$settings)
+  for (name in setdiff(rlang::names2(changes), known)) {
+    stop_unknown_argument(name, known)
+  }
+  learner$settings[names(changes)] <- changes
+  check_learner(learner)
+}
+
+# Further methods: describe_learner() in print-learner.R, and check_shardable()
+# and train_on_shards() in shards.R.
+
+# Making and checking learners -------------------------------------------------
 
 data_arguments <- c("formula", "data", "...", "x", "y", "weights", "groups")
-# Each holds one learner. The setting `learners` holds a list of them.
-nested_settings <- c("learner", "final", "ranker")
 option_names <- c(
   "class_weights", "task", "seed", "threads", "cluster", "progress"
 )
 
-# Makes a learner of the arguments of the model function `name`, whose frame is
-# given. `family` is a further class for methods that several learners share.
-new_learner <- function(name, title, frame, family = NULL) {
-  arguments <- names(formals(name, environment(fit_learner)))
-  settings <- mget(setdiff(arguments, data_arguments), frame)
-  as_learner(name, title, settings, family)
-}
-
-as_learner <- function(name, title, settings, family = NULL) {
-  check_learner(structure(
-    list(name = name, title = title, settings = settings),
+# Makes a learner of the arguments of the model function `name`, which calls
+# this. `family` is a further class for methods that several learners share.
+new_learner <- function(name, title, family = NULL, frame = parent.frame()) {
+  learner <- structure(
+    list(name = name, title = title),
     class = paste0("copse_", c(paste0(c(name, family), "_"), ""), "learner")
-  ))
+  )
+  learner$settings <- mget(names(default_settings(learner)), frame)
+  check_learner(learner)
 }
 
 check_learner <- function(learner) {
+  learner <- map_nested(learner, up_to_date)
   if (inherits(learner$settings[["folds"]], "rset")) {
     learner$settings$folds <- as_plain_folds(learner$settings$folds)
   }
@@ -116,10 +168,7 @@ check_learner <- function(learner) {
 
 check_options <- function(settings) {
   check_class_weights(settings$class_weights)
-  check_choice(
-    settings$task, "task", c("classification", "regression"),
-    optional = TRUE
-  )
+  check_choice(settings$task, "task", all_tasks, optional = TRUE)
   check_seed(settings$seed)
   check_count(settings$threads, "threads", max = max_threads, optional = TRUE)
   check_cluster(settings$cluster)
@@ -128,17 +177,36 @@ check_options <- function(settings) {
 
 is_learner <- function(x) inherits(x, "copse_learner")
 
-# The name of the setting that counts a learner's members, if it has one.
-size_setting <- function(learner) {
-  intersect(c("trees", "bags", "rounds"), names(learner$settings))
-}
-
 # The first task that is set anywhere within a learner, or a list of them.
 declared_task <- function(x) {
   if (is_learner(x)) {
     x$settings$task %||% implied_task(x)
   } else if (rlang::is_bare_list(x)) {
     unlist(lapply(x, declared_task), use.names = FALSE)[1]
+  }
+}
+
+# Stops unless the learner can learn this response.
+check_can_learn <- function(learner, response) {
+  own <- learner$settings$task %||% response$task
+  if (own != response$task) {
+    stop_copse("argument", sprintf(
+      "Its `task` is %s, but all members share the task %s.",
+      quote_text(own), quote_text(response$task)
+    ))
+  }
+  able <- abilities(learner)
+  if (!own %in% able$tasks) {
+    stop_copse("argument", sprintf(
+      "%s is for %s, but the `task` here is %s.",
+      learner$title, enumerate(able$tasks), quote_text(own)
+    ))
+  }
+  if (!is.null(response$offset) && !able$offset) {
+    stop_term(
+      response$offset$label, "is not supported by this model",
+      "Use `gradient_boost()`, or subtract the offset from the response."
+    )
   }
 }
 
@@ -152,16 +220,4 @@ update.copse_learner <- function(object, ...) {
     stop_copse("argument", sprintf("`%s` is given more than once.", name))
   }
   change_settings(object, list(...))
-}
-
-change_settings <- function(learner, changes) UseMethod("change_settings")
-
-#' @export
-change_settings.copse_learner <- function(learner, changes) {
-  known <- names(learner$settings)
-  for (name in setdiff(rlang::names2(changes), known)) {
-    stop_unknown_argument(name, known)
-  }
-  learner$settings[names(changes)] <- changes
-  check_learner(learner)
 }

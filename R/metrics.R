@@ -35,71 +35,63 @@
 #' @name copse-metrics
 NULL
 
-# Each metric takes a `judged` list: the encoded response `y`, the `scores`, the
-# `guess` that they make, positive `weights`, the `response`, and the
-# number of the `positive` class, if there is one.
-metrics <- list(
-  classification = list(
-    accuracy = function(judged) judged_mean(judged, judged$guess == judged$y),
-    balanced_accuracy = function(judged) {
-      hits <- weight_by_class(judged, judged$y, judged$guess == judged$y)
-      mean(hits / weight_by_class(judged, judged$y), na.rm = TRUE)
-    },
-    log_loss = function(judged) {
-      chance <- judged$scores[cbind(seq_along(judged$y), judged$y)]
-      judged_mean(judged, -log(pmax(chance, 1e-15)))
-    },
-    brier = function(judged) mean_squared_error(judged),
-    auc = function(judged) {
-      classes <- judged$positive %||% unique(judged$y)
-      mean(vapply(classes, function(k) {
-        area_under(roc_curve(judged$scores[, k], judged$y == k, judged$weights))
-      }, 0))
-    },
-    f1 = function(judged) {
-      hits <- weight_by_class(judged, judged$y, judged$guess == judged$y)
-      actual <- weight_by_class(judged, judged$y)
-      guessed <- weight_by_class(judged, judged$guess)
-      f1 <- 2 * hits / (actual + guessed)
-      mean(f1[judged$positive %||% TRUE], na.rm = TRUE)
-    }
-  ),
-  regression = list(
-    r_squared = function(judged) {
-      centre <- judged_mean(judged, judged$y)
-      variance <- judged_mean(judged, (judged$y - centre)^2)
-      constant <- all(judged$y == judged$y[1])
-      if (constant) NaN else 1 - mean_squared_error(judged) / variance
-    },
-    rmse = function(judged) sqrt(mean_squared_error(judged)),
-    mae = function(judged) judged_mean(judged, abs(judged$guess - judged$y))
-  )
+# Each metric takes scored_rows(): the encoded response `y`, the `scores`, the
+# response that they have `predicted`, positive `weights`, the `response`, and
+# the number of the `positive` class, if there is one.
+class_metrics <- list(
+  accuracy = \(scored) weighted_mean(scored, scored$predicted == scored$y),
+  balanced_accuracy = function(scored) {
+    hits <- weight_by_class(scored, scored$y, scored$predicted == scored$y)
+    mean(hits / weight_by_class(scored, scored$y), na.rm = TRUE)
+  },
+  log_loss = function(scored) {
+    chance <- scored$scores[cbind(seq_along(scored$y), scored$y)]
+    weighted_mean(scored, -log(pmax(chance, 1e-15)))
+  },
+  brier = function(scored) mean_squared_error(scored),
+  auc = function(scored) {
+    classes <- scored$positive %||% unique(scored$y)
+    mean(vapply(classes, function(k) {
+      area_under(roc_curve(scored$scores[, k], scored$y == k, scored$weights))
+    }, 0))
+  },
+  f1 = function(scored) {
+    hits <- weight_by_class(scored, scored$y, scored$predicted == scored$y)
+    actual <- weight_by_class(scored, scored$y)
+    guessed <- weight_by_class(scored, scored$predicted)
+    f1 <- 2 * hits / (actual + guessed)
+    mean(f1[scored$positive %||% TRUE], na.rm = TRUE)
+  }
 )
 
-judged_mean <- function(judged, x) sum(judged$weights * x) / sum(judged$weights)
+number_metrics <- list(
+  r_squared = function(scored) {
+    centre <- weighted_mean(scored, scored$y)
+    variance <- weighted_mean(scored, (scored$y - centre)^2)
+    constant <- all(scored$y == scored$y[1])
+    if (constant) NaN else 1 - mean_squared_error(scored) / variance
+  },
+  rmse = function(scored) sqrt(mean_squared_error(scored)),
+  mae = function(scored) weighted_mean(scored, abs(scored$predicted - scored$y))
+)
 
-weight_by_class <- function(judged, class, counted = TRUE) {
-  class_totals(class, judged$weights * counted, ncol(judged$scores))
+metrics_of <- function(response) response_traits(response)$metrics
+
+weighted_mean <- function(rows, x) sum(rows$weights * x) / sum(rows$weights)
+
+weight_by_class <- function(scored, class, counted = TRUE) {
+  class_totals(class, scored$weights * counted, ncol(scored$scores))
 }
 
-mean_squared_error <- function(judged) {
-  judged_mean(judged, squared_errors(judged$scores, judged$y, judged$response))
+mean_squared_error <- function(scored) {
+  errors <- squared_errors(scored$scores, scored$y, scored$response)
+  weighted_mean(scored, errors)
 }
 
 # The mean squared error, or Brier score, of those of a set's rows that have
 # scores.
 mean_loss <- function(scores, set, response) {
-  mean_squared_error(new_judged(scores, set$y, set$weights, response))
-}
-
-# Each row's squared error or, for classes, Brier score.
-squared_errors <- function(scores, y, response) {
-  if (!is_classification(response)) {
-    return((scores[, 1] - y)^2)
-  }
-  truth <- cbind(seq_along(y), y)
-  scores[truth] <- scores[truth] - 1
-  rowSums(scores^2)
+  mean_squared_error(scored_rows(scores, set$y, set$weights, response))
 }
 
 roc_curve <- function(chance, positive, weights) {
@@ -122,28 +114,17 @@ area_under <- function(curve) {
 }
 
 # Keeps only the `rows` that have a prediction and a weight.
-new_judged <- function(scores, y, weights, response, positive = NULL) {
+scored_rows <- function(scores, y, weights, response, positive = NULL) {
   rows <- which(!is.na(scores[, 1]) & (weights %||% 1) > 0)
   scores <- scores[rows, , drop = FALSE]
   relative <- normalize_weights(weights[rows])
   list(
-    y = y[rows], scores = scores, guess = best_guess(scores, response),
+    y = take_rows(y, rows), scores = scores,
+    predicted = predicted_y(scores, response),
     weights = relative %||% rep(1, length(rows)), weighted = !is.null(relative),
     response = response, positive = positive_class(response, positive),
     rows = rows
   )
-}
-
-positive_class <- function(response, positive = NULL) {
-  if (is.null(positive)) {
-    usual <- if (length(response$classes) == 2) 2L
-    return(response$threshold$positive %||% usual)
-  }
-  check_classification(response$task, "`positive`")
-  if (!is.atomic(positive) || length(positive) != 1) {
-    stop_argument("positive", "one class", positive)
-  }
-  match_classes(positive, response$classes, "positive")
 }
 
 lower_is_better <- c("log_loss", "brier", "rmse", "mae")
@@ -158,8 +139,8 @@ higher_is_better <- function(metric) {
 }
 
 # The user's `metric` as a named list of metrics.
-as_metrics <- function(metric, task) {
-  known <- metrics[[task]]
+as_metrics <- function(metric, response) {
+  known <- metrics_of(response)
   if (is.null(metric)) {
     return(known[1])
   }
@@ -181,22 +162,22 @@ as_metrics <- function(metric, task) {
 
 own_metric <- function(fn) {
   takes <- names(formals(args(fn)))
-  function(judged) {
-    if (judged$weighted && !"weights" %in% takes) {
+  function(scored) {
+    if (scored$weighted && !"weights" %in% takes) {
       stop_copse(
         "argument",
         "The rows have weights, but the `metric` function cannot take them.",
         "Give it an argument called `weights`."
       )
     }
-    response <- judged$response
-    extras <- list(weights = judged$weights)
-    if (is_classification(response)) {
-      extras$prob <- name_classes(judged$scores, response)
+    response <- scored$response
+    extras <- list(weights = scored$weights)
+    if ("prob" %in% response_traits(response)$types) {
+      extras$prob <- name_outputs(scored$scores, response)
     }
     # A metric of probabilities may have no use for the predicted class.
     wanted <- if ("..." %in% takes) 2 else sum(!takes %in% names(extras))
-    given <- utils::head(unname(judged[c("y", "guess")]), wanted)
+    given <- utils::head(unname(scored[c("y", "predicted")]), wanted)
     value <- do.call(fn, c(
       lapply(given, decode_response, response),
       extras[names(extras) %in% takes]
@@ -211,8 +192,8 @@ own_metric <- function(fn) {
   }
 }
 
-apply_metrics <- function(metrics, judged) {
+apply_metrics <- function(metrics, scored) {
   vapply(metrics, function(metric) {
-    if (length(judged$y) == 0) NaN else metric(judged)
+    if (length(scored$y) == 0) NaN else metric(scored)
   }, 0)
 }

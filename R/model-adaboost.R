@@ -61,8 +61,7 @@ adaboost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                      seed = NULL, threads = NULL, cluster = NULL,
                      progress = NULL) {
   check_dots_empty()
-  boosted <- new_learner("adaboost", "AdaBoost", environment())
-  fit_if_given(boosted, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("adaboost", "AdaBoost"))
 }
 
 algorithms <- list(classification = c("samme", "m1", "real"), regression = "r2")
@@ -80,6 +79,11 @@ check_settings.copse_adaboost_learner <- function(learner) {
 }
 
 #' @export
+abilities.copse_adaboost_learner <- function(learner) {
+  new_abilities(names(algorithms), size = "rounds", sequential = TRUE)
+}
+
+#' @export
 implied_task.copse_adaboost_learner <- function(learner) {
   regresses <- identical(learner$settings$algorithm, "r2")
   if (regresses) "regression" else NextMethod()
@@ -88,17 +92,16 @@ implied_task.copse_adaboost_learner <- function(learner) {
 #' @export
 training_job.copse_adaboost_learner <- function(learner, set, run) {
   tree <- learner$settings$learner
-  if (!runs_in_core(tree)) {
+  if (!abilities(tree)$core_tree) {
     return(NULL)
   }
-  own <- blaming("The boosted tree", member_set(set, tree, set$seed))
-  settings <- blaming(
-    "The boosted tree", resolve_tree_settings(tree$settings, own)
-  )
+  label <- "The boosted tree"
+  own <- with_error_context(label, member_set(set, tree, set$seed))
+  config <- with_error_context(label, tree_config(tree$settings, own))
   job <- adaboost_job(learner, set, "copse_trees", function(result) {
-    list(trees = result$trees, tree_settings = settings)
+    list(trees = result$trees, config = config)
   })
-  c(job, list(settings = settings, seed = own$seed))
+  c(job, list(settings = config, seed = own$seed))
 }
 
 #' @export
@@ -120,21 +123,22 @@ train.copse_adaboost_learner <- function(learner, set, run) {
 # `parts_of(result)` returns the members as a model of class `class` has them.
 adaboost_job <- function(learner, set, class, parts_of) {
   settings <- learner$settings
-  algorithm <- choose_by_task(settings$algorithm, "algorithm", algorithms, set)
+  algorithm <- choose_by_task(
+    settings$algorithm, "algorithm", algorithms[[set$response$task]],
+    set$response
+  )
   finish <- function(result, run) {
     stopped <- c("rounds", "perfect", "chance")[result$ending]
     if (result$alphas[1] == 0) check_nothing_to_learn(result, set, run)
     parts <- list(
-      start = numeric(output_count(set$response)),
-      round_ends = seq_along(result$alphas), member_weights = result$alphas,
-      reading = if (algorithm == "real") "log_share" else "vote",
-      present = if (algorithm != "r2") present_in(set),
+      member_weights = result$alphas,
+      present = present_classes(set$y, set$response),
       algorithm = algorithm, errors = result$errors, stopped = stopped,
       last_error = result$last_error
     )
     classes <- c("copse_adaboost", "copse_boosted", class)
     model <- new_model(learner, set, c(parts_of(result), parts), classes)
-    # A median would have to be found anew in every round.
+    # "r2" has no curve, as each round would need every row's median anew.
     loss <- if (algorithm == "r2") result$errors * NA else result$curve
     with_curve(model, loss, "on the training rows")
   }
@@ -146,10 +150,11 @@ adaboost_job <- function(learner, set, class, parts_of) {
   )
 }
 
-# A first member may fail only if all rows look alike.
+# A first member no better than chance is an error, unless all rows have the
+# same predictors.
 check_nothing_to_learn <- function(result, set, run) {
-  prints <- fingerprints(set$table, run["threads"])
-  if (any(prints != prints[1])) {
+  hashes <- fingerprints(set$table, run["threads"])
+  if (any(hashes != hashes[1])) {
     stop_copse(
       "weak_learner",
       sprintf(
@@ -162,67 +167,4 @@ check_nothing_to_learn <- function(result, set, run) {
       }
     )
   }
-}
-
-#' @export
-from_raw.copse_adaboost <- function(model, raw) softmax(vote_logits(model, raw))
-
-vote_logits <- function(model, raw) {
-  if (ncol(raw) != output_count(model$response)) {
-    stop_damaged("its votes name an unknown class")
-  }
-  raw[, -present_classes(model)] <- -Inf
-  raw
-}
-
-#' @export
-predict_stages.copse_adaboost <- function(model, table, run, counts) {
-  if (is_classification(model$response)) {
-    return(NextMethod())
-  }
-  parts <- seq_len(max(counts))
-  own <- vapply(
-    parts, member_scores, numeric(table$rows),
-    model = model, table = table, run = run
-  )
-  medians <- call_core(core_weighted_medians(
-    matrix(own, table$rows, length(parts)), model$member_weights,
-    as.integer(counts), run
-  ))
-  lapply(seq_along(counts), function(i) medians[, i, drop = FALSE])
-}
-
-#' @export
-predict_link.copse_adaboost <- function(model, table, run, members = NULL) {
-  if (!is_classification(model$response)) {
-    return(NextMethod())
-  }
-  raw <- raw_stages(model, table, run, members)[[1]]
-  present_logits(vote_logits(model, raw), model$response)
-}
-
-#' @export
-loss_by_member.copse_adaboost <- function(model, set, run) {
-  if (!is_classification(model$response)) {
-    return(loss_by_member.copse_model(model, set, run))
-  }
-  counts <- seq_len(member_count(model))
-  unlist(raw_stages(model, set$table, run, counts, function(raw) {
-    scores <- vote_logits(model, raw)
-    judged <- new_judged(scores, set$y, set$weights, model$response)
-    judged_mean(judged, judged$guess != judged$y)
-  }))
-}
-
-#' @export
-curve_measure.copse_adaboost <- function(model) {
-  if (is_classification(model$response)) "share misclassified" else NextMethod()
-}
-
-#' @export
-continue_model.copse_adaboost <- function(model, learner, set, run) {
-  if (model$stopped != "rounds") {
-    stop_copse("argument", paste("AdaBoost cannot go on:", why_stopped(model)))
-  }
-  continue_model.copse_model(model, learner, set, run)
 }

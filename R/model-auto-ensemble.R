@@ -45,8 +45,7 @@ auto_ensemble <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           seed = NULL, threads = NULL, cluster = NULL,
                           progress = NULL) {
   check_dots_empty()
-  learner <- new_learner("auto_ensemble", "Automatic ensemble", environment())
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("auto_ensemble", "Automatic ensemble"))
 }
 
 #' @export
@@ -56,7 +55,7 @@ check_settings.copse_auto_ensemble_learner <- function(learner) {
     stop_argument("time_limit", "a positive number of seconds", limit)
   }
   check_choice(
-    learner$settings$metric, "metric", unlist(lapply(metrics, names)),
+    learner$settings$metric, "metric", names_in_trait("metrics"),
     optional = TRUE
   )
 }
@@ -67,21 +66,21 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   # The rest is for blending.
   deadline <- (set$started %||% clock()) + 0.96 * limit
   metric <- learner$settings$metric %||%
-    if (is_classification(set$response)) "brier" else "rmse"
-  chosen <- as_metrics(metric, set$response$task)
+    response_traits(set$response)$error_metric
+  chosen <- as_metrics(metric, set$response)
   learners <- portfolio(set, metric)
   if (unit_count(set) == 1) {
     return(train(stacking(learners = learners[1:2]), set, run))
   }
   set$folds <- stopping_folds(list(), set)
   fitted <- fit_portfolio(learners, set, deadline, run)
-  scores <- lapply(fitted$entrants, `[[`, "scores")
-  blend <- blend_entrants(scores, metric, set, run["threads"])
+  scores <- lapply(fitted$candidates, `[[`, "scores")
+  blend <- blend_candidates(scores, metric, set, run["threads"])
   weights <- blend$weights
   held_out <- blend$held_out
   kept <- weights > 0
   model <- new_stack(
-    learner, set, lapply(fitted$entrants[kept], `[[`, "model"), scores[kept],
+    learner, set, lapply(fitted$candidates[kept], `[[`, "model"), scores[kept],
     list(member_weights = weights[kept]), held_out, length(set$folds), run
   )
   if (!is.null(held_out)) scores <- c(list("(the blend)" = held_out), scores)
@@ -92,11 +91,11 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
 }
 
 # Returns the `weights` and, if they are wanted, the blend's `held_out` scores.
-blend_entrants <- function(scores, metric, set, run) {
+blend_candidates <- function(scores, metric, set, run) {
   settings <- list(passthrough = FALSE, metric = metric)
   held_out <- scores[[1]]
   rows <- which(!is.na(held_out[, 1]))
-  scores <- score_rows(scores, rows)
+  scores <- lapply(scores, take_rows, rows)
   set <- set_rows(set_columns(set, integer()), rows)
   # One group cannot be cross-validated.
   if (set$hold_out && unit_count(set) > 1) {
@@ -111,7 +110,8 @@ blend_entrants <- function(scores, metric, set, run) {
 
 leaderboard <- function(scores, weights, metric, set) {
   values <- vapply(scores, function(one) {
-    apply_metrics(metric, new_judged(one, set$y, set$fit_weights, set$response))
+    scored <- scored_rows(one, set$y, set$fit_weights, set$response)
+    apply_metrics(metric, scored)
   }, 0)
   ranks <- order(if (higher_is_better(names(metric))) -values else values)
   columns <- list(names(scores), values, weights[names(scores)])
@@ -121,3 +121,36 @@ leaderboard <- function(scores, weights, metric, set) {
     measure = "Leaderboard on held-out rows, with the blend cross-validated"
   )
 }
+
+#' @export
+validate_model.copse_auto_ensemble <- function(model) {
+  NextMethod()
+  check_parts(
+    leaderboard = is_table_of(model$leaderboard, "weight", "learner"),
+    portfolio = is_number(model$portfolio$size) &&
+      rlang::is_bool(model$portfolio$in_time)
+  )
+}
+
+#' @export
+describe_structure.copse_auto_ensemble <- function(model) {
+  folds <- model$fold_count
+  c(
+    Members = sprintf(
+      "%s kept of %s fitted, judged on %s", format_count(member_count(model)),
+      count_of(sum(!is.na(model$leaderboard$weight)), "learner"),
+      if (folds == 1) "a held-out share" else count_of(folds, "fold")
+    ),
+    Time = if (model$portfolio$in_time) {
+      "the portfolio was done within the limit"
+    } else {
+      sprintf(
+        "the limit of %s s cut the portfolio of %s short",
+        format(model$learner$settings$time_limit), model$portfolio$size
+      )
+    }
+  )
+}
+
+#' @export
+overview_table.copse_auto_ensemble <- function(model) model$leaderboard

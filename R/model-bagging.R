@@ -46,8 +46,7 @@ bagging <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                     seed = NULL, threads = NULL, cluster = NULL,
                     progress = NULL) {
   check_dots_empty()
-  bagged <- new_learner("bagging", "Bagging", environment())
-  fit_if_given(bagged, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("bagging", "Bagging"))
 }
 
 #' @export
@@ -61,8 +60,13 @@ check_settings.copse_bagging_learner <- function(learner) {
   check_feature_amount(settings, unset = 1)
 }
 
+#' @export
+abilities.copse_bagging_learner <- function(learner) {
+  new_abilities(all_tasks, offset = TRUE, size = "bags")
+}
+
 plan_bagging <- function(settings, set) {
-  columns <- length(set$schema$names)
+  columns <- column_count(set)
   count <- feature_amount(settings, set, 1)
   sampler <- new_sampler(columns, count, settings$replace_features)
   plan_bags(settings$bags, settings, set, sampler)
@@ -71,15 +75,15 @@ plan_bagging <- function(settings, set) {
 #' @export
 training_job.copse_bagging_learner <- function(learner, set, run) {
   tree <- learner$settings$learner
-  if (!runs_in_core(tree)) {
+  if (!abilities(tree)$core_tree) {
     return(NULL)
   }
   plan <- plan_bagging(learner$settings, set)
-  settings <- blaming("The bagged tree", {
+  config <- with_error_context("The bagged tree", {
     of_one_bag <- set_columns(set, seq_len(plan$columns$sizes))
-    resolve_tree_settings(tree$settings, member_set(of_one_bag, tree, 0))
+    tree_config(tree$settings, member_set(of_one_bag, tree, 0))
   })
-  tree_job(learner, set, settings, plan, "copse_bagging")
+  tree_job(learner, set, config, plan, "copse_bagging")
 }
 
 #' @export
@@ -97,11 +101,30 @@ train.copse_bagging_learner <- function(learner, set, run) {
   trained <- train_each(plan$count, describe, set, run, keep)
   model <- new_ensemble(
     learner, set, lapply(trained, `[[`, "model"), "copse_bagging",
-    member_columns = lapply(trained, `[[`, "columns"), plan = plan
+    member_columns = lapply(trained, `[[`, "columns"), plan = kept_plan(plan)
   )
-  if (!set$hold_out || !plan$leaves_rows_out) {
-    return(model)
+  hold_out <- set$hold_out && plan$leaves_rows_out
+  if (hold_out) with_out_of_bag(model, set, run) else model
+}
+
+#' @export
+describe_structure.copse_bagging <- function(model) {
+  plan <- plan_of(model)
+  drawn <- function(sampler, unit) {
+    paste0(
+      count_of(sum(sampler$sizes), unit),
+      if (sampler$replace) " drawn with replacement"
+    )
   }
-  traced <- trace_members(model, set, seq_along(set$y), run["threads"])
-  with_held_out(model, set, "out-of-bag", traced$scores, run, traced$curve)
+  c(
+    Members = sprintf(
+      "%s of %s%s", count_of(plan$count, "bag"),
+      describe_learner(model$learner$settings[["learner"]]),
+      describe_vote(model)
+    ),
+    Bags = paste0(
+      drawn(plan$rows, if (is.null(plan$rows$unit_of_row)) "row" else "group"),
+      "; ", drawn(plan$columns, "column")
+    )
+  )
 }

@@ -69,8 +69,7 @@ cart <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                  groups = NULL, task = NULL, seed = NULL, threads = NULL,
                  progress = NULL) {
   check_dots_empty()
-  learner <- new_learner("cart", "Decision tree", environment())
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("cart", "Decision tree"))
 }
 
 #' @export
@@ -79,9 +78,14 @@ check_settings.copse_cart_learner <- function(learner) {
   check_non_negative(learner$settings$prune, "prune")
 }
 
+# The core cannot apply a tree's own class weights to each member.
+#' @export
+abilities.copse_cart_learner <- function(learner) {
+  new_abilities(all_tasks, core_tree = is.null(learner$settings$class_weights))
+}
+
 #' @export
 training_job.copse_cart_learner <- function(learner, set, run) {
-  settings <- resolve_tree_settings(learner$settings, set)
   plan <- plan_bags(1, list(replace = FALSE, sample_fraction = 1), set)
-  tree_job(learner, set, settings, plan, "copse_cart")
+  tree_job(learner, set, tree_config(learner$settings, set), plan, "copse_cart")
 }

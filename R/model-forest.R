@@ -69,10 +69,7 @@ random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           task = NULL, seed = NULL, threads = NULL,
                           cluster = NULL, progress = NULL) {
   check_dots_empty()
-  learner <- new_learner(
-    "random_forest", "Random forest", environment(), "forest"
-  )
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("random_forest", "Random forest", "forest"))
 }
 
 #' @rdname random_forest
@@ -86,8 +83,7 @@ extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                         seed = NULL, threads = NULL, cluster = NULL,
                         progress = NULL) {
   check_dots_empty()
-  learner <- new_learner("extra_trees", "Extra trees", environment(), "forest")
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("extra_trees", "Extra trees", "forest"))
 }
 
 #' @export
@@ -97,29 +93,26 @@ check_settings.copse_forest_learner <- function(learner) {
   check_sampling_settings(learner$settings)
 }
 
-forest_defaults <- function(learner, set) {
-  columns <- length(set$schema$names)
-  by_task <- if (is_classification(set$response)) {
-    list(mtry = floor(sqrt(columns)), min_split = 2)
-  } else {
-    list(mtry = ceiling(columns / 3), min_split = 6)
-  }
+#' @export
+abilities.copse_forest_learner <- function(learner) {
+  new_abilities(all_tasks, size = "trees")
+}
+
+forest_config <- function(learner, set) {
   # Even when it searches all columns, a forest takes them in random order, so
   # that ties do not favour the first.
-  c(
-    by_task,
+  tree_config(learner$settings, set, c(
+    response_traits(set$response)$forest(column_count(set)),
     random_columns = TRUE, handicap_levels = TRUE, draws_responses = TRUE,
     random_cuts = learner$name == "extra_trees"
-  )
+  ))
 }
 
 #' @export
 training_job.copse_forest_learner <- function(learner, set, run) {
-  settings <- resolve_tree_settings(
-    learner$settings, set, forest_defaults(learner, set)
-  )
+  config <- forest_config(learner, set)
   plan <- plan_bags(learner$settings$trees, learner$settings, set)
-  tree_job(learner, set, settings, plan, forest_class(learner))
+  tree_job(learner, set, config, plan, forest_class(learner))
 }
 
 forest_class <- function(learner) paste0("copse_", c(learner$name, "forest"))
@@ -129,7 +122,14 @@ predict_quantiles.copse_forest <- function(model, table, run, quantiles,
                                            members = NULL) {
   quantiles <- quantiles %||% usual_quantiles
   values <- call_core(core_quantiles_of_draws(
-    model$trees, members %||% tree_count(model), table, quantiles, run
+    model$trees, members %||% member_count(model), table, quantiles, run
   ))
   name_quantiles(values, quantiles)
+}
+
+#' @export
+validate_model.copse_forest <- function(model) {
+  NextMethod()
+  is_part <- function(part) is_number(part$rows) && is.numeric(part$missing)
+  check_parts(merged_from = all(vapply(model$merged_from, is_part, NA)))
 }

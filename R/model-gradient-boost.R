@@ -149,8 +149,7 @@ gradient_boost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                            seed = NULL, threads = NULL, cluster = NULL,
                            progress = NULL) {
   check_dots_empty()
-  boosted <- new_learner("gradient_boost", "Gradient boosting", environment())
-  fit_if_given(boosted, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("gradient_boost", "Gradient boosting"))
 }
 
 #' @export
@@ -167,11 +166,22 @@ check_settings.copse_gradient_boost_learner <- function(learner) {
   check_checkpoint_settings(settings)
 }
 
-# Its learner fits numbers, whatever the task.
+#' @export
+abilities.copse_gradient_boost_learner <- function(learner) {
+  new_abilities(
+    unique(vapply(losses, `[[`, "", "task")),
+    offset = TRUE, size = "rounds", stops_early = stops_early(learner$settings),
+    sequential = TRUE, run_settings = c("checkpoint", "checkpoint_every"),
+    not_kept = list(loss = NULL, validation = 0.5)
+  )
+}
+
+# Its `learner` fits numbers whatever the task, and so has no say in it. Nor
+# does a loss for classes, which would make a class of every distinct number.
 #' @export
 implied_task.copse_gradient_boost_learner <- function(learner) {
-  name <- named_loss(learner$settings)
-  if (isTRUE(name %in% losses$regression)) "regression"
+  tasks <- lapply(losses[named_loss(learner$settings)], `[[`, "task")
+  unname(unlist(setdiff(tasks, "classification")))
 }
 
 #' @export
@@ -186,102 +196,4 @@ train.copse_gradient_boost_learner <- function(learner, set, run) {
 
 calls_back <- function(settings) {
   is.function(settings$loss) || !is.null(settings$learner)
-}
-
-#' @export
-from_raw.copse_gradient_boost <- function(model, raw) {
-  link <- as_link(model, raw)
-  if (is_classification(model$response)) {
-    return(softmax(link))
-  }
-  if (model$loss$name %in% log_link_losses) link <- exp(link)
-  link[, which.min(abs((model$loss$quantiles %||% 0.5) - 0.5)), drop = FALSE]
-}
-
-#' @export
-predict_link.copse_gradient_boost <- function(model, table, run,
-                                              members = NULL) {
-  link <- as_link(model, raw_stages(model, table, run, members)[[1]])
-  if (is_classification(model$response)) {
-    present_logits(link, model$response)
-  } else if (ncol(link) == 1) {
-    link[, 1]
-  } else {
-    name_quantiles(link, model$loss$quantiles)
-  }
-}
-
-#' @export
-predict_quantiles.copse_gradient_boost <- function(model, table, run, quantiles,
-                                                   members = NULL) {
-  check_kept_loss(model, length(model$start))
-  known <- model$loss$quantiles
-  if (is.null(known)) {
-    return(NextMethod())
-  }
-  check_model(model)
-  quantiles <- quantiles %||% sort(model$learner$settings$quantiles %||% known)
-  places <- match(signif(quantiles, 10), signif(known, 10))
-  if (anyNA(places)) {
-    stop_argument(
-      "quantiles", paste("among those fitted:", toString(known)),
-      quantiles[is.na(places)][1]
-    )
-  }
-  link <- as_link(model, raw_stages(model, table, run, members)[[1]])
-  name_quantiles(link, known)[, places, drop = FALSE]
-}
-
-#' @export
-loss_by_member.copse_gradient_boost <- function(model, set, run) {
-  response <- loss_response(set, set$weights, model)
-  weight <- sum(set$weights %||% rep(1, length(set$y)))
-  counts <- seq_len(member_count(model))
-  unlist(raw_stages(model, set$table, run, counts, function(raw) {
-    call_core(core_loss(model$loss, response, raw))$total / weight
-  }))
-}
-
-#' @export
-curve_measure.copse_gradient_boost <- function(model) {
-  loss_measures[[model$loss$name]]
-}
-
-#' @export
-member.copse_gradient_boost <- function(model, i) {
-  ends <- c(0L, model$round_ends)
-  parts <- (ends[i] + 1L):ends[i + 1]
-  if (inherits(model, "copse_trees")) {
-    model$trees <- pick_trees(list(model$trees), 1L, parts)
-  }
-  fields <- c("members", "member_weights", "member_columns", "member_outputs")
-  for (field in intersect(fields, names(model))) {
-    model[[field]] <- model[[field]][parts]
-  }
-  model$round_ends <- length(parts)
-  model[c("held_out", "curve", "stopping", "shapes", "signature")] <- list(NULL)
-  without_search(model)
-}
-
-#' @export
-member_scores.copse_gradient_boost <- function(model, i, table, run) {
-  member_scores.copse_model(model, i, table, run)
-}
-
-#' @export
-continue_model.copse_gradient_boost <- function(model, learner, set, run) {
-  learner$settings[c("validation", "folds", "patience")] <- list(NULL)
-  learner$settings[names(model$chosen)] <- model$chosen
-  if (!inherits(model, "copse_trees")) {
-    return(continue_model.copse_model(model, learner, set, run))
-  }
-  check_can_be_refitted(learner)
-  settings <- learner$settings
-  settings$rounds <- settings$rounds - member_count(model)
-  longer <- run_job(boosting_job(learner, set, run, settings, model), run)
-  longer$trees <- join_trees(list(model$trees, longer$trees))
-  longer$round_ends <- c(
-    model$round_ends, tree_count(model) + longer$round_ends
-  )
-  longer
 }

@@ -39,14 +39,18 @@ linear_model <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                          class_weights = NULL, groups = NULL, task = NULL,
                          seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
-  learner <- new_learner("linear_model", "Linear model", environment())
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("linear_model", "Linear model"))
 }
 
 #' @export
 check_settings.copse_linear_model_learner <- function(learner) {
   check_non_negative(learner$settings$l2, "l2")
   check_flag(learner$settings$standardize, "standardize")
+}
+
+#' @export
+abilities.copse_linear_model_learner <- function(learner) {
+  new_abilities(fills_missing = TRUE)
 }
 
 #' @export
@@ -70,19 +74,14 @@ training_job.copse_linear_model_learner <- function(learner, set, run) {
     )
     new_model(learner, set, parts, "copse_linear_model")
   }
-  response <- list(
-    values = target$values, weights = set$fit_weights,
-    # One class alone is fitted as the constant 0.
-    classes = if (length(target$present) > 1) length(target$present) else 0
-  )
   c(learner$settings[c("l2", "standardize")], list(
-    kind = "linear", table = table, moments = moments, response = response,
-    finish = finish
+    kind = "linear", table = table, moments = moments,
+    response = target$response, finish = finish
   ))
 }
 
 check_has_intercept <- function(set) {
-  if (isTRUE(set$no_intercept)) {
+  if (set$no_intercept) {
     stop_copse(
       "formula", "This model always has an intercept.",
       "Remove `- 1` or `+ 0` from the formula."
@@ -90,52 +89,76 @@ check_has_intercept <- function(set) {
   }
 }
 
-# The `values` that the core fits: the numbers of the classes `present`, or the
-# response about its `centre` and in units of `scale`.
+# The `response` that the core fits: the classes that are `present`, or numbers
+# about their `centre` and in units of `scale`.
 linear_target <- function(set) {
-  if (is_classification(set$response)) {
-    present <- present_in(set)
-    values <- match(set$y, present) - 1
-    return(list(values = values, present = present, centre = 0, scale = 1))
+  weights <- set$fit_weights
+  present <- present_classes(set$y, set$response)
+  if (length(present) > 1) {
+    response <- core_response(set$y, weights, set$response, present)
+    return(list(response = response, present = present, centre = 0, scale = 1))
   }
-  centre <- mean(set$y * (set$fit_weights %||% 1))
-  scale <- max(abs(set$y - centre), .Machine$double.xmin)
-  list(values = (set$y - centre) / scale, centre = centre, scale = scale)
+  # One class alone is fitted as the constant 0.
+  y <- set$y - (present %||% 0)
+  centre <- mean(y * (weights %||% 1))
+  scale <- max(abs(y - centre), .Machine$double.xmin)
+  list(
+    response = core_response((y - centre) / scale, weights, number_response()),
+    present = present, centre = centre, scale = scale
+  )
 }
 
-linear_scores <- function(model, table, run) {
-  present <- present_classes(model)
+#' @export
+predictor_of.copse_linear_model <- function(model) {
+  model <- unclass(model)
+  response <- model$response
+  check_parts(present = are_present_classes(model$present, response))
+  new_predictor(
+    "linear", model,
+    outputs = logit_count(model$present),
+    link = new_link(response_traits(response)$link, response, model$present),
+    moments = model$moments, coefficients = model$coefficients
+  )
+}
+
+#' @export
+raw_stages.copse_linear <- function(predictor, table, run, counts, use) {
   check_finite_columns(table, run)
-  call_core(core_linear_scores(
-    with_ordered_as_factors(table, model$schema), model$moments,
-    model$coefficients, logit_count(present), run
+  list(use(call_core(core_linear_scores(
+    with_ordered_as_factors(table, predictor$schema), predictor$moments,
+    predictor$coefficients, predictor$outputs, run
+  ))))
+}
+
+#' @export
+validate_model.copse_linear_model <- function(model) {
+  NextMethod()
+  columns <- column_count(model)
+  features <- length(linear_features(model)$name) + 1L
+  check_parts(
+    coefficients = are_finite(model$coefficients) &&
+      is.matrix(model$coefficients) &&
+      all(dim(model$coefficients) == c(features, logit_count(model$present))),
+    moments = are_finite(model$moments[c("centre", "scale"), ], 2 * columns),
+    origins = are_finite(model$origins, columns)
+  )
+}
+
+#' @export
+describe_structure.copse_linear_model <- function(model) {
+  classes <- length(model$present)
+  kind <- if (classes > 2) "multinomial" else if (classes > 0) "logistic"
+  c(Model = sprintf(
+    "%s regression, l2 = %s; see coef()",
+    kind %||% "least-squares", format(model$learner$settings$l2)
   ))
-}
-
-#' @export
-predict_scores.copse_linear_model <- function(model, table, run,
-                                              members = NULL) {
-  scores <- linear_scores(model, table, run)
-  if (!is_classification(model$response)) {
-    return(scores)
-  }
-  softmax(class_logits(scores, model))
-}
-
-#' @export
-predict_link.copse_linear_model <- function(model, table, run, members = NULL) {
-  scores <- linear_scores(model, table, run)
-  if (!is_classification(model$response)) {
-    return(scores[, 1])
-  }
-  present_logits(class_logits(scores, model), model$response)
 }
 
 #' @rdname linear_model
 #' @export
 coef.copse_linear_model <- function(object, ...) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   features <- linear_features(object)
   fitted <- object$coefficients
   column <- features$column
@@ -159,12 +182,8 @@ coef.copse_linear_model <- function(object, ...) {
 # For each feature after the intercept: its `column`, `name` and `is_level`.
 linear_features <- function(model) {
   schema <- model$schema
-  levels <- level_counts(schema)
+  levels <- level_counts(schema$types)
   column <- rep(seq_along(levels), pmax(levels, 1))
-  sound <- is.matrix(model$coefficients) && is.double(model$origins) &&
-    nrow(model$coefficients) == length(column) + 1 &&
-    identical(dim(model$moments), c(3L, length(levels)))
-  if (!sound) stop_damaged("its coefficients do not match its columns")
   suffixes <- lapply(schema$types, function(type) {
     if (length(type$levels) > 0) {
       type$levels
@@ -175,5 +194,14 @@ linear_features <- function(model) {
   list(
     column = column, name = paste0(schema$names[column], unlist(suffixes)),
     is_level = levels[column] > 0
+  )
+}
+
+#' @export
+tidy_columns.copse_linear_model <- function(model) {
+  estimates <- as.matrix(coef(model))
+  c(
+    if (ncol(estimates) > 1) list(class = colnames(estimates)[col(estimates)]),
+    list(term = rownames(estimates)[row(estimates)], estimate = c(estimates))
   )
 }

@@ -32,10 +32,7 @@ nearest_neighbors <- function(formula = NULL, data = NULL, ..., x = NULL,
                               class_weights = NULL, groups = NULL, task = NULL,
                               seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
-  learner <- new_learner(
-    "nearest_neighbors", "Nearest neighbours", environment()
-  )
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("nearest_neighbors", "Nearest neighbours"))
 }
 
 #' @export
@@ -46,16 +43,17 @@ check_settings.copse_nearest_neighbors_learner <- function(learner) {
 }
 
 #' @export
+abilities.copse_nearest_neighbors_learner <- function(learner) {
+  new_abilities(fills_missing = TRUE)
+}
+
+#' @export
 train.copse_nearest_neighbors_learner <- function(learner, set, run) {
-  settings <- learner$settings
-  cells <- set$table$rows * as.double(length(set$schema$names))
+  cells <- set$table$rows * as.double(column_count(set))
   check_limit(cells, "cell", 2^31, "Give neighbours fewer rows or columns.")
   neighbors <- list(
-    table = own_table(set$table),
-    response = core_response(set$y, set$fit_weights, set$response),
-    moments = column_moments(set$table, NULL, run["threads"]),
-    k = min(settings$k, set$table$rows), standardize = settings$standardize,
-    by_distance = settings$kernel == "distance"
+    table = copy_table(set$table), y = set$y, weights = set$fit_weights,
+    moments = column_moments(set$table, NULL, run["threads"])
   )
   parts <- list(neighbors = neighbors)
   new_model(learner, set, parts, "copse_nearest_neighbors")
@@ -63,7 +61,7 @@ train.copse_nearest_neighbors_learner <- function(learner, set, run) {
 
 # A copy of just the table's columns, which nothing can change by reference, as
 # data.table would.
-own_table <- function(table) {
+copy_table <- function(table) {
   columns <- lapply(seq_along(table$names), function(j) {
     table_column(table, j) + 0
   })
@@ -72,13 +70,32 @@ own_table <- function(table) {
   owned
 }
 
+neighbor_count <- function(model) min(model$learner$settings$k, model$rows)
+
 #' @export
-predict_scores.copse_nearest_neighbors <- function(model, table, run,
-                                                   members = NULL) {
-  check_finite_columns(table, run)
-  scores <- call_core(core_neighbor_scores(model$neighbors, table, run))
-  if (ncol(scores) != output_count(model$response)) {
-    stop_damaged("its neighbours name an unknown class")
-  }
-  scores
+predictor_of.copse_nearest_neighbors <- function(model) {
+  kept <- model$neighbors
+  check_parts(
+    learner = is_whole((settings <- model$learner$settings)$k) &&
+      rlang::is_bool(settings$standardize),
+    rows = is_number(model$rows),
+    neighbors = is_encoded(kept$y, model$response)
+  )
+  neighbors <- c(kept[c("table", "moments")], list(
+    response = core_response(kept$y, kept$weights, model$response),
+    k = neighbor_count(model), standardize = settings$standardize,
+    by_distance = identical(settings$kernel, "distance")
+  ))
+  opaque_predictor(model, function(table, run) {
+    check_finite_columns(table, run)
+    call_core(core_neighbor_scores(neighbors, table, run))
+  })
+}
+
+#' @export
+describe_structure.copse_nearest_neighbors <- function(model) {
+  c(Model = sprintf(
+    "k = %s, %s kernel",
+    format_count(neighbor_count(model)), model$learner$settings$kernel
+  ))
 }

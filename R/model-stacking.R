@@ -54,8 +54,7 @@ stacking <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
   check_dots_empty()
   check_members_are_named(formula)
   learners <- as_named_learners(learners)
-  learner <- new_learner("stacking", "Stacking", environment())
-  fit_if_given(learner, formula, data, x, y, enquo(weights), enquo(groups))
+  fit_if_given(new_learner("stacking", "Stacking"))
 }
 
 #' @export
@@ -71,6 +70,11 @@ check_settings.copse_stacking_learner <- function(learner) {
       "With `passthrough = TRUE`, give a learner as `final`."
     )
   }
+}
+
+#' @export
+abilities.copse_stacking_learner <- function(learner) {
+  new_abilities(all_tasks, offset = TRUE)
 }
 
 #' @export
@@ -97,13 +101,13 @@ train.copse_stacking_learner <- function(learner, set, run) {
 # `scores` are the members' held-out ones, and `held_out` the stack's or NULL.
 new_stack <- function(learner, set, members, scores, final, held_out,
                       fold_count, run) {
-  # The members are judged on the same rows as the stack.
+  # The members are scored on the same rows as the stack.
   unscored <- is.na(held_out)
   if (!all(unscored)) scores <- lapply(scores, replace, unscored, NA)
   model <- new_ensemble(
     learner, set, members, "copse_stacking",
     member_weights = final$member_weights, final = final$final,
-    fold_count = fold_count, member_table = judge_members(scores, set)
+    fold_count = fold_count, member_table = score_members(scores, set)
   )
   if (is.null(held_out)) {
     return(model)
@@ -126,41 +130,46 @@ running_means <- function(scores) {
   Map(`/`, Reduce(`+`, scores, accumulate = TRUE), seq_along(scores))
 }
 
-judge_members <- function(scores, set) {
-  shown <- if (is_classification(set$response)) {
-    metrics$classification[c("accuracy", "brier")]
-  } else {
-    metrics$regression[c("r_squared", "rmse")]
-  }
+score_members <- function(scores, set) {
+  traits <- response_traits(set$response)
+  shown <- c(traits$metrics[1], traits$metrics[traits$error_metric])
   vapply(scores, function(one) {
-    apply_metrics(shown, new_judged(one, set$y, set$weights, set$response))
+    apply_metrics(shown, scored_rows(one, set$y, set$weights, set$response))
   }, numeric(2))
 }
 
 #' @export
-predict_scores.copse_stacking <- function(model, table, run, members = NULL) {
-  count <- member_count(model)
-  if (!is.null(members) && members < count) {
-    model["member_weights"] <- list(NULL)
-    return(average_members(model, table, run, members)$scores)
-  }
-  if (is.null(model[["final"]])) {
-    return(average_members(model, table, run)$scores)
-  }
-  final <- checked_part(model$final)
-  scores <- lapply(seq_len(count), function(i) {
-    member_scores(model, i, table, run)
-  })
-  passthrough <- length(final$schema$names) > length(final_columns(scores))
-  apply_final(model, scores, if (passthrough) table, run)
+predictor_of.copse_stacking <- function(model) {
+  mean <- NextMethod()
+  final <- if (!is.null(model$final)) predictor_of(read_nested(model$final))
+  new_predictor("stack", model, count = mean$count, mean = mean, final = final)
 }
 
 #' @export
-predict_stages.copse_stacking <- function(model, table, run, counts) {
-  predict_stages.copse_model(model, table, run, counts)
+validate_model.copse_stacking <- function(model) {
+  NextMethod()
+  scores <- model$member_table
+  check_parts(
+    fold_count = is_number(model$fold_count),
+    member_table = is.double(scores) &&
+      all(dim(scores) == c(2, member_count(model))) &&
+      sum(rownames(scores) %in% names(metrics_of(model$response))) == 2
+  )
 }
 
 #' @export
-loss_by_member.copse_stacking <- function(model, set, run) {
-  loss_by_member.copse_model(model, set, run)
+impurity_shares.copse_stacking <- function(model, run) {
+  if (is.null(model$final)) NextMethod()
+}
+
+#' @export
+describe_structure.copse_stacking <- function(model) {
+  final <- model$learner$settings$final
+  c(
+    Members = sprintf(
+      "%s, on %s", format_count(member_count(model)),
+      count_of(model$fold_count, "fold")
+    ),
+    Final = if (is.null(final)) "a weighted mean" else describe_learner(final)
+  )
 }

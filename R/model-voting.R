@@ -34,7 +34,7 @@ voting <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                    task = NULL, seed = NULL, threads = NULL, cluster = NULL,
                    progress = NULL) {
   check_dots_empty()
-  given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
+  given <- given_in(environment())
   check_members_are_named(formula)
   learners <- as_named_learners(learners, fitted = TRUE)
   fitted <- Filter(Negate(is_learner), learners)
@@ -42,17 +42,22 @@ voting <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
     check_only_fitted(learners, given, list(class_weights, task))
     learners <- lapply(fitted, `[[`, "learner")
   }
-  learner <- new_learner("voting", "Voting", environment())
+  learner <- new_learner("voting", "Voting")
   if (length(fitted) > 0) {
     return(join_fitted(learner, fitted))
   }
-  fit_if_given(learner, formula, data, x, y, given$weights, given$groups)
+  fit_if_given(learner, given)
 }
 
 #' @export
 check_settings.copse_voting_learner <- function(learner) {
   check_vote(learner$settings$vote)
   voting_weights(learner$settings)
+}
+
+#' @export
+abilities.copse_voting_learner <- function(learner) {
+  new_abilities(all_tasks, offset = TRUE)
 }
 
 # Checked, in the members' order, and summing to 1.
@@ -79,4 +84,21 @@ train.copse_voting_learner <- function(learner, set, run) {
     learner, set, train_members(learners, set, run), "copse_voting",
     member_weights = voting_weights(learner$settings)
   )
+}
+
+#' @export
+describe_structure.copse_voting <- function(model) {
+  c(Members = paste0(format_count(member_count(model)), describe_vote(model)))
+}
+
+# A vote of fitted models has no digest, so it asks each of its members.
+#' @export
+learnt_from.copse_voting <- function(model, table, hashes, run) {
+  if (!is.null(model$digest)) {
+    return(NextMethod())
+  }
+  any(vapply(seq_len(member_count(model)), function(i) {
+    own <- table_columns(table, member_columns(model, i))
+    learnt_from(member(model, i), own, fingerprints(own, run), run)
+  }, NA))
 }

@@ -1,114 +1,24 @@
 # A model is a list of plain vectors. Every model has:
 #
-#   format            the version of this layout
+#   format            the version of this layout (see format.R)
 #   learner           what was fitted
 #   schema, response  how to encode data and decode predictions
 #   rows, origin      how many rows it learnt from, and notes on them
 #   digest            a hash of those rows as a set, or of the shards
-#   seed, signature   what add_members() needs to go on (see data-subsets.R)
+#   seed, signature   what add_members() needs to go on (see data-set.R)
 #   held_out          NULL, or the `kind` of its held-out predictions, their
-#                     `scores`, each row's `y`, `weights` and `fingerprints`
-#                     and, in regression, the `spread` of their errors
+#                     `scores`, each row's `y`, `weights` and `fingerprints`,
+#                     and any `error_model` (see uncertainty-errors.R)
 #   curve             NULL, or the `loss` member by member that training saw,
 #                     with its `measure` and on what `basis`
-
-model_format <- 1L
-
-# The model protocol -----------------------------------------------------------
-
-# The scores (see output_count()) of an encoded table, from the first `members`.
-predict_scores <- function(model, table, run, members = NULL) {
-  UseMethod("predict_scores")
-}
-
-# A list of such scores, for each of the ascending `counts` of members.
-predict_stages <- function(model, table, run, counts) {
-  UseMethod("predict_stages")
-}
-
-# The raw scores that `predict(type = "link")` returns.
-predict_link <- function(model, table, run, members = NULL) {
-  UseMethod("predict_link")
-}
-
-# A matrix with a named column for each of the `quantiles`, which may be NULL.
-predict_quantiles <- function(model, table, run, quantiles, members = NULL) {
-  UseMethod("predict_quantiles")
-}
-
-# For a model with a `plan` of bags: a function that scores tables whose rows
-# stand for `training_rows`, using for each row only what did not learn from it.
-held_out_scorer <- function(model, training_rows, run) {
-  UseMethod("held_out_scorer")
-}
-
-member_count <- function(model) UseMethod("member_count")
-
-# The i-th member, as a model of its own.
-member <- function(model, i) UseMethod("member")
-
-# That member's scores for the model's table, with the model's classes.
-member_scores <- function(model, i, table, run) UseMethod("member_scores")
-
-# The loss on an evaluation set after each member, and its name.
-loss_by_member <- function(model, set, run) UseMethod("loss_by_member")
-curve_measure <- function(model) UseMethod("curve_measure")
-
-# Each column's share of the impurity removed, or NULL without trees.
-impurity_shares <- function(model, run) UseMethod("impurity_shares")
-
-# Whether each column can affect a prediction.
-columns_in_use <- function(model) UseMethod("columns_in_use")
-
-# What holds unless a model says otherwise -------------------------------------
-
-#' @export
-predict_stages.copse_model <- function(model, table, run, counts) {
-  lapply(counts, predict_scores, model = model, table = table, run = run)
-}
-
-#' @export
-predict_link.copse_model <- function(model, table, run, members = NULL) {
-  scores <- predict_scores(model, table, run, members)
-  present_scores(scores, model, "link")
-}
-
-#' @export
-predict_quantiles.copse_model <- function(model, table, run, quantiles,
-                                          members = NULL) {
-  check_all_members(members)
-  conformal_quantiles(model, table, quantiles %||% usual_quantiles, NULL, run)
-}
-
-#' @export
-member_scores.copse_model <- function(model, i, table, run) {
-  predict_scores(member(model, i), table, run)
-}
-
-#' @export
-curve_measure.copse_model <- function(model) loss_name(model$response)
-
-#' @export
-member_count.copse_model <- function(model) 1L
-
-#' @export
-member.copse_model <- function(model, i) model
-
-#' @export
-loss_by_member.copse_model <- function(model, set, run) {
-  stages <- predict_stages(model, set$table, run, seq_len(member_count(model)))
-  vapply(stages, mean_loss, 0, set, model$response)
-}
-
-#' @export
-impurity_shares.copse_model <- function(model, run) NULL
-
-#' @export
-columns_in_use.copse_model <- function(model) {
-  rep(TRUE, length(model$schema$names))
-}
-
-# ------------------------------------------------------------------------------
+#
+# These names mean the same in any model that has them:
+#
+#   config            its settings as training resolved them
+#   plan              how its members drew their rows (see ensemble-bags.R)
+#   members, final    the models that it combines (see ensemble-members.R)
+#   inner             the model that it wraps (see wrapper.R)
+#   fold_count        how many folds gave its held-out predictions
 
 new_model <- function(learner, set, parts, class) {
   common <- list(
@@ -116,20 +26,119 @@ new_model <- function(learner, set, parts, class) {
     schema = set$schema, response = set$response,
     rows = set$table$rows, origin = set$origin, held_out = NULL, curve = NULL,
     seed = set$seed, signature = set$signature,
-    digest = set[["digest"]] %||%
+    digest = set$shards$digest %||%
       if (!is.null(set$fingerprints)) digest_rows(set$fingerprints)
   )
   structure(c(common, parts), class = c(class, "copse_model"))
 }
 
+is_model <- function(x) inherits(x, "copse_model")
+
+# What a model has -------------------------------------------------------------
+
+# The description of how it predicts (see predictor.R). It checks the parts that
+# go into it, with check_parts().
+predictor_of <- function(model) UseMethod("predictor_of")
+
+# What holds unless a model says otherwise -------------------------------------
+
+# Stops if any part is damaged. A method calls NextMethod(), and then checks
+# those of its own parts that predictor_of() does not.
+validate_model <- function(model) UseMethod("validate_model")
+
+#' @export
+validate_model.copse_model <- function(model) {
+  origin <- model$origin
+  held_out <- model$held_out
+  curve <- model$curve
+  check_parts(
+    learner = is_learner(check_kept_learner(model$learner)),
+    seed = is_whole(model$seed %||% 0) && abs(model$seed %||% 0) < 2^31,
+    origin = all(
+      all_present(origin[c("weights_column", "groups_column")], is_text),
+      are_text(origin$left_out %||% ""), are_finite(origin$dropped %||% 1)
+    ),
+    held_out = is.null(held_out) || all(
+      is_encoded(held_out$y, model$response),
+      are_finite(held_out$weights %||% 1), !is.infinite(held_out$scores)
+    ),
+    curve = is.null(curve) ||
+      is.double(curve$loss) && is_text(curve$measure) && is_text(curve$basis),
+    fold_count = is_number(model[["fold_count"]] %||% 1)
+  )
+  predictor_of(model)
+  if (!is.null(model[["plan"]])) plan_of(model)
+  held <- c(model[["members"]], list(model[["final"]], model[["inner"]]))
+  for (part in Filter(Negate(is.null), held)) read_nested(part, whole = TRUE)
+}
+
+member_count <- function(model) UseMethod("member_count")
+
+#' @export
+member_count.copse_model <- function(model) 1L
+
+# The i-th member, as a model of its own.
+member <- function(model, i) UseMethod("member")
+
+#' @export
+member.copse_model <- function(model, i) model
+
+# That member's predictor, for the model's table and with the model's classes.
+member_predictor <- function(model, i) UseMethod("member_predictor")
+
+#' @export
+member_predictor.copse_model <- function(model, i) {
+  predictor_of(member(model, i))
+}
+
+# The loss on an evaluation set after each member, and its name.
+loss_by_member <- function(model, set, run) UseMethod("loss_by_member")
+curve_measure <- function(model) UseMethod("curve_measure")
+
+#' @export
+loss_by_member.copse_model <- function(model, set, run) {
+  trace_loss(predictor_for(model, set, run), set, run)$curve
+}
+
+#' @export
+curve_measure.copse_model <- function(model) {
+  response_traits(model$response)$error_name
+}
+
+# Whether it ended before it had all the members that it was allowed.
+stopped_early <- function(model) UseMethod("stopped_early")
+
+#' @export
+stopped_early.copse_model <- function(model) FALSE
+
+# Each column's share of the impurity removed, or NULL without trees.
+impurity_shares <- function(model, run) UseMethod("impurity_shares")
+
+#' @export
+impurity_shares.copse_model <- function(model, run) NULL
+
+# Whether each column can affect a prediction.
+columns_in_use <- function(model) UseMethod("columns_in_use")
+
+#' @export
+columns_in_use.copse_model <- function(model) rep(TRUE, column_count(model))
+
+# Further methods stand with the verbs that use them: describe_structure(),
+# describe_held_out() and overview_table() for print(), chart_of() for plot(),
+# continue_model() for add_members(), and predict_quantiles(), tidy_columns(),
+# curve_columns(), tree_nodes() and learnt_from().
+
+# Held-out predictions ---------------------------------------------------------
+
 with_held_out <- function(model, set, kind, scores, run, curve = NULL) {
+  # This needs the predictors, which the model does not keep. Members need none.
+  has_intervals <- "interval" %in% response_traits(set$response)$types
+  error_model <- if (has_intervals && !is.null(set$signature)) {
+    fit_error_model(set, scores, core_derive_seed(set$seed, 0), run["threads"])
+  }
   model$held_out <- list(
-    kind = kind, scores = scores,
-    y = set$y, weights = set$weights, fingerprints = set$fingerprints,
-    # It needs the predictors, which the model does not keep. Members need none.
-    spread = if (!is_classification(set$response) && !is.null(set$signature)) {
-      fit_spread(set, scores, core_derive_seed(set$seed, 0), run["threads"])
-    }
+    kind = kind, scores = scores, y = set$y, weights = set$weights,
+    fingerprints = set$fingerprints, error_model = error_model
   )
   if (is.null(curve)) {
     return(model)
@@ -143,28 +152,6 @@ with_curve <- function(model, loss, basis, measure = NULL) {
   model
 }
 
-# A learner, or a list of them, as a model keeps it: without the user's data and
-# environments, and without what never changes a result.
-as_kept <- function(x) {
-  if (!is_learner(x)) {
-    return(if (rlang::is_bare_list(x)) lapply(x, as_kept) else x)
-  }
-  settings <- x$settings
-  of_run <- c(
-    "threads", "cluster", "progress", "checkpoint", "checkpoint_every"
-  )
-  settings[intersect(of_run, names(settings))] <- list(NULL)
-  not_kept <- structure(list(), class = "copse_not_kept")
-  if (is.function(settings[["loss"]])) settings$loss <- not_kept
-  if (!is_number(settings[["validation"]] %||% 0)) {
-    settings$validation <- not_kept
-  }
-  nested <- intersect(c(nested_settings, "learners"), names(settings))
-  settings[nested] <- lapply(settings[nested], as_kept)
-  x$settings <- settings
-  x
-}
-
 stop_no_held_out <- function(argument, way_out = NULL) {
   stop_copse(
     "no_held_out",
@@ -176,14 +163,4 @@ stop_no_held_out <- function(argument, way_out = NULL) {
 
 #' @rdname print.copse_model
 #' @export
-nobs.copse_model <- function(object, ...) {
-  check_model(object)
-  object$rows
-}
-
-has_impurity <- function(model) {
-  parts <- model[["members"]]
-  inherits(model, "copse_trees") ||
-    (length(parts) > 0 && is.null(model[["final"]]) &&
-       all(vapply(parts, has_impurity, NA)))
-}
+nobs.copse_model <- function(object, ...) read_model(object)$rows

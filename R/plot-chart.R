@@ -151,6 +151,6 @@ tile_layer <- function(x, y, shade, panel = NULL) {
 
 # An even spread from -1/2 to 1/2 that leaves R's generator alone. Any
 # irrational `turn` will do.
-scatter_of <- function(count, turn = 0.618034) {
+even_jitter <- function(count, turn = 0.618034) {
   (seq_len(count) * turn) %% 1 - 0.5
 }

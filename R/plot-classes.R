@@ -8,8 +8,8 @@ chart_of.copse_confusion <- function(x, ...) {
     main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
     xlab = "Prediction", ylab = "Truth", col = category_colours[1]
   )
-  truth <- in_order_met(x$truth)
-  prediction <- in_order_met(x$prediction)
+  truth <- factor_in_order(x$truth)
+  prediction <- factor_in_order(x$prediction)
   share <- x$count / stats::ave(x$count, truth, FUN = sum)
   share[is.nan(share)] <- 0
   counted <- max(nlevels(truth), nlevels(prediction)) <= 20
@@ -30,7 +30,7 @@ chart_of.copse_confusion <- function(x, ...) {
 #' @export
 chart_of.copse_roc <- function(x, ...) {
   check_plottable(x, c("class", "false_positive_rate", "true_positive_rate"))
-  class <- in_order_met(x$class)
+  class <- factor_in_order(x$class)
   areas <- sprintf("%.3f", vapply(split(x, class), area_under, 0))
   options <- plot_options(
     list(...),

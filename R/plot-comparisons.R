@@ -6,9 +6,9 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   check_choice(metric, "metric", unique(x$metric), optional = TRUE)
   metric <- metric %||% x$metric[1]
   ranked <- ranked_by(x, metric)
-  entrants <- as.list(ranked)[seq_len(match("metric", names(ranked)) - 1)]
+  candidates <- as.list(ranked)[seq_len(match("metric", names(ranked)) - 1)]
   of_grid <- is.null(attr(x, "predictions"))
-  labels <- lapply(entrants, function(values) as.character(values))
+  labels <- lapply(candidates, function(values) as.character(values))
   if (of_grid) labels <- Map(paste, names(labels), "=", labels)
   options <- plot_options(
     list(...),

@@ -13,7 +13,7 @@ chart_of.copse_partial_dependence <- function(x, ...) {
     list(
       at = lapply(rows[variables], labels_as_factor),
       prediction = rows[[found[2]]],
-      class = in_order_met(rows[[found[1]]] %||% character(nrow(rows)))
+      class = factor_in_order(rows[[found[1]]] %||% character(nrow(rows)))
     )
   }
   title <- axis_title(attr(x, "quantity"), x[[found[2]]])
@@ -97,7 +97,7 @@ plane_of <- function(columns, options, tight = FALSE) {
       if (!is.factor(like)) {
         return(replace(as.double(x), !is.finite(x), NA))
       }
-      match(x, levels(like)) + 0.7 * scattered * scatter_of(length(x), turn)
+      match(x, levels(like)) + 0.7 * scattered * even_jitter(length(x), turn)
     }, values, columns, c(0.7548777, 0.5698403))
     stats::setNames(found, c("x", "y"))
   }

@@ -62,8 +62,8 @@
 #' ggplot2::autoplot(importance(forest)) + ggplot2::theme_classic()
 #' @export
 plot.copse_model <- function(x, ...) {
-  check_model(x, "x")
-  plot.copse_result(x, ...)
+  plot.copse_result(read_model(x, "x"), ...)
+  invisible(x)
 }
 
 #' @rdname plot.copse_model
@@ -80,19 +80,20 @@ plot.copse_result <- function(x, ...) {
 
 #' @export
 chart_of.copse_model <- function(x, ...) {
-  shown <- if (!is.null(x[["curve"]])) {
-    learning_curve(x)
-  } else if (inherits(x, "copse_trees") && tree_count(x) == 1) {
-    tree_table(x)
-  } else if (has_impurity(x)) {
-    importance(x)
-  } else {
+  shown <- if (is.null(x$curve)) impurity_importance(x) else learning_curve(x)
+  if (is.null(shown)) {
     stop_copse(
       "argument", "This model has nothing to plot without data.",
       "Try `plot(importance(model, data = data))`."
     )
   }
   chart_of(shown, ...)
+}
+
+#' @export
+chart_of.copse_trees <- function(x, ...) {
+  alone <- is.null(x$curve) && tree_count(x$trees) == 1
+  if (alone) chart_of(tree_table(x), ...) else NextMethod()
 }
 
 #' @export

@@ -128,7 +128,7 @@ rank_share <- function(values) {
 swarm <- function(values, span) {
   bin <- round(values / span * 100)
   crowd <- stats::ave(values, bin, FUN = length)
-  offsets <- stats::ave(values, bin, FUN = function(x) scatter_of(length(x)))
+  offsets <- stats::ave(values, bin, FUN = function(x) even_jitter(length(x)))
   0.8 * offsets * sqrt((crowd - 1) / max(crowd, 12))
 }
 

@@ -16,26 +16,6 @@ member_table <- function(model) {
   )
 }
 
-# A booster's shapes, if it chose them. summary() has the heaviest one in full.
-shape_table <- function(model) {
-  shapes <- lapply(model[["shapes"]], function(one) c(one, one$settings))
-  if (length(shapes) == 0 || is.null(shapes[[1]]$random_cuts)) {
-    return(NULL)
-  }
-  shown <- intersect(
-    c(
-      "weight", "rounds", "max_leaves", "mtry", "random_cuts", "max_bins", "l2",
-      "sample_fraction"
-    ),
-    names(shapes[[1]])
-  )
-  columns <- lapply(shown, function(name) unlist(lapply(shapes, `[[`, name)))
-  new_result(
-    stats::setNames(columns, shown), "copse_shapes",
-    measure = "Shapes of tree", basis = "weighted by their held-out loss"
-  )
-}
-
 #' @export
 print.copse_members <- function(x, digits = 3, ...) {
   write_wrapped(attr(x, "measure"))
@@ -70,8 +50,8 @@ ranked_by <- function(table, metric) {
 
 #' @export
 print.copse_grid_search <- function(x, ...) {
-  check_model(x, "x")
-  ranked <- ranked_by(x$candidates, x$candidates$metric[1])
+  candidates <- read_model(x, "x")$candidates
+  ranked <- ranked_by(candidates, candidates$metric[1])
   write_heading(paste("Grid search over", count_of(nrow(ranked), "candidate")))
   write_wrapped(describe_arguments(x$best_settings), "Best: ")
   write_wrapped(sprintf(

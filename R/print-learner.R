@@ -15,7 +15,7 @@ write_settings <- function(settings) {
 describe_setting <- function(value) {
   if (is_learner(value)) {
     describe_learner(value)
-  } else if (inherits(value, "copse_not_kept")) {
+  } else if (is_not_kept(value)) {
     "<not kept>"
   } else if (is_reference(value)) {
     paste0(value$package, "::", value$name)
@@ -37,12 +37,12 @@ describe_arguments <- function(values) {
 }
 
 # The call that would make a learner, without what is at its default.
-describe_learner <- function(learner) {
+describe_learner <- function(learner) UseMethod("describe_learner")
+
+#' @export
+describe_learner.copse_learner <- function(learner) {
   settings <- learner$settings
-  if (learner$name == "wrapped") {
-    return(sprintf("learner(%s)", learner$label))
-  }
-  defaults <- formals(learner$name, environment(describe_learner))
+  defaults <- default_settings(learner)
   is_default <- vapply(names(settings), function(name) {
     isTRUE(all.equal(settings[[name]], eval(defaults[[name]])))
   }, NA)

@@ -21,8 +21,7 @@
 #' summary(fit)
 #' @export
 print.copse_model <- function(x, ...) {
-  check_model(x, "x")
-  write_overview(model_overview(x))
+  write_overview(model_overview(read_model(x, "x")))
   invisible(x)
 }
 
@@ -35,14 +34,25 @@ model_overview <- function(model) {
         count_of(model$rows, "row"), ", ",
         count_of(length(unique(model$schema$names)), "predictor")
       ),
-      describe_structure(model), describe_adjustments(model),
+      describe_structure(model),
       Score = describe_held_out(model)
     ),
     notes = data_notes(model),
-    members = model[["leaderboard"]] %||% shape_table(model) %||%
-      if (!is.null(names(model[["members"]]))) member_table(model)
+    members = overview_table(model)
   )
 }
+
+# Named facts about how the model is built.
+describe_structure <- function(model) UseMethod("describe_structure")
+
+#' @export
+describe_structure.copse_model <- function(model) NULL
+
+# NULL, or a table to print below the facts.
+overview_table <- function(model) UseMethod("overview_table")
+
+#' @export
+overview_table.copse_model <- function(model) NULL
 
 write_overview <- function(overview) {
   write_heading(overview$title)
@@ -55,80 +65,25 @@ write_overview <- function(overview) {
   }
 }
 
-describe_response <- function(response) {
-  name <- paste(c(response$name, response$offset$label), collapse = ", with ")
-  if (!is_classification(response)) {
-    return(name)
-  }
-  classes <- quote_text(response$classes)
-  positive <- classes[positive_class(response)]
-  paste0(
-    name, ", with classes ", enumerate(classes),
-    if (length(positive) > 0) sprintf(" (positive: %s)", positive)
-  )
-}
-
 describe_held_out <- function(model) UseMethod("describe_held_out")
-
-# R squared would flatter an offset, and wrong a model that predicts no mean.
-#' @export
-describe_held_out.copse_gradient_boost <- function(model) {
-  loss <- model$loss
-  usual <- !is.null(model$held_out) && is.null(model$response$offset) &&
-    loss$name != "quantile" && !(loss$own && loss$name == "squared")
-  if (usual || is.null(model[["stopping"]])) {
-    return(NextMethod())
-  }
-  paste0(
-    "held-out ", model$curve$measure, " ",
-    format(model$curve$loss[member_count(model)], digits = 3),
-    if (!loss$own) {
-      sprintf(
-        " (baseline %s: before any round)",
-        format(model$stopping$baseline, digits = 3)
-      )
-    }
-  )
-}
 
 #' @export
 describe_held_out.copse_model <- function(model) {
   if (is.null(model$held_out)) {
     return("no rows were held out; use cross_validate(), or score() new data")
   }
-  judged <- judge_held_out(model)
-  if (length(judged$y) == 0) {
+  scored <- held_out_rows(model)
+  if (length(scored$y) == 0) {
     return(sprintf("no row has an %s prediction", model$held_out$kind))
   }
-  known <- metrics[[model$response$task]]
-  scores <- apply_metrics(known[names(known) %in% headline_metrics], judged)
-  baseline <- judge_baseline(judged)
-  paste(model$held_out$kind, if (is_classification(model$response)) {
-    sprintf(
-      "accuracy %.3f (baseline %.3f: always %s)",
-      scores[["accuracy"]], known$accuracy(baseline),
-      quote_text(model$response$classes[baseline$guess[1]])
-    )
-  } else {
-    sprintf(
-      "R squared %.3f, RMSE %s (baseline %s: always the mean)",
-      scores[["r_squared"]], format(scores[["rmse"]], digits = 3),
-      format(known$rmse(baseline), digits = 3)
-    )
-  })
-}
-
-headline_metrics <- c("accuracy", "r_squared", "rmse")
-
-holds_out_a_share <- function(model) {
-  identical(model[["stopping"]]$models %||% model[["fold_count"]], 1L)
+  paste(model$held_out$kind, describe_quality(model$response, scored))
 }
 
 data_notes <- function(model) {
   schema <- model$schema
   origin <- model$origin
   incomplete <- which(schema$missing > 0)
-  fills <- !inherits(model, c("copse_trees", "copse_ensemble"))
+  fills <- abilities(model$learner)$fills_missing
   unscored <- sum(is.na(model$held_out$scores[, 1]))
   c(
     if (length(origin$left_out) > 0) left_out_note(origin$left_out),
@@ -150,7 +105,7 @@ data_notes <- function(model) {
         count_of(length(origin$dropped), "row")
       )
     },
-    if (unscored > 0 && !holds_out_a_share(model)) {
+    if (unscored > 0 && !identical(model[["fold_count"]], 1L)) {
       sprintf(
         "The score leaves out %s with no %s prediction.",
         count_of(unscored, "row"), model$held_out$kind

@@ -39,7 +39,7 @@ format_scores <- function(scores) {
   ifelse(ordinary %in% TRUE, sprintf("%.3f", scores), format_each(scores, 3))
 }
 
-# Only all is 100%.
+# It never rounds up to 100%.
 format_share <- function(share) {
   percent <- sprintf("%.0f%%", 100 * share)
   replace(percent, percent == "100%" & share < 1, ">99%")

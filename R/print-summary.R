@@ -1,34 +1,32 @@
 #' @rdname print.copse_model
 #' @export
 summary.copse_model <- function(object, ...) {
-  check_model(object)
+  object <- read_model(object)
   settings <- object$learner$settings
-  chosen <- c(object[["tree_settings"]], object[["chosen"]])
-  resolved <- intersect(names(settings), names(chosen))
-  settings[resolved] <- chosen[resolved]
+  settings <- with_given(settings, object[["config"]])
   parts <- list(
     overview = model_overview(object),
     settings = Filter(Negate(is.null), settings),
-    importance = if (has_impurity(object)) importance(object)
+    importance = impurity_importance(object)
   )
   structure(c(parts, held_out_summary(object)), class = "copse_summary")
 }
 
 held_out_summary <- function(model) {
-  judged <- if (!is.null(model$held_out)) judge_held_out(model)
-  if (length(judged$y) == 0) {
+  scored <- if (!is.null(model$held_out)) held_out_rows(model)
+  if (length(scored$y) == 0) {
     return(NULL)
   }
-  known <- metrics[[model$response$task]]
+  known <- metrics_of(model$response)
   list(
     kind = model$held_out$kind,
     scores = data.frame(
       metric = names(known),
-      model = unname(apply_metrics(known, judged)),
-      baseline = unname(apply_metrics(known, judge_baseline(judged)))
+      model = unname(apply_metrics(known, scored)),
+      baseline = unname(apply_metrics(known, baseline_rows(scored)))
     ),
     confusion = if (length(model$response$classes) %in% 2:1000) {
-      confusion_counts(judged)
+      confusion_counts(scored)
     }
   )
 }

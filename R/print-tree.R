@@ -8,7 +8,7 @@ print.copse_cart <- function(x, ..., max_nodes = 63) {
   writeLines("")
   write_wrapped(sprintf(
     "Each node shows its %s; * marks a leaf.",
-    if (is_classification(x$response)) {
+    if (!is.null(attr(nodes, "classes"))) {
       "commonest class (share, rows)"
     } else {
       "mean (rows)"

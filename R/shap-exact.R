@@ -1,148 +1,109 @@
-# TreeSHAP, for the models that are a weighted sum of trees.
+# TreeSHAP, for the predictors that are a weighted sum of trees.
 
-# NULL, or a list with each tree's `factors`, the leaves' `reading`, the `mix`
-# (see src/explain/shap_tree.h) with a name for each class, the `start` of each
-# of its columns, and the `scale` in words.
-tree_sum <- function(model) UseMethod("tree_sum")
-
-#' @export
-tree_sum.copse_model <- function(model) NULL
-
-#' @export
-tree_sum.copse_trees <- function(model) {
-  count <- tree_count(model)
-  list(
-    factors = rep(1 / count, count), reading = leaf_reading(model),
-    mix = explained_outputs(model$response), start = 0,
-    scale = score_scale(model$response)
-  )
-}
-
-#' @export
-tree_sum.copse_adaboost <- function(model) {
-  if (!inherits(model, "copse_trees") || model$algorithm == "r2") {
-    return(NULL)
-  }
-  classes <- model$response$classes
-  mix <- if (length(classes) == 2) {
-    cbind(c(-1, 1))
-  } else {
-    explained_outputs(model$response)[, present_classes(model), drop = FALSE]
-  }
-  boosted_sum(model, mix, 0, logit_scale(classes))
-}
-
-#' @export
-tree_sum.copse_gradient_boost <- function(model) {
-  loss <- model$loss
-  check_kept_loss(model, length(model$start))
-  # Several quantiles are sorted after they are summed.
-  if (!inherits(model, "copse_trees") || length(loss$quantiles) > 1) {
-    return(NULL)
-  }
-  classes <- model$response$classes[model$present]
-  mix <- diag(if (loss$name == "exponential") 2 else 1, length(model$start))
-  if (ncol(mix) > 1) colnames(mix) <- classes
-  scale <- if (is_classification(model$response)) {
-    logit_scale(classes)
-  } else if (loss$name %in% log_link_losses) {
-    paste("the logarithm of", model$response$name)
-  } else {
-    model$response$name
-  }
-  boosted_sum(model, mix, loss$centre, scale)
-}
-
-boosted_sum <- function(model, mix, centre, scale) {
-  member_count(model) # It checks the parts.
-  list(
-    factors = model[["member_weights"]] %||% rep(1, tree_count(model)),
-    reading = model$reading, mix = mix,
-    start = c(model$start %*% mix) + centre, scale = scale
-  )
-}
-
-# The scale on which a model's values are exact, or NULL.
-exact_scale <- function(model) {
+# The scale on which a predictor's values are exact, in words, or NULL.
+exact_scale <- function(predictor) {
   # Trees would take copies of a column for different predictors.
-  if (anyDuplicated(model$schema$names)) {
-    return(NULL)
-  }
-  tree_sum(model)$scale %||% if (averages_members(model)) members_scale(model)
+  if (anyDuplicated(predictor$schema$names)) NULL else UseMethod("exact_scale")
 }
 
-averages_members <- function(model) {
-  inherits(model, c("copse_selection", "copse_voting", "copse_bagging")) &&
-    inherits(model, "copse_ensemble") && !votes_hard(model) &&
-    is.null(model$response$offset)
+# The `values` and `pairs` (see new_shap()) and the `baseline` on that scale.
+exact_shap <- function(predictor, table, interactions, run) {
+  UseMethod("exact_shap")
 }
 
-members_scale <- function(model) {
-  scales <- unique(lapply(seq_len(member_count(model)), function(i) {
-    part <- member(model, i)
-    alike <- identical(part$response$classes, model$response$classes)
-    if (alike && is.null(part[["calibration"]])) exact_scale(part)
-  }))
-  # A mean of probabilities is no mean of logits.
-  adds_up <- inherits(model, "copse_selection") ||
-    identical(scales, list(score_scale(model$response)))
-  if (adds_up) scales[[1]]
+#' @export
+exact_scale.copse_predictor <- function(predictor) NULL
+
+explained_by_link <- function(predictor) {
+  links[[predictor$link$name]]$explained(predictor$link, predictor$outputs)
 }
 
-exact_shap <- function(model, table, interactions, run) {
-  sum <- tree_sum(model)
-  if (is.null(sum)) {
-    members_shap(model, table, interactions, run)
-  } else {
-    trees_shap(model, sum, table, interactions, run)
-  }
+#' @export
+exact_scale.copse_tree_sum <- function(predictor) {
+  explained_by_link(predictor)$scale
 }
 
-members_shap <- function(model, table, interactions, run) {
-  count <- member_count(model)
-  weights <- model[["member_weights"]] %||% rep(1, count)
-  weights <- weights / sum(weights)
-  for (i in seq_len(count)) {
-    j <- member_columns(model, i)
-    own <- exact_shap(
-      member(model, i), table_columns(table, j), interactions,
-      run_part(run, (i - 1) / count, i / count)
-    )
-    if (i == 1) {
-      shape <- c(table$rows, length(table$names), length(own$baseline))
-      values <- array(0, shape)
-      pairs <- if (interactions) array(0, shape[c(1, 2, 2, 3)])
-      baseline <- 0
-    }
-    baseline <- baseline + weights[i] * own$baseline
-    values[, j, ] <- c(values[, j, ]) + weights[i] * own$values
-    if (interactions) {
-      pairs[, j, j, ] <- c(pairs[, j, j, ]) + weights[i] * own$pairs
-    }
-  }
-  list(values = values, pairs = pairs, baseline = baseline)
+#' @export
+exact_scale.copse_tree_mean <- exact_scale.copse_tree_sum
+
+#' @export
+exact_shap.copse_tree_mean <- function(predictor, table, interactions, run) {
+  predictor$weights <- rep(1 / predictor$count, predictor$count)
+  predictor$start <- numeric(predictor$outputs)
+  exact_shap.copse_tree_sum(predictor, table, interactions, run)
 }
 
-trees_shap <- function(model, sum, table, interactions, run) {
+#' @export
+exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
+  mix <- explained_by_link(predictor)$mix
   if (!is.null(table$offset)) {
     table <- append_columns(table, "", list(table$offset))
   }
+  trees <- predictor$trees
   found <- call_core(core_shap(
-    model$trees, sum$factors, sum$reading, sum$mix, table, interactions, run
+    trees, predictor$weights %||% rep(1, tree_count(trees)), predictor$reading,
+    mix, table, interactions, run
   ))
   columns <- length(table$names)
-  values <- array(found$values, c(table$rows, columns, ncol(sum$mix)))
+  values <- array(found$values, c(table$rows, columns, ncol(mix)))
   if (!is.null(table$offset)) values[, columns, ] <- table$offset
   pairs <- if (interactions) {
-    array(found$pairs, c(table$rows, columns, columns, ncol(sum$mix)))
+    array(found$pairs, c(table$rows, columns, columns, ncol(mix)))
   }
-  # What no pair accounts for is a predictor's own.
+  # The diagonal is a column's value minus its interactions.
   for (j in seq_len(columns * interactions)) {
     shared <- aperm(pairs[, j, , , drop = FALSE], c(1, 2, 4, 3))
     pairs[, j, j, ] <- c(values[, j, ]) - c(rowSums(shared, dims = 3))
   }
+  start <- c(predictor$start %*% mix) + (predictor$link$centre %||% 0)
   list(
     values = values, pairs = pairs,
-    baseline = stats::setNames(sum$start + found$baseline, colnames(sum$mix))
+    baseline = stats::setNames(start + found$baseline, colnames(mix))
   )
+}
+
+#' @export
+exact_scale.copse_nested <- function(predictor) {
+  inner <- predictor$inner
+  alike <- identical(inner$response$classes, predictor$response$classes)
+  plain <- is.null(inner$calibration) && is.null(predictor$response$offset)
+  if (alike && plain) exact_scale(inner)
+}
+
+#' @export
+exact_shap.copse_nested <- function(predictor, table, interactions, run) {
+  j <- predictor$columns
+  own <- exact_shap(predictor$inner, table_columns(table, j), interactions, run)
+  shape <- c(table$rows, length(table$names), length(own$baseline))
+  found <- list(values = array(0, shape), baseline = own$baseline)
+  found$values[, j, ] <- own$values
+  if (interactions) {
+    found$pairs <- array(0, shape[c(1, 2, 2, 3)])
+    found$pairs[, j, j, ] <- own$pairs
+  }
+  found
+}
+
+# All members must explain the scores themselves, as a mean of probabilities is
+# no mean of logits.
+#' @export
+exact_scale.copse_member_mean <- function(predictor) {
+  scale <- score_scale(predictor$response)
+  scales <- unique(lapply(predictor$members, function(one) exact_scale(one)))
+  if (predictor$reading == "as_is" && identical(scales, list(scale))) scale
+}
+
+#' @export
+exact_shap.copse_member_mean <- function(predictor, table, interactions, run) {
+  count <- predictor$count
+  weights <- predictor$weights / sum(predictor$weights)
+  found <- list()
+  for (i in seq_len(count)) {
+    part <- run_part(run, (i - 1) / count, i / count)
+    own <- exact_shap(predictor$members[[i]], table, interactions, part)
+    for (name in names(own)) {
+      found[[name]] <- (found[[name]] %||% 0) + weights[i] * own[[name]]
+    }
+  }
+  found
 }

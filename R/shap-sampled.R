@@ -1,21 +1,21 @@
-# Shapley values of any model, estimated along random orders of its columns.
+# Shapley values of any predictor, estimated along random orders of its columns.
 
-sampled_shap <- function(model, table, background, samples, seed, run) {
-  mix <- explained_outputs(model$response)
+sampled_shap <- function(predictor, table, background, samples, seed, run) {
+  mix <- explained_outputs(predictor$response)
   own <- players_of(table)
   variable <- match(names(own), names(own))
   players <- unique(variable)
   # A sample and its reverse start from the same row.
   pair <- (seq_len(samples) + 1) %/% 2
-  starts <- typical_rows(model, background, max(pair), run["threads"])[pair]
-  typical <- lapply(players_of(background), `[`, starts)
+  starts <- typical_rows(predictor, background, max(pair), run["threads"])
+  typical <- lapply(players_of(background), `[`, starts[pair])
   orders <- do.call(cbind, lapply(seq_len(samples), function(s) {
     order <- players[core_shuffle(length(players), seed, pair[s])]
     if (s %% 2 == 0) rev(order) else order
   }))
   score <- function(columns) {
-    predict_scores(model, table_of_players(columns, table), run["threads"]) %*%
-      mix
+    rows <- table_of_players(columns, table)
+    predict_scores(predictor, rows, run["threads"]) %*% mix
   }
   at_start <- score(typical)
 
@@ -44,14 +44,14 @@ sampled_shap <- function(model, table, background, samples, seed, run) {
   }
   list(
     values = values, baseline = colMeans(at_start),
-    scale = score_scale(model$response)
+    scale = score_scale(predictor$response)
   )
 }
 
 # Rows whose predictions are spread as all rows' are. A random few could give a
 # baseline far from the mean, and that error would be the same for every row.
-typical_rows <- function(model, table, count, run) {
-  scores <- predict_scores(model, table, run)
+typical_rows <- function(predictor, table, count, run) {
+  scores <- predict_scores(predictor, table, run)
   top <- cbind(seq_len(table$rows), max.col(scores, "first"))
   highest <- scores[top]
   sorted <- order(top[, 2], highest)

@@ -1,6 +1,6 @@
 # Gradient boosting on shards. Every worker runs the booster on its own rows,
-# and stops wherever that needs a sum over all rows (see src/base/relay.h). The
-# driver only adds up their parts.
+# and pauses wherever that needs a sum over all rows. The driver only adds up
+# their parts.
 
 #' @export
 check_shardable.copse_gradient_boost_learner <- function(learner) {
@@ -9,9 +9,10 @@ check_shardable.copse_gradient_boost_learner <- function(learner) {
   for (name in c("learner", "folds")) {
     if (!is.null(settings[[name]])) stop_not_on_shards(quote_name(name))
   }
-  loss <- named_loss(settings)
-  if (any(loss %in% quantile_losses)) {
-    stop_not_on_shards(sprintf("The %s loss", loss))
+  for (name in named_loss(settings)) {
+    if (losses[[name]]$quantile_leaves) {
+      stop_not_on_shards(sprintf("The %s loss", name))
+    }
   }
   check_checkpoint_path(settings$checkpoint)
 }
@@ -20,33 +21,39 @@ check_shardable.copse_gradient_boost_learner <- function(learner) {
 train_on_shards.copse_gradient_boost_learner <- function(learner, set, team,
                                                          run) {
   settings <- learner$settings
-  earlier <- read_checkpoint(settings$checkpoint)
+  path <- settings$checkpoint
+  earlier <- read_checkpoint(path)
   set$seed <- choose_seed(settings$seed %||% earlier$seed)
   stopping <- stopping_on_shards(settings, set, run)
-  plan <- plan_boosting(learner, set, settings, function(outline) {
-    outputs <- loss_outputs(outline$loss, outline$present)
-    c(stopping, list(shares = matrix(1, outputs)))
-  })
-  bins <- shared_bins(set, plan$shapes[[1]]$settings$max_bins)
-  job <- shard_job(plan, stopping$rows)
-  key <- rlang::hash(list(job, bins, stopping$held, set[names(set) != "table"]))
-  grown <- progress_in(earlier, key, plan$most_rounds, settings$checkpoint)
-
-  load_shards(set, bins, team, list(
-    held = stopping$held, outputs = length(plan$stopping$shares),
-    earlier = earlier
-  ))
-  ask(team, "prepare_boosting", job, grown$course, earlier)
-  while (is_unfinished(grown$course, plan$most_rounds, job$patience)) {
-    until <- grown$course$rounds_run + (settings$checkpoint_every %||% 25)
-    grown <- boost_on(grown, min(until, plan$most_rounds), team)
-    if (!is.null(settings$checkpoint)) {
-      model <- model_so_far(plan, grown, grown$course$rounds_run, run)
-      write_checkpoint(model, key, grown$course, settings$checkpoint)
-    }
-    report_progress(run, grown$course$rounds_run / plan$most_rounds)
+  key <- checkpoint_key(stopping$rows, team, run)
+  if (!is.null(earlier)) {
+    check_resumes(earlier, learner, set, stopping$rows, key, team, run)
   }
-  model_so_far(plan, grown, grown$course$rounds, run)
+  plan <- plan_boosting(learner, set, config = earlier$config, function(spec) {
+    c(stopping, list(shares = matrix(1, loss_outputs(spec))))
+  })
+  config <- plan$configs[[1]]
+  load_shards(set, shared_bins(set, config$max_bins), team, list(
+    held = stopping$held, outputs = loss_outputs(plan$spec), earlier = earlier
+  ))
+  grown <- list(
+    start = earlier$start, trees = if (!is.null(earlier)) list(earlier$trees),
+    history = earlier$checkpoint$history
+  )
+  job <- c(plan$job, grown["history"])
+  call_workers(
+    team, "prepare_boosting", job, config, plan$spec, stopping$rows, earlier
+  )
+  while (!isTRUE(grown$finished)) {
+    round <- sum(grown$history$rounds_run, settings$checkpoint_every %||% 25)
+    grown <- boost_to_round(grown, round, team)
+    if (!is.null(path)) {
+      model <- model_so_far(plan, grown, grown$history$rounds_run, run)
+      write_checkpoint(model, key, grown$history, path)
+    }
+    report_progress(run, grown$history$rounds_run / job$rounds)
+  }
+  model_so_far(plan, grown, grown$history$rounds, run)
 }
 
 # The `basis` of early stopping, if any, and either how many rows of each source
@@ -58,7 +65,7 @@ stopping_on_shards <- function(settings, set, run) {
   }
   if (!is.null(validation) && !is_number(validation)) {
     stopping <- plan_stopping(settings, set, run)
-    return(list(basis = stopping$basis, rows = stopping$lanes[[1]]$validation))
+    return(list(basis = stopping$basis, rows = stopping$sets[[1]]$validation))
   }
   rows <- set$shards$rows
   share <- validation %||% held_out_share(sum(rows))
@@ -69,29 +76,17 @@ stopping_on_shards <- function(settings, set, run) {
   list(basis = paste("on", count_of(sum(held), "held-out row")), held = held)
 }
 
-# What every worker needs to make its booster.
-shard_job <- function(plan, validation) {
-  c(plan$schedule, list(
-    outline = plan$outline, settings = plan$shapes[[1]]$settings,
-    sampling = plan$choices[[1]][c("sample_fraction", "feature_fraction")],
-    validation = validation
-  ))
-}
-
-is_unfinished <- function(course, most_rounds, patience) {
-  course$rounds_run < min(most_rounds, course$rounds + patience)
-}
-
-# `grown` has the `start`, a list of `trees`, and the `course` (see
-# src/ensemble/rounds.h).
-boost_on <- function(grown, until, team) {
-  replies <- ask(team, "boost_until", until)
+# Boosts up to a `round`. `grown` has the `start`, a list of `trees`, the core's
+# `history` of the rounds, and whether it has `finished`.
+boost_to_round <- function(grown, round, team) {
+  replies <- call_workers(team, "boost_until", round)
   repeat {
     replies <- replies[lengths(replies) > 0]
     parts <- lapply(replies, `[[`, "integers")
     if (any(vapply(parts, is.null, NA))) break
     reals <- Reduce(`+`, lapply(replies, `[[`, "reals"))
-    replies <- ask(team, "take_totals", core_sum_integers(parts), reals)
+    integers <- core_sum_integers(parts)
+    replies <- call_workers(team, "take_totals", integers, reals)
   }
   if (length(unique(lapply(replies, `[[`, "hash"))) > 1) {
     stop_copse(
@@ -100,10 +95,10 @@ boost_on <- function(grown, until, team) {
     )
   }
   first <- replies[[1]]
-  list(
-    start = grown$start %||% first$start, course = first$course,
+  c(first[c("history", "finished")], list(
+    start = grown$start %||% first$start,
     trees = c(grown$trees, list(first$trees))
-  )
+  ))
 }
 
 model_so_far <- function(plan, grown, rounds, run) {
@@ -111,8 +106,8 @@ model_so_far <- function(plan, grown, rounds, run) {
   kept <- seq_len(rounds * length(grown$start))
   result <- list(
     trees = pick_trees(list(trees), 1L, kept), starts = list(grown$start),
-    rounds = rounds, shape_rounds = rounds, shape_weights = 1,
-    curve = grown$course$curve, baseline = grown$course$baseline,
+    rounds = rounds, config_rounds = rounds, config_weights = 1,
+    curve = grown$history$curve, baseline = grown$history$baseline,
     out_of_time = FALSE
   )
   boosted_model(plan, result, run)
@@ -120,19 +115,16 @@ model_so_far <- function(plan, grown, rounds, run) {
 
 # On the workers ---------------------------------------------------------------
 
-prepare_boosting <- function(state, job, course, earlier) {
+prepare_boosting <- function(state, job, config, spec, validation, earlier) {
   if (is.null(state$shard)) {
     return(NULL)
   }
-  sets <- list(training = state$training)
-  sets$validation <- state$validation
-  # Rows that the user gave count once.
-  if (state$leads) sets$validation <- sets$validation %||% job$validation
-  sets$training$seed <- core_derive_seed(sets$training$seed, 1)
-  job$lane <- boosting_lane(sets, job$sampling, job$outline, earlier, state$run)
-  job$lane$shard <- state$rank
-  job$course <- course
-  job$loss <- job$outline$loss
+  pair <- list(training = state$training)
+  # One worker alone takes the rows that the user gave, so that they count once.
+  pair$validation <- state$validation %||% if (state$is_first) validation
+  pair$training$seed <- core_derive_seed(pair$training$seed, 1)
+  fold <- boosting_fold(pair, config, spec, earlier, state$run)
+  job$configs[[1]]$folds <- list(c(fold, shard = state$rank))
   state$training <- state$validation <- NULL
   call_core(core_prepare_boosting(state$shard, job, state$run))
   NULL
@@ -155,5 +147,5 @@ shard_reply <- function(state, step) {
   if (is.null(reply$trees)) {
     return(reply)
   }
-  c(if (state$leads) reply, list(hash = digest_trees(reply$trees)))
+  c(if (state$is_first) reply, list(hash = digest_trees(reply$trees)))
 }

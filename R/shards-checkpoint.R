@@ -1,6 +1,6 @@
 # A checkpoint is a booster with every round run so far. Its element
-# `checkpoint` has the `course` of those rounds, and a `key` that stands for the
-# data and the settings.
+# `checkpoint` has the `history` of those rounds, and a `key` with what must
+# stay the same that the model itself does not record.
 
 check_checkpoint_settings <- function(settings) {
   path <- settings$checkpoint
@@ -34,41 +34,64 @@ read_checkpoint <- function(path) {
         is.null(model[["checkpoint"]])) {
     stop_checkpoint(path, "is some other file", "Name another, or delete it.")
   }
-  check_model(model)
+  model <- read_model(model)
+  saved <- model$checkpoint
+  check_parts(checkpoint = is.list(saved$key) &&
+                saved$history$rounds_run == member_count(model))
   model
 }
 
-# What was `grown` (see boost_on()) by the time of the checkpoint `earlier`.
-progress_in <- function(earlier, key, most_rounds, path) {
-  if (is.null(earlier)) {
-    return(list(
-      course = list(rounds_run = 0, rounds = 0, baseline = 0, curve = numeric())
-    ))
+checkpoint_key <- function(validation, team, run) {
+  validation$weights <- validation$fit_weights
+  list(
+    workers = length(team$ids),
+    validation = if (!is.null(validation$y)) digest_source(validation, run)
+  )
+}
+
+# Stops unless the checkpoint `earlier` comes from the same call. The shards'
+# digest covers the values of any terms, so their functions are not compared.
+check_resumes <- function(earlier, learner, set, validation, key, team, run) {
+  path <- learner$settings$checkpoint
+  facts <- function(x, settings) {
+    settings[c("seed", "rounds")] <- list(x$seed, is.null(settings$rounds))
+    c(settings, list(formula = list(
+      x$schema[c("names", "types")], x$response[c("name", "task", "classes")]
+    )))
   }
-  if (!identical(earlier$checkpoint$key, key)) {
+  now <- facts(set, as_kept(learner)$settings)
+  then <- facts(earlier, earlier$learner$settings)[names(now)]
+  alike <- vapply(Map(all.equal, now, then, tolerance = 0), isTRUE, NA)
+  old_key <- earlier$checkpoint$key
+  difference <- if (!all(alike)) {
+    quote_name(names(now)[!alike][1])
+  } else if (isTRUE(old_key$format_1)) {
+    if (!has_format_1_data(earlier, set, validation, team, run)) "its rows"
+  } else if (!identical(earlier$digest, set$shards$digest)) {
+    "its rows"
+  } else if (!identical(old_key, key)) {
+    paste("its", names(key)[!unlist(Map(identical, key, old_key))][1])
+  }
+  if (!is.null(difference)) {
     stop_checkpoint(
       path, "is from other data, settings or number of workers",
-      "Name another file, or delete it to start again.",
-      "To resume, R, rlang and copse must also be the versions that wrote it."
+      sprintf("It differs in %s.", difference),
+      "Name another file, or delete it to start again."
     )
   }
-  if (member_count(earlier) > most_rounds) {
+  if (member_count(earlier) > (learner$settings$rounds %||% Inf)) {
     stop_checkpoint(
       path, paste("already has", member_count(earlier), "rounds"),
       "Read it with `readRDS()`, and predict with fewer `members`."
     )
   }
-  list(
-    start = earlier$start, trees = list(earlier$trees),
-    course = earlier$checkpoint$course
-  )
 }
 
 # Renaming within a folder is atomic.
-write_checkpoint <- function(model, key, course, path) {
-  model$checkpoint <- list(key = key, course = course)
-  draft <- tempfile(basename(path), dirname(path))
-  on.exit(unlink(draft))
-  saveRDS(model, draft)
-  if (!file.rename(draft, path)) stop_checkpoint(path, "could not be replaced")
+write_checkpoint <- function(model, key, history, path) {
+  model$checkpoint <- list(key = key, history = history)
+  copy <- tempfile(basename(path), dirname(path))
+  on.exit(unlink(copy))
+  saveRDS(model, copy)
+  if (!file.rename(copy, path)) stop_checkpoint(path, "could not be replaced")
 }

@@ -1,19 +1,20 @@
 # The training set of shards, as the driver knows it. Its `table` has no values,
-# and its `y` only the classes that occur, or the mean. It adds `shards`:
+# and its `y` only the classes that occur, or the mean. Its `shards` has:
 #
 #   rows        how many each source has, and a hash of them in `hashes`
+#   digest      a hash of those hashes
 #   by_worker   each worker's summary of its response, or NULL
 #   columns     each predictor's summary (see shards-summary.R)
 #   weighting   NULL, or a factor for the case weights of each class
 
-agree_on_set <- function(learner, given, team) {
+combine_sets <- function(learner, given, team) {
   recipe <- read_recipe(given, team)
   names <- list(
     columns = recipe$names, response = recipe$response$name,
     sources = source_names(given$data$sources)
   )
   max_bins <- learner$settings$max_bins %||% 255
-  found <- ask(team, "summarize_sources", recipe, names, max_bins)
+  found <- call_workers(team, "summarize_sources", recipe, names, max_bins)
   parts <- lapply(found, `[[`, "summary")
   summary <- Reduce(function(a, b) merge_summaries(a, b, names), parts)
   if (is.null(summary)) stop_copse("response", "There are no rows to use.")
@@ -23,24 +24,26 @@ agree_on_set <- function(learner, given, team) {
 
   check_probes(do.call(c, lapply(found, `[[`, "probes")), recipe)
   task <- declared_task(learner)
-  response <- agree_on_response(summary$response, recipe, task)
-  learnt <- agree_on_schema(summary$columns, recipe, rows)
-  table <- new_table(as.integer(rows), learnt$schema$names, list())
-  table$levels <- learnt$levels
-  table$offset <- if (!is.null(recipe$offset)) 0
+  response <- combine_responses(summary$response, recipe, task)
+  learnt <- combine_schemas(summary$columns, recipe, rows)
+  schema <- learnt$schema
+  table <- new_table(as.integer(rows), schema$names, list())
+  unordered <- vapply(schema$types, function(x) any(x$kind == "category"), NA)
+  table$levels <- level_counts(schema$types) * unordered
   by_source <- integer(length(names$sources))
   by_source[as.integer(names(summary$rows))] <- summary$rows
   hashes <- unname(summary$hashes[as.character(seq_along(by_source))])
-  set <- list(
-    digest = rlang::hash(hashes),
-    table = table, schema = learnt$schema, response = response,
+  strata <- summary_strata(response, summary$response)
+  set <- new_training_set(
+    table, strata$y, schema, response,
     origin = list(left_out = learnt$left_out, weights_column = recipe$weights),
-    hold_out = FALSE, shards = list(
-      rows = by_source, hashes = hashes, columns = learnt$columns,
-      by_worker = lapply(parts, `[[`, "response")
+    shards = list(
+      rows = by_source, hashes = hashes, digest = digest_text(hashes),
+      columns = learnt$columns, by_worker = lapply(parts, `[[`, "response")
     )
   )
-  with_weighting(set, summary, learner$settings$class_weights)
+  uneven <- diff(summary$weights) > 0
+  with_weighting(set, strata$totals, uneven, learner$settings$class_weights)
 }
 
 # What to take from each source: the predictors' `names`, `terms` and whether
@@ -48,7 +51,8 @@ agree_on_set <- function(learner, given, team) {
 read_recipe <- function(given, team) {
   formula <- given$formula
   calls <- setdiff(all.names(formula), c(all.vars(formula), "~", "+", "-", "("))
-  table <- ask(team, "peek_at_sources", 100 * (length(calls) > 0))[[1]]
+  count <- if (length(calls) > 0) 100 else 0
+  table <- call_workers(team, "sample_first_source", count)[[1]]
   weights <- weights_column(given$weights, table)
   parts <- parts_of_formula(formula, table, weights)
   response <- parts$source
@@ -76,7 +80,7 @@ weights_column <- function(weights, table) {
   column
 }
 
-agree_on_response <- function(summary, recipe, task) {
+combine_responses <- function(summary, recipe, task) {
   if (isTRUE(summary$many) && identical(task, "classification")) {
     stop_not_on_shards("A response of over 4,096 classes")
   }
@@ -97,31 +101,23 @@ summarized_response <- function(summary) {
   }
 }
 
-agree_on_schema <- function(columns, recipe, rows) {
+# What new_schema() returns, and the summaries of the `columns` that it keeps.
+combine_schemas <- function(columns, recipe, rows) {
   names <- recipe$names
-  is_identifier <- unlist(Map(summarizes_identifier, columns, names, rows))
-  keep <- recipe$named | !is_identifier
-  problems <- unlist(Map(columns, names, keep, f = function(one, name, kept) {
-    if (is.character(one$values)) {
-      text_problems(summarized_labels(one), one$values, name, kept)
-    }
-  }))
-  check_some_predictor(keep, names, problems)
-  warn_text_problems(problems)
-  schema <- list(
-    names = names, types = lapply(columns, agreed_type), terms = recipe$terms,
-    missing = as.integer(vapply(columns, function(one) one$missing + 0, 0))
+  left_out <- !recipe$named &
+    unlist(Map(summarizes_identifier, columns, names, rows))
+  learnt <- new_schema(
+    names, lapply(columns, combined_type), recipe$terms,
+    lapply(columns, summarized_labels), left_out
   )
-  schema <- lapply(schema, `[`, keep)
-  unordered <- vapply(schema$types, function(x) any(x$kind == "category"), NA)
-  list(
-    schema = schema, left_out = names[!keep], columns = columns[keep],
-    levels = level_counts(schema) * unordered
-  )
+  warn_text_problems(learnt$problems)
+  columns <- columns[!left_out]
+  learnt$schema$missing <- as.integer(vapply(columns, \(x) x$missing + 0, 0))
+  c(learnt, list(columns = columns))
 }
 
 # As a schema has it, with NULL for plain numbers.
-agreed_type <- function(column) {
+combined_type <- function(column) {
   if (is.null(column$type)) {
     list(kind = "empty")
   } else if (is.character(column$values)) {
@@ -145,32 +141,18 @@ summarizes_identifier <- function(column, name, rows) {
   TRUE
 }
 
-with_weighting <- function(set, summary, class_weights) {
-  own <- summary$response
-  totals <- own$moments[["weight"]]
-  factors <- 1
-  set$y <- own$moments[["mean"]]
-  if (is_classification(set$response)) {
-    totals <- tally_by_class(own, set$response)[, 2]
-    set$y <- which(totals > 0)
-    factors <- rep(1, length(totals))
-  }
+# `totals` is the weight of each stratum, whose case weights may be `uneven`.
+with_weighting <- function(set, totals, uneven, class_weights) {
+  factors <- rep(1, length(totals))
   if (!is.null(class_weights)) {
     factors <- class_factors(set, totals[set$y], class_weights)
     set$fit_weights <- factors[set$y]
     factors[totals == 0] <- factors[set$y[1]]
   }
-  if (diff(summary$weights) > 0 || any(factors != factors[1])) {
+  if (uneven || any(factors != factors[1])) {
     set$shards$weighting <- factors * set$table$rows / sum(totals * factors)
   }
   set
-}
-
-# A matrix with each class's rows and weight.
-tally_by_class <- function(summary, response) {
-  y <- encode_response(summarized_response(summary), response)
-  classes <- length(response$classes)
-  apply(summary$counts, 2, class_totals, y = y, classes = classes)
 }
 
 # For each predictor, what the core needs to bin it alike on every worker.
@@ -201,6 +183,6 @@ load_shards <- function(set, bins, team, extras = list()) {
     set$shards[c("rows", "hashes")],
     list(weighting = set$shards$weighting, bins = bins)
   )
-  extents <- Filter(Negate(is.null), ask(team, "load_sources", plan))
-  ask(team, "widen_bins", do.call(pmax, extents))
+  extents <- Filter(Negate(is.null), call_workers(team, "load_sources", plan))
+  call_workers(team, "widen_bins", do.call(pmax, extents))
 }

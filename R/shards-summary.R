@@ -16,9 +16,7 @@ most_summarized <- 4096
 
 summarize_rows <- function(rows, number, named, max_bins, run) {
   x <- rows$table
-  types <- vector("list", length(x$names))
-  special <- special_columns(x)
-  types[special] <- lapply(x$vectors[special], type_of)
+  types <- column_types(x)
   schema <- list(names = x$names, types = types)
   encoded <- encode_columns(x, schema)$table
   numbers <- call_core(core_summarize_numbers(encoded, max_bins, run))
@@ -28,7 +26,7 @@ summarize_rows <- function(rows, number, named, max_bins, run) {
     tally <- if (has_levels(type)) {
       tally_labels(x$vectors[[j]], type$levels, named[j])
     } else {
-      thinned(numbers[[j]])
+      thin_tally(numbers[[j]])
     }
     if (missing[j] == x$rows) type <- NULL
     c(list(type = type, source = number, missing = missing[j]), tally)
@@ -73,7 +71,7 @@ summarize_response <- function(y, weights, number) {
 }
 
 # Ascending numbers, of which each stands for those that were dropped below it.
-thinned <- function(tally) {
+thin_tally <- function(tally) {
   if (length(tally$values) <= most_summarized) {
     return(tally)
   }
@@ -151,7 +149,7 @@ merge_tallies <- function(a, b) {
     return(list(values = values, counts = counts))
   }
   tally <- list(values = values, counts = c(counts))
-  if (is.numeric(values)) thinned(tally) else tally
+  if (is.numeric(values)) thin_tally(tally) else tally
 }
 
 check_types_agree <- function(a, b, name, sources) {

@@ -1,4 +1,5 @@
-# What a worker does with its sources. The driver calls these through ask().
+# What a worker does with its sources. The driver calls these through
+# call_workers().
 
 keep_sources <- function(state, sources, read) {
   state$sources <- sources
@@ -12,7 +13,7 @@ owners <- function(count, workers) rep_len(seq_len(workers), count)
 
 # Runs `use(table)` on source i, and names the source in any error.
 using_source <- function(state, i, use) {
-  blaming(paste("Source", source_names(state$sources)[i]), {
+  with_error_context(paste("Source", source_names(state$sources)[i]), {
     table <- if (i == 1) state$first
     state$first <- NULL
     use(table %||% as_table(state$read(state$sources[[i]]), "read(source)"))
@@ -20,7 +21,7 @@ using_source <- function(state, i, use) {
 }
 
 # Up to `count` rows from all over the first source.
-peek_at_sources <- function(state, count) {
+sample_first_source <- function(state, count) {
   if (state$rank == 1) {
     state$first <- table <- using_source(state, 1, identity)
     count <- min(count, table$rows)
@@ -30,7 +31,8 @@ peek_at_sources <- function(state, count) {
 
 # A table's usable rows: their predictors as a `table` of basic columns, their
 # `y`, `weights` and `hash`, and how many were `dropped` for want of a response.
-usable_part <- function(table, recipe) {
+usable_part <- function(table, state) {
+  recipe <- state$recipe
   y <- response_in(table, NULL, recipe$response) %||%
     locate_columns(
       c(recipe$response$column, names(recipe$response$term$inputs)),
@@ -39,16 +41,14 @@ usable_part <- function(table, recipe) {
   weights <- if (!is.null(recipe$weights)) {
     table_column(select_columns(table, recipe$weights, "data"), 1)
   }
-  check_weights(weights)
-  weighed <- (weights %||% 1) > 0
-  known <- !is_missing(y)
-  used <- which(weighed & known)
+  selected <- select_rows(y, weights)
+  used <- selected$used
   x <- gather_columns(table, recipe$names, recipe$terms, "data")
   if (length(used) < table$rows) x <- table_rows(x, used)
   x$offset <- offset_values(recipe$offset, table, "data", used)
-  rows <- list(table = x, y = y[used])
+  rows <- list(table = x, y = take_rows(y, used))
   if (!is.null(weights)) rows$weights <- as.double(weights[used])
-  c(rows, hash = rlang::hash(rows), dropped = sum(weighed & !known))
+  c(rows, hash = digest_source(rows, state$run), selected["dropped"])
 }
 
 summarize_sources <- function(state, recipe, names, max_bins) {
@@ -56,7 +56,7 @@ summarize_sources <- function(state, recipe, names, max_bins) {
   found <- list(dropped = 0)
   for (i in state$own) {
     part <- using_source(state, i, function(table) {
-      rows <- if (table$rows > 0) usable_part(table, recipe)
+      rows <- if (table$rows > 0) usable_part(table, state)
       found$dropped <<- found$dropped + (rows$dropped %||% 0)
       if (length(rows$y) > 0) {
         found$probes <<- c(found$probes, list(probe_terms(table, recipe)))
@@ -77,7 +77,7 @@ load_sources <- function(state, plan) {
     return(NULL)
   }
   ranks <- owners(length(plan$rows), state$size)
-  state$leads <- state$rank == min(ranks[plan$rows > 0])
+  state$is_first <- state$rank == min(ranks[plan$rows > 0])
   held <- plan$held %||% integer(length(plan$rows))
   state$shard <- core_new_shard(plan$bins, sum(plan$rows[own] - held[own]))
   parts <- lapply(own, function(i) {
@@ -87,8 +87,8 @@ load_sources <- function(state, plan) {
       if (held[i] > 0) {
         seed <- core_derive_seed(plan$seed, i)
         aside <- rows_to_hold_out(set$y, held[i], seed, plan$response)
-        validation <- part_rows(set, aside)
-        set <- part_rows(set, seq_along(set$y)[-aside])
+        validation <- slice_set(set, aside)
+        set <- slice_set(set, seq_len(set$table$rows)[-aside])
       }
       call_core(core_add_to_shard(state$shard, set$table, state$run))
       set$table <- new_table(set$table$rows, character(), list())
@@ -104,13 +104,11 @@ load_sources <- function(state, plan) {
   core_bin_extents(state$shard, NULL)
 }
 
-# One row of each class is the last to go.
+# One row of each class is held out last, so that training sees every class.
 rows_to_hold_out <- function(y, count, seed, response) {
   rows <- core_shuffle(length(y), seed, 0)
-  if (is_classification(response)) {
-    rows <- rows[order(!duplicated(y[rows], fromLast = TRUE))]
-  }
-  sort(rows[seq_len(count)])
+  last <- !duplicated(strata_of(y, response)[rows], fromLast = TRUE)
+  sort(rows[order(last)][seq_len(count)])
 }
 
 widen_bins <- function(state, extents) {
@@ -119,7 +117,7 @@ widen_bins <- function(state, extents) {
 }
 
 encoded_part <- function(table, i, state, plan) {
-  rows <- usable_part(table, state$recipe)
+  rows <- usable_part(table, state)
   if (rows$hash != plan$hashes[i]) {
     stop_copse(
       "argument", "It gave other rows when it was read again.",
@@ -129,22 +127,15 @@ encoded_part <- function(table, i, state, plan) {
   kept <- table_columns(rows$table, match(plan$schema$names, rows$table$names))
   encoded <- encode_columns(kept, plan$schema)
   y <- encode_response(rows$y, plan$response)
-  factors <- plan$weighting[if (is_classification(plan$response)) y else 1]
+  factors <- plan$weighting[strata_of(y, plan$response)]
   list(
     table = encoded$table, y = y,
     fit_weights = if (!is.null(factors)) {
-      pmax(rep_len(factors * (rows$weights %||% 1), length(y)), 1e-150)
+      pmax(factors * (rows$weights %||% 1), 1e-150)
     },
     scores = if (!is.null(plan$outputs)) {
       first_scores(encoded$table, plan$outputs, plan$earlier, state$run)
     }
-  )
-}
-
-part_rows <- function(part, i) {
-  list(
-    table = table_rows(part$table, i), y = part$y[i],
-    fit_weights = part$fit_weights[i], scores = part$scores[i, , drop = FALSE]
   )
 }
 

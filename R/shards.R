@@ -42,8 +42,8 @@
 #' gives a model that predicts. Make the same call again, with as many workers,
 #' and it goes on from there to the model that an unbroken run would give. You
 #' may raise `rounds`. A file from any other call or data is an error, and is
-#' left alone. So may be one from before an update of R, rlang or copse, though
-#' it still predicts.
+#' left alone. A file from copse 0.1.0 does not record its number of workers,
+#' and is recognized only while [rlang::hash()] gives the values it gave then.
 #'
 #' @section Forests:
 #' Each worker grows a share of the trees, in proportion to its rows, from its
@@ -116,7 +116,7 @@ check_shardable.copse_learner <- function(learner) {
   )
 }
 
-# `set` is what agree_on_set() returns.
+# `set` is what combine_sets() returns.
 train_on_shards <- function(learner, set, team, run) {
   UseMethod("train_on_shards")
 }
@@ -136,9 +136,9 @@ fit_to_shards <- function(learner, given) {
   run <- new_run(settings$threads)
   run <- with_progress(run, settings$progress, learner$title)
   with_team(given$data$cluster, settings$threads, function(team) {
-    ask(team, "keep_sources", given$data$sources, given$data$read)
-    set <- agree_on_set(learner, given, team)
-    check_offset_is_honoured(learner, set)
+    call_workers(team, "keep_sources", given$data$sources, given$data$read)
+    set <- combine_sets(learner, given, team)
+    check_can_learn(learner, set$response)
     train_on_shards(learner, set, team, run)
   })
 }

@@ -3,7 +3,7 @@
 # Rows that a model did not learn from: those given, or else those that it held
 # out. Returns their `scores`, `y`, `weights` and `training_rows` (see
 # evaluation_set()) and, if given, their `table`.
-unlearnt_rows <- function(model, rows, argument, run,
+calibration_rows <- function(model, rows, argument, run,
                           weights = quo(NULL)) {
   if (is.null(rows)) {
     if (is.null(model$held_out)) {
@@ -12,7 +12,7 @@ unlearnt_rows <- function(model, rows, argument, run,
         "Give rows that were left out of the fit, with their response."
       )
     }
-    judge_held_out(model) # It checks their classes.
+    check_parts(held_out = is_encoded(model$held_out$y, model$response))
     return(c(model$held_out, list(training_rows = seq_len(model$rows))))
   }
   if (!rlang::is_bare_list(rows)) rows <- list(x = rows)
@@ -20,7 +20,7 @@ unlearnt_rows <- function(model, rows, argument, run,
     model, rows[["x"]], rows[["y"]], weights, run,
     stored = TRUE, argument = argument
   )
-  if (isTRUE(set$flatters)) {
+  if (isTRUE(set$in_sample)) {
     stop_copse(
       "argument",
       sprintf(
@@ -34,10 +34,10 @@ unlearnt_rows <- function(model, rows, argument, run,
   set
 }
 
-spread_of <- function(model, calibration, run) {
-  rows <- unlearnt_rows(model, calibration, "calibration", run)
+error_model_of <- function(model, calibration, run) {
+  rows <- calibration_rows(model, calibration, "calibration", run)
   if (is.null(calibration)) {
-    return(check_spread(rows$spread))
+    return(check_error_model(rows$error_model))
   }
   if (mean(rows$y == rows$scores[, 1]) > 0.5) {
     warn_copse(
@@ -45,7 +45,7 @@ spread_of <- function(model, calibration, run) {
       "If it learnt from them, its bounds will be far too narrow."
     )
   }
-  fit_spread(rows, rows$scores, 1L, run)
+  fit_error_model(rows, rows$scores, 1L, run)
 }
 
 # The least of `values` that one more like them stays within, with chance
@@ -72,41 +72,53 @@ conformal_bound <- function(values, weights, level, argument = "level") {
   values[sorted[place]]
 }
 
-# The prediction plus each of the `multiples` of the spread's scale, as columns.
-around_prediction <- function(model, table, spread, multiples, run) {
-  prediction <- predict_scores(model, table, run)[, 1]
-  scale <- spread_scale(spread, table, prediction, run)
-  values <- prediction + outer(scale, multiples)
-  has_log_link <- isTRUE(model[["loss"]]$name %in% log_link_losses)
-  if (has_log_link) pmax(values, 0) else values
+# The prediction plus each of the `multiples` of the errors' scale, as columns.
+around_prediction <- function(model, table, sizes, multiples, run) {
+  predictor <- predictor_of(model)
+  prediction <- predict_scores(predictor, table, run)[, 1]
+  scale <- error_scale(sizes, table, prediction, run)
+  least <- links[[predictor$link$name]]$least %||% -Inf
+  pmax(prediction + outer(scale, multiples), least)
 }
 
 predict_interval <- function(model, table, level, calibration, run) {
-  spread <- spread_of(model, calibration, run)
-  reach <- conformal_bound(abs(spread$misses), spread$weights, level)
+  sizes <- error_model_of(model, calibration, run)
+  reach <- conformal_bound(abs(sizes$errors), sizes$weights, level)
   multiples <- c(fit = 0, lwr = -reach, upr = reach)
-  around_prediction(model, table, spread, multiples, run)
+  around_prediction(model, table, sizes, multiples, run)
+}
+
+# A matrix with a named column for each of the `quantiles`, which may be NULL.
+predict_quantiles <- function(model, table, run, quantiles, members = NULL) {
+  UseMethod("predict_quantiles")
+}
+
+#' @export
+predict_quantiles.copse_model <- function(model, table, run, quantiles,
+                                          members = NULL) {
+  check_all_members(members)
+  conformal_quantiles(model, table, quantiles %||% usual_quantiles, NULL, run)
 }
 
 conformal_quantiles <- function(model, table, quantiles, calibration, run) {
-  spread <- spread_of(model, calibration, run)
+  sizes <- error_model_of(model, calibration, run)
   multiples <- vapply(quantiles, function(share) {
     side <- if (share < 0.5) -1 else 1
     side * conformal_bound(
-      side * spread$misses, spread$weights, max(share, 1 - share), "quantiles"
+      side * sizes$errors, sizes$weights, max(share, 1 - share), "quantiles"
     )
   }, 0)
-  values <- around_prediction(model, table, spread, multiples, run)
+  values <- around_prediction(model, table, sizes, multiples, run)
   name_quantiles(values, quantiles)
 }
 
 predict_sets <- function(model, table, level, calibration, run) {
-  rows <- unlearnt_rows(model, calibration, "calibration", run)
-  judged <- new_judged(rows$scores, rows$y, rows$weights, model$response)
-  of_truth <- judged$scores[cbind(seq_along(judged$y), judged$y)]
-  least <- -conformal_bound(-of_truth, judged$weights, level)
+  rows <- calibration_rows(model, calibration, "calibration", run)
+  scored <- scored_rows(rows$scores, rows$y, rows$weights, model$response)
+  of_truth <- scored$scores[cbind(seq_along(scored$y), scored$y)]
+  least <- -conformal_bound(-of_truth, scored$weights, level)
   scores <- predict_scores(model, table, run)
   sets <- scores >= least
-  sets[cbind(seq_len(table$rows), best_guess(scores, model$response))] <- TRUE
-  name_classes(sets, model$response)
+  sets[cbind(seq_len(table$rows), predicted_y(scores, model$response))] <- TRUE
+  name_outputs(sets, model$response)
 }

@@ -26,16 +26,9 @@
 add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
                         groups = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
-  check_model(object)
-  if (inherits(object, "copse_adjusted")) {
-    stop_copse(
-      "argument", "More members would outdate its calibration or threshold.",
-      "Add them to the model as it was fitted, and then adjust that."
-    )
-  }
-  object <- without_search(object)
+  object <- read_model(object)
   learner <- object$learner
-  size <- size_setting(learner)
+  size <- abilities(learner)$size
   if (length(size) == 0 || is.null(object$signature)) {
     stop_copse(
       "argument", "This model cannot take more members.",
@@ -47,7 +40,7 @@ add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
   }
   check_count(n, "n", max = max_members - member_count(object))
   run <- new_run(threads)
-  set <- repeated_set(object, data, y, enquo(weights), enquo(groups), run)
+  set <- rebuild_set(object, data, y, enquo(weights), enquo(groups), run)
   learner$settings[[size]] <- member_count(object) + as.double(n)
   run <- with_progress(run, progress, learner$title)
   continue_model(object, learner, set, run)
@@ -62,26 +55,16 @@ continue_model.copse_model <- function(model, learner, set, run) {
   train_model(learner, set, run)
 }
 
-check_can_be_refitted <- function(x) {
-  if (inherits(x, "copse_not_kept")) {
-    stop_copse(
-      "argument",
-      "A model keeps no `loss` function, nor its members' `validation` rows.",
-      "Fit it again with more members."
-    )
-  }
-  if (is.list(x)) lapply(x, check_can_be_refitted)
-}
-
 # The training set of a model, from the same data again.
-repeated_set <- function(model, data, y, weights, groups, run) {
+rebuild_set <- function(model, data, y, weights, groups, run) {
   rows <- read_rows(model, data, y, weights, run, "data", groups)
   if (is.null(rows$y)) stop_no_response(model$response)
-  set <- c(model[c("schema", "response", "origin")], list(
-    table = rows$table, y = rows$y, weights = normalize_weights(rows$weights),
-    groups = encode_groups(rows$groups)
-  ))
-  set <- as_top_set(set, model$learner$settings$class_weights, model$seed, run)
+  set <- new_training_set(
+    rows$table, rows$y, model$schema, model$response,
+    normalize_weights(rows$weights), encode_groups(rows$groups),
+    origin = model$origin
+  )
+  set <- as_user_set(set, model$learner$settings$class_weights, model$seed, run)
   if (!identical(set$signature, model$signature)) {
     stop_copse(
       "argument", "`data` is not what the model was fitted to.",

@@ -30,25 +30,25 @@
 confusion_table <- function(object, data = NULL, ..., y = NULL, weights = NULL,
                             threads = NULL) {
   check_dots_empty()
-  check_model(object)
-  check_classification(object$response$task, "A confusion matrix")
-  judged <- judge_rows(object, data, y, enquo(weights), NULL, threads)
+  object <- read_model(object)
+  check_has_classes(object$response, "A confusion matrix")
+  scored <- scored_data(object, data, y, enquo(weights), NULL, threads)
   classes <- object$response$values
   cells <- combinations(list(truth = classes, prediction = classes))
-  cells$count <- c(confusion_counts(judged))
+  cells$count <- c(confusion_counts(scored))
   new_result(
     cells, "copse_confusion",
-    measure = "Confusion matrix", basis = judged$basis
+    measure = "Confusion matrix", basis = scored$basis
   )
 }
 
 # A table of the weight of rows, by truth and prediction.
-confusion_counts <- function(judged) {
-  classes <- judged$response$classes
+confusion_counts <- function(scored) {
+  classes <- scored$response$classes
   check_limit(length(classes)^2, "cell", 1e7, "Merge the rare classes.")
-  cell <- judged$y + length(classes) * (judged$guess - 1L)
+  cell <- scored$y + length(classes) * (scored$predicted - 1L)
   as.table(matrix(
-    class_totals(cell, judged$weights, length(classes)^2), length(classes),
+    class_totals(cell, scored$weights, length(classes)^2), length(classes),
     dimnames = list(truth = classes, prediction = classes)
   ))
 }
@@ -59,32 +59,32 @@ print.copse_confusion <- function(x, digits = 3, ...) {
     return(NextMethod())
   }
   write_result_heading(x)
-  sides <- lapply(x[c("truth", "prediction")], in_order_met)
+  sides <- lapply(x[c("truth", "prediction")], factor_in_order)
   print(round(as.table(tapply(x$count, sides, sum, default = 0)), 1))
   invisible(x)
 }
 
-in_order_met <- function(x) factor(as.character(x), unique(as.character(x)))
+factor_in_order <- function(x) factor(as.character(x), unique(as.character(x)))
 
 #' @rdname confusion_table
 #' @export
 roc_table <- function(object, data = NULL, ..., y = NULL, weights = NULL,
                       positive = NULL, threads = NULL) {
   check_dots_empty()
-  check_model(object)
-  check_classification(object$response$task, "A ROC curve")
-  judged <- judge_rows(object, data, y, enquo(weights), positive, threads)
-  classes <- judged$positive %||% sort(unique(judged$y))
-  if (length(unique(judged$y)) < 2 || !all(classes %in% judged$y)) {
+  object <- read_model(object)
+  check_has_classes(object$response, "A ROC curve")
+  scored <- scored_data(object, data, y, enquo(weights), positive, threads)
+  classes <- scored$positive %||% sort(unique(scored$y))
+  if (length(unique(scored$y)) < 2 || !all(classes %in% scored$y)) {
     stop_copse(
       "response", "A ROC curve needs rows both in its class and outside it."
     )
   }
   curves <- lapply(classes, function(k) {
-    curve <- roc_curve(judged$scores[, k], judged$y == k, judged$weights)
+    curve <- roc_curve(scored$scores[, k], scored$y == k, scored$weights)
     c(list(class = rep(k, length(curve$threshold))), curve)
   })
   columns <- do.call(Map, c(list(c), curves))
   columns$class <- decode_response(columns$class, object$response)
-  new_result(columns, "copse_roc", measure = "ROC curve", basis = judged$basis)
+  new_result(columns, "copse_roc", measure = "ROC curve", basis = scored$basis)
 }

@@ -51,58 +51,59 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
   learners <- lapply(
     as_named_learners(learners), with_call_options, class_weights, seed
   )
-  given <- given_data(formula, data, x, y, enquo(weights), enquo(groups))
-  trial <- new_trial(
+  given <- given_in(environment())
+  resampling <- new_resampling(
     learners, given, mget(option_names), folds, repeats, metric, positive
   )
-  run <- with_progress(trial$run, progress, "Cross-validation")
+  run <- with_progress(resampling$run, progress, "Cross-validation")
   scores <- train_on_folds(
-    learners, paste("Learner", quote_name(names(learners))), trial$folds,
-    trial$set, run
+    learners, paste("Learner", quote_name(names(learners))), resampling$folds,
+    resampling$set, run
   )
   values <- lapply(seq_along(learners), function(m) {
-    do.call(rbind, Map(judge_fold, scores[, m], trial$folds, list(trial)))
+    by_fold <- Map(score_fold, scores[, m], resampling$folds, list(resampling))
+    do.call(rbind, by_fold)
   })
   new_result(
-    summarize_folds(list(learner = names(learners)), values, trial),
+    summarize_folds(list(learner = names(learners)), values, resampling),
     "copse_cross_validation",
-    measure = trial$description,
-    higher_is_better = trial$higher,
-    folds = fold_scores(names(learners), values, trial),
-    predictions = fold_predictions(names(learners), scores, trial)
+    measure = resampling$description,
+    higher_is_better = resampling$higher,
+    folds = fold_scores(names(learners), values, resampling),
+    predictions = fold_predictions(names(learners), scores, resampling)
   )
 }
 
-fold_scores <- function(names, values, trial) {
+fold_scores <- function(names, values, resampling) {
   index <- expand.grid(
-    fold = seq_along(trial$folds), metric = names(trial$metrics),
+    fold = seq_along(resampling$folds), metric = names(resampling$metrics),
     learner = names, stringsAsFactors = FALSE
   )
   list2DF(c(
-    index[c("learner", "metric")], fold_numbers(index$fold, trial),
+    index[c("learner", "metric")], fold_numbers(index$fold, resampling),
     list(score = unlist(values, use.names = FALSE))
   ))
 }
 
-fold_numbers <- function(k, trial) {
+fold_numbers <- function(k, resampling) {
   list(
-    repetition = (k - 1L) %/% trial$per_repeat + 1L,
-    fold = (k - 1L) %% trial$per_repeat + 1L
+    repetition = (k - 1L) %/% resampling$per_repeat + 1L,
+    fold = (k - 1L) %% resampling$per_repeat + 1L
   )
 }
 
-fold_predictions <- function(names, scores, trial) {
-  set <- trial$set
-  tests <- lapply(trial$folds, `[[`, "test")
+fold_predictions <- function(names, scores, resampling) {
+  set <- resampling$set
+  tests <- lapply(resampling$folds, `[[`, "test")
   rows <- rep(unlist(tests), length(names))
   k <- rep(rep(seq_along(tests), lengths(tests)), length(names))
   scores <- do.call(rbind, c(scores))
   columns <- c(
     list(learner = rep(names, each = sum(lengths(tests)))),
-    fold_numbers(k, trial),
+    fold_numbers(k, resampling),
     list(
       row = set$row_numbers[rows],
-      truth = decode_response(set$y[rows], set$response),
+      truth = decode_response(take_rows(set$y, rows), set$response),
       prediction = present_scores(scores, set, "response")
     )
   )

@@ -23,7 +23,7 @@
 decision_regions <- function(object, data, variables = NULL, ...,
                              members = NULL, grid = 100, threads = NULL) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   if (missing(data)) stop_needs_data("data")
   inputs <- input_names(object)
   variables <- variables %||% if (length(inputs) == 2) inputs

@@ -34,7 +34,7 @@
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and, for
 #'   `"permutation"`, the response. It can be the training data.
 #' @param variables A named list of character vectors, each a set of predictors
-#'   to judge together. Or a character vector of those to judge alone. By
+#'   to measure together. Or a character vector of those to judge alone. By
 #'   default, every predictor alone. A column also stands for the terms that are
 #'   computed from it.
 #' @param repeats A whole number: how many shuffles of each column to average.
@@ -61,7 +61,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
                                    repeats = 5, seed = NULL, threads = NULL,
                                    progress = NULL) {
   check_dots_empty()
-  check_model(x, "x")
+  x <- read_model(x, "x")
   if (is.data.frame(method)) {
     stop_argument("method", "a string", method, "Give the data as `data = `.")
   }
@@ -78,9 +78,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   sets <- column_sets(variables, x)
   if (method == "impurity") {
     check_nothing_describes_data(y, enquo(weights))
-    shares <- impurity_shares(x, run) %||% stop_no_trees()
-    columns <- list(importance = vapply(sets, function(j) sum(shares[j]), 0))
-    return(new_importance(sets, columns, "Share of the impurity removed"))
+    return(impurity_importance(x, sets, run) %||% stop_no_trees())
   }
   if (method == "shap") {
     if (!is.null(y) || !rlang::quo_is_null(enquo(weights))) {
@@ -99,8 +97,19 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   run <- with_progress(run, progress, "Permutation importance")
   seed <- choose_seed(seed)
   columns <- permutation_importance(x, set, sets, repeats, seed, run)
-  measure <- paste("Rise in", loss_name(x$response), "when shuffled")
+  loss <- response_traits(x$response)$error_name
+  measure <- paste("Rise in", loss, "when shuffled")
   new_importance(sets, columns, measure, set$basis)
+}
+
+# NULL for a model that is no sum or mean of trees.
+impurity_importance <- function(model, sets = column_sets(NULL, model),
+                                run = new_run()) {
+  shares <- impurity_shares(model, run)
+  if (!is.null(shares)) {
+    columns <- list(importance = vapply(sets, function(j) sum(shares[j]), 0))
+    new_importance(sets, columns, "Share of the impurity removed")
+  }
 }
 
 stop_no_trees <- function() {
@@ -111,7 +120,7 @@ stop_no_trees <- function() {
   )
 }
 
-# A named list of the numbers of columns to judge together. Columns share a name
+# A named list of the columns to measure together. Columns share a name
 # if they were drawn twice, or if fitted voters encode a variable in two ways.
 column_sets <- function(variables, model) {
   names <- model$schema$names
@@ -140,13 +149,12 @@ new_importance <- function(sets, columns, measure, basis = NULL) {
   new_result(columns, "copse_importance", measure = measure, basis = basis)
 }
 
-loss_name <- function(response) {
-  if (is_classification(response)) "Brier score" else "mean squared error"
-}
-
 permutation_importance <- function(model, set, sets, repeats, seed, run) {
-  scorer <- scorer_for(model, set, run["threads"])
-  losses <- function(table) squared_errors(scorer(table), set$y, model$response)
+  predictor <- predictor_for(model, set, run["threads"])
+  losses <- function(table) {
+    scores <- predict_scores(predictor, table, run["threads"])
+    squared_errors(scores, set$y, model$response)
+  }
   unshuffled <- losses(set$table)
   counted <- which(!is.na(unshuffled) & (set$weights %||% 1) > 0)
   shuffles <- lapply(seq_len(repeats), function(stream) {

@@ -22,7 +22,7 @@
 learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
                            threads = NULL) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   if (is.null(data)) {
     curve <- object[["curve"]] %||% stop_no_held_out("data")
     check_nothing_describes_data(y, enquo(weights))
@@ -33,12 +33,15 @@ learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
     curve <- with_curve(object, losses, set$basis)$curve
   }
   columns <- list(member = seq_along(curve$loss), loss = curve$loss)
-  if (inherits(object, "copse_adaboost")) {
-    columns[c("error", "alpha")] <- object[c("errors", "member_weights")]
-  }
   new_result(
-    columns, "copse_learning_curve",
+    c(columns, curve_columns(object)), "copse_learning_curve",
     measure = capitalize(curve$measure), basis = curve$basis,
     stopped_at = if (stopped_early(object)) member_count(object)
   )
 }
+
+# Any further columns, with a value for each member.
+curve_columns <- function(model) UseMethod("curve_columns")
+
+#' @export
+curve_columns.copse_model <- function(model) NULL

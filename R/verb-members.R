@@ -19,7 +19,7 @@
 #' @export
 members <- function(object, which = NULL, ...) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   count <- member_count(object)
   if (!is.null(which) && !is.numeric(which)) {
     stop_argument("which", "a vector of whole numbers", which)

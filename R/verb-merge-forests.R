@@ -23,8 +23,10 @@ merge_forests <- function(...) {
     forests <- unname(forests[[1]])
   }
   if (length(forests) == 0) stop_copse("argument", "There are no forests.")
+  forests <- lapply(forests, function(forest) {
+    without_wrapper(read_model(forest, "..."), "copse_grid_search")
+  })
   for (i in seq_along(forests)) check_mergeable(forests[[i]], forests[[1]], i)
-  forests <- lapply(forests, without_search)
   parts <- do.call(c, lapply(forests, forest_parts))
   if (anyDuplicated(parts)) {
     stop_copse(
@@ -32,7 +34,7 @@ merge_forests <- function(...) {
       "Fit each with its own `seed`."
     )
   }
-  count <- sum(vapply(forests, tree_count, 0L))
+  count <- sum(vapply(forests, member_count, 0L))
   check_limit(count, "tree", max_members, "Join fewer forests.")
 
   model <- forests[[1]]
@@ -61,7 +63,6 @@ forest_parts <- function(forest) {
 }
 
 check_mergeable <- function(forest, first, number) {
-  check_model(forest, "...")
   if (!inherits(forest, "copse_forest") || inherits(forest, "copse_adjusted")) {
     stop_copse(
       "argument", sprintf("Model %d is not a forest as it was fitted.", number),
@@ -75,7 +76,7 @@ check_mergeable <- function(forest, first, number) {
     "its predictors or their order"
   } else if (!same(function(one) one$schema$terms)) {
     "what its terms learnt from the rows"
-  } else if (!same(function(one) one$tree_settings$criterion)) {
+  } else if (!same(function(one) one$config$criterion)) {
     "its criterion"
   } else if (!same(function(one) one$schema$types)) {
     alike <- unlist(Map(identical, forest$schema$types, first$schema$types))

@@ -48,7 +48,7 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
                                weights = NULL, threads = NULL,
                                progress = NULL) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   if (missing(data) || missing(variables)) {
     stop_copse("argument", "Give the `data`, and then the `variables`.")
   }
@@ -81,7 +81,7 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
       unlist(Map(labels_note, values, observed, variables))
     ), collapse = ", "),
     variables = variables,
-    quantity = if (is_classification(response)) capitalize(scale) else scale,
+    quantity = if (scale == response$name) scale else capitalize(scale),
     observed = lapply(observed, `[`, rows),
     individual = if (individual) {
       curves <- lapply(points, rep, each = length(rows))
@@ -129,12 +129,13 @@ scores_at <- function(model, inputs, points, run) {
   mix <- explained_outputs(model$response)
   count <- length(points[[1]])
   scores <- array(0, c(inputs$rows, count, ncol(mix)))
+  predictor <- predictor_of(model)
   quiet <- run["threads"]
   lost <- NULL
   for (batch in in_batches(count, length(inputs$names) * inputs$rows)) {
     table <- table_at(model, inputs, lapply(points, `[`, batch), quiet)
     lost <- union(lost, table$lost)
-    scores[, batch, ] <- predict_scores(model, table, quiet) %*% mix
+    scores[, batch, ] <- predict_scores(predictor, table, quiet) %*% mix
     report_progress(run, max(batch) / count)
   }
   warn_lost_terms(lost)
@@ -143,10 +144,8 @@ scores_at <- function(model, inputs, points, run) {
 
 # The `columns`, once for each class that has scores, and the scores.
 dependence_columns <- function(columns, scores, response) {
-  found <- list(prediction = c(scores))
-  if (!is_classification(response)) {
-    found$prediction <- decode_response(found$prediction, response)
-  } else if (length(response$classes) > 2) {
+  found <- list(prediction = decode_scores(c(scores), response))
+  if (length(response$classes) > 2) {
     classes <- rep(response$values, each = length(columns[[1]]))
     found <- c(list(class = classes), found)
     columns <- lapply(columns, rep, length(response$classes))

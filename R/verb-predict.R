@@ -59,43 +59,46 @@ predict.copse_model <- function(object, newdata, type = "response",
                                 level = NULL, quantiles = NULL,
                                 calibration = NULL, threads = NULL) {
   check_dots_empty()
-  check_can_predict(object)
-  arguments <- mget(c(
-    "type", "members", "interval", "level", "quantiles", "calibration"
-  ))
-  type <- prediction_type(type, interval, object$response)
+  object <- read_model(object, whole = FALSE)
+  predictor <- predictor_of(object)
+  asked <- type
+  type <- prediction_type(type, interval, predictor$response)
   check_prediction_options(type, level, quantiles, calibration)
-  check_count(members, "members", max = member_count(object), optional = TRUE)
+  check_count(members, "members", max = predictor$count, optional = TRUE)
   if (missing(newdata)) {
-    return(present_scores(held_out_scores(object, type, members), object, type))
+    scores <- held_out_scores(object, predictor, type, members)
+    return(present_scores(scores, predictor, type))
   }
   if (inherits(newdata, "tbl_spark")) {
     # Spark itself keeps the cores busy.
-    arguments$threads <- threads %||% 1
+    arguments <- c(
+      mget(c("members", "interval", "level", "quantiles", "calibration")),
+      list(type = asked, threads = threads %||% 1)
+    )
     return(predict_on_spark(object, newdata, arguments))
   }
   run <- new_run(threads)
   table <- as_table(newdata, "newdata")
-  table <- encode_new_data(table, object, "newdata", run)
+  table <- encode_new_data(table, predictor, "newdata", run)
   if (type %in% c("interval", "set") || !is.null(calibration)) {
     check_all_members(members)
   }
   level <- level %||% 0.95
   switch(type,
-    members = predict_members(unadjusted(object), table, run, members),
-    link = predict_link(object, table, run, members),
+    members = predict_members(undecorated(object), table, run, members),
+    link = predict_link(predictor, table, run, members),
     set = predict_sets(object, table, level, calibration, run),
-    interval = present_columns(
+    interval = decode_columns(
       predict_interval(object, table, level, calibration, run), object$response
     ),
-    quantile = present_columns(if (is.null(calibration)) {
+    quantile = decode_columns(if (is.null(calibration)) {
       predict_quantiles(object, table, run, quantiles, members)
     } else {
       quantiles <- quantiles %||% sort(object$learner$settings[["quantiles"]])
       quantiles <- quantiles %||% usual_quantiles
       conformal_quantiles(object, table, quantiles, calibration, run)
     }, object$response),
-    present_scores(predict_scores(object, table, run, members), object, type)
+    present_scores(predict_scores(predictor, table, run, members), object, type)
   )
 }
 
@@ -103,23 +106,18 @@ usual_quantiles <- c(0.1, 0.5, 0.9)
 
 # The checked `type`, or "interval".
 prediction_type <- function(type, interval, response) {
-  check_choice(type, "type", c(
-    "response", "class", "prob", "link", "quantile", "set", "members"
-  ))
+  shared <- c("response", "link", "members")
+  own <- response_traits(response)$types
+  if (!rlang::is_string(type, c(shared, own[own != "interval"]))) {
+    known <- setdiff(c(shared, unlist(trait_by_task("types"))), "interval")
+    check_choice(type, "type", known)
+    stop_wrong_type(response, type)
+  }
   check_choice(interval, "interval", c("none", "prediction"))
-  if (type %in% c("class", "prob", "set")) {
-    check_classification(response$task, sprintf("`type = \"%s\"`", type))
-  }
-  of_numbers <- type == "quantile" || interval != "none"
-  if (is_classification(response) && of_numbers) {
-    stop_copse(
-      "argument", "Intervals and quantiles are for numbers, not for classes.",
-      "Use `type = \"set\"` or `type = \"prob\"`."
-    )
-  }
   if (interval == "none") {
     return(type)
   }
+  if (!"interval" %in% own) stop_wrong_type(response, "interval")
   if (type != "response") {
     stop_copse("argument", "`interval` needs `type = \"response\"`.")
   }
@@ -160,16 +158,14 @@ check_all_members <- function(members) {
 }
 
 #' @export
-predict.copse_learner <- function(object, ...) check_model(object)
+predict.copse_learner <- function(object, ...) read_model(object)
 
 # Lined up with the user's data, including the rows that training dropped.
-held_out_scores <- function(model, type, members) {
+held_out_scores <- function(model, predictor, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
-  unkept <- c(
-    "members", "quantile", "set", "interval",
-    if (inherits(model, c("copse_boosted", "copse_adjusted"))) "link"
-  )
-  if (type %in% unkept || !is.null(members)) {
+  are_raw <- predictor$link$name == "none" && is.null(predictor$calibration)
+  kept <- c("response", "class", "prob", if (are_raw) "link")
+  if (!type %in% kept || !is.null(members)) {
     stop_copse(
       "argument",
       "`newdata` is needed for this `type`, `interval` or `members`.",
@@ -184,7 +180,8 @@ held_out_scores <- function(model, type, members) {
 predict_members <- function(model, table, run, count) {
   count <- count %||% member_count(model)
   columns <- lapply(seq_len(count), function(i) {
-    present_scores(member_scores(model, i, table, run), model, "response")
+    scores <- predict_scores(member_predictor(model, i), table, run)
+    present_scores(scores, model, "response")
   })
   names(columns) <- names(model[["members"]])[seq_len(count)] %||%
     paste0("member_", seq_len(count))

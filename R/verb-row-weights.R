@@ -27,7 +27,7 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
                         y = NULL, weights = NULL, groups = NULL,
                         threads = NULL) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   if (!inherits(object, "copse_adaboost") || is.null(object$signature)) {
     stop_copse("argument", "Row weights need a model from `adaboost()` itself.")
   }
@@ -39,13 +39,13 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
   cells <- length(rounds) * as.double(object$rows)
   check_limit(cells, "weight", 1e8, "Name fewer `rounds`.")
   run <- new_run(threads)
-  model <- unadjusted(object)
-  set <- repeated_set(model, data, y, enquo(weights), enquo(groups), run)
+  model <- undecorated(object)
+  set <- rebuild_set(model, data, y, enquo(weights), enquo(groups), run)
   seen <- replay_rounds(model, set, rounds, run)
   columns <- list(
-    round = rep(rounds, each = length(set$y)), row = set$row_numbers,
+    round = rep(rounds, each = set$table$rows), row = set$row_numbers,
     weight = unlist(seen$weights), truth = decode_response(set$y, set$response),
-    prediction = decode_response(unlist(seen$guesses), set$response)
+    prediction = decode_response(unlist(seen$predictions), set$response)
   )
   inputs <- select_columns(as_table(data, "data"), variables, "data")
   places <- input_columns(model, table_rows(inputs, set$row_numbers), variables)
@@ -59,18 +59,18 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
 }
 
 # The core's own loop, given the model's members in place of new ones. Returns
-# lists of the `weights` and the `guesses` in the `rounds`.
+# lists of the `weights` and the `predictions` in the `rounds`.
 replay_rounds <- function(model, set, rounds, run) {
-  seen <- list(weights = list(), guesses = list())
+  seen <- list(weights = list(), predictions = list())
   round <- 0L
   job <- adaboost_job(model$learner, set, NULL, NULL)
   job$rounds <- max(rounds)
   job$fit_member <- function(weights) {
     round <<- round + 1L
-    scores <- member_scores(model, round, set$table, run)
+    scores <- predict_scores(member_predictor(model, round), set$table, run)
     for (i in which(rounds == round)) {
       seen$weights[[i]] <<- weights / mean(weights)
-      seen$guesses[[i]] <<- best_guess(scores, set$response)
+      seen$predictions[[i]] <<- predicted_y(scores, set$response)
     }
     scores
   }

@@ -39,32 +39,32 @@
 score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
                   weights = NULL, positive = NULL, threads = NULL) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   if (is.character(data) && is.null(dim(data))) {
     stop_argument("data", "a data frame", data, "Name a metric as `metric = `.")
   }
-  chosen <- as_metrics(metric, object$response$task)
-  judged <- judge_rows(object, data, y, enquo(weights), positive, threads)
-  if (isTRUE(judged$notable)) {
-    inform_copse("training_rows", sprintf("Scored %s.", judged$basis))
+  chosen <- as_metrics(metric, object$response)
+  scored <- scored_data(object, data, y, enquo(weights), positive, threads)
+  if (isTRUE(scored$notable)) {
+    inform_copse("training_rows", sprintf("Scored %s.", scored$basis))
   }
-  apply_metrics(chosen, judged)
+  apply_metrics(chosen, scored)
 }
 
 # The rows of `data`, or else the held-out ones, as metrics take them, with
 # their `basis` (see evaluation_set()).
-judge_rows <- function(model, data, y, weights, positive, threads) {
+scored_data <- function(model, data, y, weights, positive, threads) {
   if (is.null(data)) {
     if (is.null(model$held_out)) stop_no_held_out("data")
     check_nothing_describes_data(y, weights)
     basis <- sprintf("on %s predictions", model$held_out$kind)
-    return(c(judge_held_out(model, positive), basis = basis))
+    return(c(held_out_rows(model, positive), basis = basis))
   }
   run <- new_run(threads)
   set <- evaluation_set(model, data, y, weights, run, stored = TRUE)
   scores <- stored_or_new_scores(model, set, run)
-  judged <- new_judged(scores, set$y, set$weights, model$response, positive)
-  c(judged, set[c("basis", "notable")])
+  scored <- scored_rows(scores, set$y, set$weights, model$response, positive)
+  c(scored, set[c("basis", "notable")])
 }
 
 stored_or_new_scores <- function(model, set, run) {
@@ -85,21 +85,17 @@ check_nothing_describes_data <- function(y, weights) {
   }
 }
 
-judge_held_out <- function(model, positive = NULL) {
+held_out_rows <- function(model, positive = NULL) {
   held_out <- model$held_out
-  if (is_classification(model$response) &&
-        !all(held_out$y %in% seq_along(model$response$classes))) {
-    stop_damaged("its response names an unknown class")
-  }
-  new_judged(
+  scored_rows(
     held_out$scores, held_out$y, held_out$weights, model$response, positive
   )
 }
 
 # The same rows, predicted by their class shares or their mean.
-judge_baseline <- function(judged) {
-  constant <- constant_scores(judged$y, judged$weights, judged$response)
-  scores <- matrix(constant, length(judged$y), length(constant), byrow = TRUE)
-  judged$response$threshold <- NULL
-  new_judged(scores, judged$y, judged$weights, judged$response)
+baseline_rows <- function(scored) {
+  constant <- constant_scores(scored$y, scored$weights, scored$response)
+  scores <- matrix(constant, length(scored$y), length(constant), byrow = TRUE)
+  scored$response$threshold <- NULL
+  scored_rows(scores, scored$y, scored$weights, scored$response)
 }

@@ -66,7 +66,7 @@
 shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
                  samples = 100, seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
-  check_model(object)
+  object <- read_model(object)
   if (missing(newdata)) stop_needs_data("newdata")
   check_flag(interactions, "interactions")
   check_count(samples, "samples", min = 2, max = 1e5)
@@ -77,7 +77,8 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
   table <- read(newdata, "newdata")
   check_shap_size(table, object, interactions)
   run <- with_progress(run, progress, "SHAP values")
-  scale <- exact_scale(unadjusted(object))
+  predictor <- predictor_of(object)
+  scale <- exact_scale(predictor)
   found <- if (is.null(scale)) {
     if (interactions) {
       stop_copse("argument", "`interactions` need a sum or mean of trees.")
@@ -85,15 +86,15 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
     typical <- table
     if (!is.null(background)) typical <- read(background, "background")
     check_background(typical, given = !is.null(background))
-    sampled_shap(object, table, typical, samples, choose_seed(seed), run)
+    sampled_shap(predictor, table, typical, samples, choose_seed(seed), run)
   } else {
     if (!is.null(background)) {
       stop_copse(
         "argument", "This model's values are exact, and take no `background`."
       )
     }
-    caveat <- if (!is.null(object[["calibration"]])) ", before calibration"
-    found <- exact_shap(unadjusted(object), table, interactions, run)
+    caveat <- if (!is.null(predictor$calibration)) ", before calibration"
+    found <- exact_shap(predictor, table, interactions, run)
     c(found, scale = paste0(scale, caveat))
   }
   new_shap(found, object, table, exact = !is.null(scale))

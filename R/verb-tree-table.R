@@ -33,26 +33,11 @@
 #' @export
 tree_table <- function(object, tree = 1, ...) {
   check_dots_empty()
-  check_model(object)
-  object <- unadjusted(object)
-  if (inherits(object, "copse_trees")) {
-    check_count(tree, "tree", max = tree_count(object))
-  } else {
-    check_count(tree, "tree", max = member_count(object))
-    object <- as_single_tree(member(object, tree))
-    tree <- 1
-  }
-  nodes <- tree_nodes(object, tree)
-  schema <- object$schema
-  response <- object$response
-  if (inherits(object, "copse_gradient_boost")) {
-    response <- number_response
-    nodes$values <- cbind(rowSums(nodes$values))
-  }
-  shares <- if (is_classification(response)) nodes$values else cbind(1)
-  if (!isTRUE(all(shares >= 0, abs(rowSums(shares) - 1) < 1e-6))) {
-    stop_damaged("its leaves' shares do not add up")
-  }
+  nodes <- tree_nodes(undecorated(read_model(object)), tree)
+  schema <- nodes$schema
+  response <- nodes$response
+  shares <- if (is.null(response$classes)) cbind(1) else nodes$values
+  check_parts(trees = all(shares >= 0, abs(rowSums(shares) - 1) < 1e-6))
   number <- seq_along(nodes$parent)
   leaf <- is.na(nodes$right)
   nodes$left_levels <- label_left_levels(nodes, schema)
@@ -72,34 +57,46 @@ tree_table <- function(object, tree = 1, ...) {
     rows = nodes$rows,
     weight = nodes$weight,
     impurity = nodes$impurity,
-    prediction = decode_response(best_guess(nodes$values, response), response)
+    prediction = decode_response(predicted_y(nodes$values, response), response)
   )
   columns <- c(columns, probability_columns(nodes$values, response))
   new_result(
     columns, "copse_tree_table",
     classes = response$classes,
-    measure = impurity_names[[object$tree_settings$criterion]]
+    measure = unlist(trait_by_task("criteria"))[[nodes$criterion]]
   )
 }
 
-as_single_tree <- function(model) {
-  check_model(model)
-  if (!inherits(model, "copse_cart")) {
+# The nodes of a tree as the core lists them, with the `schema`, `response` and
+# `criterion` that they speak of.
+tree_nodes <- function(model, tree) UseMethod("tree_nodes")
+
+#' @export
+tree_nodes.copse_trees <- function(model, tree) {
+  check_count(tree, "tree", max = tree_count(model$trees))
+  criterion <- model$config$criterion
+  nodes <- call_core(core_tree_nodes(
+    model$trees, tree, column_count(model), predictor_of(model)$outputs,
+    criterion
+  ))
+  c(nodes, model[c("schema", "response")], criterion = criterion)
+}
+
+#' @export
+tree_nodes.copse_model <- function(model, tree) {
+  check_count(tree, "tree", max = member_count(model))
+  part <- undecorated(member(model, tree))
+  if (part$learner$name != "cart") {
     stop_copse(
       "argument",
       sprintf(
-        "That model or member is no single tree, but: %s.", model$learner$title
+        "That model or member is no single tree, but: %s.", part$learner$title
       ),
       "`members()` takes an ensemble apart."
     )
   }
-  model
+  tree_nodes(part, 1)
 }
-
-impurity_names <- c(
-  gini = "Gini", entropy = "entropy", gain_ratio = "entropy",
-  squared_error = "variance"
-)
 
 label_left_levels <- function(nodes, schema) {
   labels <- nodes$left_levels

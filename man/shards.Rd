@@ -63,8 +63,8 @@ The file is replaced in one step, so it is always whole, and \code{\link[=readRD
 gives a model that predicts. Make the same call again, with as many workers,
 and it goes on from there to the model that an unbroken run would give. You
 may raise \code{rounds}. A file from any other call or data is an error, and is
-left alone. So may be one from before an update of R, rlang or copse, though
-it still predicts.
+left alone. A file from copse 0.1.0 does not record its number of workers,
+and is recognized only while \code{\link[rlang:hash]{rlang::hash()}} gives the values it gave then.
 }
 
 \section{Forests}{

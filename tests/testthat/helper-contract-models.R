@@ -35,7 +35,7 @@ contract_on_model_contents <- function(subject) {
     formula <- y ~ . + log(size + shift)
     environment(formula) <- list2env(list(shift = 2, train = train))
     model <- do.call(subject$fit, list(formula, train))
-    expect_identical(model$format, 1L)
+    expect_identical(model$format, model_format)
     expect_identical(saved_references(model), character())
     parts <- parts_within(model)
     expect_false(any(vapply(parts, is.data.frame, NA)))
@@ -81,7 +81,8 @@ contract_on_model_damage <- function(subject) {
   contract_case(subject, "a newer format or a lost part is a clear error", {
     model <- subject$fit(y ~ ., train)
     expect_refusal(
-      predict(with_column(model, "format", 2L), new), "newer_format", "format 2"
+      predict(with_column(model, "format", model_format + 1L), new),
+      "newer_format", paste("format", model_format + 1L)
     )
     for (part in c("format", "schema", "response")) {
       expect_refusal(

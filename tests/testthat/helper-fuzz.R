@@ -212,8 +212,9 @@ fuzz_fit <- function(seed) {
       copse_error_column = function(e) character()
     ))
     # No check for damage may take a sound model for damaged.
-    doubt <- tryCatch(check_model(model), error = conditionMessage)
-    found <- c(found, broken, doubt, verb_failures(model, data))
+    doubt <- tryCatch(read_model(model), error = conditionMessage)
+    if (is.character(doubt)) found <- c(found, doubt)
+    found <- c(found, broken, verb_failures(model, data))
   }
   if (!identical(serialize(data, NULL, version = 2), before)) {
     found <- c(found, "the data changed")

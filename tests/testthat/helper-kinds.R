@@ -57,9 +57,14 @@ lasting_verbs <- local({
     set = predicting("set", level = 0.8), quantile = predicting("quantile"),
     interval = predicting(interval = "prediction", level = 0.8),
     held_out = function(fit, data, new) predict(fit),
-    # The next two need the fingerprints, and the third the random streams.
+    # The next three need the fingerprints, and the last two of them and `bag`
+    # the random streams.
     score = function(fit, data, new) suppressMessages(score(fit, data)),
     more = function(fit, data, new) glance(add_members(fit, data, 1))$nobs,
+    continued = function(fit, data, new) {
+      type <- if (is.null(fit$response$classes)) "response" else "prob"
+      predict(add_members(fit, data, 2), new, type)
+    },
     bag = function(fit, data, new) members(fit, 1)[[1]]$bag,
     curve = function(fit, data, new) learning_curve(fit),
     importance = function(fit, data, new) importance(fit),

@@ -39,7 +39,10 @@ test_that("out of time, it returns what it has", {
 
 test_that("work in the core is given up at a deadline", {
   rows <- contract_rows("regression", 30000)
-  expect_null(until(clock(), random_forest(y ~ ., rows, trees = 3e4)))
+  (function() {
+    local_deadline(clock())
+    expect_null(unless_late(random_forest(y ~ ., rows, trees = 3e4)))
+  })()
   model <- tryCatch(random_forest(y ~ ., rows, trees = 50), condition = class)
   expect_s3_class(model, "copse_forest")
 })
@@ -52,7 +55,7 @@ test_that("a blend minimizes the metric that is asked for", {
   mix <- function(share) share * scores[[1]] + (1 - share) * scores[[2]]
   mae <- function(share) sum(weights * abs(mix(share) - y))
   expect_equal(
-    mae(blends$mae(scores, y, weights, number_response)[1]),
+    mae(blends$mae(scores, y, weights, number_response())[1]),
     optimize(mae, 0:1)$objective,
     tolerance = 1e-3
   )

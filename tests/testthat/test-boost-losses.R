@@ -13,7 +13,11 @@ plain_losses <- list(
 core_derivatives <- function(name, y, scores, classes = 0) {
   core_loss(
     list(name = name, quantiles = 0.8, power = 1.3),
-    list(values = as.double(y), classes = classes), cbind(scores)
+    list(
+      task = if (classes > 0) "classification" else "regression",
+      values = as.double(y), classes = classes
+    ),
+    cbind(scores)
   )
 }
 

@@ -11,12 +11,12 @@ test_that("a blend of shapes is one sum of trees, judged out of fold", {
   expect_gt(length(rounds), 1)
   expect_equal(sum(weights), 1)
   expect_length(members(model), max(rounds))
-  expect_identical(tree_count(model), 3L * sum(rounds))
+  expect_identical(tree_count(model$trees), 3L * sum(rounds))
 
   # The trees take turns by fold, and each has a third of its value.
-  of_tree <- vapply(seq_len(tree_count(model)), function(i) {
+  of_tree <- vapply(seq_len(tree_count(model$trees)), function(i) {
     table <- encode_new_data(as_table(train, ""), model, "", new_run())
-    c(add_parts(model, table, new_run(), matrix(0, 300), i, i))
+    c(add_parts(predictor_of(model), table, new_run(), matrix(0, 300), i, i))
   }, numeric(300))
   own <- outer(labels, rep_len(1:3, ncol(of_tree)), `==`)
   starts <- vapply(1:3, function(k) mean(train$y[labels != k]), 0)
@@ -44,7 +44,7 @@ test_that("the weights go to the shape that suits the data", {
 test_that("what the user sets holds in every shape", {
   boost <- function(...) gradient_boost(mpg ~ ., mtcars, seed = 1, ...)
   model <- boost(max_leaves = 3, learning_rate = 0.3, random_cuts = FALSE)
-  expect_lte(max(leaf_counts(model)), 3)
+  expect_lte(max(leaf_counts(model$trees)), 3)
   expect_identical(unique(shape_values(model, "learning_rate")), 0.3)
   expect_false(any(shape_values(model, "random_cuts")))
   pinned <- boost(

@@ -35,8 +35,8 @@ test_that("the core reports a rising share, and stops if the report fails", {
   learner <- random_forest(trees = 1e5, replace = FALSE, max_depth = 1)
   x <- withr::with_seed(1, matrix(runif(20000), ncol = 2))
   none <- rlang::quo(NULL)
-  given <- given_data(NULL, NULL, x, x[, 1] * 2, none, none)
-  set <- as_top_set(training_set(given, NULL, new_run()), NULL, 1, new_run())
+  given <- list(x = x, y = x[, 1] * 2, weights = none, groups = none)
+  set <- as_user_set(training_set(given, NULL, new_run()), NULL, 1, new_run())
   expect_error(
     train_model(learner, set, list(threads = 2, report = report)),
     class = "enough"

@@ -30,7 +30,7 @@ test_that("a fit that runs out of memory is an error, also within a thread", {
   ))
   expect_equal(found, c(
     in_threads = "copse_error_limit", in_core = "copse_error_limit",
-    no_threads = "copse_error_limit", in_r = "simpleError",
+    no_threads = "copse_error_limit", in_r = "copse_error_limit",
     again = "copse_random_forest"
   ))
 })

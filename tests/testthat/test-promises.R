@@ -5,6 +5,13 @@ saved_by_format <- lapply(
   test_path("saved", sprintf("format-%d.rds", seq_len(model_format))), readRDS
 )
 
+# Further answers of the copse that wrote format 1.
+continued <- readRDS(test_path("saved", "format-1-continued.rds"))$answers
+for (name in names(continued)) {
+  answers <- c(saved_by_format[[1]][[name]]$answers, continued[[name]])
+  saved_by_format[[1]][[name]]$answers <- answers
+}
+
 # A table may gain columns and classes, and other machines round differently.
 expect_same_answer <- function(found, expected, label) {
   testthat::expect_true(all(class(expected) %in% class(found)), label = label)
@@ -28,7 +35,7 @@ for (saved in saved_by_format) {
     })
     test_that(paste(title, "is whole to every verb"), {
       skip_on_cran()
-      expect_silent(check_model(kind$model))
+      expect_silent(read_model(kind$model))
       expect_identical(verb_failures(kind$model, kind$data), character())
     })
   }
@@ -49,21 +56,25 @@ test_that("every learner and class of model is among the saved ones", {
     c(Filter(is_model_function, getNamespaceExports("copse")), "wrapped")
   )
   methods <- registered_methods()
-  predicts <- methods$generic %in% c("predict_scores", "describe_structure")
+  predicts <- methods$generic %in% c("predictor_of", "describe_structure")
   saved_classes <- unlist(lapply(models, class))
-  expect_identical(setdiff(methods$class[predicts], saved_classes), character())
+  expect_identical(
+    setdiff(methods$class[predicts], saved_classes), "copse_predictor"
+  )
 })
 
-test_that("a model fitted today has the parts of the saved one of its kind", {
+test_that("a saved model is read with the parts of one that is fitted today", {
   skip_on_cran()
   layout <- function(x, path = "") {
     inner <- if (is.list(x)) Map(layout, x, paste0(path, "$", names(x)))
     unique(c(paste(path, class(x)), unlist(inner, use.names = FALSE)))
   }
   kinds <- model_kinds()
-  saved <- saved_by_format[[model_format]]
-  for (name in names(kinds)) {
-    expect_setequal(layout(kinds[[name]]$model), layout(saved[[name]]$model))
+  for (saved in saved_by_format) {
+    for (name in intersect(names(kinds), names(saved))) {
+      read <- read_model(saved[[name]]$model)
+      expect_setequal(layout(read), layout(kinds[[name]]$model))
+    }
   }
 })
 

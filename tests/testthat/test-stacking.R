@@ -36,7 +36,7 @@ test_that("no shift of weight between two members improves the blend", {
     y <- rnorm(25)
     spreads <- 10^runif(6, -1, 1)
     scores <- lapply(spreads, function(sd) cbind(y + rnorm(25, 1, sd)))
-    weights <- blend_weights(scores, y, NULL, list(task = "regression"))
+    weights <- blend_weights(scores, y, NULL, number_response())
     expect_true(all(weights >= 0))
     expect_equal(sum(weights), 1)
     errors <- do.call(cbind, scores) - y

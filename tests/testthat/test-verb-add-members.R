@@ -11,7 +11,8 @@ test_that("adding members gives the model that one longer fit does", {
     train$w <- rep(0:3, 30)
     train$id <- rep(1:40, 3)
     for (short in learners) {
-      long <- do.call(update, c(list(short), setNames(7, size_setting(short))))
+      size <- setNames(7, abilities(short)$size)
+      long <- do.call(update, c(list(short), size))
       fit_it <- function(one) {
         fit(one, y ~ ., train, weights = w, groups = id, seed = 1)
       }

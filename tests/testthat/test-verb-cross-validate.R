@@ -68,11 +68,10 @@ test_that("the call's class weights replace the learner's, within each fold", {
 })
 
 test_that("progress rises through the folds", {
-  set <- training_set(
-    given_data(mpg ~ ., mtcars, NULL, NULL, rlang::quo(NULL), rlang::quo(NULL)),
-    NULL, new_run(1)
-  )
-  set <- as_top_set(set, NULL, 1, new_run(1))
+  none <- rlang::quo(NULL)
+  given <- list(formula = mpg ~ ., data = mtcars, weights = none, groups = none)
+  set <- training_set(given, NULL, new_run(1))
+  set <- as_user_set(set, NULL, 1, new_run(1))
   seen <- numeric()
   run <- list(threads = 1, report = function(done) seen <<- c(seen, done))
   train_on_folds(

@@ -1,0 +1,106 @@
+# Early stopping: which rows a booster learns from, and which it stops on.
+
+# Returns the `sets`, a pair of `training` and `validation` rows for each model
+# that is boosted; the `folds` that they came from, if any; and in words their
+# `basis`. auto_ensemble() puts its own `folds` in the set.
+plan_stopping <- function(settings, set, run) {
+  validation <- settings$validation
+  if (!is.null(validation) && !is_number(validation)) {
+    rows <- read_validation(validation, set, run)
+    return(list(
+      sets = list(list(training = set, validation = rows)),
+      basis = paste("on", count_of(rows$table$rows, "validation row"))
+    ))
+  }
+  folds <- set[["folds"]] %||% stopping_folds(settings, set)
+  if (is.null(folds)) {
+    return(list(sets = list(list(training = set))))
+  }
+  sets <- lapply(folds, function(fold) {
+    list(
+      training = set_rows(set, fold$train),
+      validation = slice_set(set[c("table", "y", "fit_weights")], fold$test)
+    )
+  })
+  list(
+    folds = folds, sets = sets,
+    basis = if (length(folds) == 1) {
+      paste("on", count_of(length(folds[[1]]$test), "held-out row"))
+    } else {
+      sprintf("on %d folds", length(folds))
+    }
+  )
+}
+
+# Adds the `shares`: each fold's (column) part in each output (row) of the
+# model. A fold that never saw a class or an event scores it near minus
+# infinity, which would swamp the mean, so it has no part in that output. If no
+# fold is left, or if folds in time leave the latest rows unlearnt, the model is
+# boosted once more, on all the rows.
+with_fold_shares <- function(stopping, set, spec) {
+  outputs <- loss_outputs(spec)
+  has_part <- matrix(nrow = outputs, vapply(stopping$sets, function(pair) {
+    outputs_seen(pair$training$y, spec) | !outputs_seen(set$y, spec)
+  }, logical(outputs)))
+  learnt <- unlist(lapply(stopping$folds, `[[`, "train"))
+  unlearnt <- length(stopping$folds) > 1 &&
+    any(tabulate(learnt, set$table$rows) == 0)
+  if (unlearnt || any(rowSums(has_part) == 0)) {
+    stopping$sets <- c(stopping$sets, list(list(training = set)))
+    has_part <- cbind(has_part & FALSE, TRUE)
+  }
+  stopping$shares <- has_part / rowSums(has_part)
+  stopping
+}
+
+outputs_seen <- function(y, spec) {
+  seen <- switch(losses[[spec$loss$name]]$link,
+    logit = spec$present %in% y,
+    log = any(y > 0),
+    TRUE
+  )
+  if (length(seen) > 2) seen else rep(all(seen), loss_outputs(spec))
+}
+
+held_out_share <- function(rows) min(0.1, 25000 / rows)
+
+# The share that a long table holds out in place of folds, if that has enough
+# rows beside those of the commonest class.
+usual_share <- function(set) {
+  rows <- set$table$rows
+  share <- held_out_share(rows)
+  counts <- tabulate(strata_of(set$y, set$response))
+  commonest <- max(counts[present_classes(set$y, set$response)], 0)
+  if (rows > 20000 && share * (rows - commonest) >= 100) share
+}
+
+# A small table cannot spare a fifth of its rows, and is quick to fit.
+usual_fold_count <- function(set) if (set$table$rows <= 500) 10 else 5
+
+stopping_folds <- function(settings, set) {
+  if (!stops_early(settings) || unit_count(set) == 1) {
+    return(NULL)
+  }
+  seed <- core_derive_seed(set$seed, 0)
+  share <- settings$validation %||%
+    if (is.null(settings$folds)) usual_share(set)
+  if (!is.null(share)) {
+    return(list(share_fold(share, set, seed)))
+  }
+  folds_that_fit(settings$folds %||% usual_fold_count(set), set, seed)
+}
+
+read_validation <- function(validation, set, run) {
+  if (!rlang::is_bare_list(validation)) validation <- list(x = validation)
+  rows <- read_rows(
+    set, validation$x, validation$y, quo(NULL), run["threads"],
+    "validation"
+  )
+  if (is.null(rows$y)) stop_no_response(set$response, "validation")
+  # Its classes weigh as they do in training.
+  strata <- strata_of(set$y, set$response)
+  ratios <- (set$fit_weights %||% 1) / (set$weights %||% rep(1, length(strata)))
+  alike <- match(strata_of(rows$y, set$response), strata, nomatch = 1)
+  rows$fit_weights <- normalize_weights((rows$weights %||% 1) * ratios[alike])
+  rows
+}

@@ -1,0 +1,230 @@
+#' Wrap any R model as a learner
+#'
+#' Makes a [learner][copse-learners] of another package's model, to use in
+#' [bagging()], [voting()], [stacking()], [cross_validate()] and
+#' [grid_search()], or to `fit()` on its own. `learner(glm, family = binomial)`,
+#' `learner(lm)`, `learner(rpart::rpart)`, `learner(MASS::lda)` and
+#' `learner(nnet::multinom)` need nothing more.
+#'
+#' @section What the model receives:
+#' `fit` is called as `fit(formula, data = data, ...)` or, if it has arguments
+#' `x` and `y` and none called `formula`, as `fit(x = predictors, y = response,
+#' ...)`. What it prints is discarded. It runs on R's main thread, with R's
+#' generator seeded by copse and restored afterwards.
+#'
+#' The predictors are a data frame of numbers and factors. Constant columns are
+#' left out. Missing values, and levels that the model did not see, become the
+#' mean or the commonest level. For a formula, names that are not plain ASCII
+#' identifiers become `x` and the predictor's number, and the formula is
+#' `y ~ .`. That response is numbers, or a factor of the classes present. If
+#' there is only one class, or no column varies, `fit` is not called and the
+#' prediction is a constant.
+#'
+#' @section What it must return:
+#' For regression, `predict` returns a finite number for each row. For classes,
+#' it returns a matrix or data frame of probabilities with columns named by
+#' class, in any order; or, of two classes, the probability of the second; or
+#' the class labels. This is checked as soon as the model is fitted.
+#'
+#' @param fit A function that fits a model.
+#' @param predict A function of the fitted model and a data frame of predictors,
+#'   or `NULL`. The default calls [predict()], with the `type` that gives
+#'   probabilities or the response if the method lists one.
+#' @param ... Named arguments for `fit`. `update()` and [grid_search()] can
+#'   change them.
+#' @param takes_weights `TRUE` or `FALSE`: whether `fit` honours an argument
+#'   `weights`. If not, weighted rows are resampled in proportion to their
+#'   weights. Some functions, such as `MASS::lda()`, accept weights and ignore
+#'   them.
+#' @return A learner. Fitted, it is a model of class `copse_wrapped`, whose
+#'   element `model` is what `fit` returned.
+#' @examples
+#' logistic <- learner(glm, family = binomial)
+#' fitted <- fit(logistic, am ~ wt, mtcars)
+#' predict(fitted, head(mtcars), type = "prob")
+#' coef(fitted$model)
+#'
+#' median_only <- learner(
+#'   fit = function(x, y) median(y),
+#'   predict = function(model, x) rep(model, nrow(x))
+#' )
+#' cross_validate(list(lm = learner(lm), median = median_only),
+#'   mpg ~ wt + hp, mtcars,
+#'   metric = "mae", seed = 1
+#' )
+#' @export
+learner <- function(fit, predict = NULL, ..., takes_weights = FALSE) {
+  label <- deparse1(substitute(fit))
+  if (!grepl("^[[:alnum:]._:]+$", label)) label <- "custom"
+  settings <- list(
+    fit = if (!missing(fit)) fit, predict = predict, arguments = list(...),
+    takes_weights = takes_weights
+  )
+  wrapped <- new_learner(
+    "wrapped", sprintf("Wrapped model (%s)", label),
+    frame = list2env(c(settings, rlang::rep_named(option_names, list(NULL))))
+  )
+  wrapped$label <- label
+  with_references(wrapped)
+}
+
+#' @export
+default_settings.copse_wrapped_learner <- function(learner) {
+  c(
+    list(fit = NULL, predict = NULL, arguments = list(), takes_weights = FALSE),
+    rlang::rep_named(setdiff(option_names, "cluster"), list(NULL))
+  )
+}
+
+#' @export
+abilities.copse_wrapped_learner <- function(learner) {
+  new_abilities(fills_missing = TRUE)
+}
+
+#' @export
+describe_learner.copse_wrapped_learner <- function(learner) {
+  sprintf("learner(%s)", learner$label)
+}
+
+with_references <- function(learner) {
+  functions <- c("fit", "predict")
+  settings <- learner$settings
+  settings[functions] <- lapply(settings[functions], by_reference)
+  settings$arguments <- lapply(settings$arguments, by_reference)
+  learner$settings <- settings
+  learner
+}
+
+#' @export
+check_settings.copse_wrapped_learner <- function(learner) {
+  settings <- learner$settings
+  is_callable <- function(x) is.function(x) || is_reference(x)
+  if (!is_callable(settings$fit)) {
+    stop_argument("fit", "a function, such as `lm`", settings$fit)
+  }
+  if (!is.null(settings$predict) && !is_callable(settings$predict)) {
+    stop_argument("predict", "a function or NULL", settings$predict)
+  }
+  check_flag(settings$takes_weights, "takes_weights")
+  names <- rlang::names2(settings$arguments)
+  if (!all(nzchar(names))) {
+    stop_copse("argument", "The arguments for `fit` must all have names.")
+  }
+  for (name in intersect(names, c("formula", "data", "weights"))) {
+    stop_belongs_with_data(name)
+  }
+}
+
+# What is no setting of ours is an argument for `fit`.
+#' @export
+change_settings.copse_wrapped_learner <- function(learner, changes) {
+  ours <- rlang::names2(changes) %in% c(names(learner$settings), "")
+  learner$settings$arguments[names(changes)[!ours]] <- changes[!ours]
+  with_references(change_settings.copse_learner(learner, changes[ours]))
+}
+
+#' @export
+train.copse_wrapped_learner <- function(learner, set, run) {
+  check_has_intercept(set)
+  run <- run["threads"]
+  check_finite_columns(set$table, run)
+  given <- if (is_classification(set$response)) "on a response of classes"
+  parts <- with_error_context(
+    c(describe_learner(learner), given),
+    with_seed(set$seed, fit_foreign(learner$settings, set, run))
+  )
+  model <- new_model(learner, set, parts, "copse_wrapped")
+  # Bad output is reported now, not at the first use of the model.
+  first_rows <- table_rows(set$table, seq_len(min(set$table$rows, 5)))
+  predict_scores(model, first_rows, run)
+  model
+}
+
+fit_foreign <- function(settings, set, run) {
+  if (!settings$takes_weights && !is.null(set$fit_weights)) {
+    set <- set_rows(set, weighted_resample(set$fit_weights))
+    set["fit_weights"] <- list(NULL)
+  }
+  takes <- names(formals(args(dereference(settings$fit))))
+  by_formula <- "formula" %in% takes || !all(c("x", "y") %in% takes)
+  layout <- foreign_layout(set, by_formula, run)
+  y <- set$y
+  present <- present_classes(y, set$response)
+  if (length(layout$columns) == 0 || length(present) == 1) {
+    weights <- set$fit_weights %||% rep(1, set$table$rows)
+    return(list(constant = constant_scores(y, weights, set$response)))
+  }
+  if (!is.null(present)) y <- factor(y, present, set$response$classes[present])
+  x <- foreign_frame(set$table, layout, set$schema)
+  fitted <- call_foreign(settings, x, y, set$fit_weights, by_formula)
+  list(
+    model = fitted, layout = layout, present = present,
+    packages = packages_of_method(fitted)
+  )
+}
+
+# The call holds names, not data, because many models store and print it.
+call_foreign <- function(settings, x, y, weights, by_formula) {
+  env <- list2env(lapply(settings$arguments, dereference), parent = globalenv())
+  arguments <- lapply(stats::setNames(nm = names(settings$arguments)), as.name)
+  if (!is.null(weights)) {
+    env$.weights <- weights
+    arguments$weights <- quote(.weights)
+  }
+  if (by_formula) {
+    name <- distinct_from("y", names(x))
+    x[[name]] <- y
+    data <- list(stats::reformulate(".", name, env = env), data = quote(.data))
+  } else {
+    env$.y <- y
+    data <- list(x = quote(.data), y = quote(.y))
+  }
+  env$.data <- x
+  env$.fit <- dereference(settings$fit)
+  utils::capture.output(
+    fitted <- eval(as.call(c(quote(.fit), data, arguments)), env)
+  )
+  fitted
+}
+
+# Systematic resampling: each row is drawn within one of its expected count.
+weighted_resample <- function(weights) {
+  n <- length(weights)
+  order <- sample.int(n)
+  draws <- (stats::runif(1) + seq_len(n) - 1) / n
+  ends <- cumsum(weights[order]) / sum(weights)
+  sort(order[pmin(findInterval(draws, ends) + 1, n)])
+}
+
+# Runs code with R's generator seeded, and then puts it back as it was.
+with_seed <- function(seed, code) {
+  home <- globalenv()
+  saved <- home$.Random.seed
+  kinds <- RNGkind()
+  on.exit(if (is.null(saved)) {
+    suppressWarnings(do.call(RNGkind, as.list(kinds)))
+    rm(".Random.seed", envir = home)
+  } else {
+    home$.Random.seed <- saved
+  })
+  set.seed(seed, "Mersenne-Twister", "Inversion", "Rejection")
+  code
+}
+
+#' @export
+predictor_of.copse_wrapped <- function(model) {
+  opaque_predictor(model, \(table, run) foreign_scores(model, table, run))
+}
+
+foreign_scores <- function(model, table, run) {
+  check_finite_columns(table, run)
+  if (table$rows == 0 || !is.null(model[["constant"]])) {
+    row <- model[["constant"]] %||% numeric(output_count(model$response))
+    return(matrix(rep(row, each = table$rows), table$rows, length(row)))
+  }
+  # A new R process has yet to register the model's predict() method.
+  lapply(model$packages, loadNamespace)
+  predict <- dereference(model$learner$settings$predict) %||% default_predict
+  x <- foreign_frame(table, model$layout, model$schema)
+  read_output(with_seed(1, predict(model[["model"]], x)), table$rows, model)
+}

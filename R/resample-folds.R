@@ -1,0 +1,202 @@
+#' Folds
+#'
+#' The `folds` argument of [cross_validate()], [grid_search()], [stacking()] and
+#' [gradient_boost()] is one of:
+#'
+#' * **A whole number**, at least 2. Rows are dealt at random into that many
+#'   folds, each with the same mix of classes. With `groups`, whole groups are
+#'   dealt.
+#' * **A vector with a label for each row.** Each label's rows are held out in
+#'   turn.
+#' * **A list of folds**, each a list of the row numbers `train` and `test`.
+#'   `forward_folds()` makes such a list for data in time order.
+#' * **An `rset`** from rsample, made from the same data.
+#'
+#' Rows are numbered as in the data given. A fold that has a row, or one of the
+#' `groups`, on both of its sides is an error.
+#'
+#' @param time A vector of numbers, dates or date-times, with one for each row.
+#' @param count A whole number: how many folds to make.
+#' @return `forward_folds()` cuts the distinct times into `count + 1` stretches,
+#'   and returns a list of `count` folds. Each tests on one stretch and trains
+#'   on all earlier ones, so the first stretch is never tested.
+#' @examples
+#' days <- with(airquality, as.Date(ISOdate(1973, Month, Day)))
+#' cross_validate(linear_model(), Temp ~ Wind + Ozone, airquality,
+#'   folds = forward_folds(days, 3), metric = "rmse"
+#' )
+#' @aliases copse-folds
+#' @export
+forward_folds <- function(time, count = 5) {
+  timely <- is.numeric(time) || inherits(time, c("Date", "POSIXct", "difftime"))
+  if (!timely || anyNA(time)) {
+    stop_argument("time", "numbers, dates or date-times with no `NA`", time)
+  }
+  times <- sort(unique(time))
+  check_count(count, "count")
+  if (count >= length(times)) {
+    stop_copse("argument", sprintf(
+      "`time` has %s, which is too few for %s.",
+      count_of(length(times), "distinct value"), count_of(count, "fold")
+    ))
+  }
+  stretch <- ceiling(match(time, times) * (count + 1) / length(times))
+  lapply(seq_len(count), function(k) {
+    list(train = which(stretch <= k), test = which(stretch == k + 1))
+  })
+}
+
+# An rset as plain row numbers, so that a learner does not keep its data.
+as_plain_folds <- function(folds) {
+  if (!inherits(folds, "rset")) {
+    return(folds)
+  }
+  rlang::check_installed("rsample", "to read an <rset>.")
+  plain <- lapply(folds$splits, function(split) {
+    list(
+      train = as.integer(split, data = "analysis"),
+      test = as.integer(split, data = "assessment")
+    )
+  })
+  structure(plain, rows = nrow(folds$splits[[1]]$data))
+}
+
+check_folds <- function(folds) {
+  if (is.atomic(folds) && length(folds) <= 1 && !is.character(folds)) {
+    return(check_count(folds, "folds", min = 2))
+  }
+  valid <- if (is.atomic(folds)) {
+    !anyNA(folds) && length(unique(folds)) > 1
+  } else {
+    rlang::is_bare_list(folds) && length(folds) > 0 &&
+      all(vapply(folds, is_fold, NA))
+  }
+  if (!valid) {
+    stop_argument(
+      "folds", "a count, a label for each row, a list of folds or an <rset>",
+      folds, "Labels, such as `data$site`, must differ and have no `NA`.",
+      "Each fold in a list is `list(train = rows, test = rows)`."
+    )
+  }
+}
+
+is_fold <- function(fold) {
+  numbers <- function(x) rlang::is_integerish(x, finite = TRUE) && all(x >= 1)
+  is.list(fold) && numbers(fold[["train"]]) && numbers(fold[["test"]])
+}
+
+is_fold_count <- function(folds) is.atomic(folds) && length(folds) == 1
+
+# Checked `folds` as a list of the set's `train` and `test` rows.
+make_folds <- function(folds, set, seed) {
+  if (is_fold_count(folds)) {
+    return(folds_by_label(assign_folds(folds, set, seed)))
+  }
+  if (is.atomic(folds)) {
+    check_fold_rows(length(folds), set, "has labels for")
+    made <- folds_by_label(folds[set$row_numbers])
+  } else {
+    check_fold_rows(attr(folds, "rows"), set, "was made from")
+    made <- lapply(folds, place_fold, set)
+  }
+  for (k in seq_along(made)) check_no_leakage(made[[k]], k, set)
+  # The rows of a fold may all have been dropped, or lie outside a member's set.
+  made <- Filter(function(fold) all(lengths(fold) > 0), made)
+  if (length(made) == 0) {
+    stop_copse("argument", "No fold has rows both to train and to test on.")
+  }
+  made
+}
+
+# The same, but a count is lowered if there are fewer rows or groups.
+folds_that_fit <- function(folds, set, seed) {
+  if (is_fold_count(folds)) folds <- max(min(folds, unit_count(set)), 2)
+  make_folds(folds, set, seed)
+}
+
+folds_by_label <- function(labels) {
+  keys <- if (is.character(labels)) as_bytes(labels) else labels
+  number <- match(labels, unique(labels[order(keys, method = "radix")]))
+  lapply(seq_len(max(number)), function(k) {
+    list(train = which(number != k), test = which(number == k))
+  })
+}
+
+# The units in random order within each stratum.
+shuffled_units <- function(set, seed) {
+  order <- core_shuffle(unit_count(set), seed, 0)
+  strata <- strata_of(set$y, set$response)
+  if (!is.null(set$groups)) {
+    strata <- rowsum(strata, set$groups) / tabulate(set$groups)
+  }
+  order[order(strata[order])]
+}
+
+# One fold that tests on a `share` of two or more units, with every class's mix.
+share_fold <- function(share, set, seed) {
+  units <- unit_count(set)
+  count <- min(max(round(share * units), 1), units - 1)
+  places <- ceiling((seq_len(count) - 0.5) * units / count)
+  tested <- replace(logical(units), shuffled_units(set, seed)[places], TRUE)
+  tested <- tested[set$groups %||% TRUE]
+  list(train = which(!tested), test = which(tested))
+}
+
+assign_folds <- function(count, set, seed) {
+  units <- unit_count(set)
+  if (count > units) {
+    stop_copse("argument", sprintf(
+      "%s cannot be made from %s.", count_of(count, "fold"),
+      count_of(units, if (is.null(set$groups)) "row" else "group")
+    ))
+  }
+  fold <- integer(units)
+  fold[shuffled_units(set, seed)] <- rep_len(seq_len(count), units)
+  fold[set$groups %||% TRUE]
+}
+
+check_fold_rows <- function(rows, set, relation) {
+  if (!is.null(rows) && rows != set$rows_given) {
+    stop_copse("argument", sprintf(
+      "`folds` %s %s, but the data have %s.",
+      relation, count_of(rows, "row"), format_count(set$rows_given)
+    ))
+  }
+}
+
+# From the user's row numbers to places in the set.
+place_fold <- function(fold, set) {
+  lapply(list(train = fold[["train"]], test = fold[["test"]]), function(rows) {
+    check_fold_rows(if (any(rows > set$rows_given)) max(rows), set, "needs")
+    times <- tabulate(rows, set$rows_given)[set$row_numbers]
+    rep(seq_along(times), times)
+  })
+}
+
+check_no_leakage <- function(fold, k, set) {
+  units <- set$groups %||% set$row_numbers
+  shared <- fold$test[units[fold$test] %in% units[fold$train]]
+  if (length(shared) > 0) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "Fold %d tests on row %s, but trains on %s.",
+        k, format_count(set$row_numbers[shared[1]]),
+        if (is.null(set$groups)) "it too" else "its group"
+      ),
+      "No row may be scored by a model that learnt from it or from its group."
+    )
+  }
+}
+
+# The mean of the scores that the folds give each row, or NA.
+gather_folds <- function(scores, folds, set) {
+  gathered <- matrix(NA_real_, set$table$rows, output_count(set$response))
+  rows <- unlist(lapply(folds, `[[`, "test"))
+  if (length(rows) > 0) {
+    tested <- sort(unique(rows))
+    sums <- rowsum(do.call(rbind, scores), rows)
+    gathered[tested, ] <- sums / tabulate(rows)[tested]
+  }
+  gathered
+}

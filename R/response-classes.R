@@ -1,0 +1,205 @@
+# The response of a classification. It has the `classes` as labels, and as
+# `values` of the user's own type, and encodes them as numbers from 1. That of a
+# thresholded model also has a `threshold`: the `positive` class and its `cut`.
+
+#' @export
+response_traits.copse_classification <- function(response) {
+  list(
+    metrics = class_metrics, error_metric = "brier", error_name = "Brier score",
+    types = c("class", "prob", "set"), link = "logit",
+    criteria = c(gini = "Gini", entropy = "entropy", gain_ratio = "entropy"),
+    forest = function(columns) list(mtry = floor(sqrt(columns)), min_split = 2)
+  )
+}
+
+#' @export
+learn_values.copse_classification <- function(response, values) {
+  classes <- class_values(values)
+  if (length(classes) < 2 || length(unique(values)) < 2) {
+    stop_copse(
+      "response",
+      sprintf(
+        "The response %s has only one class, %s.",
+        quote_name(response$name), quote_text(values[1])
+      ),
+      if (is.numeric(values)) {
+        "If it is a quantity, set `task = \"regression\"`."
+      }
+    )
+  }
+  response[c("classes", "values")] <- list(as.character(classes), classes)
+  response
+}
+
+class_values <- function(y) {
+  if (is.factor(y)) {
+    labels <- levels(y)[!is_blank(levels(y))]
+    factor(labels, labels, ordered = is.ordered(y))
+  } else if (is.character(y)) {
+    labels_in(y)
+  } else {
+    # Numbers that print alike, as 0.3 and 0.1 + 0.2 do, are one class.
+    values <- y[!duplicated(y)]
+    values <- values[order(values)]
+    values[!duplicated(as.character(values))]
+  }
+}
+
+#' @export
+is_learnt.copse_classification <- function(response) {
+  classes <- response$classes
+  are_text(classes, length(response$values)) && length(classes) > 1
+}
+
+#' @export
+encode_response.copse_classification <- function(y, response) {
+  codes <- encode_labels(y, response$classes)
+  if (anyNA(codes)) {
+    stop_copse(
+      "response",
+      sprintf(
+        "The response %s has the value %s, which is not a class of the model.",
+        quote_name(response$name), quote_text(y[is.na(codes)][1])
+      ),
+      sprintf("The classes are %s.", enumerate(quote_text(response$classes)))
+    )
+  }
+  codes
+}
+
+#' @export
+decode_response.copse_classification <- function(y, response) response$values[y]
+
+#' @export
+is_encoded.copse_classification <- function(y, response) {
+  are_indices(y, length(response$classes))
+}
+
+#' @export
+core_response.copse_classification <- function(y, weights, response,
+                                               present = NULL) {
+  all <- seq_along(response$classes)
+  numbers <- match(all, present %||% all) - 1
+  list(
+    task = response$task, values = numbers[y], weights = weights,
+    classes = max(length(present %||% all), 2)
+  )
+}
+
+#' @export
+predicted_y.copse_classification <- function(scores, response) {
+  threshold <- response$threshold
+  if (is.null(threshold)) {
+    return(max.col(scores, "first"))
+  }
+  positive <- threshold$positive
+  c(3L - positive, positive)[1 + (scores[, positive] >= threshold$cut)]
+}
+
+#' @export
+score_errors.copse_classification <- function(scores, y, response) {
+  truth <- cbind(seq_along(y), y)
+  scores[truth] <- scores[truth] - 1
+  scores
+}
+
+#' @export
+constant_scores.copse_classification <- function(y, weights, response) {
+  class_totals(y, weights, length(response$classes)) / sum(weights)
+}
+
+#' @export
+stop_wrong_type.copse_classification <- function(response, type) {
+  stop_copse(
+    "argument", "Intervals and quantiles are for numbers, not for classes.",
+    "Use `type = \"set\"` or `type = \"prob\"`."
+  )
+}
+
+#' @export
+score_scale.copse_classification <- function(response) {
+  if (length(response$classes) > 2) {
+    return("each class's probability")
+  }
+  paste("the probability of", quote_text(response$classes[2]))
+}
+
+#' @export
+describe_quality.copse_classification <- function(response, scored) {
+  baseline <- baseline_rows(scored)
+  sprintf(
+    "accuracy %.3f (baseline %.3f: always %s)",
+    class_metrics$accuracy(scored), class_metrics$accuracy(baseline),
+    quote_text(response$classes[baseline$predicted[1]])
+  )
+}
+
+#' @export
+describe_response.copse_classification <- function(response) {
+  classes <- quote_text(response$classes)
+  positive <- classes[positive_class(response)]
+  paste0(
+    NextMethod(), ", with classes ", enumerate(classes),
+    if (length(positive) > 0) sprintf(" (positive: %s)", positive)
+  )
+}
+
+#' @export
+output_names.copse_classification <- function(response) response$classes
+
+#' @export
+strata_of.copse_classification <- function(y, response) y
+
+#' @export
+present_classes.copse_classification <- function(y, response) {
+  which(tabulate(y, length(response$classes)) > 0)
+}
+
+#' @export
+limit_to_seen.copse_classification <- function(scores, y, response) {
+  scores[, -unique(y)] <- 0
+  scores / rowSums(scores)
+}
+
+# For the arguments and verbs that only classes have ---------------------------
+
+is_classification <- function(response) response$task == "classification"
+
+check_has_classes <- function(response, what) {
+  task <- response$task
+  if (!is_classification(response)) {
+    stop_copse(
+      "argument",
+      sprintf("%s is for classification, but this is a %s.", what, task),
+      "If the response holds classes, fit with `task = \"classification\"`."
+    )
+  }
+}
+
+# The places of `labels` among the response's classes, which must have them all.
+match_classes <- function(labels, classes, name) {
+  places <- match(as.character(labels), classes)
+  if (anyNA(places)) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "`%s` names %s, which is not a class.",
+        name, quote_text(labels[is.na(places)][1])
+      ),
+      sprintf("The classes are %s.", enumerate(quote_text(classes)))
+    )
+  }
+  places
+}
+
+positive_class <- function(response, positive = NULL) {
+  if (is.null(positive)) {
+    usual <- if (length(response$classes) == 2) 2L
+    return(response$threshold$positive %||% usual)
+  }
+  check_has_classes(response, "`positive`")
+  if (!is.atomic(positive) || length(positive) != 1) {
+    stop_argument("positive", "one class", positive)
+  }
+  match_classes(positive, response$classes, "positive")
+}

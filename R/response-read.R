@@ -1,0 +1,121 @@
+# Finds the response in the user's data, and decides which kind it is.
+
+# The response that a formula names: its `values`, and its `source`.
+read_response <- function(expr, table, env) {
+  name <- term_label(expr)
+  if (!is.call(expr)) {
+    values <- table_column(select_columns(table, name, "data"), 1)
+    return(list(values = values, source = list(name = name, column = name)))
+  }
+  term <- new_term(expr, table, env)
+  values <- evaluate_term(term, table, "data")
+  # `y > median(y)` would mean something else in other data.
+  replayable <- is_row_by_row(term, table, values)
+  list(values = values, source = list(name = name, term = if (replayable) term))
+}
+
+as_response_vector <- function(y, rows) {
+  if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
+  if (NROW(y) != rows) {
+    stop_copse("response", sprintf(
+      "`y` has %s, but the predictors have %s.",
+      count_of(NROW(y), "value"), count_of(rows, "row")
+    ))
+  }
+  as_basic(y, "y", rows)
+}
+
+warn_dropped_rows <- function(count, name) {
+  if (count > 0) {
+    warn_copse("missing_response", sprintf(
+      "Dropped %s in which the response %s is missing.",
+      count_of(count, "row"), quote_name(name)
+    ))
+  }
+}
+
+learn_response <- function(y, source, task) {
+  type <- type_of(y)
+  if (!has_levels(type)) check_finite_response(y, source$name)
+  task <- task %||% default_task(y, type, source$name)
+  learn_values(new_response(task, source), y)
+}
+
+default_task <- function(y, type, name) {
+  if (type$kind != "number") {
+    is_class <- has_levels(type) || type$kind == "logical"
+    return(if (is_class) "classification" else "regression")
+  }
+  others <- y[y != 0 & y != 1]
+  if (length(others) == 1 && length(y) > 20 && all(0:1 %in% y)) {
+    warn_copse(
+      "suspect_response",
+      sprintf(
+        "The response %s is 0 or 1 in every row but one, which has %s.",
+        quote_name(name), format(others)
+      ),
+      "So this is a regression. If that row is a total or a slip, remove it.",
+      "If it is meant, set `task = \"regression\"`."
+    )
+  }
+  if (length(others) == 0) "classification" else "regression"
+}
+
+check_finite_response <- function(y, name) {
+  infinite <- sum(is.infinite(y))
+  if (infinite > 0) {
+    stop_copse(
+      "response",
+      sprintf(
+        "The response %s is infinite in %s.",
+        quote_name(name), count_of(infinite, "row")
+      ),
+      "Remove those rows. If they come from `log(0)`, consider `log1p()`."
+    )
+  }
+}
+
+response_problems <- function(y, response) {
+  if (is.character(y) || is.factor(y)) {
+    text_problems(y, response$classes, response$name)
+  }
+}
+
+# The response of new data, or NULL if they have none.
+response_in <- function(table, y, response) {
+  if (!is.null(y)) {
+    as_response_vector(y, table$rows)
+  } else if (any(response$column %in% table$names)) {
+    table_column(select_columns(table, response$column, "data"), 1)
+  } else if (!is.null(response$term) &&
+               all(names(response$term$inputs) %in% table$names)) {
+    evaluate_term(response$term, table, "data")
+  }
+}
+
+stop_no_response <- function(response, argument = "data") {
+  in_data <- !is.null(response$column) || !is.null(response$term)
+  stop_copse(
+    "missing_column",
+    if (in_data) {
+      name <- quote_name(response$name)
+      sprintf("`%s` lacks the response %s.", argument, name)
+    } else if (response$name != "y") {
+      sprintf("%s depends on other rows.", quote_name(response$name))
+    } else {
+      "The response of these rows is needed."
+    },
+    if (argument == "data") {
+      "Give it as `y`."
+    } else {
+      sprintf("Give `%s = list(x = , y = )`.", argument)
+    }
+  )
+}
+
+# The encoded response of a table, with NA where it is missing or absent.
+known_response <- function(table, response) {
+  y <- response_in(table, NULL, response)
+  known <- which(!is_missing(y))
+  replace(rep(NA, table$rows), known, encode_response(y[known], response))
+}

@@ -1,0 +1,120 @@
+# A response says what a model predicts. Each kind is a class, `copse_<task>`,
+# with the methods below. Every response has its `name`, its `task`, the
+# `column` or `term` that gives it in new data, if any, and perhaps an `offset`.
+#
+# Its encoded values, `y`, have an element or a row for each row of data. Models
+# predict scores: a matrix with a column for each output, such as a class.
+
+all_tasks <- c("classification", "regression")
+
+new_response <- function(task, source = list()) {
+  class <- c(paste0("copse_", task), "copse_response")
+  `class<-`(c(source, list(task = task)), class)
+}
+
+# What every kind of response has ----------------------------------------------
+
+# A list of:
+#
+#   metrics        the metrics that it can be scored by, the default first
+#   error_metric   the one among them that measures squared error
+#   error_name     the mean squared error of its scores, in words
+#   types          the `type`s of prediction that other kinds may lack
+#   link           how raw scores become its scores (see predictor-links.R)
+#   criteria       the impurity of each criterion for trees, the default first
+#   forest         a forest's `mtry` and `min_split`, for a number of columns
+response_traits <- function(response) UseMethod("response_traits")
+
+# Checks the training values, and adds what it takes to encode others like them.
+learn_values <- function(response, values) UseMethod("learn_values")
+
+# Whether what learn_values() added is undamaged.
+is_learnt <- function(response) UseMethod("is_learnt")
+
+encode_response <- function(y, response) UseMethod("encode_response", response)
+decode_response <- function(y, response) UseMethod("decode_response", response)
+is_encoded <- function(y, response) UseMethod("is_encoded", response)
+
+# As the core takes it. Classes are numbered among those `present`, if given.
+core_response <- function(y, weights, response, present = NULL) {
+  UseMethod("core_response", response)
+}
+
+# The encoded response that scores predict.
+predicted_y <- function(scores, response) UseMethod("predicted_y", response)
+
+# The scores minus those that a perfect model would give.
+score_errors <- function(scores, y, response) {
+  UseMethod("score_errors", response)
+}
+
+# The best scores that ignore the predictors.
+constant_scores <- function(y, weights, response) {
+  UseMethod("constant_scores", response)
+}
+
+# Explains why it cannot give a `type` of prediction that is not in its traits.
+stop_wrong_type <- function(response, type) UseMethod("stop_wrong_type")
+
+# In words: what its scores are of, and how good some scored_rows() are.
+score_scale <- function(response) UseMethod("score_scale")
+describe_quality <- function(response, scored) UseMethod("describe_quality")
+
+# What holds unless a response says otherwise ----------------------------------
+
+describe_response <- function(response) UseMethod("describe_response")
+
+#' @export
+describe_response.copse_response <- function(response) {
+  paste(c(response$name, response$offset$label), collapse = ", with ")
+}
+
+# The names of the columns of scores, or NULL if there is just one.
+output_names <- function(response) UseMethod("output_names")
+
+#' @export
+output_names.copse_response <- function(response) NULL
+
+# Each row's stratum, numbered from 1. Folds keep the strata in proportion.
+strata_of <- function(y, response) UseMethod("strata_of", response)
+
+#' @export
+strata_of.copse_response <- function(y, response) rep(1L, NROW(y))
+
+# The numbers of the classes that occur in `y`, or NULL without classes.
+present_classes <- function(y, response) UseMethod("present_classes", response)
+
+#' @export
+present_classes.copse_response <- function(y, response) NULL
+
+# The scores, without any chance of an outcome that `y` never shows.
+limit_to_seen <- function(scores, y, response) {
+  UseMethod("limit_to_seen", response)
+}
+
+#' @export
+limit_to_seen.copse_response <- function(scores, y, response) scores
+
+# A vector of scores in the response's own units, such as dates.
+decode_scores <- function(scores, response) UseMethod("decode_scores", response)
+
+#' @export
+decode_scores.copse_response <- function(scores, response) scores
+
+# Choices that depend on the task ----------------------------------------------
+
+# One trait of every kind of response, for checks that come before the data.
+trait_by_task <- function(name) {
+  lapply(all_tasks, function(task) response_traits(new_response(task))[[name]])
+}
+
+names_in_trait <- function(name) unlist(lapply(trait_by_task(name), names))
+
+# A setting with `choices` for this response, of which the first is the default.
+choose_by_task <- function(x, name, choices, response) {
+  if (!is.null(x) && !x %in% choices) {
+    wanted <- enumerate(quote_text(choices), "or", most = 12)
+    stop_argument(name, paste(wanted, "for", response$task), x)
+  }
+  x %||% choices[1]
+}

@@ -1,0 +1,154 @@
+#' Calibrate a classifier's probabilities
+#'
+#' Of the rows that get a probability of 0.2, a fifth should be of that class.
+#' Forests are often too timid for that, AdaBoost too bold, and `class_weights`
+#' shift every probability. This corrects them, by what the model predicted for
+#' rows that it did not learn from.
+#'
+#' The result is the same model with one more step, which [predict()], [score()]
+#' and [importance()] all use. Its class is the most probable one after that
+#' step. Its [members()], its [learning_curve()] and `type = "link"` stay as
+#' they were. Its held-out predictions are each calibrated on the other four
+#' fifths of the rows, so `score()` remains fair. Calibrating again replaces the
+#' step.
+#'
+#' @inheritParams score
+#' @param object A fitted classifier.
+#' @param method A string:
+#'   * `"platt"`: a logistic regression on the log odds.
+#'   * `"isotonic"`: the best rising curve. It can take any shape, but needs
+#'     about a thousand rows.
+#'   * `"temperature"`: one power of all probabilities. It never changes the
+#'     predicted class, and so cannot undo `class_weights`.
+#'
+#'   The first two take each of three or more classes against the rest, and then
+#'   make the probabilities sum to 1.
+#' @param data A data frame, matrix or `dgCMatrix` of rows that were left out of
+#'   the fit, with their response. By default, the model's own held-out
+#'   predictions are used.
+#' @return The calibrated model. Its element `reliability` is a data frame that
+#'   sets the mean `predicted` probability beside the `observed` share, in bins
+#'   of equal size, for each `stage`: before and after. `plot()` draws it. With
+#'   two classes it is for the second, and with more for the predicted one.
+#' @references Platt (1999). Probabilistic outputs for support vector machines.
+#'   In *Advances in Large Margin Classifiers*.
+#'
+#'   Zadrozny and Elkan (2002). Transforming classifier scores into accurate
+#'   multiclass probability estimates. \doi{10.1145/775047.775151}
+#' @seealso [set_threshold()], [copse-uncertainty]
+#' @examples
+#' path <- system.file("extdata", "titanic_train.csv", package = "copse")
+#' fit <- random_forest(Survived ~ Sex + Age + Pclass, read.csv(path),
+#'   class_weights = c("1" = 5), seed = 1
+#' )
+#' better <- calibrate_probabilities(fit)
+#' c(score(fit, metric = "brier"), score(better, metric = "brier"))
+#' plot(better)
+#' @export
+calibrate_probabilities <- function(object, method = "platt", ..., data = NULL,
+                                    y = NULL, weights = NULL, threads = NULL) {
+  check_dots_empty()
+  model <- without_wrapper(read_model(object), "copse_calibrated")
+  if (length(dim(method)) == 2) {
+    stop_argument("method", "a string", method, "Give rows as `data = `.")
+  }
+  check_choice(method, "method", names(calibration_methods))
+  if (!is.null(model$response$threshold)) {
+    stop_copse(
+      "argument", "The model's threshold is for the probabilities as they are.",
+      "Calibrate first, and then call `set_threshold()`."
+    )
+  }
+  scored <- rows_to_adjust_on(
+    model, data, y, enquo(weights), threads, "`calibrate_probabilities()`"
+  )
+  calibration <- c(fit_calibration(method, scored), basis = scored$basis)
+  after <- cross_calibrated(method, scored)
+  scores <- model$held_out$scores
+  if (!is.null(scores)) {
+    rows <- !is.na(scores[, 1])
+    scores[rows, ] <- calibrated(take_rows(scores, rows), calibration)
+    used <- which(!is.na(scored$training_rows))
+    scores[scored$training_rows[used], ] <- after[used, ]
+  }
+  decorate(model, c("copse_calibrated", "copse_adjusted"), list(
+    calibration = calibration, reliability = reliability_table(scored, after),
+    held_out_scores = scores
+  ))
+}
+
+#' @export
+`[[.copse_calibrated` <- function(x, i, ...) {
+  part <- NextMethod()
+  if (identical(i, "held_out") && !is.null(part)) {
+    part$scores <- x$held_out_scores
+  }
+  part
+}
+
+#' @export
+predictor_of.copse_calibrated <- function(model) {
+  predictor <- NextMethod()
+  calibration <- model$calibration
+  check_parts(
+    calibration = is_calibration(calibration, predictor$response),
+    held_out_scores = identical(
+      dim(model$held_out_scores), dim(model$inner$held_out$scores)
+    )
+  )
+  replace(predictor, "calibration", list(calibration))
+}
+
+#' @export
+validate_model.copse_calibrated <- function(model) {
+  NextMethod()
+  check_parts(
+    held_out_scores = is.double(model$held_out_scores %||% 0) &&
+      !any(is.infinite(model$held_out_scores)),
+    reliability =
+      is_table_of(model$reliability, c("predicted", "observed"), "stage")
+  )
+}
+
+#' @export
+describe_structure.copse_calibrated <- function(model) {
+  calibration <- model$calibration
+  title <- calibration_methods[[calibration$method]]$title
+  c(
+    describe_structure(model$inner),
+    Calibrated = paste("by", title, calibration$basis)
+  )
+}
+
+# Each row's scores under a map that was fitted without it.
+cross_calibrated <- function(method, scored) {
+  scores <- scored$scores
+  fold <- integer(length(scored$y))
+  fold[order(scored$y)] <- rep_len(1:5, length(fold))
+  for (k in unique(fold)) {
+    others <- fit_calibration(method, scored, fold != k)
+    scores[fold == k, ] <- calibrated(scores[fold == k, , drop = FALSE], others)
+  }
+  scores
+}
+
+reliability_table <- function(scored, after) {
+  stages <- list(before = scored$scores, after = after)
+  bins <- min(ceiling(length(scored$y) / 30), 10)
+  parts <- Map(function(scores, stage) {
+    class <- scored$positive %||% max.col(scores, "first")
+    p <- scores[cbind(seq_along(scored$y), class)]
+    bin <- ceiling(rank(p, ties.method = "min") * bins / length(p))
+    sums <- unname(rowsum(scored$weights * cbind(1, p, scored$y == class), bin))
+    list(
+      stage = rep(stage, nrow(sums)), rows = c(table(bin), use.names = FALSE),
+      predicted = sums[, 2] / sums[, 1], observed = sums[, 3] / sums[, 1]
+    )
+  }, stages, names(stages))
+  class <- quote_text(scored$response$classes[scored$positive])
+  new_result(
+    Map(c, parts$before, parts$after), "copse_reliability",
+    measure = paste("Probability of", c(class, "the predicted class")[1]),
+    basis = scored$basis
+  )
+}

@@ -1,0 +1,166 @@
+#' Fit a learner to the most important variables
+#'
+#' Fits the `ranker` to all predictors, keeps those of most [importance()], and
+#' fits the `learner` to them alone. A tie, as among columns that the ranker
+#' never used, goes to the first.
+#'
+#' Choosing columns on all the rows and then cross-validating flatters a model,
+#' by a great deal when columns are many. This is a learner, so in
+#' [cross_validate()] and [grid_search()] every fold chooses its own. For the
+#' same reason, its model has no held-out predictions.
+#'
+#' The model takes data with all the predictors. Its one [member][members()]
+#' needs only those that were kept.
+#'
+#' @inheritParams cart
+#' @param learner A [learner][copse-learners], for the predictors that are kept.
+#' @param ranker A learner made of trees or, for `"permutation"`, a forest or
+#'   [bagging()] that leaves rows out of its bags.
+#' @param method A string: `"impurity"` or, on the out-of-bag rows,
+#'   `"permutation"`, which is slower but does not favour columns with many
+#'   distinct values.
+#' @param feature_fraction,feature_count How many predictors to keep: a number
+#'   above 0 and up to 1 for the share of them, or else a whole number for their
+#'   count. The default is half.
+#' @return A model of class `copse_selection` or, without data, a learner. The
+#'   model's element `kept` has the names of the chosen predictors, best first.
+#' @examples
+#' fit <- select_variables(mpg ~ ., mtcars,
+#'   learner = linear_model(), feature_count = 3, seed = 1
+#' )
+#' fit
+#' plot(fit)
+#'
+#' selecting <- select_variables(
+#'   learner = linear_model(), ranker = random_forest(trees = 50)
+#' )
+#' grid_search(selecting, mpg ~ ., mtcars,
+#'   grid = list(feature_count = c(2, 4, 10)), metric = "rmse", seed = 1
+#' )
+#' @export
+select_variables <- function(formula = NULL, data = NULL, ..., x = NULL,
+                             y = NULL, learner = random_forest(),
+                             ranker = random_forest(), method = "impurity",
+                             feature_fraction = NULL, feature_count = NULL,
+                             weights = NULL, class_weights = NULL,
+                             groups = NULL, task = NULL, seed = NULL,
+                             threads = NULL, progress = NULL) {
+  check_dots_empty()
+  fit_if_given(new_learner("select_variables", "Variable selection"))
+}
+
+#' @export
+check_settings.copse_select_variables_learner <- function(learner) {
+  settings <- learner$settings
+  check_is_learner(settings$learner, "`learner`")
+  check_is_learner(settings$ranker, "`ranker`")
+  check_choice(settings$method, "method", c("impurity", "permutation"))
+  check_feature_amount(settings, NULL)
+}
+
+#' @export
+abilities.copse_select_variables_learner <- function(learner) {
+  new_abilities(all_tasks, offset = TRUE)
+}
+
+#' @export
+train.copse_select_variables_learner <- function(learner, set, run) {
+  settings <- learner$settings
+  count <- feature_amount(settings, set, 0.5)
+  train_part <- function(name, set, from) {
+    part <- run_part(run, from, from + 0.5)
+    train_members(settings[name], set, part)[[1]]
+  }
+  ranker <- train_part("ranker", set, 0)
+  found <- rank_columns(ranker, set, settings$method, run["threads"])
+  best <- utils::head(order(-found), count)
+  parts <- list(
+    inner = train_part("learner", set_columns(set, sort(best)), 0.5),
+    kept = set$schema$names[best], ranking = found
+  )
+  new_model(learner, set, parts, "copse_selection")
+}
+
+rank_columns <- function(ranker, set, method, run) {
+  if (method == "impurity") {
+    return(impurity_shares(ranker, run) %||% stop_copse(
+      "argument", "For impurity importance, `ranker` must be made of trees."
+    ))
+  }
+  if (!isTRUE(ranker[["plan"]]$leaves_rows_out)) {
+    stop_copse(
+      "argument", "For permutation importance, `ranker` must leave rows out.",
+      "Use `random_forest()`, or `bagging()` of any learner."
+    )
+  }
+  set$training_rows <- seq_len(set$table$rows)
+  columns <- as.list(seq_along(set$schema$names))
+  permutation_importance(ranker, set, columns, 5, set$seed, run)$importance
+}
+
+selection_table <- function(model) {
+  ranks <- order(-model$ranking)
+  new_result(
+    list(
+      variable = model$schema$names[ranks], importance = model$ranking[ranks],
+      kept = ranks %in% kept_columns(model)
+    ),
+    "copse_importance",
+    measure = paste(capitalize(model$learner$settings$method), "importance")
+  )
+}
+
+kept_columns <- function(model) {
+  sort(utils::head(order(-model$ranking), length(model$kept)))
+}
+
+#' @export
+predictor_of.copse_selection <- function(model) {
+  ranking <- model$ranking
+  check_parts(
+    ranking = is.double(ranking) && length(ranking) == column_count(model),
+    kept = setequal(model$kept, model$schema$names[kept_columns(model)])
+  )
+  nested_predictor(model, model$inner, kept_columns(model), "Member 1")
+}
+
+#' @export
+member.copse_selection <- function(model, i) read_nested(model$inner)
+
+#' @export
+member_predictor.copse_selection <- function(model, i) predictor_of(model)
+
+#' @export
+predict_quantiles.copse_selection <- function(model, table, run, quantiles,
+                                              members = NULL) {
+  table <- table_columns(table, kept_columns(model))
+  predict_quantiles(member(model, 1), table, run, quantiles)
+}
+
+#' @export
+columns_in_use.copse_selection <- function(model) {
+  seq_len(column_count(model)) %in% kept_columns(model)
+}
+
+#' @export
+impurity_shares.copse_selection <- function(model, run) {
+  columns <- list(kept_columns(model))
+  pooled_shares(model, list(member(model, 1)), columns, 1, run)
+}
+
+#' @export
+describe_structure.copse_selection <- function(model) {
+  settings <- model$learner$settings
+  c(
+    Kept = sprintf(
+      "%s, by %s importance in %s", enumerate(quote_name(model$kept), most = 8),
+      settings$method, describe_learner(settings$ranker)
+    ),
+    Model = describe_learner(settings$learner)
+  )
+}
+
+#' @export
+tidy_columns.copse_selection <- function(model) {
+  stats::setNames(selection_table(model), c("term", "importance", "kept"))
+}

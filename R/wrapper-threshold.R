@@ -1,0 +1,177 @@
+#' Choose the threshold between two classes
+#'
+#' A model predicts the more probable class. When one class is rare, or one
+#' mistake costs more than the other, another threshold does better. This tries
+#' every threshold on rows that the model did not learn from, and keeps the
+#' best.
+#'
+#' The result predicts the positive class wherever its probability is at least
+#' the threshold, and prints that. Its probabilities do not change. Its held-out
+#' score is slightly optimistic, since it chose the threshold.
+#'
+#' @inheritParams calibrate_probabilities
+#' @param object A fitted classifier of two classes.
+#' @param metric A string: the [metric][copse-metrics] to make highest, of
+#'   `"balanced_accuracy"` (the default), `"f1"` and `"accuracy"`.
+#' @param costs In place of `metric`, a numeric vector with the costs of the two
+#'   mistakes, such as `c(false_positive = 1, false_negative = 5)`. The mean
+#'   cost is made lowest.
+#' @param positive One value of the response: the positive class. The default is
+#'   the second. It becomes the model's positive class.
+#' @return The model, with the number that was chosen as its element
+#'   `threshold`. Its element `threshold_curve` is a data frame of the metric or
+#'   the mean cost at up to 200 of the thresholds tried, which `plot()` draws.
+#' @seealso [calibrate_probabilities()], which must come first if you use both.
+#' @examples
+#' path <- system.file("extdata", "titanic_train.csv", package = "copse")
+#' titanic <- read.csv(path)
+#' fit <- random_forest(Survived ~ Sex + Age + Fare, titanic, seed = 1)
+#' wary <- set_threshold(fit, costs = c(false_positive = 1, false_negative = 4))
+#' wary
+#' table(predicted = predict(wary), truth = titanic$Survived)
+#' plot(wary)
+#' @export
+set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
+                          y = NULL, weights = NULL, positive = NULL,
+                          threads = NULL) {
+  check_dots_empty()
+  object <- read_model(object)
+  goal <- threshold_goal(metric, costs)
+  classes <- length(object$response$classes)
+  if (classes > 2) {
+    stop_copse(
+      "argument", sprintf("A threshold is for two classes, not %d.", classes),
+      "If some are unused levels, fit again after `droplevels()`.",
+      "To favour one of many classes, fit with `class_weights`."
+    )
+  }
+  scored <- rows_to_adjust_on(
+    object, data, y, enquo(weights), threads, "`set_threshold()`", positive
+  )
+  counts <- outcomes_by_threshold(scored)
+  values <- goal$value(counts)
+  objective <- if (goal$higher) values else -values
+  ties <- which(objective >= max(objective) - 1e-12 * abs(max(objective)))
+  best <- ties[ceiling(length(ties) / 2)]
+  basis <- paste("chosen for", goal$title, scored$basis)
+  cut <- counts$threshold[best]
+  shown <- sort(union(best, round(seq(1, length(values), length.out = 199))))
+  curve <- new_result(
+    stats::setNames(
+      list(counts$threshold[shown], values[shown]), c("threshold", goal$name)
+    ),
+    "copse_threshold_curve",
+    measure = paste(
+      "Threshold for", quote_text(object$response$classes[scored$positive])
+    ),
+    basis = basis, chosen = cut
+  )
+  decorate(
+    without_wrapper(object, "copse_thresholded"),
+    c("copse_thresholded", "copse_adjusted"),
+    list(
+      threshold = cut, threshold_class = scored$positive,
+      threshold_curve = curve
+    )
+  )
+}
+
+#' @export
+`[[.copse_thresholded` <- function(x, i, ...) {
+  part <- NextMethod()
+  if (identical(i, "response")) {
+    part$threshold <- list(positive = x$threshold_class, cut = x$threshold)
+  }
+  part
+}
+
+#' @export
+predictor_of.copse_thresholded <- function(model) {
+  class <- model$threshold_class
+  check_parts(
+    threshold = is_number(model$threshold),
+    threshold_class = identical(class, 1L) || identical(class, 2L)
+  )
+  replace(NextMethod(), "response", list(model$response))
+}
+
+#' @export
+validate_model.copse_thresholded <- function(model) {
+  NextMethod()
+  check_parts(threshold_curve = is_table_of(model$threshold_curve, 1:2))
+}
+
+#' @export
+describe_structure.copse_thresholded <- function(model) {
+  class <- quote_text(model$response$classes[model$threshold_class])
+  rule <- if (model$threshold > 1) {
+    paste("never", class)
+  } else {
+    cut <- format(model$threshold, digits = 3)
+    paste(class, "if its probability is at least", cut)
+  }
+  basis <- attr(model$threshold_curve, "basis")
+  c(describe_structure(model$inner), Threshold = toString(c(rule, basis)))
+}
+
+# The metrics that a threshold changes, for all thresholds at once.
+threshold_metrics <- list(
+  balanced_accuracy = function(n) {
+    (n$tp / (n$tp + n$fn) + n$tn / (n$tn + n$fp)) / 2
+  },
+  f1 = function(n) 2 * n$tp / (2 * n$tp + n$fn + n$fp),
+  accuracy = function(n) n$tp + n$tn
+)
+
+threshold_goal <- function(metric, costs) {
+  if (is.null(costs)) {
+    if (length(dim(metric)) == 2) {
+      stop_argument("metric", "a string", metric, "Give rows as `data = `.")
+    }
+    check_choice(metric, "metric", names(threshold_metrics), optional = TRUE)
+    name <- metric %||% "balanced_accuracy"
+    return(list(
+      name = name, title = name, higher = TRUE,
+      value = threshold_metrics[[name]]
+    ))
+  }
+  if (!is.null(metric)) {
+    stop_copse("argument", "Give `metric` or `costs`, not both.")
+  }
+  mistakes <- c("false_positive", "false_negative")
+  if (!is.numeric(costs) || length(costs) != 2 ||
+        !isTRUE(all(costs[mistakes] > 0 & costs[mistakes] < Inf))) {
+    stop_argument(
+      "costs", "two positive costs, named by their mistakes", costs,
+      "For example: `c(false_positive = 1, false_negative = 5)`."
+    )
+  }
+  costs <- as.double(costs[mistakes])
+  list(
+    name = "cost", higher = FALSE,
+    title = sprintf(
+      "costs of %s for a false positive and %s for a false negative",
+      format(costs[1]), format(costs[2])
+    ),
+    value = function(n) costs[1] * n$fp + costs[2] * n$fn
+  )
+}
+
+# For each `threshold` that parts the rows differently, the shares of them that
+# are true and false positives and negatives: `tp`, `fp`, `tn` and `fn`.
+outcomes_by_threshold <- function(scored) {
+  p <- scored$scores[, scored$positive]
+  distinct <- sort(unique(p))
+  hit <- scored$y == scored$positive
+  shares <- scored$weights / sum(scored$weights)
+  sums <- unname(rowsum(shares * cbind(hit, !hit), match(p, distinct)))
+  fn <- cumsum(c(0, sums[, 1]))
+  tn <- cumsum(c(0, sums[, 2]))
+  below <- distinct[-length(distinct)]
+  middles <- below / 2 + distinct[-1] / 2
+  list(
+    # Two probabilities may have no number between them.
+    threshold = c(0, ifelse(middles > below, middles, distinct[-1]), Inf),
+    fn = fn, tp = max(fn) - fn, tn = tn, fp = max(tn) - tn
+  )
+}
