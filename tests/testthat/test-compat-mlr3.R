@@ -16,7 +16,7 @@ test_that("a learner predicts as the copse model does", {
 })
 
 test_that("every learner passes mlr3's autotest", {
-  # It starts a process for each fit, which covr makes slow.
+  # covr makes its many fits slow.
   skip_on_covr()
   skip_on_cran()
   # Its helpers expect these to be attached.
@@ -26,6 +26,8 @@ test_that("every learner passes mlr3's autotest", {
     }
     lgr <- asNamespace("lgr")
     lgr$get_logger("mlr3")$set_threshold("warn")
+    # Otherwise each encapsulated fit would start a process of its own.
+    mirai::daemons(1, .compute = "mlr3_encapsulation")
     folder <- system.file("testthat", package = "mlr3")
     helpers <- new.env(parent = globalenv())
     for (file in list.files(folder, "^helper", full.names = TRUE)) {
