@@ -56,7 +56,6 @@ fitted_from_1 <- function(model, class) {
     if (class[1] == "copse_adaboost") c("start", "round_ends"),
     if (class[1] == "copse_selection") c("members", "member_columns")
   )
-  if (class[1] == "copse_selection") class <- setdiff(class, "copse_ensemble")
   structure(model[!names(model) %in% dropped], class = class)
 }
 

@@ -78,7 +78,8 @@ train.copse_select_variables_learner <- function(learner, set, run) {
     inner = train_part("learner", set_columns(set, sort(best)), 0.5),
     kept = set$schema$names[best], ranking = found
   )
-  new_model(learner, set, parts, "copse_selection")
+  # Programs may test for the second class, which it was released with.
+  new_model(learner, set, parts, c("copse_selection", "copse_ensemble"))
 }
 
 rank_columns <- function(ranker, set, method, run) {
@@ -123,6 +124,9 @@ predictor_of.copse_selection <- function(model) {
   )
   nested_predictor(model, model$inner, kept_columns(model), "Member 1")
 }
+
+#' @export
+member_count.copse_selection <- function(model) 1L
 
 #' @export
 member.copse_selection <- function(model, i) read_nested(model$inner)
