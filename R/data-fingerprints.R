@@ -29,7 +29,7 @@ digest_source <- function(rows, run) {
 }
 
 digest_text <- function(text) {
-  cli::hash_md5(paste(as_utf8(as.character(text)), collapse = "\n"))
+  cli::hash_md5(paste(as_bytes(as.character(text)), collapse = "\n"))
 }
 
 in_sample_basis <- "on the training rows, which flatters the model"

@@ -30,7 +30,7 @@ declare_names_in <- function(files) {
 is_about_method_name <- function(lint) {
   methods <- parseNamespaceFile("copse", library_dir)$S3methods
   lint$linter %in% c("object_name_linter", "object_length_linter") &&
-    sub(" <-.*", "", lint$line) %in% paste0(methods[, 1], ".", methods[, 2])
+    gsub("`| <-.*", "", lint$line) %in% paste0(methods[, 1], ".", methods[, 2])
 }
 
 # Code without branches adds nothing to the cyclomatic complexity, yet takes
