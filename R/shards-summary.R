@@ -77,7 +77,10 @@ thin_tally <- function(tally) {
   }
   reached <- cumsum(tally$counts)
   bucket <- floor((reached - tally$counts) * most_summarized / max(reached))
-  last <- which(!duplicated(bucket, fromLast = TRUE))
+  # The widest gaps set off tails and rare codes, which need bins of their own.
+  gaps <- order(-diff(tally$values))[1:256]
+  ends <- which(!duplicated(bucket, fromLast = TRUE))
+  last <- sort(unique(c(ends, gaps, gaps + 1)))
   list(values = tally$values[last], counts = diff(c(0, reached[last])))
 }
 

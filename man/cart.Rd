@@ -61,8 +61,11 @@ searches. A node that none of them can split is a leaf. Columns that are
 constant throughout are never drawn. By default every column is searched.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
-values is cut into this many bins of about equal size, and split only
-between bins. In long data the bins are chosen from a sample of the rows.
+values is cut into this many bins, and split only between bins. They hold
+about equal numbers of rows, but with 64 or more, a third of the cuts go
+where values lie furthest apart, and a value that is unusually frequent
+gets its own bin. So long tails and codes such as -9999 stay distinct. In
+long data the bins are chosen from a sample of the rows and the extremes.
 Up to 255 is fastest, and \code{Inf} is exact.}
 
 \item{prune}{A number, at least 0: the cost of a leaf in cost-complexity

@@ -96,8 +96,11 @@ the default is \code{floor(sqrt(p))} for classification and \code{ceiling(p / 3)
 regression.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
-values is cut into this many bins of about equal size, and split only
-between bins. In long data the bins are chosen from a sample of the rows.
+values is cut into this many bins, and split only between bins. They hold
+about equal numbers of rows, but with 64 or more, a third of the cuts go
+where values lie furthest apart, and a value that is unusually frequent
+gets its own bin. So long tails and codes such as -9999 stay distinct. In
+long data the bins are chosen from a sample of the rows and the extremes.
 Up to 255 is fastest, and \code{Inf} is exact.}
 
 \item{replace}{\code{TRUE} or \code{FALSE}: whether a tree may draw a row more than

@@ -89,7 +89,7 @@ std::vector<double> core_cut_points(const std::vector<double>& values,
   for (size_t i = 0; i < values.size(); ++i) {
     distinct.push_back({values[i], static_cast<size_t>(counts[i])});
   }
-  return quantile_cuts(distinct, max_bins);
+  return choose_cuts(distinct, max_bins);
 }
 
 // `columns` has for each its `cuts`, its `levels` and whether it `varies`.

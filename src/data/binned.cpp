@@ -83,7 +83,7 @@ void BinnedColumn::bin_numbers(const Column& column, size_t rows,
                                size_t max_bins, Context& context) {
   const size_t step = sampling_step(rows, max_bins);
   const std::vector<ValueCount> sampled = count_values(column, rows, step);
-  cut_numbers(column, rows, quantile_cuts(sampled, max_bins), context);
+  cut_numbers(column, rows, choose_cuts(sampled, max_bins), context);
 
   const bool missed_rare_values =
       sampled.size() <= max_bins && step > 1 &&
@@ -92,8 +92,7 @@ void BinnedColumn::bin_numbers(const Column& column, size_t rows,
       });
   if (missed_rare_values) {
     cut_numbers(column, rows,
-                quantile_cuts(count_values(column, rows, 1), max_bins),
-                context);
+                choose_cuts(count_values(column, rows, 1), max_bins), context);
   }
 }
 

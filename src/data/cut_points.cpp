@@ -2,81 +2,48 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "base/random.h"
-#include "base/sort.h"
+#include <functional>
+#include <limits>
+#include <queue>
 
 namespace copse {
 namespace {
 
-// The row that is sampled from a block of `step` rows. Its position varies, so
-// that periodic data cannot hide values from the sample.
-size_t sampled_row(size_t block, size_t step) {
-  return step == 1 ? block : block * step + mix_bits(block) % step;
+using Values = std::vector<ValueCount>;
+
+// Fewer bins than this have none to spare, and are all cut by count.
+constexpr size_t kMinBinsToSpare = 64;
+constexpr size_t kBinsPerSpreadCut = 3;
+constexpr size_t kBinsPerSpike = 16;
+// A value is a spike if it is this many times as frequent as the mean value.
+constexpr size_t kSpikeRatio = 8;
+
+size_t total_count(const Values& distinct) {
+  size_t rows = 0;
+  for (const ValueCount& entry : distinct) rows += entry.count;
+  return rows;
 }
 
-}  // namespace
-
-std::vector<ValueCount> count_values(const Column& column, size_t rows,
-                                     size_t step) {
-  const size_t blocks = rows / step;
-  std::vector<uint64_t> keys;
-  keys.reserve(std::min(blocks, column.stored_count()) + 1);
-  size_t unstored_zeros = blocks;
-  const auto take = [&](double value) {
-    --unstored_zeros;
-    if (!std::isnan(value)) keys.push_back(number_key(value));
-  };
-  if (column.sparse) {
-    column.for_each_stored(0, blocks * step, [&](size_t row, double value) {
-      if (row == sampled_row(row / step, step)) take(value);
-    });
-  } else {
-    for (size_t block = 0; block < blocks; ++block) {
-      take(column.stored_value(sampled_row(block, step)));
-    }
+// The least count of the most frequent spikes, such as a code for "unknown"
+// among measurements, of which there are at most `most`.
+size_t spike_count(const Values& distinct, size_t most) {
+  const size_t least = kSpikeRatio * total_count(distinct) / distinct.size();
+  std::vector<size_t> counts;
+  for (const ValueCount& entry : distinct) {
+    if (entry.count >= least) counts.push_back(entry.count);
   }
-  if (unstored_zeros > 0) keys.push_back(number_key(0));
-  KeySorter().sort(keys);
-
-  std::vector<ValueCount> distinct;
-  distinct.reserve(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    if (i > 0 && keys[i] == keys[i - 1]) {
-      ++distinct.back().count;
-    } else {
-      const double value = number_of(keys[i]);
-      const bool for_unstored = value == 0 && unstored_zeros > 0;
-      distinct.push_back({value, for_unstored ? unstored_zeros : 1});
-    }
-  }
-  return distinct;
+  if (counts.size() <= most) return least;
+  std::sort(counts.begin(), counts.end(), std::greater());
+  return counts[most] + 1;
 }
 
-size_t sampling_step(size_t rows, size_t max_bins) {
-  constexpr size_t kSampledRowsPerBin = 128;
-  return std::max<size_t>(rows / kSampledRowsPerBin / max_bins, 1);
-}
-
-std::vector<ValueCount> summarize_numbers(const Column& column, size_t rows,
-                                          size_t max_bins) {
-  const size_t step = sampling_step(rows, max_bins);
-  std::vector<ValueCount> distinct = count_values(column, rows, step);
-  // Each value may get a bin, so none must be missed.
-  if (step > 1 && distinct.size() <= max_bins) {
-    return count_values(column, rows, 1);
-  }
-  for (ValueCount& entry : distinct) entry.count *= step;
-  return distinct;
-}
-
-// A value that would fill a bin alone gets one, and the others share the rest
-// evenly. Otherwise a column of mostly zeros would lose most of its bins.
-std::vector<double> quantile_cuts(const std::vector<ValueCount>& distinct,
-                                  size_t max_bins) {
-  size_t rare_rows = 0;
-  for (const ValueCount& entry : distinct) rare_rows += entry.count;
-  const size_t common_count = rare_rows / max_bins + 1;
+// Returns where each bin ends in `distinct`. A value that would fill a bin, or
+// has `alone` rows, gets one to itself, and the others share the rest evenly.
+// Otherwise a column of mostly zeros would lose most of its bins.
+std::vector<size_t> cut_by_count(const Values& distinct, size_t bins,
+                                 size_t alone) {
+  size_t rare_rows = total_count(distinct);
+  const size_t common_count = std::min(rare_rows / bins + 1, alone);
   size_t common_values = 0;
   for (const ValueCount& entry : distinct) {
     if (entry.count < common_count) continue;
@@ -84,11 +51,10 @@ std::vector<double> quantile_cuts(const std::vector<ValueCount>& distinct,
     rare_rows -= entry.count;
   }
 
-  std::vector<double> cuts;
+  std::vector<size_t> ends;
   size_t in_bin = 0;
-  for (size_t i = 0; i + 1 < distinct.size() && cuts.size() + 1 < max_bins;
-       ++i) {
-    const size_t bins_left = max_bins - cuts.size();
+  for (size_t i = 0; i + 1 < distinct.size() && ends.size() + 1 < bins; ++i) {
+    const size_t bins_left = bins - ends.size();
     const bool common = distinct[i].count >= common_count;
     if (common) {
       --common_values;
@@ -100,10 +66,100 @@ std::vector<double> quantile_cuts(const std::vector<ValueCount>& distinct,
     const bool before_common =
         distinct[i + 1].count >= common_count && rare_bins > 1;
     if (common || full || before_common || distinct.size() - i <= bins_left) {
-      cuts.push_back(distinct[i].value);
+      ends.push_back(i + 1);
       rare_rows -= in_bin;
       in_bin = 0;
     }
+  }
+  ends.push_back(distinct.size());
+  return ends;
+}
+
+// A cut of the bin [from, to) into two that meet at `middle`.
+struct BinSplit {
+  // The square root of the fall in the values' sum of squares.
+  double gain;
+  size_t from;
+  size_t middle;
+  size_t to;
+
+  bool operator<(const BinSplit& other) const {
+    return std::pair(gain, other.from) < std::pair(other.gain, from);
+  }
+};
+
+// The bin must have two values or more. It measures them as shares of its
+// width, so that no size of number overflows or loses its differences.
+BinSplit best_split(const Values& distinct, size_t from, size_t to) {
+  const auto half = [&](size_t i) {
+    constexpr double kLargest = std::numeric_limits<double>::max();
+    return std::clamp(distinct[i].value, -kLargest, kLargest) / 2;
+  };
+  const double width =
+      std::max(half(to - 1) - half(from), std::numeric_limits<double>::min());
+  const auto count = [&](size_t i) {
+    return static_cast<double>(distinct[i].count);
+  };
+  const auto term = [&, lowest = half(from), scale = 1 / width](size_t i) {
+    return (half(i) - lowest) * scale * count(i);
+  };
+  double rows = 0;
+  double sum = 0;
+  for (size_t i = from; i < to; ++i) {
+    rows += count(i);
+    sum += term(i);
+  }
+  BinSplit best{0, from, from + 1, to};
+  double left_rows = 0;
+  double left_sum = 0;
+  for (size_t i = from; i + 1 < to; ++i) {
+    left_rows += count(i);
+    left_sum += term(i);
+    const double excess = sum * left_rows - left_sum * rows;
+    const double fall = excess * excess / (left_rows * (rows - left_rows));
+    best.middle = fall > best.gain ? i + 1 : best.middle;
+    best.gain = std::max(best.gain, fall);
+  }
+  best.gain = width * std::sqrt(best.gain / rows);
+  return best;
+}
+
+// Splits the bins whose values are most spread out, until there are `bins`.
+void cut_by_spread(const Values& distinct, size_t bins,
+                   std::vector<size_t>& ends) {
+  std::priority_queue<BinSplit> splits;
+  const auto offer = [&](size_t from, size_t to) {
+    if (to - from > 1) splits.push(best_split(distinct, from, to));
+  };
+  for (size_t b = 0; b < ends.size(); ++b) {
+    offer(b == 0 ? 0 : ends[b - 1], ends[b]);
+  }
+  while (ends.size() < bins && !splits.empty()) {
+    const BinSplit split = splits.top();
+    splits.pop();
+    ends.push_back(split.middle);
+    offer(split.from, split.middle);
+    offer(split.middle, split.to);
+  }
+  std::sort(ends.begin(), ends.end());
+}
+
+}  // namespace
+
+// Bins of equal count suit the bulk of a column, but would lump a long tail, or
+// both sides of a gap, into one. So a share of the cuts goes by spread instead.
+std::vector<double> choose_cuts(const Values& distinct, size_t max_bins) {
+  std::vector<size_t> ends;
+  if (max_bins < kMinBinsToSpare || distinct.size() <= max_bins) {
+    ends = cut_by_count(distinct, max_bins, SIZE_MAX);
+  } else {
+    ends = cut_by_count(distinct, max_bins - max_bins / kBinsPerSpreadCut,
+                        spike_count(distinct, max_bins / kBinsPerSpike));
+    cut_by_spread(distinct, max_bins, ends);
+  }
+  std::vector<double> cuts;
+  for (size_t b = 0; b + 1 < ends.size(); ++b) {
+    cuts.push_back(distinct[ends[b] - 1].value);
   }
   return cuts;
 }

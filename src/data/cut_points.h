@@ -3,31 +3,14 @@
 
 #include <vector>
 
-#include "data/table.h"
+#include "data/value_counts.h"
 
 namespace copse {
 
-struct ValueCount {
-  double value;
-  size_t count;
-};
-
-// Looking at one row in this many is enough to choose the cuts.
-size_t sampling_step(size_t rows, size_t max_bins);
-
-// The distinct non-missing values among one row in every `step`, ascending.
-std::vector<ValueCount> count_values(const Column& column, size_t rows,
-                                     size_t step);
-
-// A column's distinct values, ascending, to be merged with other shards'. If
-// they are many, it returns a sample of them with the counts scaled up.
-std::vector<ValueCount> summarize_numbers(const Column& column, size_t rows,
-                                          size_t max_bins);
-
-// Cuts ascending values into at most `max_bins` bins of about equal count. Bin
-// b holds the values in (cuts[b - 1], cuts[b]], and the last bin has no cut.
-std::vector<double> quantile_cuts(const std::vector<ValueCount>& distinct,
-                                  size_t max_bins);
+// Cuts ascending values into at most `max_bins` bins. Bin b holds the values in
+// (cuts[b - 1], cuts[b]], and the last bin has no cut.
+std::vector<double> choose_cuts(const std::vector<ValueCount>& distinct,
+                                size_t max_bins);
 
 }  // namespace copse
 

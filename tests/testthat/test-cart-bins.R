@@ -37,10 +37,10 @@ test_that("rare values keep their own bins in a long column", {
   }
 })
 
-test_that("max_bins gives that many bins, of about equal size", {
+test_that("a few bins are of about equal size", {
   withr::local_seed(4)
   x <- rlnorm(3000, sdlog = 2)
-  for (max_bins in c(2, 10, 255, 256, 1000)) {
+  for (max_bins in c(2, 10, 63)) {
     cuts <- cuts_of(x, max_bins)
     expect_length(cuts, max_bins - 1)
     # A few large bins are cut from a sample, of 128 rows or more for each.
@@ -48,6 +48,50 @@ test_that("max_bins gives that many bins, of about equal size", {
     slack <- if (size < 256) 1 else 2 * size / sqrt(128)
     expect_lte(max(abs(bin_sizes(x, cuts) - size)), slack)
     expect_equal(cuts, midpoints(x)[cumsum(bin_sizes(x, cuts))[-max_bins]])
+  }
+})
+
+test_that("many bins are none of them large, and lose less of the values", {
+  withr::local_seed(8)
+  x <- rlnorm(3000, sdlog = 2)
+  lost <- function(bin) sum((x - ave(x, bin))^2)
+  for (max_bins in c(64, 255, 256, 1000)) {
+    cuts <- cuts_of(x, max_bins)
+    expect_length(cuts, max_bins - 1)
+    expect_lte(max(bin_sizes(x, cuts)), 1.5 * 3000 / max_bins + 1)
+    by_count <- ceiling(rank(x) * max_bins / 3000)
+    expect_lt(lost(findInterval(x, cuts)), lost(by_count) / 100)
+  }
+})
+
+test_that("a rare code keeps to itself, wherever it lies", {
+  withr::local_seed(9)
+  cases <- list(
+    c(code = -9999, times = 40, rows = 2e4), c(999, 1, 2e4), c(Inf, 3, 2e4),
+    c(1e300, 3, 2e4), c(50, 40, 2e4), c(-9999, 2, 4e5)
+  )
+  for (case in cases) {
+    x <- sample(c(rep(case[[1]], case[[2]]), runif(case[[3]], 1, 100)))
+    y <- 100 * (x == case[[1]])
+    fit <- cart(x = data.frame(x), y = y, max_bins = 255)
+    expect_identical(predict(fit, data.frame(x)), y)
+  }
+})
+
+test_that("a gap between two clusters of values has a cut", {
+  withr::local_seed(10)
+  x <- c(runif(7013), runif(12987, 1.2, 3))
+  expect_equal(sum(findInterval(cuts_of(x, 255), c(1, 1.2)) == 1), 1)
+})
+
+test_that("forests and boosters follow a long tail", {
+  withr::local_seed(1)
+  data <- data.frame(x = rlnorm(20000, 0, 2))
+  tail <- c(250, 500, 1000)
+  booster <- gradient_boost(rounds = 100, min_leaf = 1)
+  for (learner in list(random_forest(trees = 20), booster)) {
+    model <- fit(learner, x = data, y = data$x + 0.5, seed = 1)
+    expect_lt(max(abs(predict(model, data.frame(x = tail)) / tail - 1)), 0.15)
   }
 })
 

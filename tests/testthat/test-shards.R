@@ -283,3 +283,14 @@ test_that("a worker whose responses are small does not cry divergence", {
   sharded <- shards_of(data, data$y, local_cluster("parallel"))
   expect_equal(predict(fitted(sharded), data), predict(fitted(data), data))
 })
+
+test_that("a rare code keeps its own bin on shards", {
+  withr::local_seed(1)
+  rows <- data.frame(x = sample(c(-9999, -9999, runif(40000))))
+  rows$y <- 100 * (rows$x < 0)
+  model <- gradient_boost(
+    y ~ x, shards_of(rows, 1:2, cluster),
+    rounds = 1, learning_rate = 1, min_leaf = 1, l2 = 0
+  )
+  expect_equal(predict(model, rows), rows$y)
+})
