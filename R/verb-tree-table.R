@@ -37,7 +37,10 @@ tree_table <- function(object, tree = 1, ...) {
   schema <- nodes$schema
   response <- nodes$response
   shares <- if (is.null(response$classes)) cbind(1) else nodes$values
-  check_parts(trees = all(shares >= 0, abs(rowSums(shares) - 1) < 1e-6))
+  check_parts(
+    trees = nodes$weight[1] > 0 &&
+      all(shares >= 0, abs(rowSums(shares) - 1) < 1e-6)
+  )
   number <- seq_along(nodes$parent)
   leaf <- is.na(nodes$right)
   nodes$left_levels <- label_left_levels(nodes, schema)
