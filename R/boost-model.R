@@ -118,9 +118,8 @@ member_predictor.copse_gradient_boost <- function(model, i) {
 #' @export
 continue_model.copse_gradient_boost <- function(model, learner, set, run) {
   learner$settings[c("validation", "folds", "patience")] <- list(NULL)
-  for (shape in model$shapes[which.max(lapply(model$shapes, `[[`, "weight"))]) {
-    learner$settings[names(shape$settings)] <- shape$settings
-  }
+  chosen <- names(model$shapes[[1]]$settings)
+  learner$settings[chosen] <- model$config[chosen]
   check_can_be_refitted(learner)
   # Members other than trees draw their seeds in turn, so they are fitted anew.
   earlier <- if (!is.null(model$trees)) model

@@ -61,7 +61,7 @@ grow_on_workers <- function(job, run) {
   grow <- function(numbers, run) {
     part <- job
     part$plan[c("first", "count")] <- list(numbers[1] - 1, max(numbers))
-    call_core(core_run_jobs(list(part), run))[[1]]$trees
+    run_in_core(part, run)$trees
   }
   grown <- map_on_workers(job$plan$count, grow, run, least = 25)
   list(trees = join_trees(grown))

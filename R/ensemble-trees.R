@@ -170,6 +170,6 @@ continue_model.copse_averaged_trees <- function(model, learner, set, run) {
   job <- training_job(learner, set, run)
   job$plan$first <- member_count(model)
   job$mark_out_of_bag <- FALSE
-  added <- call_core(core_run_jobs(list(job), run))[[1]]$trees
+  added <- run_in_core(job, run)$trees
   job$finish(list(trees = join_trees(list(model$trees, added))), run)
 }

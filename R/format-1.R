@@ -118,7 +118,6 @@ has_format_1_data <- function(earlier, set, validation, team, run) {
   if (!identical(rlang::hash(hashes), earlier$digest)) {
     return(FALSE)
   }
-  validation$weights <- validation$fit_weights
   is.null(validation$y) || isTRUE(all.equal(
     loss_by_member(earlier, validation, run["threads"]), earlier$curve$loss
   ))

@@ -79,7 +79,10 @@ run_job <- function(job, run) {
   result <- if (spreads) {
     grow_on_workers(job, run)
   } else {
-    call_core(core_run_jobs(list(job), run))[[1]]
+    run_in_core(job, run)
   }
   job$finish(result, run)
 }
+
+# What the core returns for one job.
+run_in_core <- function(job, run) call_core(core_run_jobs(list(job), run))[[1]]

@@ -64,7 +64,9 @@ validate_model.copse_model <- function(model) {
     ),
     curve = is.null(curve) ||
       is.double(curve$loss) && is_text(curve$measure) && is_text(curve$basis),
-    fold_count = is_number(model[["fold_count"]] %||% 1)
+    fold_count = is_number(model[["fold_count"]] %||% 1),
+    member_columns =
+      length(model[["member_columns"]]) %in% c(0, length(model[["members"]]))
   )
   predictor_of(model)
   if (!is.null(model[["plan"]])) plan_of(model)

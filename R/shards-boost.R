@@ -65,7 +65,10 @@ stopping_on_shards <- function(settings, set, run) {
   }
   if (!is.null(validation) && !is_number(validation)) {
     stopping <- plan_stopping(settings, set, run)
-    return(list(basis = stopping$basis, rows = stopping$sets[[1]]$validation))
+    rows <- stopping$sets[[1]]$validation
+    # A checkpoint knows them by the weights that boosting gives them.
+    rows$weights <- rows$fit_weights
+    return(list(basis = stopping$basis, rows = rows))
   }
   rows <- set$shards$rows
   share <- validation %||% held_out_share(sum(rows))

@@ -42,7 +42,6 @@ read_checkpoint <- function(path) {
 }
 
 checkpoint_key <- function(validation, team, run) {
-  validation$weights <- validation$fit_weights
   list(
     workers = length(team$ids),
     validation = if (!is.null(validation$y)) digest_source(validation, run)

@@ -49,7 +49,7 @@ forest_of_sizes <- function(table, sizes, weights, groups, seed, run) {
     replace = FALSE, sample_fraction = if (table$rows > 4000) 0.25 else 0.5
   )
   job <- training_job(learner, set, run)
-  grown <- call_core(core_run_jobs(list(job), run))[[1]]
+  grown <- run_in_core(job, run)
   list(
     trees = grown$trees,
     out_of_bag = mean_size(grown$trees, table, grown$out_of_bag, run)

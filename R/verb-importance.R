@@ -34,7 +34,7 @@
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and, for
 #'   `"permutation"`, the response. It can be the training data.
 #' @param variables A named list of character vectors, each a set of predictors
-#'   to measure together. Or a character vector of those to judge alone. By
+#'   to judge together. Or a character vector of those to judge alone. By
 #'   default, every predictor alone. A column also stands for the terms that are
 #'   computed from it.
 #' @param repeats A whole number: how many shuffles of each column to average.

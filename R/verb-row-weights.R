@@ -74,7 +74,7 @@ replay_rounds <- function(model, set, rounds, run) {
     }
     scores
   }
-  call_core(core_run_jobs(list(job), run))
+  run_in_core(job, run)
   if (round < max(rounds)) stop_damaged("its members do not fit its rounds")
   seen
 }

@@ -41,7 +41,7 @@ default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
 \item{variables}{A named list of character vectors, each a set of predictors
-to measure together. Or a character vector of those to judge alone. By
+to judge together. Or a character vector of those to judge alone. By
 default, every predictor alone. A column also stands for the terms that are
 computed from it.}
 

@@ -30,6 +30,8 @@ test_that("damage that chance seldom finds is named too", {
   expect_named_damage("selection", "kept", character())
   expect_named_damage("voting", "member_weights", c(0, 0))
   expect_named_damage("voting", "member_weights", NULL)
+  twice <- rep(kinds$bagged_lines$model$member_columns, 2)
+  expect_named_damage("bagged_lines", "member_columns", twice)
   expect_named_damage("stack_final", "final", NULL)
   expect_named_damage("neighbors", c("learner", "settings", "k"), NULL)
   expect_named_damage("adaboost", c("learner", "settings", "learner"), list())
