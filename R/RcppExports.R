@@ -13,6 +13,10 @@ core_count_infinite <- function(table, run) {
     .Call(`_copse_core_count_infinite`, table, run)
 }
 
+core_sum_by <- function(values, groups, count) {
+    .Call(`_copse_core_sum_by`, values, groups, count)
+}
+
 core_moments <- function(table, weights, run) {
     .Call(`_copse_core_moments`, table, weights, run)
 }
@@ -141,8 +145,8 @@ core_tree_nodes <- function(trees, number, columns, outputs, criterion) {
     .Call(`_copse_core_tree_nodes`, trees, number, columns, outputs, criterion)
 }
 
-core_shap <- function(trees, factors, reading, mix, table, with_pairs, run) {
-    .Call(`_copse_core_shap`, trees, factors, reading, mix, table, with_pairs, run)
+core_shap <- function(trees, factors, reading, mix, table, sources, columns, with_pairs, run) {
+    .Call(`_copse_core_shap`, trees, factors, reading, mix, table, sources, columns, with_pairs, run)
 }
 
 core_pick_trees <- function(sources, source, number) {

@@ -3,52 +3,127 @@
 # their held-out loss. A shape has the settings that were chosen, and its config
 # all that the booster uses.
 
-# A list of shapes. They share their learning rate, and whatever the user set.
-choose_shapes <- function(settings, set, spec, stopping) {
-  chooses <- is.null(settings$rounds) && is.null(settings$learner) &&
-    !is.null(stopping$basis)
-  shapes <- if (chooses) {
-    usual_shapes(settings, set, spec, length(stopping$sets))
-  } else {
-    list(list())
-  }
-  # The user's loss gives gradients but no values to compare shapes by.
-  if (spec$loss$own) shapes <- shapes[1]
-  unique(lapply(shapes, function(shape) {
-    with_given(replace(plain_shape, names(shape), shape), settings)
-  }))
+new_effort <- function(
+  # How many of the usual shapes to boost, and the factor on their rates.
+  shapes, pace,
+  # The share by which the held-out loss must fall, for boosting to go on.
+  tolerance,
+  # The most rows to stop on folds with, and the most to make ten folds of.
+  fold_rows, ten_fold_rows
+) {
+  as.list(environment())
+}
+
+efforts <- list(
+  quick = new_effort(1, 2.8, 2e-3, 2000, 0),
+  normal = new_effort(2, 1, 5e-4, 10000, 500),
+  thorough = new_effort(3, 0.6, 2e-4, 50000, 2000)
+)
+
+effort_of <- function(settings) efforts[[settings$effort]]
+
+chooses_shapes <- function(settings) {
+  is.null(settings$rounds) && is.null(settings$learner)
 }
 
 plain_shape <-
   list(learning_rate = 0.1, sample_fraction = 1, feature_fraction = 1)
 
-usual_shapes <- function(settings, set, spec, folds) {
+# What a shape may have beside the model function's settings, with the values of
+# plain boosting.
+plain_extras <-
+  list(gradient_share = 1, random_rounds = 0, vector_leaves = FALSE)
+
+are_extras <- function(extras) {
+  extras$gradient_share >= 0.1 && extras$gradient_share <= 1 &&
+    is_whole(extras$random_rounds) && extras$random_rounds >= 0 &&
+    rlang::is_bool(extras$vector_leaves)
+}
+
+# A list of shapes, which share whatever the user set.
+choose_shapes <- function(settings, set, spec, stopping) {
+  shapes <- list(list())
+  if (chooses_shapes(settings) && !is.null(stopping$basis)) {
+    effort <- effort_of(settings)
+    classes <- length(spec$present)
+    # With many classes, a round costs the same whatever its tree.
+    count <- max(effort$shapes - (classes > 10), 1)
+    # The user's loss has no values to compare shapes by.
+    if (spec$loss$own || !is.null(set$shards)) count <- 1
+    shapes <- lapply(usual_shapes(set)[seq_len(count)], function(shape) {
+      shape$learning_rate <- effort$pace * shape$learning_rate
+      suit_settings(suit_classes(shape, classes), settings, set, spec)
+    })
+  }
+  shapes <- lapply(shapes, function(shape) {
+    with_given(replace(plain_shape, names(shape), shape), settings)
+  })
+  # The user's settings may leave shapes that differ too little to blend.
+  minor <- c("learning_rate", "max_bins", names(plain_extras))
+  shapes[!duplicated(lapply(shapes, \(shape) shape[!names(shape) %in% minor]))]
+}
+
+# The most useful come first. Each has bins of its own, so that together they
+# can cut at more places.
+usual_shapes <- function(set) {
   rows <- set$table$rows
   columns <- column_count(set)
+  is_long <- rows > 10000
   # More rows support larger trees, which need fewer rounds.
-  growth <- sqrt(min(max(rows / 5000, 1), 64))
-  shape <- function(leaves, share, random_cuts, l2, sample_fraction = 1) {
+  leaves <- function(at_20000, least) {
+    round(min(max(at_20000 * (rows / 20000)^0.6, least), 255))
+  }
+  shape <- function(share, ..., random_cuts = FALSE) {
     list(
-      learning_rate = if (rows <= 2000) 0.1 else 0.15,
-      sample_fraction = if (rows > 1e5) 0.5 else sample_fraction,
-      max_leaves = round(leaves),
+      ...,
       mtry = min(max(ceiling(share * columns), 2), columns),
       random_cuts = random_cuts,
-      # Random cuts need few bins, and fewer make histograms quicker to reset.
-      max_bins = if (random_cuts) min(max(rows %/% 16, 64), 255) else 255,
-      min_leaf = min(ceiling(rows / 20), round(2 * growth)),
-      l2 = round(l2 * growth)
+      min_leaf = min(ceiling(rows / 20), if (is_long) 5 else 2)
     )
   }
-  cost <- as.double(rows) * columns * loss_outputs(spec) * folds
-  shapes <- if (cost > 2e7 || !is.null(set$shards)) {
-    list(shape(12 * growth, 0.5, FALSE, l2 = 3, sample_fraction = 0.8))
-  } else {
-    list(
-      shape(6 * growth^0.25, 0.5, FALSE, l2 = 3, sample_fraction = 0.8),
-      shape(6 * growth^0.5, 1, TRUE, l2 = 1),
-      shape(16 * growth, 0.3, TRUE, l2 = 5)
-    )
+  # Drawing rows smooths a fit. With many rows that matters less, and it saves
+  # time only if the columns are many too.
+  drawn <- if (rows > 1e5) min(max(12 / columns, 0.3), 1) else 0.5
+  large <- shape(
+    if (is_long) 0.5 else 0.3,
+    learning_rate = if (is_long) 0.07 else 0.09, max_leaves = leaves(48, 20),
+    max_bins = 255, l2 = 3, gradient_share = round(drawn, 2)
+  )
+  small <- shape(
+    0.7,
+    learning_rate = 0.1, max_leaves = leaves(16, 6), max_bins = 233, l2 = 10,
+    gradient_share = min(large$gradient_share, 0.5)
+  )
+  random <- shape(
+    1,
+    learning_rate = 0.14, max_leaves = if (is_long) leaves(32, 8) else 8,
+    # Random cuts need few bins, and fewer make histograms quicker to reset.
+    max_bins = min(max(rows %/% 16, 64), 247), l2 = 1,
+    gradient_share = if (is_long) large$gradient_share else 1,
+    random_cuts = TRUE
+  )
+  if (is_long) list(large, small, random) else list(large, random, small)
+}
+
+# One tree serves all of several classes. The more they are, the less each has
+# of its hessian and its splits, which the penalty and the rate make up for.
+suit_classes <- function(shape, classes) {
+  shape$vector_leaves <- classes > 2
+  shape$l2 <- signif(shape$l2 * min(4 / max(classes, 1), 1), 2)
+  factor <- min(sqrt(max(classes / 6, 1)), 2)
+  shape$learning_rate <- signif(min(factor * shape$learning_rate, 0.25), 2)
+  shape
+}
+
+# Leaves out what would go against the user's settings or loss.
+suit_settings <- function(shape, settings, set, spec) {
+  # The first rounds take the longest steps, and random cuts smooth those.
+  rate <- settings$learning_rate %||% shape$learning_rate
+  begins_randomly <- is.null(settings$random_cuts) && !shape$random_cuts
+  shape$random_rounds <- begins_randomly * min(round(3 / rate), 300)
+  # On shards, the draw would depend on the workers.
+  if (!is.null(settings$sample_fraction) || !is.null(set$shards)) {
+    shape$gradient_share <- 1
   }
   unsuited <- c(
     if (!is.null(settings$max_depth)) "max_leaves",
@@ -56,7 +131,7 @@ usual_shapes <- function(settings, set, spec, folds) {
     # A quantile takes more rows than a mean does.
     if (losses[[spec$loss$name]]$quantile_leaves) "min_leaf"
   )
-  lapply(shapes, function(shape) shape[setdiff(names(shape), unsuited)])
+  shape[setdiff(names(shape), unsuited)]
 }
 
 shape_config <- function(shape, settings, set) {
@@ -64,5 +139,5 @@ shape_config <- function(shape, settings, set) {
   trees <- if (is.null(settings$learner)) {
     with_given(boosted_tree_defaults(settings, set), settings)
   }
-  c(shape[names(plain_shape)], trees)
+  c(shape[setdiff(names(shape), names(trees))], trees)
 }

@@ -1,14 +1,16 @@
 # Early stopping: which rows a booster learns from, and which it stops on.
 
 # Returns the `sets`, a pair of `training` and `validation` rows for each model
-# that is boosted; the `folds` that they came from, if any; and in words their
-# `basis`. auto_ensemble() puts its own `folds` in the set.
+# that is boosted; the `folds` that they came from, if any; how many rows are
+# `scored`; and in words their `basis`. auto_ensemble() puts its own `folds` in
+# the set.
 plan_stopping <- function(settings, set, run) {
   validation <- settings$validation
   if (!is.null(validation) && !is_number(validation)) {
     rows <- read_validation(validation, set, run)
     return(list(
       sets = list(list(training = set, validation = rows)),
+      scored = rows$table$rows,
       basis = paste("on", count_of(rows$table$rows, "validation row"))
     ))
   }
@@ -17,19 +19,35 @@ plan_stopping <- function(settings, set, run) {
     return(list(sets = list(list(training = set))))
   }
   sets <- lapply(folds, function(fold) {
-    list(
-      training = set_rows(set, fold$train),
-      validation = slice_set(set[c("table", "y", "fit_weights")], fold$test)
-    )
+    training <- set_rows(set, fold$train)
+    held <- slice_set(set[c("table", "y", "fit_weights")], fold$test)
+    list(training = training, validation = without_unseen(held, training))
   })
+  # A second model learns from all the rows. Their mean is better than either.
+  unasked <- is.null(validation) && is.null(settings$folds)
+  if (length(folds) == 1 && unasked && chooses_shapes(settings)) {
+    sets <- c(sets, list(list(training = set)))
+  }
   list(
     folds = folds, sets = sets,
+    scored = sum(lengths(lapply(folds, `[[`, "test"))),
     basis = if (length(folds) == 1) {
       paste("on", count_of(length(folds[[1]]$test), "held-out row"))
     } else {
       sprintf("on %d folds", length(folds))
     }
   )
+}
+
+# A class that a fold never saw has a huge loss that only grows, and would stop
+# the others early. So its rows weigh next to nothing.
+without_unseen <- function(held, training) {
+  seen <- present_classes(training$y, training$response)
+  if (!is.null(seen) && !all(held$y %in% seen)) {
+    held$fit_weights <-
+      (held$fit_weights %||% 1) * ifelse(held$y %in% seen, 1, 1e-12)
+  }
+  held
 }
 
 # Adds the `shares`: each fold's (column) part in each output (row) of the
@@ -66,28 +84,27 @@ held_out_share <- function(rows) min(0.1, 25000 / rows)
 
 # The share that a long table holds out in place of folds, if that has enough
 # rows beside those of the commonest class.
-usual_share <- function(set) {
+usual_share <- function(set, effort) {
   rows <- set$table$rows
   share <- held_out_share(rows)
   counts <- tabulate(strata_of(set$y, set$response))
   commonest <- max(counts[present_classes(set$y, set$response)], 0)
-  if (rows > 20000 && share * (rows - commonest) >= 100) share
+  if (rows > effort$fold_rows && share * (rows - commonest) >= 100) share
 }
 
-# A small table cannot spare a fifth of its rows, and is quick to fit.
-usual_fold_count <- function(set) if (set$table$rows <= 500) 10 else 5
-
-stopping_folds <- function(settings, set) {
+stopping_folds <- function(settings, set, effort = effort_of(settings)) {
   if (!stops_early(settings) || unit_count(set) == 1) {
     return(NULL)
   }
   seed <- core_derive_seed(set$seed, 0)
   share <- settings$validation %||%
-    if (is.null(settings$folds)) usual_share(set)
+    if (is.null(settings$folds)) usual_share(set, effort)
   if (!is.null(share)) {
     return(list(share_fold(share, set, seed)))
   }
-  folds_that_fit(settings$folds %||% usual_fold_count(set), set, seed)
+  # A small table cannot spare a fifth of its rows, and is quick to fit.
+  count <- if (set$table$rows <= effort$ten_fold_rows) 10 else 5
+  folds_that_fit(settings$folds %||% count, set, seed)
 }
 
 read_validation <- function(validation, set, run) {
@@ -103,4 +120,23 @@ read_validation <- function(validation, set, run) {
   alike <- match(strata_of(rows$y, set$response), strata, nomatch = 1)
   rows$fit_weights <- normalize_weights((rows$weights %||% 1) * ratios[alike])
   rows
+}
+
+# When a config stops (see src/boost/settings.h).
+stopping_rule <- function(settings, config, stopping, spec) {
+  if (!chooses_shapes(settings) || !is.null(settings$patience)) {
+    return(list(
+      patience = settings$patience %||% 50, tolerance = 0, least_total = 0
+    ))
+  }
+  # A lower rate needs more rounds to show progress, as does the noisy loss of
+  # one model on few rows.
+  is_noisy <- length(stopping$folds) < 2 && isTRUE(stopping$scored < 5000)
+  rounds <- (if (is_noisy) 5 else 2.5) / config$learning_rate
+  list(
+    patience = min(max(ceiling(rounds), 15), 500),
+    tolerance = effort_of(settings)$tolerance,
+    # On separable classes the log loss falls for ever, by next to nothing.
+    least_total = if (is.null(spec$present) || spec$loss$own) 0 else 0.05
+  )
 }

@@ -34,7 +34,7 @@ base_learner_callback <- function(learner, sets, outputs, run) {
 
 # In the order of boosted trees: by round, then by fold, then by output.
 collect_base_models <- function(folds, shares, result) {
-  rounds <- result$rounds
+  rounds <- length(result$round_ends)
   outputs <- nrow(shares)
   steps <- do.call(c, lapply(folds, function(fold) {
     fold$steps()[seq_len(rounds * outputs)]

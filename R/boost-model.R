@@ -5,6 +5,7 @@
 #   config             the settings of its heaviest shape (see boost-configs.R)
 #   shapes             if it chose them: the `weight`, `rounds` and `settings`
 #                      of each
+#   features           NULL, or what its trees split on (see features.R)
 #   stopping           if it stopped on held-out rows: their `baseline` loss,
 #                      and whether it ended `at_limit` or `out_of_time`
 
@@ -36,7 +37,8 @@ validate_model.copse_gradient_boost <- function(model) {
     learner <- model$learner
     learner$settings <- with_given(learner$settings, config)
     is_number(config$learning_rate) && all(lengths(config) == 1) &&
-      is_learner(check_kept_learner(learner))
+      is_learner(check_kept_learner(learner)) &&
+      are_extras(with_given(plain_extras, config))
   }
   is_shape <- function(shape) {
     is_number(shape$weight) && is_number(shape$rounds) &&
@@ -118,7 +120,8 @@ member_predictor.copse_gradient_boost <- function(model, i) {
 #' @export
 continue_model.copse_gradient_boost <- function(model, learner, set, run) {
   learner$settings[c("validation", "folds", "patience")] <- list(NULL)
-  chosen <- names(model$shapes[[1]]$settings)
+  learner$settings$effort <- "normal"
+  chosen <- setdiff(names(model$shapes[[1]]$settings), names(plain_extras))
   learner$settings[chosen] <- model$config[chosen]
   check_can_be_refitted(learner)
   # Members other than trees draw their seeds in turn, so they are fitted anew.
@@ -132,11 +135,21 @@ continue_model.copse_gradient_boost <- function(model, learner, set, run) {
   longer
 }
 
-# Its trees fit steps of the raw scores, each to one output.
+# Its trees fit steps of the raw scores. One that serves several classes shows
+# the step of each, and predicts the largest.
 #' @export
 tree_nodes.copse_gradient_boost <- function(model, tree) {
   nodes <- NextMethod()
+  steps <- nodes$values
   nodes$response <- number_response()
-  nodes$values <- cbind(rowSums(nodes$values))
+  nodes$values <- cbind(rowSums(steps))
+  if (isTRUE(model$config[["vector_leaves"]])) {
+    classes <- model$response$classes[model$present]
+    nodes$values <- cbind(apply(steps, 1, max))
+    nodes$more_columns <- c(
+      list(favours = classes[max.col(steps, "first")]),
+      stats::setNames(as.list(data.frame(steps)), paste0("step_", classes))
+    )
+  }
   nodes
 }

@@ -28,6 +28,14 @@ check_stopping_settings <- function(settings) {
   if (!is.null(validation) && !is.null(settings$folds)) {
     stop_copse("argument", "Give `validation` or `folds`, not both.")
   }
+  check_choice(settings$effort, "effort", names(efforts))
+  if (settings$effort != "normal" && !chooses_shapes(settings)) {
+    stop_copse(
+      "argument",
+      "`effort` is for the built-in trees, with `rounds` left unset.",
+      "With `rounds` or a `learner`, it fits just the model that you describe."
+    )
+  }
   check_count(settings$patience, "patience", infinite = TRUE, optional = TRUE)
   if (!is.null(settings$patience) && !stops_early(settings)) {
     stop_copse(

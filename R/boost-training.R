@@ -5,29 +5,33 @@
 most_chosen_rounds <- 5000
 
 # All that follows from the settings. `stopping_for(spec)` returns what
-# with_fold_shares() does. A model that goes on brings its own `config`.
-plan_boosting <- function(learner, set, stopping_for, config = NULL) {
+# with_fold_shares() does. A model that goes on brings its own `config`, and its
+# own `features`.
+plan_boosting <- function(learner, set, stopping_for, config = NULL,
+                          features = NULL) {
   settings <- learner$settings
   spec <- loss_spec(settings, set)
   stopping <- stopping_for(spec)
+  features <- features %||% booster_features(settings, set, spec)
   shapes <- choose_shapes(settings, set, spec, stopping)
-  configs <- if (is.null(config)) {
-    lapply(shapes, shape_config, settings, set)
-  } else {
-    list(config)
+  configs <- lapply(shapes, shape_config, settings, set)
+  if (!is.null(config)) {
+    configs <- list(config)
+    shapes <- list(config[intersect(names(shapes[[1]]), names(config))])
   }
   list(
     learner = learner, set = set, spec = spec, stopping = stopping,
-    shapes = shapes, configs = configs,
+    shapes = shapes, configs = configs, features = features,
     # What the core needs, wherever the rows are.
     job = list(
-      loss = spec$loss, learning_rate = configs[[1]]$learning_rate,
-      least_squares = settings$method == "gradient",
-      patience = settings$patience %||% 50,
+      loss = spec$loss, least_squares = settings$method == "gradient",
       rounds = settings$rounds %||%
         if (is.null(stopping$basis)) 100 else most_chosen_rounds,
       configs = lapply(configs, function(config) {
-        list(settings = core_config(config, settings, set, spec))
+        list(settings = c(
+          core_config(config, settings, set, spec, features),
+          stopping_rule(settings, config, stopping, spec)
+        ))
       })
     )
   )
@@ -39,11 +43,15 @@ boosting_job <- function(learner, set, run, config = NULL, earlier = NULL) {
   if (!is.null(settings$checkpoint)) {
     stop_copse("argument", "`checkpoint` is for `shards()` only.")
   }
-  plan <- plan_boosting(learner, set, config = config, function(spec) {
+  stopping_for <- function(spec) {
     with_fold_shares(plan_stopping(settings, set, run), set, spec)
-  })
+  }
+  features <- earlier[["features"]]
+  plan <- plan_boosting(learner, set, stopping_for, config, features)
   job <- plan$job
   sets <- plan$stopping$sets
+  sets <- lapply(sets, with_feature_tables, plan$features, plan$spec)
+  plan$features <- features %||% final_features(plan, sets)
   for (i in seq_along(job$configs)) {
     job$configs[[i]]$folds <- lapply(seq_along(sets), function(k) {
       pair <- sets[[k]]
@@ -57,6 +65,7 @@ boosting_job <- function(learner, set, run, config = NULL, earlier = NULL) {
   job$rounds <- job$rounds - done
   c(job, list(
     kind = "boosting", shares = plan$stopping$shares, first_round = done,
+    ends_in_refit = length(sets) > max(length(plan$stopping$folds), 1),
     # The rest of the time is for gathering the trees.
     seconds = 0.92 * seconds_left(), side_by_side = !calls_back(settings),
     finish = function(result, run) {
@@ -89,6 +98,8 @@ first_scores <- function(table, outputs, earlier, run) {
   if (is.null(earlier)) {
     starting_scores(numeric(outputs), table)
   } else {
+    # The table has the features already.
+    earlier$features <- NULL
     raw_scores(predictor_of(earlier), table, run["threads"])
   }
 }
@@ -109,11 +120,9 @@ boosted_model <- function(plan, result, run, folds = NULL) {
   settings <- plan$learner$settings
   shares <- plan$stopping$shares
   weights <- result$config_weights
-  lasts <- result$config_rounds[weights > 0]
-  active <- outer(seq_len(result$rounds), lasts, `<=`)
   parts <- c(plan$spec[c("loss", "present")], list(
     start = rowSums(do.call(cbind, result$starts) * shares),
-    round_ends = as.integer(cumsum(rowSums(active))) * sum(shares > 0),
+    round_ends = result$round_ends,
     config = plan$configs[[which.max(weights)]],
     shapes = if (is.null(settings$rounds)) {
       Map(
@@ -126,6 +135,7 @@ boosted_model <- function(plan, result, run, folds = NULL) {
   if (is.null(settings$learner)) {
     class <- "copse_trees"
     parts$trees <- result$trees
+    parts$features <- plan$features
   } else {
     class <- "copse_ensemble"
     parts <- c(parts, collect_base_models(folds, shares, result))
@@ -145,7 +155,8 @@ with_stopping <- function(model, plan, result, run) {
   }
   model$fold_count <- max(length(folds), 1L)
   model$stopping <- list(
-    baseline = result$baseline, at_limit = result$rounds == plan$job$rounds,
+    baseline = result$baseline,
+    at_limit = length(result$round_ends) == plan$job$rounds,
     out_of_time = result$out_of_time
   )
   model <- with_curve(

@@ -55,17 +55,23 @@ check_constraints <- function(monotone, interactions) {
   }
 }
 
-# A config as the core takes it.
-core_config <- function(config, settings, set, spec) {
-  trees <- with_given(boosted_tree_defaults(settings, set), config)
-  check_at_most_predictors(trees$mtry, "mtry", set)
-  c(trees, list(
-    handicap_levels = is.null(settings$rounds) && any(set$table$levels > 2),
-    directions = monotone_directions(settings$monotone, set, spec),
+# A config as the core takes it, for trees that read these `features`.
+core_config <- function(config, settings, set, spec, features) {
+  core <- with_given(
+    c(boosted_tree_defaults(settings, set), plain_shape, plain_extras), config
+  )
+  check_at_most_predictors(core$mtry, "mtry", set)
+  sources <- feature_sources(features, column_count(set))
+  # A node draws the same share of the columns as it would without features.
+  core$mtry <- ceiling(as.double(core$mtry) * length(sources) /
+                         column_count(set))
+  c(core, list(
+    handicap_levels = is.null(settings$rounds),
+    directions = monotone_directions(settings$monotone, set, spec)[sources],
     column_groups = if (!is.null(settings$interactions)) {
       lapply(unname(settings$interactions), function(names) {
         check_are_predictors(names, "interactions", set)
-        which(set$schema$names %in% names) - 1L
+        which(set$schema$names[sources] %in% names) - 1L
       })
     }
   ))

@@ -1,6 +1,7 @@
 # Models of the class `copse_trees` have `trees` in the core's format (see
-# src/tree/tree.h), and the `config` that grew them. Those that predict the mean
-# of their trees also have the class `copse_averaged_trees`.
+# src/tree/tree.h), the `config` that grew them, and any `features` that they
+# split on (see features.R). Those that predict the mean of their trees
+# also have the class `copse_averaged_trees`.
 
 check_tree_settings <- function(settings, optional = FALSE) {
   check_size <- function(name, ...) {
@@ -103,17 +104,24 @@ member_predictor.copse_trees <- function(model, i) {
 # the later trees of a booster count for as little as they removed.
 #' @export
 impurity_shares.copse_trees <- function(model, run) {
-  call_core(core_impurity_importance(
+  shares <- call_core(core_impurity_importance(
     model$trees, tree_count(model$trees), model[["member_weights"]],
-    column_count(model), predictor_of(model)$outputs, model$config$criterion,
-    run
+    tree_column_count(model), predictor_of(model)$outputs,
+    model$config$criterion, run
   ))
+  sum_by_source(shares, model[["features"]], column_count(model))
 }
 
 #' @export
 columns_in_use.copse_trees <- function(model) {
-  trees <- model$trees
-  call_core(core_columns_in_use(trees, tree_count(trees), column_count(model)))
+  used <- call_core(core_columns_in_use(
+    model$trees, tree_count(model$trees), tree_column_count(model)
+  ))
+  sum_by_source(used, model[["features"]], column_count(model)) > 0
+}
+
+tree_column_count <- function(model) {
+  length(feature_sources(model[["features"]], column_count(model)))
 }
 
 describe_trees <- function(trees, note = "") {

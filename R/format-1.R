@@ -86,6 +86,13 @@ booster_from_1 <- function(model) {
     model$chosen[c("learning_rate", "sample_fraction", "feature_fraction")],
     model$config[!names(model$config) %in% derived]
   )
+  if (!is.null(model[["shapes"]][[1]]$settings$random_cuts)) {
+    model$config <- c(model$config, plain_extras)
+    model$shapes <- lapply(model$shapes, function(shape) {
+      shape$settings <- c(shape$settings, plain_extras)
+      shape
+    })
+  }
   if (!is.null(model[["stopping"]])) {
     model$fold_count <- model$stopping$models
     model$stopping[c("basis", "models")] <- NULL

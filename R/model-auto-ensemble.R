@@ -6,9 +6,9 @@
 #' The portfolio has [gradient_boost()] at its defaults and in other shapes,
 #' [random_forest()], [extra_trees()], [linear_model()] and
 #' [nearest_neighbors()]. The last two are left out of tables that are too large
-#' for them, or that they refuse. All are judged on the same rows: the folds, or
-#' for a large table the share, that `gradient_boost()` would hold out. The
-#' boosters also stop on those rows, so the scores are slightly optimistic.
+#' for them, or that they refuse. All are judged on the same rows: 10 folds up
+#' to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. The boosters
+#' also stop on those rows, so the scores are slightly optimistic.
 #' The blend is scored on each fifth of those rows with weights from the other
 #' four, so it may rank below a learner that was lucky. Learners with no weight
 #' in the blend are not kept.
@@ -72,7 +72,9 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   if (unit_count(set) == 1) {
     return(train(stacking(learners = learners[1:2]), set, run))
   }
-  set$folds <- stopping_folds(list(), set)
+  set$folds <- stopping_folds(
+    list(), set, list(fold_rows = 20000, ten_fold_rows = 500)
+  )
   fitted <- fit_portfolio(learners, set, deadline, run)
   scores <- lapply(fitted$candidates, `[[`, "scores")
   blend <- blend_candidates(scores, metric, set, run["threads"])

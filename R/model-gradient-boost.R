@@ -45,27 +45,61 @@
 #' up to the best. With `folds`, each fold has a model, all stop together, and
 #' the result is their mean on the scale of the link. If the folds leave some
 #' rows unlearnt, as [forward_folds()] do, the result is instead one model on
-#' all rows. Rows held out by a `validation` share are never learnt. `groups`
+#' all rows. Rows that you hold out by `validation` are never learnt. `groups`
 #' are held out whole. The held-out score is slightly optimistic, since it chose
 #' the round.
 #'
 #' @section What `rounds = NULL` chooses:
-#' It tries up to 5,000 rounds. By default it stops on 10 folds up to 500 rows,
-#' on 5 up to 20,000, and beyond that on a tenth of the rows, or 25,000 at most.
-#' If those would have under 100 rows outside the commonest class, it keeps to
-#' the 5 folds.
+#' `effort` says how much time to spend. Any other setting that you give holds.
 #'
-#' No one shape of tree suits every table, so it boosts three: small trees with
-#' the best cuts, small ones with random cuts, and larger ones with random cuts.
-#' Their size and penalties grow with the rows, and any setting that you give
-#' holds for all three. Each stops on its own. Their raw scores are then
-#' averaged with the weights, in tenths, that have the least held-out loss. The
-#' result is still one sum of trees, and its element `shapes` lists each one's
-#' `weight`, `rounds` and `settings`. Where rows times columns times classes
-#' times folds exceed 20 million, or with your own loss, there is one shape.
+#' | `effort` | Time | Shapes | 10 folds up to | 5 folds up to |
+#' |---|---|---|---|---|
+#' | `"quick"` | About a quarter | 1 | | 2,000 rows |
+#' | `"normal"` | | 2 | 500 rows | 10,000 rows |
+#' | `"thorough"` | About four times | 3 | 2,000 rows | 50,000 rows |
 #'
-#' A factor with many levels must also beat what its levels would gain by
-#' chance, as in [random_forest()].
+#' **Rounds.** It tries up to 5,000, and stops once they gain next to nothing. A
+#' table too long for folds holds out a tenth of its rows, or 25,000 at most. A
+#' second model then learns from all the rows for as many rounds, and the result
+#' is the mean of the two. If that tenth would have under 100 rows outside the
+#' commonest class, it keeps to the 5 folds.
+#'
+#' **Shapes.** No one shape of tree suits every table. It boosts large trees,
+#' small ones, and ones with random cuts, whose sizes grow with the rows, and
+#' drops a shape that falls behind. Their raw scores are then averaged with the
+#' weights, in tenths, that have the least held-out loss. The result is still
+#' one sum of trees, and its element `shapes` lists each one's `weight`,
+#' `rounds` and `settings`. There is one shape with your own loss or on
+#' [shards()], and one fewer with more than ten classes. Beside the arguments
+#' below, a shape has:
+#' * `gradient_share`: at most about this share of the rows chooses a tree's
+#'   splits, drawn by the size of their gradients. All give its leaves' values.
+#' * `random_rounds`: for so many rounds at first, the cuts are random.
+#' * `vector_leaves`: with more than two classes, one tree serves them all, and
+#'   each leaf has a value for each class.
+#'
+#' **Features.** Except on [shards()], trees may also split on these:
+#' * For a date or a time: the hour, the weekday (1 is Monday), the day of the
+#'   month and the day of the year, if the data span one and a half of that
+#'   cycle. Times are read in the time zone that they had in training. A column
+#'   that is `monotone` has no such parts.
+#' * For a factor of 25 levels or more whose levels differ, each level's mean
+#'   response, or its share of each of up to ten classes. A rare level's mean is
+#'   shrunk towards that of all rows. In training, a row gets its level's mean
+#'   over other rows and other `groups`. Beyond 255 levels, the means and each
+#'   level's number of rows replace the factor.
+#'
+#' Importance, SHAP values and partial dependence are still those of your own
+#' columns. Only [tree_table()] and the plot of a tree name the features.
+#'
+#' @section Large factors and long tables:
+#' A factor must beat what its levels would gain by chance, as in
+#' [random_forest()], if `rounds = NULL` or it has more than 255 levels. So many
+#' levels are also ordered as if each had 20 more rows with no gradient.
+#'
+#' From 8,192 rows on, splits are chosen from gradients that are rounded to
+#' about 1/400 of their mean size, unless a few rows or weights dwarf the rest.
+#' The values of the leaves always come from exact sums.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
@@ -78,6 +112,8 @@
 #'   fits the negative gradient by least squares. Both give each leaf its best
 #'   value: for log losses one Newton step, times `(K - 1) / K` for `K > 2`
 #'   classes. With a `learner`, `"gradient"` scales each member by such a step.
+#' @param effort A string: `"quick"`, `"normal"` or `"thorough"`. It says how
+#'   much time `rounds = NULL` spends on accuracy.
 #' @param learner `NULL` for the built-in trees, or a [learner][copse-learners]
 #'   for regression, to which the trees' settings do not apply.
 #' @param max_depth,max_leaves Whole numbers or `Inf`. Trees grow best split
@@ -94,7 +130,7 @@
 #'   guide the splits.
 #' @param min_gain A number, at least 0: how much a split must lower that sum.
 #' @param mtry A whole number: how many columns each node draws at random and
-#'   searches. The default is all.
+#'   searches. The default is all. Of any features it draws the same share.
 #' @param random_cuts `TRUE` or `FALSE` (the default): whether each column
 #'   offers one cut, at a random row or between random sets of levels, and not
 #'   its best. That needs more rounds, and gives smoother fits.
@@ -108,7 +144,8 @@
 #'   of the data, a data frame with the response, or `list(x = , y = )`.
 #' @param folds In place of `validation`, a whole number, a vector of labels, a
 #'   list or an `rset`: see [copse-folds].
-#' @param patience A whole number, by default 50.
+#' @param patience A whole number, by default 50. With `rounds = NULL` the
+#'   default depends on the rate, and tiny gains count as none.
 #' @param quantiles A numeric vector of shares between 0 and 1, for the quantile
 #'   loss, which it implies. The default is 0.5.
 #' @param power A number between 1 and 2, for the Tweedie loss: the variance
@@ -120,6 +157,12 @@
 #'   Each of its [members()] is the starting constant plus one round.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
+#'
+#'   Ibragimov and Gusev (2019). Minimal variance sampling in stochastic
+#'   gradient boosting. \doi{10.48550/arXiv.1910.13204}
+#'
+#'   Iosipoi and Vakhrushev (2022). SketchBoost: fast gradient boosted decision
+#'   tree for multioutput problems. \doi{10.48550/arXiv.2211.12858}
 #' @seealso [add_members()] to continue a fit.
 #' @examples
 #' fit <- gradient_boost(Species ~ ., iris, seed = 1)
@@ -136,10 +179,11 @@
 #' @export
 gradient_boost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                            rounds = NULL, learning_rate = NULL, loss = NULL,
-                           method = "newton", learner = NULL, max_depth = NULL,
-                           max_leaves = NULL, min_split = NULL, min_leaf = NULL,
-                           max_bins = NULL, l1 = NULL, l2 = NULL,
-                           min_gain = NULL, mtry = NULL, random_cuts = NULL,
+                           method = "newton", effort = "normal", learner = NULL,
+                           max_depth = NULL, max_leaves = NULL,
+                           min_split = NULL, min_leaf = NULL, max_bins = NULL,
+                           l1 = NULL, l2 = NULL, min_gain = NULL, mtry = NULL,
+                           random_cuts = NULL,
                            sample_fraction = NULL, feature_fraction = NULL,
                            monotone = NULL, interactions = NULL,
                            validation = NULL, folds = NULL, patience = NULL,
@@ -172,7 +216,8 @@ abilities.copse_gradient_boost_learner <- function(learner) {
     unique(vapply(losses, `[[`, "", "task")),
     offset = TRUE, size = "rounds", stops_early = stops_early(learner$settings),
     sequential = TRUE, run_settings = c("checkpoint", "checkpoint_every"),
-    not_kept = list(loss = NULL, validation = 0.5)
+    not_kept = list(loss = NULL, validation = 0.5),
+    formerly = list(effort = "normal")
   )
 }
 

@@ -161,6 +161,9 @@ drop_labels <- function(test, room, measure) {
 }
 
 prediction_lines <- function(nodes, room, measure) {
+  if (!is.null(nodes[["favours"]])) {
+    return(paste(printable(nodes$favours), sprintf("%+.2g", nodes$prediction)))
+  }
   if (is.null(attr(nodes, "classes"))) {
     return(paste("mean", format_means(nodes$prediction)))
   }

@@ -4,11 +4,13 @@
 #   start       the raw scores before the first round, one for each output
 #   round_ends  the number of the last part of each round
 #   weights     a factor for each part, or NULL
+#   features    what the trees read in place of the table (see features.R)
 #   reading     what a part adds (see predictor-means.R)
 
 boosted_sum <- function(model, start, round_ends, reading, link) {
   trees <- model[["trees"]]
   weights <- model[["member_weights"]]
+  features <- model[["features"]]
   members <- if (is.null(trees)) {
     lapply(seq_along(model$members), summand, model, length(start))
   }
@@ -18,6 +20,7 @@ boosted_sum <- function(model, start, round_ends, reading, link) {
     round_ends = is.integer(round_ends) &&
       !is.unsorted(c(0L, round_ends), strictly = TRUE) &&
       round_ends[length(round_ends)] == parts,
+    features = are_features(features, model$schema),
     member_weights =
       if (is.null(weights)) !is.null(trees) else are_finite(weights, parts)
   )
@@ -25,7 +28,7 @@ boosted_sum <- function(model, start, round_ends, reading, link) {
     c(if (is.null(trees)) "member_sum" else "tree_sum", "sum"), model,
     count = length(round_ends), outputs = length(start), link = link,
     start = start, round_ends = round_ends, weights = weights,
-    reading = reading, trees = trees, members = members
+    reading = reading, trees = trees, members = members, features = features
   )
 }
 
@@ -42,6 +45,7 @@ summand <- function(i, model, outputs) {
 raw_stages.copse_sum <- function(predictor, table, run, counts, use) {
   ends <- c(0, predictor$round_ends[counts])
   raw <- starting_scores(predictor$start, table)
+  table <- feature_table(predictor$features, table)
   lapply(seq_along(counts), function(i) {
     raw <<- add_parts(predictor, table, run, raw, ends[i] + 1, ends[i + 1])
     use(raw)

@@ -26,6 +26,7 @@ describe_structure.copse_gradient_boost <- function(model) {
       if (!is.null(ending)) sprintf(", %s %s", ending, model$curve$basis)
     ),
     if (is.null(base)) describe_trees(model$trees),
+    Features = describe_features(model[["features"]], model$schema),
     Of = if (!is.null(base)) describe_learner(base)
   )
 }
@@ -60,8 +61,8 @@ overview_table.copse_gradient_boost <- function(model) {
   }
   shown <- intersect(
     c(
-      "weight", "rounds", "max_leaves", "mtry", "random_cuts", "max_bins", "l2",
-      "sample_fraction"
+      "weight", "rounds", "learning_rate", "max_leaves", "mtry", "random_cuts",
+      "l2"
     ),
     names(shapes[[1]])
   )

@@ -36,15 +36,16 @@ exact_shap.copse_tree_mean <- function(predictor, table, interactions, run) {
 #' @export
 exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
   mix <- explained_by_link(predictor)$mix
-  if (!is.null(table$offset)) {
-    table <- append_columns(table, "", list(table$offset))
-  }
+  features <- predictor[["features"]]
+  sources <- feature_sources(features, length(table$names))
+  # An offset is explained as a last column.
+  columns <- length(table$names) + !is.null(table$offset)
   trees <- predictor$trees
   found <- call_core(core_shap(
     trees, predictor$weights %||% rep(1, tree_count(trees)), predictor$reading,
-    mix, table, interactions, run
+    mix, feature_table(features, table), sources - 1L, columns, interactions,
+    run
   ))
-  columns <- length(table$names)
   values <- array(found$values, c(table$rows, columns, ncol(mix)))
   if (!is.null(table$offset)) values[, columns, ] <- table$offset
   pairs <- if (interactions) {

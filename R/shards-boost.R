@@ -68,7 +68,7 @@ stopping_on_shards <- function(settings, set, run) {
     rows <- stopping$sets[[1]]$validation
     # A checkpoint knows them by the weights that boosting gives them.
     rows$weights <- rows$fit_weights
-    return(list(basis = stopping$basis, rows = rows))
+    return(c(stopping[c("basis", "scored")], list(rows = rows)))
   }
   rows <- set$shards$rows
   share <- validation %||% held_out_share(sum(rows))
@@ -76,7 +76,10 @@ stopping_on_shards <- function(settings, set, run) {
   if (sum(held) == 0) {
     stop_copse("argument", "The rows are too few to stop on. Give `rounds`.")
   }
-  list(basis = paste("on", count_of(sum(held), "held-out row")), held = held)
+  list(
+    basis = paste("on", count_of(sum(held), "held-out row")), held = held,
+    scored = sum(held)
+  )
 }
 
 # Boosts up to a `round`. `grown` has the `start`, a list of `trees`, the core's
@@ -106,10 +109,12 @@ boost_to_round <- function(grown, round, team) {
 
 model_so_far <- function(plan, grown, rounds, run) {
   trees <- join_trees(grown$trees)
-  kept <- seq_len(rounds * length(grown$start))
+  vector_leaves <- isTRUE(plan$configs[[1]][["vector_leaves"]])
+  ends <- seq_len(rounds) * if (vector_leaves) 1L else length(grown$start)
   result <- list(
-    trees = pick_trees(list(trees), 1L, kept), starts = list(grown$start),
-    rounds = rounds, config_rounds = rounds, config_weights = 1,
+    trees = pick_trees(list(trees), 1L, seq_len(ends[rounds])),
+    starts = list(grown$start), round_ends = ends,
+    config_rounds = rounds, config_weights = 1,
     curve = grown$history$curve, baseline = grown$history$baseline,
     out_of_time = FALSE
   )

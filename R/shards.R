@@ -33,9 +33,10 @@
 #'
 #' With `rounds = NULL` it boosts one shape of tree, and holds out a tenth of
 #' the rows, or 25,000 at most, to stop on. Those stay on the workers, at 8
-#' bytes a value, so the model has no held-out predictions. Not supported are
-#' `folds`, a `learner`, your own loss, and the absolute, Huber and quantile
-#' losses, whose leaves need all their rows in one place.
+#' bytes a value, and are not learnt. The model has no held-out predictions, and
+#' makes no features. Not supported are `folds`, a `learner`, your own loss, and
+#' the absolute, Huber and quantile losses, whose leaves need all their rows in
+#' one place.
 #'
 #' With `checkpoint`, the model so far is saved every `checkpoint_every` rounds.
 #' The file is replaced in one step, so it is always whole, and [readRDS()]

@@ -2,7 +2,8 @@
 #'
 #' @param object A fitted tree, or an ensemble whose members are trees.
 #' @param tree A whole number: which tree. In each round, [gradient_boost()] has
-#'   one for each fold and, within that, each class or quantile.
+#'   one for each shape, fold and class or quantile, unless one serves all the
+#'   classes.
 #' @inheritParams cart
 #' @return A data frame of class `copse_tree_table`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each node, parents
@@ -25,7 +26,10 @@
 #'
 #'   In a tree of [gradient_boost()], `prediction` is what a leaf adds to the
 #'   raw score, `weight` is the sum of the hessians, and `impurity` is the
-#'   variance of the leaves below.
+#'   variance of the leaves below. A tree that serves several classes has what
+#'   it adds to each as `step_<class>`. Its `prediction` is the largest of
+#'   those, and `favours` names that class. A `variable` such as
+#'   `"sold (day of year)"` is a feature that the booster made from a column.
 #' @examples
 #' nodes <- tree_table(cart(Species ~ ., iris, max_depth = 2))
 #' nodes
@@ -62,7 +66,9 @@ tree_table <- function(object, tree = 1, ...) {
     impurity = nodes$impurity,
     prediction = decode_response(predicted_y(nodes$values, response), response)
   )
-  columns <- c(columns, probability_columns(nodes$values, response))
+  columns <- c(
+    columns, probability_columns(nodes$values, response), nodes$more_columns
+  )
   new_result(
     columns, "copse_tree_table",
     classes = response$classes,
@@ -71,7 +77,7 @@ tree_table <- function(object, tree = 1, ...) {
 }
 
 # The nodes of a tree as the core lists them, with the `schema`, `response` and
-# `criterion` that they speak of.
+# `criterion` that they speak of, and any `more_columns` for their table.
 tree_nodes <- function(model, tree) UseMethod("tree_nodes")
 
 #' @export
@@ -79,10 +85,11 @@ tree_nodes.copse_trees <- function(model, tree) {
   check_count(tree, "tree", max = tree_count(model$trees))
   criterion <- model$config$criterion
   nodes <- call_core(core_tree_nodes(
-    model$trees, tree, column_count(model), predictor_of(model)$outputs,
+    model$trees, tree, tree_column_count(model), predictor_of(model)$outputs,
     criterion
   ))
-  c(nodes, model[c("schema", "response")], criterion = criterion)
+  schema <- feature_schema(model[["features"]], model$schema)
+  c(nodes, list(schema = schema), model["response"], criterion = criterion)
 }
 
 #' @export

@@ -88,9 +88,9 @@ and blends them as \code{\link[=stacking]{stacking()}} does. It prints a leaderb
 The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} at its defaults and in other shapes,
 \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}} and
 \code{\link[=nearest_neighbors]{nearest_neighbors()}}. The last two are left out of tables that are too large
-for them, or that they refuse. All are judged on the same rows: the folds, or
-for a large table the share, that \code{gradient_boost()} would hold out. The
-boosters also stop on those rows, so the scores are slightly optimistic.
+for them, or that they refuse. All are judged on the same rows: 10 folds up
+to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. The boosters
+also stop on those rows, so the scores are slightly optimistic.
 The blend is scored on each fifth of those rows with weights from the other
 four, so it may rank below a learner that was lucky. Learners with no weight
 in the blend are not kept.

@@ -14,6 +14,7 @@ gradient_boost(
   learning_rate = NULL,
   loss = NULL,
   method = "newton",
+  effort = "normal",
   learner = NULL,
   max_depth = NULL,
   max_leaves = NULL,
@@ -72,6 +73,9 @@ fits the negative gradient by least squares. Both give each leaf its best
 value: for log losses one Newton step, times \code{(K - 1) / K} for \code{K > 2}
 classes. With a \code{learner}, \code{"gradient"} scales each member by such a step.}
 
+\item{effort}{A string: \code{"quick"}, \code{"normal"} or \code{"thorough"}. It says how
+much time \code{rounds = NULL} spends on accuracy.}
+
 \item{learner}{\code{NULL} for the built-in trees, or a \link[=copse-learners]{learner}
 for regression, to which the trees' settings do not apply.}
 
@@ -94,7 +98,7 @@ guide the splits.}
 \item{min_gain}{A number, at least 0: how much a split must lower that sum.}
 
 \item{mtry}{A whole number: how many columns each node draws at random and
-searches. The default is all.}
+searches. The default is all. Of any features it draws the same share.}
 
 \item{random_cuts}{\code{TRUE} or \code{FALSE} (the default): whether each column
 offers one cut, at a random row or between random sets of levels, and not
@@ -115,7 +119,8 @@ of the data, a data frame with the response, or \code{list(x = , y = )}.}
 \item{folds}{In place of \code{validation}, a whole number, a vector of labels, a
 list or an \code{rset}: see \link{copse-folds}.}
 
-\item{patience}{A whole number, by default 50.}
+\item{patience}{A whole number, by default 50. With \code{rounds = NULL} the
+default depends on the rate, and tiny gains count as none.}
 
 \item{quantiles}{A numeric vector of shares between 0 and 1, for the quantile
 loss, which it implies. The default is 0.5.}
@@ -211,29 +216,69 @@ the held-out loss has not fallen for \code{patience} rounds, and keeps the round
 up to the best. With \code{folds}, each fold has a model, all stop together, and
 the result is their mean on the scale of the link. If the folds leave some
 rows unlearnt, as \code{\link[=forward_folds]{forward_folds()}} do, the result is instead one model on
-all rows. Rows held out by a \code{validation} share are never learnt. \code{groups}
+all rows. Rows that you hold out by \code{validation} are never learnt. \code{groups}
 are held out whole. The held-out score is slightly optimistic, since it chose
 the round.
 }
 
 \section{What \code{rounds = NULL} chooses}{
 
-It tries up to 5,000 rounds. By default it stops on 10 folds up to 500 rows,
-on 5 up to 20,000, and beyond that on a tenth of the rows, or 25,000 at most.
-If those would have under 100 rows outside the commonest class, it keeps to
-the 5 folds.
+\code{effort} says how much time to spend. Any other setting that you give holds.\tabular{lllll}{
+   \code{effort} \tab Time \tab Shapes \tab 10 folds up to \tab 5 folds up to \cr
+   \code{"quick"} \tab About a quarter \tab 1 \tab  \tab 2,000 rows \cr
+   \code{"normal"} \tab  \tab 2 \tab 500 rows \tab 10,000 rows \cr
+   \code{"thorough"} \tab About four times \tab 3 \tab 2,000 rows \tab 50,000 rows \cr
+}
 
-No one shape of tree suits every table, so it boosts three: small trees with
-the best cuts, small ones with random cuts, and larger ones with random cuts.
-Their size and penalties grow with the rows, and any setting that you give
-holds for all three. Each stops on its own. Their raw scores are then
-averaged with the weights, in tenths, that have the least held-out loss. The
-result is still one sum of trees, and its element \code{shapes} lists each one's
-\code{weight}, \code{rounds} and \code{settings}. Where rows times columns times classes
-times folds exceed 20 million, or with your own loss, there is one shape.
 
-A factor with many levels must also beat what its levels would gain by
-chance, as in \code{\link[=random_forest]{random_forest()}}.
+\strong{Rounds.} It tries up to 5,000, and stops once they gain next to nothing. A
+table too long for folds holds out a tenth of its rows, or 25,000 at most. A
+second model then learns from all the rows for as many rounds, and the result
+is the mean of the two. If that tenth would have under 100 rows outside the
+commonest class, it keeps to the 5 folds.
+
+\strong{Shapes.} No one shape of tree suits every table. It boosts large trees,
+small ones, and ones with random cuts, whose sizes grow with the rows, and
+drops a shape that falls behind. Their raw scores are then averaged with the
+weights, in tenths, that have the least held-out loss. The result is still
+one sum of trees, and its element \code{shapes} lists each one's \code{weight},
+\code{rounds} and \code{settings}. There is one shape with your own loss or on
+\code{\link[=shards]{shards()}}, and one fewer with more than ten classes. Beside the arguments
+below, a shape has:
+\itemize{
+\item \code{gradient_share}: at most about this share of the rows chooses a tree's
+splits, drawn by the size of their gradients. All give its leaves' values.
+\item \code{random_rounds}: for so many rounds at first, the cuts are random.
+\item \code{vector_leaves}: with more than two classes, one tree serves them all, and
+each leaf has a value for each class.
+}
+
+\strong{Features.} Except on \code{\link[=shards]{shards()}}, trees may also split on these:
+\itemize{
+\item For a date or a time: the hour, the weekday (1 is Monday), the day of the
+month and the day of the year, if the data span one and a half of that
+cycle. Times are read in the time zone that they had in training. A column
+that is \code{monotone} has no such parts.
+\item For a factor of 25 levels or more whose levels differ, each level's mean
+response, or its share of each of up to ten classes. A rare level's mean is
+shrunk towards that of all rows. In training, a row gets its level's mean
+over other rows and other \code{groups}. Beyond 255 levels, the means and each
+level's number of rows replace the factor.
+}
+
+Importance, SHAP values and partial dependence are still those of your own
+columns. Only \code{\link[=tree_table]{tree_table()}} and the plot of a tree name the features.
+}
+
+\section{Large factors and long tables}{
+
+A factor must beat what its levels would gain by chance, as in
+\code{\link[=random_forest]{random_forest()}}, if \code{rounds = NULL} or it has more than 255 levels. So many
+levels are also ordered as if each had 20 more rows with no gradient.
+
+From 8,192 rows on, splits are chosen from gradients that are rounded to
+about 1/400 of their mean size, unless a few rows or weights dwarf the rest.
+The values of the leaves always come from exact sums.
 }
 
 \examples{
@@ -252,6 +297,12 @@ gradient_boost(mpg ~ ., mtcars, rounds = 20, loss = squared)
 \references{
 Friedman (2001). Greedy function approximation: a gradient
 boosting machine. \doi{10.1214/aos/1013203451}
+
+Ibragimov and Gusev (2019). Minimal variance sampling in stochastic
+gradient boosting. \doi{10.48550/arXiv.1910.13204}
+
+Iosipoi and Vakhrushev (2022). SketchBoost: fast gradient boosted decision
+tree for multioutput problems. \doi{10.48550/arXiv.2211.12858}
 }
 \seealso{
 \code{\link[=add_members]{add_members()}} to continue a fit.

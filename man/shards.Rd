@@ -54,9 +54,10 @@ delays by tens of milliseconds. Use mirai, or set
 
 With \code{rounds = NULL} it boosts one shape of tree, and holds out a tenth of
 the rows, or 25,000 at most, to stop on. Those stay on the workers, at 8
-bytes a value, so the model has no held-out predictions. Not supported are
-\code{folds}, a \code{learner}, your own loss, and the absolute, Huber and quantile
-losses, whose leaves need all their rows in one place.
+bytes a value, and are not learnt. The model has no held-out predictions, and
+makes no features. Not supported are \code{folds}, a \code{learner}, your own loss, and
+the absolute, Huber and quantile losses, whose leaves need all their rows in
+one place.
 
 With \code{checkpoint}, the model so far is saved every \code{checkpoint_every} rounds.
 The file is replaced in one step, so it is always whole, and \code{\link[=readRDS]{readRDS()}}

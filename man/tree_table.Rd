@@ -10,7 +10,8 @@ tree_table(object, tree = 1, ...)
 \item{object}{A fitted tree, or an ensemble whose members are trees.}
 
 \item{tree}{A whole number: which tree. In each round, \code{\link[=gradient_boost]{gradient_boost()}} has
-one for each fold and, within that, each class or quantile.}
+one for each shape, fold and class or quantile, unless one serves all the
+classes.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -39,7 +40,10 @@ weight, on a scale where the mean row weighs 1.
 
 In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, \code{prediction} is what a leaf adds to the
 raw score, \code{weight} is the sum of the hessians, and \code{impurity} is the
-variance of the leaves below.
+variance of the leaves below. A tree that serves several classes has what
+it adds to each as \verb{step_<class>}. Its \code{prediction} is the largest of
+those, and \code{favours} names that class. A \code{variable} such as
+\code{"sold (day of year)"} is a feature that the booster made from a column.
 }
 \description{
 The nodes of a tree

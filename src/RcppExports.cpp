@@ -44,6 +44,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_sum_by
+std::vector<double> core_sum_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& groups, int count);
+RcppExport SEXP _copse_core_sum_by(SEXP valuesSEXP, SEXP groupsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sum_by(values, groups, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_moments
 Rcpp::NumericMatrix core_moments(SEXP table, SEXP weights, SEXP run);
 RcppExport SEXP _copse_core_moments(SEXP tableSEXP, SEXP weightsSEXP, SEXP runSEXP) {
@@ -431,8 +443,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_shap
-Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, bool with_pairs, SEXP run);
-RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
+Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, SEXP sources, int columns, bool with_pairs, SEXP run);
+RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP sourcesSEXP, SEXP columnsSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
@@ -440,9 +452,11 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mix(mixSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< bool >::type with_pairs(with_pairsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_shap(trees, factors, reading, mix, table, with_pairs, run));
+    rcpp_result_gen = Rcpp::wrap(core_shap(trees, factors, reading, mix, table, sources, columns, with_pairs, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -463,6 +477,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_are_plain_numbers", (DL_FUNC) &_copse_core_are_plain_numbers, 2},
     {"_copse_core_count_missing", (DL_FUNC) &_copse_core_count_missing, 2},
     {"_copse_core_count_infinite", (DL_FUNC) &_copse_core_count_infinite, 2},
+    {"_copse_core_sum_by", (DL_FUNC) &_copse_core_sum_by, 3},
     {"_copse_core_moments", (DL_FUNC) &_copse_core_moments, 3},
     {"_copse_core_fingerprints", (DL_FUNC) &_copse_core_fingerprints, 2},
     {"_copse_core_digest", (DL_FUNC) &_copse_core_digest, 2},
@@ -495,7 +510,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
     {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
-    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 7},
+    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 9},
     {"_copse_core_pick_trees", (DL_FUNC) &_copse_core_pick_trees, 3},
     {NULL, NULL, 0}
 };

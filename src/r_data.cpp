@@ -50,6 +50,17 @@ std::vector<int> core_count_infinite(SEXP table, SEXP run) {
   return count_by_column(table, run, &Column::count_infinite);
 }
 
+// The sum of the values in each of `count` groups, which are numbered from 1.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_sum_by(const Rcpp::NumericVector& values,
+                                const Rcpp::IntegerVector& groups, int count) {
+  std::vector<double> sums(count);
+  for (R_xlen_t i = 0; i < values.size(); ++i) {
+    sums.at(groups[i] - 1) += values[i];
+  }
+  return sums;
+}
+
 // A matrix with each column's centre, scale and density in a column.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_moments(SEXP table, SEXP weights, SEXP run) {

@@ -155,6 +155,7 @@ class BoostingJob : public Job {
         shares_(view<double>(field(job, "shares"))) {
     settings_.first_round = count_field(job, "first_round");
     settings_.side_by_side = flag_field(job, "side_by_side");
+    settings_.ends_in_refit = flag_field(job, "ends_in_refit");
     settings_.seconds = real_field(job, "seconds");
   }
 
@@ -168,8 +169,7 @@ class BoostingJob : public Job {
     const BoostHistory& history = fit_.history;
     return Rcpp::List::create(
         Named("trees") = to_r_trees(fit_.trees, context),
-        Named("starts") = fit_.starts,
-        Named("rounds") = static_cast<int>(history.rounds),
+        Named("starts") = fit_.starts, Named("round_ends") = fit_.round_ends,
         Named("curve") = history.curve, Named("baseline") = history.baseline,
         Named("factors") = fit_.factors,
         Named("best_scores") = history.best_scores,

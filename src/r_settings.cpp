@@ -44,6 +44,9 @@ BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
   settings.l1 = real_field(list, "l1");
   settings.l2 = real_field(list, "l2");
   settings.min_gain = real_field(list, "min_gain");
+  settings.gradient_share = real_field(list, "gradient_share");
+  settings.random_rounds = count_field(list, "random_rounds");
+  settings.vector_leaves = flag_field(list, "vector_leaves");
   const View<int32_t> directions = view<int32_t>(field(list, "directions"));
   settings.monotone.assign(directions.begin(), directions.end());
   SEXP groups = field(list, "column_groups");
@@ -137,15 +140,20 @@ AdaBoostSettings as_adaboost_settings(SEXP job) {
 }
 
 BoostSettings as_boost_settings(SEXP job) {
-  return {real_field(job, "learning_rate"), flag_field(job, "least_squares"),
-          count_field(job, "rounds"), count_field(job, "patience")};
+  return {count_field(job, "rounds")};
 }
 
 std::vector<TreeConfig> as_tree_configs(SEXP job) {
   std::vector<TreeConfig> configs;
   for (SEXP list : Rcpp::List(field(job, "configs"))) {
     TreeConfig& config = configs.emplace_back();
-    config.settings = as_boosted_tree_settings(field(list, "settings"));
+    SEXP settings = field(list, "settings");
+    config.step = {real_field(settings, "learning_rate"),
+                   flag_field(job, "least_squares")};
+    config.stopping = {count_field(settings, "patience"),
+                       real_field(settings, "tolerance"),
+                       real_field(settings, "least_total")};
+    config.settings = as_boosted_tree_settings(settings);
     for (SEXP fold : Rcpp::List(field(list, "folds"))) {
       config.folds.push_back(as_fold(fold, field(job, "loss")));
     }

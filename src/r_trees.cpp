@@ -83,25 +83,28 @@ Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
 }
 
 // The `baseline`, `values` and `pairs` of explain/shap.h. `mix` has a row for
-// each of the trees' outputs, and a column for each quantity to explain.
+// each of the trees' outputs, and a column for each quantity to explain. The
+// `sources` number the table's columns among the user's `columns`, from 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors,
                      const std::string& reading, const Rcpp::NumericMatrix& mix,
-                     SEXP table, bool with_pairs, SEXP run) {
+                     SEXP table, SEXP sources, int columns, bool with_pairs,
+                     SEXP run) {
   Context context = as_context(run);
   const Table data = as_table(table);
   const std::vector<TreeView> views = as_trees(trees, 0, factors.size());
-  const size_t columns = data.columns.size();
+  const auto width = static_cast<size_t>(columns);
   Rcpp::NumericVector baseline(mix.ncol());
-  Rcpp::NumericMatrix values = new_scores(data.rows, columns * mix.ncol());
+  Rcpp::NumericMatrix values = new_scores(data.rows, width * mix.ncol());
   Rcpp::NumericMatrix pairs =
-      new_scores(data.rows, with_pairs ? columns * columns * mix.ncol() : 0);
+      new_scores(data.rows, with_pairs ? width * width * mix.ncol() : 0);
   std::fill(values.begin(), values.end(), 0);
   std::fill(pairs.begin(), pairs.end(), 0);
   add_shap_values(views, factors,
                   {static_cast<size_t>(mix.nrow()), as_leaf_reading(reading),
                    view<double>(mix)},
-                  data, {span_of(baseline), span_of(values), span_of(pairs)},
+                  data, view<int32_t>(sources),
+                  {width, span_of(baseline), span_of(values), span_of(pairs)},
                   context);
   return Rcpp::List::create(Named("baseline") = baseline,
                             Named("values") = values, Named("pairs") = pairs);

@@ -15,6 +15,7 @@ class Cancelled : public std::exception {};
 
 Context::Context(size_t threads, bool avx2, Poll poll, AllReduce* all_reduce)
     : threads_(std::max<size_t>(threads, 1)),
+      next_(threads_),
       avx2_(avx2),
       poll_(std::move(poll)),
       all_reduce_(all_reduce) {}
@@ -30,7 +31,7 @@ void Context::check() {
                static_cast<double>(std::max<size_t>(steps_, 1))));
 }
 
-void Context::parallel_for(size_t count, const IndexTask& task) {
+void Context::run_tasks(size_t count, const IndexTask& task, size_t ranges) {
   if (count < 2 || idle_threads() == 0) {
     for (size_t index = 0; index < count; ++index) {
       if (index > 0) check();
@@ -50,12 +51,19 @@ void Context::parallel_for(size_t count, const IndexTask& task) {
       cancelled_ = true;
     }
   };
-  std::atomic<size_t> next{0};
+  for (size_t range = 0; range < ranges; ++range) {
+    next_[range].index.store(count * range / ranges, std::memory_order_relaxed);
+  }
   const auto work = [&](size_t worker) {
     guarded([&] {
-      for (size_t index = next++; index < count; index = next++) {
-        check();
-        task(index, worker);
+      for (size_t turn = 0; turn < ranges; ++turn) {
+        const size_t range = (worker + turn) % ranges;
+        const size_t end = count * (range + 1) / ranges;
+        std::atomic<size_t>& next = next_[range].index;
+        for (size_t index = next++; index < end; index = next++) {
+          check();
+          task(index, worker);
+        }
       }
     });
   };

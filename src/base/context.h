@@ -36,7 +36,9 @@ class Context {
   // below threads(), belongs to one thread, so it can pick scratch space.
   // All tasks have ended when this returns or rethrows a task's exception.
   // Within a task, it is a plain loop.
-  void parallel_for(size_t count, const IndexTask& task);
+  void parallel_for(size_t count, const IndexTask& task) {
+    run_tasks(count, task, 1);
+  }
 
   // The same if `in_parallel`. Otherwise the tasks run one after another, and
   // each may use all the threads.
@@ -45,13 +47,16 @@ class Context {
     for (size_t index = 0; index < count; ++index) task(index, 0);
   }
 
-  // Runs task(from, to) on each block of `size` indices below `count`.
+  // Runs task(from, to) on each block of `size` indices below `count`. Each
+  // thread starts on its own range of them, which it may still have cached.
   template <class BlockTask>
   void for_blocks(size_t count, size_t size, BlockTask task) {
-    parallel_for((count + size - 1) / size,
-                 [&](size_t block, size_t /*worker*/) {
-                   task(block * size, std::min(count, (block + 1) * size));
-                 });
+    if (count > 0 && count <= size) return task(0, count);
+    run_tasks((count + size - 1) / size,
+              [&](size_t block, size_t /*worker*/) {
+                task(block * size, std::min(count, (block + 1) * size));
+              },
+              threads_);
   }
 
   // Adds up what task(from, to) returns for each such block, in order.
@@ -98,7 +103,15 @@ class Context {
  private:
   using Clock = std::chrono::steady_clock;
 
+  // The next index of a range that threads take tasks from.
+  struct alignas(64) NextIndex {
+    std::atomic<size_t> index{0};
+  };
+
+  void run_tasks(size_t count, const IndexTask& task, size_t ranges);
+
   size_t threads_;
+  std::vector<NextIndex> next_;
   bool avx2_;
   Poll poll_;
   AllReduce* all_reduce_;

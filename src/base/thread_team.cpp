@@ -5,9 +5,24 @@
 namespace copse {
 namespace {
 
-// Spins briefly, since waking from sleep takes longer than most waits.
+// Tells the processor that this thread only waits.
+void pause_briefly() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+// Spins briefly, since waking from sleep takes longer than most waits. At first
+// it does not even yield, which is a call to the system.
 template <class Condition>
 bool spin_until(Condition condition) {
+  constexpr int kPauses = 500;
+  for (int i = 0; i < kPauses; ++i) {
+    if (condition()) return true;
+    pause_briefly();
+  }
   using Clock = std::chrono::steady_clock;
   const Clock::time_point deadline =
       Clock::now() + std::chrono::microseconds(500);

@@ -33,20 +33,16 @@ void Booster::check_for_divergence(Context& context) const {
   }
 }
 
-void Booster::differentiate(Context& context) {
+void Booster::differentiate(size_t from, size_t to) {
   const ScoredRows scored = training_.scored();
-  loss_->prepare(scored);
-  context.for_blocks(scored.rows(), kBlockRows, [&](size_t from, size_t to) {
-    loss_->differentiate(scored, from, to, derivatives_);
-    if (scored.response.weights.empty()) return;
-    for (size_t k = 0; k < loss_->outputs(); ++k) {
-      for (size_t row = from; row < to; ++row) {
-        Derivative& derivative = derivatives_[k * scored.rows() + row];
-        derivative.gradient *= scored.weight(row);
-        derivative.hessian *= scored.weight(row);
-      }
+  loss_->differentiate(scored, from, to, derivatives_);
+  if (scored.response.weights.empty()) return;
+  for (size_t k = 0; k < loss_->outputs(); ++k) {
+    for (size_t row = from; row < to; ++row) {
+      Derivative& derivative = derivatives_[k * scored.rows() + row];
+      derivative = Derivative::of(derivative.lanes() * scored.weight(row));
     }
-  });
+  }
 }
 
 // The best constant depends only on the class weights or the mean, so shards
@@ -61,8 +57,10 @@ std::vector<double> Booster::best_constant(Context& context) const {
 
 // For each output, the step that a leaf with every row would take.
 std::vector<double> Booster::constant_steps(Context& context) {
-  differentiate(context);
   const size_t rows = training_.table.rows;
+  loss_->prepare(training_.scored());
+  context.for_blocks(rows, kBlockRows,
+                     [&](size_t from, size_t to) { differentiate(from, to); });
   std::vector<uint32_t> all(loss_->steps_by_residuals() ? rows : 0);
   std::iota(all.begin(), all.end(), 0);
   std::vector<double> steps;
@@ -125,20 +123,33 @@ void Booster::draw_sample(size_t number) {
   if (unchanged) return;
   BagPlan::Counts counts;
   bags_.draw(number, counts);
-  sample_.drawn_rows.clear();
-  sample_.other_rows.clear();
-  for (uint32_t row = 0; row < counts.rows.size(); ++row) {
-    (counts.rows[row] > 0 ? sample_.drawn_rows : sample_.other_rows)
-        .push_back(row);
+  const size_t rows = counts.rows.size();
+  sample_.drawn_rows.resize(rows);
+  sample_.other_rows.resize(rows);
+  size_t drawn = 0;
+  for (uint32_t row = 0; row < rows; ++row) {
+    // Writing to both lists is cheaper than a mispredicted branch.
+    sample_.drawn_rows[drawn] = sample_.other_rows[row - drawn] = row;
+    drawn += counts.rows[row] > 0 ? 1 : 0;
   }
+  sample_.drawn_rows.resize(drawn);
+  sample_.other_rows.resize(rows - drawn);
   sample_.has_column.assign(counts.columns.begin(), counts.columns.end());
 }
 
-void Booster::add_round(size_t number, WeakLearner& learner, Context& context) {
+void Booster::add_round(size_t number, const StepSettings& step,
+                        WeakLearner& learner, Context& context) {
   draw_sample(number);
-  differentiate(context);
-  learner.add_round({*loss_, derivatives_, sample_, training_, validation_},
-                    context);
+  const Round round{step,    number,    *loss_,     derivatives_,
+                    sample_, training_, validation_};
+  loss_->prepare(training_.scored());
+  learner.start_round(round);
+  context.for_blocks(training_.table.rows, round.block_rows(),
+                     [&](size_t from, size_t to) {
+                       differentiate(from, to);
+                       learner.read_block(round, from, to);
+                     });
+  learner.add_round(round, context);
 }
 
 double Booster::validation_total(View<double> scores, Context& context) {

@@ -27,19 +27,21 @@ class Booster {
 
   // Adds the best constant to the scores, and returns it.
   std::vector<double> start(Context& context);
-  void add_round(size_t number, WeakLearner& learner, Context& context);
+  void add_round(size_t number, const StepSettings& step, WeakLearner& learner,
+                 Context& context);
 
   // Throws Diverged if the scores are far beyond the scale of the data.
   void check_for_divergence(Context& context) const;
 
   // The weighted loss of the validation rows, if they had these scores.
   double validation_total(View<double> scores, Context& context);
+  bool samples_rows() const { return !bags_.rows.takes_all(); }
   size_t outputs() const { return loss_->outputs(); }
   const BoostedRows& training() const { return training_; }
   const BoostedRows& validation() const { return validation_; }
 
  private:
-  void differentiate(Context& context);
+  void differentiate(size_t from, size_t to);
   std::vector<double> best_constant(Context& context) const;
   std::vector<double> constant_steps(Context& context);
   void shift(View<double> steps);

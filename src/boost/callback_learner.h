@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "boost/round.h"
-#include "boost/settings.h"
 
 namespace copse {
 
@@ -19,8 +18,7 @@ struct WorkingResponse {
 
 // Each row's own Newton step, weighted by its hessian, or with `least_squares`
 // its negative gradient.
-inline WorkingResponse working_response(const Round& round, size_t output,
-                                        bool least_squares) {
+inline WorkingResponse working_response(const Round& round, size_t output) {
   const ScoredRows scored = round.training.scored();
   const View<uint32_t> rows = round.sample.drawn_rows;
   const double unit = round.loss.has_unitless_gradient()
@@ -34,8 +32,9 @@ inline WorkingResponse working_response(const Round& round, size_t output,
     const double min_hessian =
         std::abs(derivative.gradient) / round.loss.max_step();
     const double hessian =
-        least_squares ? weight
-                      : std::max({derivative.hessian, min_hessian, 1e-200});
+        round.least_squares
+            ? weight
+            : std::max({derivative.hessian, min_hessian, 1e-200});
     working.targets.push_back(-unit * derivative.gradient / hessian);
     working.weights.push_back(hessian);
   }
@@ -66,17 +65,16 @@ class CallbackLearner : public WeakLearner {
                                                 const WorkingResponse&)>;
 
   // Each member's multiplier is appended to `factors`.
-  CallbackLearner(const Fit& fit, const BoostSettings& boosting,
-                  std::vector<double>& factors)
-      : fit_(fit), boosting_(boosting), factors_(factors) {}
+  CallbackLearner(const Fit& fit, std::vector<double>& factors)
+      : fit_(fit), factors_(factors) {}
 
   void add_round(const Round& round, Context& /*context*/) override {
     for (size_t k = 0; k < round.loss.outputs(); ++k) {
-      const std::vector<double> predictions = fit_(
-          round.sample, working_response(round, k, boosting_.least_squares));
+      const std::vector<double> predictions =
+          fit_(round.sample, working_response(round, k));
       const double factor =
-          boosting_.learning_rate *
-          (boosting_.least_squares ? line_search(round, k, predictions) : 1);
+          round.learning_rate *
+          (round.least_squares ? line_search(round, k, predictions) : 1);
       factors_.push_back(factor);
       const double* next = predictions.data();
       for (BoostedRows* rows : {&round.training, &round.validation}) {
@@ -87,7 +85,6 @@ class CallbackLearner : public WeakLearner {
 
  private:
   const Fit& fit_;
-  BoostSettings boosting_;
   std::vector<double>& factors_;
 };
 

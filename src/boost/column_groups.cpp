@@ -11,40 +11,13 @@
 namespace copse {
 namespace {
 
-constexpr size_t kMaxDenseColumns = 32;
+// A sparse group's lists cost as much as a few dense columns.
+constexpr size_t kMinSparseColumns = 8;
 constexpr size_t kMinSparseCells = 2048;
 // Each sparse group costs a word per row.
 constexpr size_t kMaxSparseGroups = 16;
 constexpr size_t kShortList = 8;
-constexpr size_t kPrefetchedRows = 12;
-constexpr size_t kCachedBytes = size_t{1} << 19;
 constexpr size_t kStoredRows = 4096;
-
-// With the width known, a row's additions need no loop of their own.
-template <size_t kWidth>
-void add_rows(View<uint32_t> rows, const GradientSum* row_sums,
-              const uint8_t* bytes, GradientSum* const* columns,
-              bool prefetch) {
-  std::array<GradientSum*, kWidth> first;
-  std::copy_n(columns, kWidth, first.begin());
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (prefetch && i + kPrefetchedRows < rows.size()) {
-      const size_t ahead = rows[i + kPrefetchedRows];
-      __builtin_prefetch(bytes + ahead * kWidth);
-      __builtin_prefetch(bytes + ahead * kWidth + kWidth - 1);
-      __builtin_prefetch(row_sums + ahead);
-    }
-    const GradientSum sums = row_sums[rows[i]];
-    const uint8_t* codes = bytes + rows[i] * kWidth;
-#pragma GCC unroll 32
-    for (size_t m = 0; m < kWidth; ++m) first[m][codes[m]] += sums;
-  }
-}
-
-template <size_t... kIndex>
-constexpr auto row_adders(std::index_sequence<kIndex...> /*indices*/) {
-  return std::array{add_rows<kIndex + 1>...};
-}
 
 }  // namespace
 
@@ -69,6 +42,15 @@ void ColumnGroup::store(const BinnedTable& table, size_t rows,
       for (size_t row = from; row < to; ++row) bytes[row * width] = codes[row];
     }
   });
+  std::vector<ColumnBundles::Part> parts;
+  for (const Member& member : members_) {
+    const View<uint8_t> codes = table[member.column].dense_bytes();
+    const bool has_missing =
+        std::find(codes.begin(), codes.end(), member.cells - 1) != codes.end();
+    parts.push_back(
+        {codes, member.first_cell, member.cells - (has_missing ? 0 : 1)});
+  }
+  bundles_ = ColumnBundles(parts, {bytes_, width}, context);
 }
 
 void ColumnGroup::store_sparse(const BinnedTable& table, size_t rows) {
@@ -93,9 +75,9 @@ void ColumnGroup::store_sparse(const BinnedTable& table, size_t rows) {
 
 // A loop over each row's short list would be mispredicted at its end. So the
 // lists are first concatenated, by fixed-size copies that may overrun.
-template <class Add>
-void ColumnGroup::for_each_sparse(View<uint32_t> rows,
-                                  const GradientSum* row_sums, Add add) const {
+template <class Sums, class Add>
+void ColumnGroup::for_each_sparse(View<uint32_t> rows, Sums row_sums,
+                                  Add add) const {
   constexpr size_t kJoined = 512;
   std::array<uint32_t, kJoined + kShortList> cells;
   std::array<uint32_t, kJoined + kShortList> cell_rows;
@@ -121,60 +103,56 @@ void ColumnGroup::for_each_sparse(View<uint32_t> rows,
   add_joined();
 }
 
-void ColumnGroup::accumulate(View<uint32_t> rows, const GradientSum* row_sums,
-                             GradientSum* cells) const {
-  if (sparse_) {
-    for_each_sparse(rows, row_sums, [=](uint32_t cell, GradientSum sums) {
-      cells[cell] += sums;
-    });
-  } else {
-    accumulate_dense(rows, row_sums, cells);
+void ColumnGroup::accumulate(const NodeRows& rows, const RowSums& sums,
+                             BundleCells& scratch, GradientSum* cells) const {
+  if (!sparse_ && bundles_.is_worthwhile(rows.size(), sums)) {
+    bundles_.accumulate(rows, sums, scratch, cells);
+    return;
   }
+  std::array<GradientSum*, kMaxRowBytes> first;
+  for (size_t m = 0; !sparse_ && m < members_.size(); ++m) {
+    first[m] = cells + members_[m].first_cell;
+  }
+  sums.with_wide([&](auto row_sums) {
+    rows.for_each_list([&](View<uint32_t> list) {
+      if (sparse_) {
+        for_each_sparse(list, row_sums, [=](uint32_t cell, GradientSum sum) {
+          cells[cell] += sum;
+        });
+      } else {
+        add_rows(list, row_sums, {bytes_, members_.size()}, first);
+      }
+    });
+  });
 }
 
-void ColumnGroup::accumulate(View<uint32_t> rows, const GradientSum* row_sums,
+void ColumnGroup::accumulate(const NodeRows& rows, const RowSums& sums,
                              GradientSum* cells, UsedCells& used_cells) const {
   UsedCells::Flag* used = used_cells.data();
-  const auto add = [=](uint32_t cell, GradientSum sums) {
-    cells[cell] += sums;
+  const auto add = [=](uint32_t cell, GradientSum sum) {
+    cells[cell] += sum;
     used[cell] = UsedCells::Flag::kSet;
   };
   const size_t width = members_.size();
-  std::array<uint32_t, kMaxDenseColumns> first{};
+  std::array<uint32_t, kMaxRowBytes> first{};
   for (size_t m = 0; m < width; ++m) {
     const Member& member = members_[m];
     used[member.first_cell + member.common_code] = UsedCells::Flag::kSet;
     used[member.first_cell + member.cells - 1] = UsedCells::Flag::kSet;
     if (!sparse_) first[m] = member.first_cell;
   }
-  if (sparse_) {
-    for_each_sparse(rows, row_sums, add);
-    return;
-  }
-  for (const uint32_t row : rows) __builtin_prefetch(&bytes_[row * width]);
-  for (const uint32_t row : rows) {
-    const GradientSum sums = row_sums[row];
-    const uint8_t* codes = &bytes_[row * width];
+  sums.with_wide([&](auto row_sums) {
+    rows.for_each_list([&](View<uint32_t> list) {
+      if (sparse_) return for_each_sparse(list, row_sums, add);
+      for (const uint32_t row : list) __builtin_prefetch(&bytes_[row * width]);
+      for (const uint32_t row : list) {
+        const GradientSum sum = row_sums[row];
+        const uint8_t* codes = &bytes_[row * width];
 #pragma GCC unroll 4
-    for (size_t m = 0; m < width; ++m) add(first[m] + codes[m], sums);
-  }
-}
-
-void ColumnGroup::accumulate_dense(View<uint32_t> rows,
-                                   const GradientSum* row_sums,
-                                   GradientSum* cells) const {
-  const size_t width = members_.size();
-  std::array<GradientSum*, kMaxDenseColumns> first;
-  for (size_t m = 0; m < width; ++m) first[m] = cells + members_[m].first_cell;
-  // The processor fetches ahead by itself when the rows lie close together.
-  const bool scattered =
-      !rows.empty() &&
-      std::max(rows[0], rows.back()) - std::min(rows[0], rows.back()) >
-          2 * rows.size() &&
-      bytes_.size() > kCachedBytes;
-  static constexpr auto kAdders =
-      row_adders(std::make_index_sequence<kMaxDenseColumns>());
-  kAdders[width - 1](rows, row_sums, bytes_.data(), first.data(), scattered);
+        for (size_t m = 0; m < width; ++m) add(first[m] + codes[m], sum);
+      }
+    });
+  });
 }
 
 // It works inwards from both ends, so the common code's cell is never read.
@@ -222,10 +200,15 @@ GroupedTable::GroupedTable(const BinnedTable& binned, size_t row_count,
   std::vector<uint32_t> dense_columns;
   std::vector<uint32_t> sparse_columns;
   size_t sparse_cells = 0;
+  const auto mostly_common = static_cast<size_t>(
+      std::count_if(binned.begin(), binned.end(), [](const BinnedColumn& one) {
+        return one.varies() && one.is_mostly_common();
+      }));
   for (uint32_t j = 0; j < binned.size(); ++j) {
     if (!binned[j].varies()) continue;
     const bool sparse =
-        binned[j].dense_bytes().empty() || binned[j].is_mostly_common();
+        binned[j].dense_bytes().empty() ||
+        (binned[j].is_mostly_common() && mostly_common >= kMinSparseColumns);
     (sparse ? sparse_columns : dense_columns).push_back(j);
     sparse_cells += sparse ? binned[j].missing_code() + 1 : 0;
   }
@@ -241,8 +224,7 @@ GroupedTable::GroupedTable(const BinnedTable& binned, size_t row_count,
     }
   };
   make_groups(dense_columns,
-              (dense_columns.size() + kMaxDenseColumns - 1) / kMaxDenseColumns,
-              false);
+              (dense_columns.size() + kMaxRowBytes - 1) / kMaxRowBytes, false);
   make_groups(sparse_columns,
               std::min(sparse_cells / kMinSparseCells + 1, kMaxSparseGroups),
               true);

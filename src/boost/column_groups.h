@@ -5,7 +5,10 @@
 
 #include "base/context.h"
 #include "base/span.h"
+#include "boost/column_bundles.h"
 #include "boost/gradient_sum.h"
+#include "boost/row_partition.h"
+#include "boost/row_sums.h"
 #include "data/binned.h"
 #include "kernels/used_cells.h"
 
@@ -43,24 +46,22 @@ class ColumnGroup {
   size_t stored_count() const { return bytes_.size() + sparse_cells_.size(); }
 
   // Adds the rows to the group's cells.
-  void accumulate(View<uint32_t> rows, const GradientSum* row_sums,
-                  GradientSum* cells) const;
+  void accumulate(const NodeRows& rows, const RowSums& sums,
+                  BundleCells& scratch, GradientSum* cells) const;
   // Also flags those cells, and each column's common and missing ones.
-  void accumulate(View<uint32_t> rows, const GradientSum* row_sums,
-                  GradientSum* cells, UsedCells& used_cells) const;
+  void accumulate(const NodeRows& rows, const RowSums& sums, GradientSum* cells,
+                  UsedCells& used_cells) const;
 
  private:
   void store_sparse(const BinnedTable& table, size_t rows);
-  void accumulate_dense(View<uint32_t> rows, const GradientSum* row_sums,
-                        GradientSum* cells) const;
-  template <class Add>
-  void for_each_sparse(View<uint32_t> rows, const GradientSum* row_sums,
-                       Add add) const;
+  template <class Sums, class Add>
+  void for_each_sparse(View<uint32_t> rows, Sums row_sums, Add add) const;
 
   bool sparse_;
   std::vector<Member> members_;
   uint32_t cell_count_ = 0;
   std::vector<uint8_t> bytes_;
+  ColumnBundles bundles_;
   std::vector<size_t> list_starts_;
   std::vector<uint32_t> sparse_cells_;
 };

@@ -4,8 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "predict/predict.h"
-
 namespace copse {
 namespace {
 
@@ -15,7 +13,7 @@ constexpr size_t kWeightSteps = 10;
 double loss_of_mean(std::vector<TreeConfig>& configs, View<size_t> steps,
                     size_t count, Context& context) {
   double total = 0;
-  for (size_t k = 0; k < configs[0].folds.size(); ++k) {
+  for (size_t k = 0; k < configs[0].folds_in_step(); ++k) {
     std::vector<double> mean(configs[0].history.best_scores[k].size());
     for (size_t c = 0; c < configs.size(); ++c) {
       const double weight =
@@ -29,7 +27,8 @@ double loss_of_mean(std::vector<TreeConfig>& configs, View<size_t> steps,
 }
 
 // Greedily gives each step of weight to the config that then helps most.
-void choose_weights(std::vector<TreeConfig>& configs, Context& context) {
+std::vector<double> choose_weights(std::vector<TreeConfig>& configs,
+                                   Context& context) {
   constexpr double kRounding = 1e-9;
   std::vector<size_t> steps(configs.size());
   for (size_t count = 1; count <= kWeightSteps; ++count) {
@@ -46,9 +45,9 @@ void choose_weights(std::vector<TreeConfig>& configs, Context& context) {
     }
     ++steps[best];
   }
-  for (size_t c = 0; c < configs.size(); ++c) {
-    configs[c].weight = static_cast<double>(steps[c]) / kWeightSteps;
-  }
+  std::vector<double> weights(steps.begin(), steps.end());
+  for (double& weight : weights) weight /= kWeightSteps;
+  return weights;
 }
 
 bool adds_to(const TreeConfig& config, size_t round) {
@@ -58,24 +57,26 @@ bool adds_to(const TreeConfig& config, size_t round) {
 // Adds one round of every config to the validation scores of fold k.
 void replay_round(const std::vector<TreeConfig>& configs, size_t k,
                   size_t round, Span<double> scores, Context& context) {
-  const Booster& booster = configs[0].folds[k].booster;
-  const size_t outputs = booster.outputs();
-  std::vector<TreeView> views;
-  std::vector<double> factors;
   for (const TreeConfig& config : configs) {
-    for (size_t i = 0; adds_to(config, round) && i < outputs; ++i) {
-      views.push_back(view_of(config.folds[k].trees[round * outputs + i]));
-      factors.push_back(config.weight);
+    const FoldBooster& fold = config.folds[k];
+    const size_t count =
+        config.settings.trees_per_round(fold.booster.outputs());
+    for (size_t i = 0; adds_to(config, round) && i < count; ++i) {
+      fold.table->add_to_validation(fold.trees[round * count + i],
+                                    config.weight, scores, context);
     }
   }
-  add_trees({views, outputs, LeafReading::kAsIs, factors},
-            booster.validation().table, scores, context);
 }
 
 BoostHistory blend(std::vector<TreeConfig>& configs, Context& context) {
   if (configs.size() == 1) return configs[0].history;
-  choose_weights(configs, context);
-  std::vector<FoldBooster>& folds = configs[0].folds;
+  const std::vector<double> weights = choose_weights(configs, context);
+  for (size_t c = 0; c < configs.size(); ++c) configs[c].weight = weights[c];
+  for (const TreeConfig& config : configs) {
+    if (config.weight == 1) return config.history;
+  }
+  const Span<FoldBooster> folds(configs[0].folds.data(),
+                                configs[0].folds_in_step());
   BoostHistory history;
   history.baseline = configs[0].history.baseline;
   history.best_scores = configs[0].history.first_scores;
@@ -93,7 +94,7 @@ BoostHistory blend(std::vector<TreeConfig>& configs, Context& context) {
           folds[k].booster.validation_total(history.best_scores[k], context);
     }
   });
-  const double weight = configs[0].validation_weight();
+  const double weight = configs[0].held_out_weight;
   history.curve.resize(history.rounds);
   for (size_t i = 0; i < totals.size(); ++i) {
     history.curve[i % history.rounds] += totals[i] / weight;
@@ -101,25 +102,67 @@ BoostHistory blend(std::vector<TreeConfig>& configs, Context& context) {
   return history;
 }
 
-// Scales each leaf by its config's weight and its fold's share.
-std::vector<Tree> gather_trees(std::vector<TreeConfig>& configs,
-                               View<double> shares, size_t rounds) {
-  std::vector<Tree> trees;
-  for (size_t round = 0; round < rounds; ++round) {
-    for (TreeConfig& config : configs) {
-      if (config.folds[0].trees.empty() || !adds_to(config, round)) continue;
-      const size_t outputs = shares.size() / config.folds.size();
-      for (size_t i = 0; i < shares.size(); ++i) {
-        if (shares[i] == 0) continue;
-        trees.push_back(std::move(
-            config.folds[i / outputs].trees[round * outputs + i % outputs]));
-        for (double& value : trees.back().values) {
-          value *= config.weight * shares[i];
-        }
-      }
+// Takes one round of fold k. Each value is scaled by its config's weight and
+// its fold's share in its output. Returns how many members that is.
+size_t gather_round(TreeConfig& config, size_t k, size_t round,
+                    View<double> shares, std::vector<Tree>& trees) {
+  const size_t count = config.settings.trees_per_round(shares.size());
+  const size_t width = shares.size() / count;
+  size_t taken = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const View<double> own = shares.slice(i * width, (i + 1) * width);
+    if (max_abs(own) == 0) continue;
+    ++taken;
+    if (config.folds[k].trees.empty()) continue;
+    Tree& tree =
+        trees.emplace_back(std::move(config.folds[k].trees[round * count + i]));
+    for (size_t entry = 0; entry < tree.values.size(); ++entry) {
+      tree.values[entry] *= config.weight * own[entry % width];
     }
   }
-  return trees;
+  return taken;
+}
+
+void gather_members(std::vector<TreeConfig>& configs, View<double> shares,
+                    BlendedFit& fit) {
+  const size_t outputs = shares.size() / configs[0].folds.size();
+  size_t members = 0;
+  for (size_t round = 0; round < fit.history.rounds; ++round) {
+    for (TreeConfig& config : configs) {
+      for (size_t k = 0; adds_to(config, round) && k < config.folds.size();
+           ++k) {
+        members += gather_round(config, k, round,
+                                shares.slice(k * outputs, (k + 1) * outputs),
+                                fit.trees);
+      }
+    }
+    fit.round_ends.push_back(static_cast<int>(members));
+  }
+}
+
+double loss_at(const BoostHistory& history, size_t rounds) {
+  return *std::min_element(history.curve.data(), history.curve.data() + rounds);
+}
+
+// Drops the configs that trail the best one by more than they gained in the
+// later half of their rounds, unless they help the blend.
+void drop_losers(std::vector<TreeConfig>& configs,
+                 const BoostSettings& settings, Context& context) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const TreeConfig& config : configs) {
+    least = std::min(least, loss_at(config.history, config.history.rounds_run));
+  }
+  std::vector<double> weights;
+  for (size_t c = 0; c < configs.size(); ++c) {
+    TreeConfig& config = configs[c];
+    if (config.is_finished(settings)) continue;
+    const size_t rounds = config.history.rounds_run;
+    const double loss = loss_at(config.history, rounds);
+    const double pace = loss_at(config.history, rounds / 2) - loss;
+    if (loss - least <= pace) continue;
+    if (weights.empty()) weights = choose_weights(configs, context);
+    config.dropped = weights[c] == 0;
+  }
 }
 
 }  // namespace
@@ -127,19 +170,38 @@ std::vector<Tree> gather_trees(std::vector<TreeConfig>& configs,
 BlendedFit boost_and_blend(std::vector<TreeConfig> configs,
                            const BoostSettings& settings, View<double> shares,
                            Context& context) {
+  constexpr size_t kFirstComparison = 32;
   BlendedFit fit;
-  size_t done = 0;
-  while (done < configs.size() && !fit.out_of_time) {
-    TreeConfig& config = configs[done++];
-    run_rounds(config, settings, settings.rounds, context);
-    // This frees the bins and histograms before the next config makes its own.
-    for (FoldBooster& fold : config.folds) fold.learner.reset();
-    fit.out_of_time = settings.is_out_of_time();
+  // With a time limit, a refit keeps in step, so that it is ready at any time.
+  for (TreeConfig& config : configs) {
+    config.refits_last = settings.ends_in_refit && settings.side_by_side &&
+                         !settings.has_time_limit();
   }
-  configs.resize(done);
+  const auto is_running = [&](const TreeConfig& config) {
+    return !config.is_finished(settings);
+  };
+  for (size_t until = configs.size() == 1 ? settings.rounds : kFirstComparison;
+       !fit.out_of_time &&
+       std::any_of(configs.begin(), configs.end(), is_running);
+       until += until / 2) {
+    run_rounds(configs, settings, until, context);
+    fit.out_of_time = settings.is_out_of_time();
+    if (configs.size() > 1 && !fit.out_of_time) {
+      drop_losers(configs, settings, context);
+    }
+    for (TreeConfig& config : configs) {
+      for (FoldBooster& fold : config.folds) {
+        if (!is_running(config)) fold.learner.reset();
+      }
+    }
+  }
   fit.history = blend(configs, context);
-  fit.trees = gather_trees(configs, shares, fit.history.rounds);
-  for (const FoldBooster& fold : configs.back().folds) {
+  run_refits(configs, settings, context);
+  gather_members(configs, shares, fit);
+  const TreeConfig& kept =
+      *std::find_if(configs.begin(), configs.end(),
+                    [](const TreeConfig& config) { return config.weight > 0; });
+  for (const FoldBooster& fold : kept.folds) {
     if (!fold.start.empty()) fit.starts.push_back(fold.start);
   }
   for (const TreeConfig& config : configs) {

@@ -13,13 +13,14 @@ namespace copse {
 struct BlendedFit {
   // Round by round, and within a round by config, fold and output.
   std::vector<Tree> trees;
+  // How many members there are after each round.
+  std::vector<int> round_ends;
   // The multipliers of a callback's members, if there are no trees.
   std::vector<double> factors;
   // Each fold's constant scores, unless an earlier model was continued.
   std::vector<std::vector<double>> starts;
   // Of the blend, to which each config adds until its own best round.
   BoostHistory history;
-  // For the configs that there was time for.
   std::vector<double> config_weights;
   std::vector<int> config_rounds;
   bool out_of_time = false;

@@ -24,7 +24,6 @@ struct alignas(16) GradientSum {
     return of(lanes() - other.lanes());
   }
 
- private:
   // As two lanes, each sum compiles to one vector instruction.
   using Lanes = int64_t __attribute__((vector_size(16)));
   Lanes lanes() const {
@@ -47,12 +46,15 @@ inline Span<int64_t> as_integers(Span<GradientSum> sums) {
 // rows, so nothing can overflow, and an outlier costs the other rows few bits.
 class FixedPoint {
  public:
+  // The magnitudes of all rows sum to 2 to this power.
+  static constexpr int kRangeBits = 61;
+
   FixedPoint() = default;
 
   // `magnitudes` sums the absolute gradients, and the hessians.
   FixedPoint(size_t rows, Derivative magnitudes) {
     while (rows >> row_bits_ != 0) ++row_bits_;
-    constexpr double kRange = 0x1p61;
+    constexpr auto kRange = static_cast<double>(int64_t{1} << kRangeBits);
     constexpr double kLeast = 1e-280;
     if (magnitudes.gradient > kLeast) {
       per_gradient_ = kRange / magnitudes.gradient;
@@ -71,6 +73,7 @@ class FixedPoint {
             (hessian << row_bits_) + 1};
   }
 
+  int row_bits() const { return row_bits_; }
   size_t row_mask() const { return (size_t{1} << row_bits_) - 1; }
   size_t rows(GradientSum sums) const {
     return static_cast<size_t>(sums.hessian_and_rows) & row_mask();

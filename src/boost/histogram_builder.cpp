@@ -11,35 +11,31 @@ constexpr size_t kMaxCacheBytes = size_t{1} << 28;
 constexpr double kMinAdditionsPerCell = 4;
 // Below this, it pays to flag the cells in use and skip the rest.
 constexpr double kMaxSparseAdditionsPerCell = 1;
-constexpr double kMinCachedAdditionsPerCell = 2;
+constexpr double kMinCachedAdditionsPerCell = 3;
+constexpr double kMinSharedAdditions = 16384;
 constexpr size_t kMinMergedCells = 8192;
 
 }  // namespace
 
 HistogramBuilder::HistogramBuilder(const GroupedTable& table,
                                    const RowPartition& rows,
+                                   const RowSums& sums,
                                    const BoostedTreeSettings& settings,
                                    Context& context)
     : table_(table),
       rows_(rows),
+      sums_(sums),
       settings_(settings),
       context_(context),
       workers_(context.threads()) {}
-
-void HistogramBuilder::start_tree(const FixedPoint& units,
-                                  View<GradientSum> row_sums,
-                                  double chance_gain) {
-  chance_gain_ = chance_gain;
-  units_ = units;
-  row_sums_ = row_sums;
-}
 
 void HistogramBuilder::recycle(Cells cells) {
   if (!cells.empty()) unused_.push_back(std::move(cells));
 }
 
 double HistogramBuilder::additions(const Node& node) const {
-  return static_cast<double>(units_.rows(node.total)) * table_.cells_per_row;
+  return static_cast<double>(sums_.units().rows(node.total)) *
+         table_.cells_per_row;
 }
 
 double HistogramBuilder::cost(const Node& node) const {
@@ -103,20 +99,13 @@ void HistogramBuilder::accumulate_over_shards(View<Node*> nodes) {
                        node.shard_totals);
       continue;
     }
-    context_.parallel_for(
-        table_.groups.size(), [&](size_t g, size_t /*worker*/) {
-          accumulate(g, node, node.shard_totals + table_.first_cells[g]);
-        });
+    context_.parallel_for(table_.groups.size(), [&](size_t g, size_t worker) {
+      table_.groups[g].accumulate(rows_.rows(node.number), sums_,
+                                  workers_[worker].bundled,
+                                  node.shard_totals + table_.first_cells[g]);
+    });
   }
   context_.sum_over_shards({}, as_integers(shard_totals_));
-}
-
-void HistogramBuilder::accumulate(size_t g, const Node& node,
-                                  GradientSum* cells) const {
-  for (size_t row_block = 0; row_block < rows_.row_blocks(); ++row_block) {
-    table_.groups[g].accumulate(rows_.rows(node.number, row_block),
-                                row_sums_.data(), cells);
-  }
 }
 
 // Returns whether this was worthwhile. If so, the cells are in partials_[0].
@@ -125,13 +114,15 @@ bool HistogramBuilder::accumulate_row_parallel(const Node& node) {
   const auto worthwhile = static_cast<size_t>(
       additions(node) / kMinAdditionsPerCell / static_cast<double>(cells + 1));
   const size_t threads = context_.idle_threads() + 1;
-  const size_t count = std::min({threads, worthwhile, rows_.row_blocks()});
-  if (count < 2 || table_.groups.size() >= 2 * count) return false;
+  const size_t count = std::min(threads, worthwhile);
+  if (count < 2 || table_.groups.size() >= 2 * count ||
+      additions(node) < kMinSharedAdditions)
+    return false;
   if (partials_.size() < count) partials_.resize(count, Cells(cells));
-  rows_.for_row_blocks(count, context_, [&](size_t partial, size_t row_block) {
+  context_.parallel_for(count, [&](size_t partial, size_t worker) {
+    const NodeRows rows = rows_.rows(node.number).share(partial, count);
     for (size_t g = 0; g < table_.groups.size(); ++g) {
-      table_.groups[g].accumulate(rows_.rows(node.number, row_block),
-                                  row_sums_.data(),
+      table_.groups[g].accumulate(rows, sums_, workers_[worker].bundled,
                                   &partials_[partial][table_.first_cells[g]]);
     }
   });
@@ -156,8 +147,9 @@ void HistogramBuilder::start_search(size_t g, const Node& node,
     worker.used.reserve(cells);
     worker.running.resize(cells + SplitFinder::kPadding);
   }
-  worker.finders[node.side()].start_node(
-      settings_, units_, chance_gain_, node.total, node.seed, context_.avx2());
+  worker.finders[node.side()].start_node(settings_, sums_.units(),
+                                         sums_.chance_gain(), node.total,
+                                         node.seed, context_.avx2());
 }
 
 void HistogramBuilder::search_column(const ColumnGroup::Member& member,
@@ -186,7 +178,8 @@ void HistogramBuilder::search_rows(size_t g, Node& node, Node* larger_sibling,
     search_used_cells(g, node, worker, found);
     return;
   }
-  accumulate(g, node, worker.cells.data());
+  table_.groups[g].accumulate(rows_.rows(node.number), sums_, worker.bundled,
+                              worker.cells.data());
   search_cells(g, worker.cells.data(), node, larger_sibling, worker, found);
 }
 
@@ -194,11 +187,8 @@ void HistogramBuilder::search_used_cells(size_t g, const Node& node,
                                          Worker& worker,
                                          SplitInfo* found) const {
   const ColumnGroup& group = table_.groups[g];
-  for (size_t row_block = 0; row_block < rows_.row_blocks(); ++row_block) {
-    const View<uint32_t> rows = rows_.rows(node.number, row_block);
-    if (rows.empty()) continue;
-    group.accumulate(rows, row_sums_.data(), worker.cells.data(), worker.used);
-  }
+  group.accumulate(rows_.rows(node.number), sums_, worker.cells.data(),
+                   worker.used);
   uint32_t* used = worker.used.take(group.cell_count(), context_.avx2()).data();
   GradientSum* running = worker.running.data();
   for (const ColumnGroup::Member& member : group.members()) {

@@ -9,6 +9,7 @@
 #include "boost/column_groups.h"
 #include "boost/gradient_sum.h"
 #include "boost/row_partition.h"
+#include "boost/row_sums.h"
 #include "boost/settings.h"
 #include "boost/split_finder.h"
 #include "kernels/used_cells.h"
@@ -42,10 +43,9 @@ class HistogramBuilder {
   };
 
   HistogramBuilder(const GroupedTable& table, const RowPartition& rows,
-                   const BoostedTreeSettings& settings, Context& context);
+                   const RowSums& sums, const BoostedTreeSettings& settings,
+                   Context& context);
 
-  void start_tree(const FixedPoint& units, View<GradientSum> row_sums,
-                  double chance_gain);
   void search_root(Node& root);
 
   // Assigns cache space to siblings, and decides whether the larger one's
@@ -69,6 +69,7 @@ class HistogramBuilder {
   // Apart from `running`, its cells are zero between searches.
   struct alignas(64) Worker {
     Cells cells;
+    BundleCells bundled;
     UsedCells used;
     Cells running;
     std::array<SplitFinder, 2> finders;
@@ -83,7 +84,6 @@ class HistogramBuilder {
   void search_column(const ColumnGroup::Member& member, const Node& node,
                      View<GradientSum> running, View<uint32_t> codes,
                      Worker& worker, SplitInfo* found) const;
-  void accumulate(size_t g, const Node& node, GradientSum* cells) const;
   void search_rows(size_t g, Node& node, Node* larger_sibling, Worker& worker,
                    SplitInfo* found) const;
   void search_used_cells(size_t g, const Node& node, Worker& worker,
@@ -95,11 +95,9 @@ class HistogramBuilder {
 
   const GroupedTable& table_;
   const RowPartition& rows_;
+  const RowSums& sums_;
   const BoostedTreeSettings& settings_;
   Context& context_;
-  FixedPoint units_;
-  View<GradientSum> row_sums_;
-  double chance_gain_ = 0;
 
   std::vector<Worker> workers_;
   std::vector<Cells> unused_;

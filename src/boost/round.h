@@ -7,6 +7,7 @@
 
 #include "base/context.h"
 #include "base/span.h"
+#include "boost/settings.h"
 #include "data/response.h"
 #include "data/table.h"
 #include "loss/loss.h"
@@ -46,7 +47,9 @@ struct RoundSample {
 };
 
 // What the members of one round learn from, and whose scores they add to.
-struct Round {
+struct Round : StepSettings {
+  // Counted from 0.
+  size_t number;
   const Loss& loss;
   // Weighted, and laid out as the scores.
   View<Derivative> derivatives;
@@ -54,16 +57,30 @@ struct Round {
   BoostedRows& training;
   BoostedRows& validation;
 
+  // So many rows' derivatives stay in the cache while they are worked on.
+  size_t block_rows() const {
+    constexpr size_t kBlockScores = 2048;
+    constexpr size_t kStep = 128;
+    return std::max<size_t>(kBlockScores / loss.outputs() / kStep, 2) * kStep;
+  }
+
   View<Derivative> derivatives_of(size_t output) const {
     const size_t rows = training.table.rows;
     return derivatives.slice(output * rows, (output + 1) * rows);
   }
 };
 
-// The kind of model that is boosted. A round fits a member for each output.
+// The kind of model that is boosted.
 class WeakLearner {
  public:
   virtual ~WeakLearner() = default;
+
+  // These come first in each round, if it cares: before the derivatives are
+  // found, and then on any thread as soon as each block of them is.
+  virtual void start_round(const Round& /*round*/) {}
+  virtual void read_block(const Round& /*round*/, size_t /*from*/,
+                          size_t /*to*/) {}
+
   virtual void add_round(const Round& round, Context& context) = 0;
 };
 

@@ -10,90 +10,119 @@
 
 namespace copse {
 
+// A node's rows in one block, and the offset of the space for its children's.
+struct RowList {
+  View<uint32_t> rows;
+  size_t free = 0;
+};
+
+// The rows of a node, or a share of them, in no particular order.
+class NodeRows {
+ public:
+  explicit NodeRows(View<RowList> lists) : lists_(lists) {
+    for (const RowList& list : lists) to_ += list.rows.size();
+  }
+
+  size_t size() const { return to_ - from_; }
+
+  // Share i of `count` equal ones.
+  NodeRows share(size_t i, size_t count) const {
+    NodeRows part = *this;
+    part.from_ = from_ + size() * i / count;
+    part.to_ = from_ + size() * (i + 1) / count;
+    return part;
+  }
+
+  template <class Visit>
+  void for_each_list(Visit visit) const {
+    size_t before = 0;
+    for (const RowList& list : lists_) {
+      const size_t from = std::max(from_, before);
+      const size_t to = std::min(to_, before + list.rows.size());
+      if (from < to) visit(list.rows.slice(from - before, to - before));
+      before += list.rows.size();
+    }
+  }
+
+ private:
+  View<RowList> lists_;
+  size_t from_ = 0;
+  size_t to_ = 0;
+};
+
 // The rows in each node of a growing tree. They are kept in blocks of nearby
-// rows, which threads split independently. The blocks depend on the rows alone,
-// so a sum that runs over them does not depend on the threads.
+// rows, which threads split independently. The blocks depend on the threads, so
+// only integers may be summed over them.
 class RowPartition {
  public:
   // Makes the root, node 0. Keeps a view of `rows`.
-  void assign(View<uint32_t> rows) {
+  void assign(View<uint32_t> rows, const Context& context) {
     constexpr size_t kMinRowsPerBlock = 4096;
-    constexpr size_t kMaxRowBlocks = 64;
-    row_blocks_ = 1;
-    while (row_blocks_ < kMaxRowBlocks &&
-           rows.size() >= 2 * row_blocks_ * kMinRowsPerBlock) {
-      row_blocks_ *= 2;
+    // A node of sorted data may have rows in only a few of the blocks.
+    constexpr size_t kBlocksPerThread = 4;
+    const size_t threads = context.idle_threads() + 1;
+    blocks_ = 1;
+    while (threads > 1 && blocks_ < kBlocksPerThread * threads &&
+           rows.size() >= 2 * blocks_ * kMinRowsPerBlock) {
+      blocks_ *= 2;
     }
-    buffer_.resize(2 * rows.size());
-    ranges_.clear();
-    for (size_t row_block = 0; row_block < row_blocks_; ++row_block) {
-      const size_t from = rows.size() * row_block / row_blocks_;
-      ranges_.push_back(
-          {rows.slice(from, rows.size() * (row_block + 1) / row_blocks_),
-           from});
+    buffer_.resize(std::max(buffer_.size(), 2 * rows.size()));
+    lists_.clear();
+    for (size_t block = 0; block < blocks_; ++block) {
+      const size_t from = rows.size() * block / blocks_;
+      lists_.push_back(
+          {rows.slice(from, rows.size() * (block + 1) / blocks_), from});
     }
   }
 
-  size_t row_blocks() const { return row_blocks_; }
-  View<uint32_t> rows(size_t node, size_t row_block) const {
-    return ranges_[node * row_blocks_ + row_block].rows;
-  }
-  size_t size(size_t node) const {
-    size_t size = 0;
-    for (size_t row_block = 0; row_block < row_blocks_; ++row_block) {
-      size += rows(node, row_block).size();
-    }
-    return size;
+  NodeRows rows(size_t node) const {
+    return NodeRows({&lists_[node * blocks_], blocks_});
   }
 
-  // Calls visit(task, row_block) for every block, in `tasks` parallel tasks.
-  // The tasks take alternate blocks, to balance the work on sorted data.
+  // Calls visit(node's index in `nodes`, rows) for each list of some nodes.
   template <class Visit>
-  void for_row_blocks(size_t tasks, Context& context, Visit visit) const {
-    context.parallel_for(tasks, [&](size_t task, size_t /*worker*/) {
-      for (size_t row_block = task; row_block < row_blocks_;
-           row_block += tasks) {
-        visit(task, row_block);
+  void for_each_list(View<size_t> nodes, Context& context, Visit visit) const {
+    context.for_blocks(blocks_, 1, [&](size_t block, size_t /*end*/) {
+      for (size_t i = 0; i < nodes.size(); ++i) {
+        visit(i, lists_[nodes[i] * blocks_ + block].rows);
       }
     });
   }
 
   // Makes room for the next two nodes.
-  void add_pair() { ranges_.resize(ranges_.size() + 2 * row_blocks_); }
+  void add_pair() { lists_.resize(lists_.size() + 2 * blocks_); }
 
   // Partitions the node's rows into the children `left` and `left` + 1. Its own
   // list is valid until a child is split. Threads may split different nodes.
   template <class GoesLeft>
   void split(size_t node, size_t left, GoesLeft goes_left, Context& context) {
-    constexpr size_t kMinTaskRows = 1024;
-    const size_t children = left * row_blocks_;
-    const size_t tasks = std::min({size(node) / kMinTaskRows + 1, row_blocks_,
-                                   context.idle_threads() + 1});
-    for_row_blocks(tasks, context, [&](size_t /*task*/, size_t row_block) {
-      const RowRange parent = ranges_[node * row_blocks_ + row_block];
-      const size_t half = buffer_.size() / 2;
-      const size_t next =
-          parent.free < half ? parent.free + half : parent.free - half;
-      uint32_t* children_rows = buffer_.data() + parent.free;
-      const size_t lefts =
-          partition_rows(parent.rows, children_rows, context.avx2(), goes_left);
-      ranges_[children + row_block] = {{children_rows, lefts}, next};
-      ranges_[children + row_blocks_ + row_block] = {
-          {children_rows + lefts, parent.rows.size() - lefts}, next + lefts};
-    });
+    constexpr size_t kMinSharedRows = 2048;
+    const auto split_blocks = [&](size_t from, size_t to) {
+      for (size_t block = from; block < to; ++block) {
+        const RowList parent = lists_[node * blocks_ + block];
+        const size_t half = buffer_.size() / 2;
+        const size_t next =
+            parent.free < half ? parent.free + half : parent.free - half;
+        uint32_t* children = buffer_.data() + parent.free;
+        const size_t lefts =
+            partition_rows(parent.rows, children, context.avx2(), goes_left);
+        lists_[left * blocks_ + block] = {{children, lefts}, next};
+        lists_[(left + 1) * blocks_ + block] = {
+            {children + lefts, parent.rows.size() - lefts}, next + lefts};
+      }
+    };
+    if (blocks_ == 1 || rows(node).size() < kMinSharedRows) {
+      split_blocks(0, blocks_);
+    } else {
+      context.for_blocks(blocks_, 1, split_blocks);
+    }
   }
 
  private:
-  // A node's rows in one block, and the offset in buffer_ for its children's.
-  struct RowRange {
-    View<uint32_t> rows;
-    size_t free = 0;
-  };
-
-  size_t row_blocks_ = 1;
+  size_t blocks_ = 1;
   // Two halves: a split moves its rows from one to the other.
   std::vector<uint32_t> buffer_;
-  std::vector<RowRange> ranges_;
+  std::vector<RowList> lists_;
 };
 
 }  // namespace copse

@@ -26,7 +26,7 @@ class ShardBooster {
   void boost_until(size_t round) {
     all_reduce_.start([this, round] {
       if (round <= history().rounds_run || is_finished()) return;
-      run_rounds(config_, settings_, round, context_);
+      run_rounds({&config_, 1}, settings_, round, context_);
     });
   }
   AllReduce& all_reduce() { return all_reduce_; }
@@ -37,7 +37,7 @@ class ShardBooster {
   }
   const std::vector<double>& start() const { return config_.folds[0].start; }
   const BoostHistory& history() const { return config_.history; }
-  bool is_finished() const { return history().is_finished(settings_); }
+  bool is_finished() const { return config_.is_finished(settings_); }
   Context& context() { return context_; }
 
  private:

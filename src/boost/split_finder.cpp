@@ -10,6 +10,8 @@ namespace {
 constexpr double kGainRounding = 1e-7;
 // This is relative to a node's own score, whose hessians were rounded up.
 constexpr double kScoreRounding = 1e-10;
+// The levels of a large factor are ordered as if each had so many more rows.
+constexpr double kSmoothingRows = 20;
 
 }  // namespace
 
@@ -56,20 +58,16 @@ void SplitFinder::search(const BinnedColumn& column, uint32_t number,
   if (running.size() < 2) return;
   codes_ = codes;
   if (settings_->random_cuts) column_seed_ = Random(node_seed_, number).next();
-  double level_penalty = 0;
-  if (column.is_factor()) {
-    running = order_levels(running);
-    if (running.size() > 2 && !settings_->random_cuts) {
-      level_penalty = kChanceGainPerLevel * chance_gain_ *
-                      static_cast<double>(running.size() - 2);
-    }
-  }
+  const double level_penalty =
+      column.is_factor() ? list_levels(column, running) : 0;
   score_to_beat_ =
       unsplit_score_ * (1 + kScoreRounding) +
       std::max(min_gain_,
                std::max(best.gain, 0.0) * (1 + kGainRounding) + level_penalty);
   cut_.last = kUnlimited;
   if (column.is_factor()) {
+    if (most_score_ * (1 + kGainRounding) < score_to_beat_) return;
+    running = order_levels();
     try_cuts(running, {}, 0);
   } else {
     const int direction =
@@ -91,37 +89,59 @@ void SplitFinder::search(const BinnedColumn& column, uint32_t number,
   }
 }
 
-// The best set of levels is a prefix of them in order of their Newton steps.
-// A random cut takes them in random order.
-View<GradientSum> SplitFinder::order_levels(View<GradientSum> running) {
+// Lists the levels that have rows, and returns the penalty on so many. The best
+// set of them is a prefix in order of their Newton steps. A random cut takes
+// them in random order.
+double SplitFinder::list_levels(const BinnedColumn& column,
+                                View<GradientSum> running) {
   if (keys_.size() < running.size()) {
     keys_.resize(running.size());
+    level_sums_.resize(running.size());
     ordered_.resize(running.size() + kPadding);
   }
-  const auto cell = [&](uint32_t position) {
-    return running[position] -
-           (position == 0 ? GradientSum() : running[position - 1]);
-  };
-  size_t groups = 0;
+  size_t count = 0;
+  GradientSum before;
   for (uint32_t position = 0; position < running.size(); ++position) {
-    keys_[groups] = position;
-    groups += cell(position).empty() ? 0 : 1;
+    const GradientSum sums = running[position] - before;
+    before = running[position];
+    level_sums_[position] = sums;
+    keys_[count] = position;
+    count += sums.empty() ? 0 : 1;
   }
-  const Span<uint64_t> keys(keys_.data(), groups);
-  for (uint64_t& key : keys) {
-    const GradientSum sums = cell(minor_of(key));
-    const double step =
-        settings_->random_cuts
-            ? Random(column_seed_, code_at(minor_of(key))).uniform()
-            : FixedPoint::gradient(sums) / (units_.hessian(sums) + l2_);
+  level_count_ = count;
+  // Among hundreds of levels, the rare ones would otherwise lead by chance.
+  const bool is_large = !column.fits_bytes();
+  const double smoothing = is_large
+                               ? kSmoothingRows * units_.hessian(total_) /
+                                     static_cast<double>(units_.rows(total_))
+                               : 0;
+  double most_score = 0;
+  for (uint64_t& key : Span<uint64_t>(keys_.data(), count)) {
+    const GradientSum sums = level_sums_[key];
+    const double gradient = FixedPoint::gradient(sums);
+    const double hessian = units_.hessian(sums);
+    most_score += gradient * gradient / hessian;
+    const double step = settings_->random_cuts
+                            ? Random(column_seed_, code_at(key)).uniform()
+                            : gradient / (hessian + l2_ + smoothing);
     key = pair_key(major_of(number_key(step)), minor_of(key));
   }
+  most_score_ = most_score;
+  return (settings_->handicap_levels || is_large) && count > 2 &&
+                 !settings_->random_cuts
+             ? kChanceGainPerLevel * chance_gain_ *
+                   static_cast<double>(count - 2)
+             : 0;
+}
+
+View<GradientSum> SplitFinder::order_levels() {
+  const Span<uint64_t> keys(keys_.data(), level_count_);
   sorter_.sort(keys);
   GradientSum sum;
-  for (size_t i = 0; i < groups; ++i) {
-    ordered_[i] = sum = sum + cell(minor_of(keys[i]));
+  for (size_t i = 0; i < keys.size(); ++i) {
+    ordered_[i] = sum = sum + level_sums_[minor_of(keys[i])];
   }
-  return {ordered_.data(), groups};
+  return {ordered_.data(), keys.size()};
 }
 
 // Draws how many rows go left, so that the cut depends only on their order.

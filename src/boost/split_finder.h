@@ -29,7 +29,7 @@ class SplitFinder {
   // How many cells past a histogram's end must be readable.
   static constexpr size_t kPadding = CutFilter::kLanes;
 
-  // `chance_gain` scales the penalty on a factor's levels, and is 0 for none.
+  // `chance_gain` scales the penalty on a factor's levels.
   void start_node(const BoostedTreeSettings& settings, const FixedPoint& units,
                   double chance_gain, GradientSum total, uint64_t seed,
                   bool avx2);
@@ -51,7 +51,8 @@ class SplitFinder {
   uint32_t code_at(size_t position) const {
     return codes_.empty() ? static_cast<uint32_t>(position) : codes_[position];
   }
-  View<GradientSum> order_levels(View<GradientSum> running);
+  double list_levels(const BinnedColumn& column, View<GradientSum> running);
+  View<GradientSum> order_levels();
   void try_random_cut(View<GradientSum> running, GradientSum extra,
                       int direction);
   void try_cuts(View<GradientSum> running, GradientSum extra, int direction);
@@ -81,6 +82,10 @@ class SplitFinder {
 
   // A factor's occupied cells in the order to try, and their running sums.
   std::vector<uint64_t> keys_;
+  size_t level_count_ = 0;
+  std::vector<GradientSum> level_sums_;
+  // The score if each level had its own leaf, which no split can beat.
+  double most_score_ = 0;
   std::vector<GradientSum> ordered_;
   KeySorter sorter_;
 };

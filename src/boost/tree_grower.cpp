@@ -1,14 +1,10 @@
 #include "boost/tree_grower.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <utility>
 
 namespace copse {
 namespace {
-
-constexpr size_t kQuantizedBlockRows = 2048;
 
 // Streams of a node's seed. The low numbers belong to the columns' searches.
 constexpr uint64_t kLeftStream = UINT64_MAX;
@@ -19,74 +15,28 @@ constexpr uint64_t kColumnStream = UINT64_MAX - 2;
 
 BoostedTreeGrower::BoostedTreeGrower(const GroupedTable& table,
                                      const BoostedTreeSettings& settings,
-                                     Context& context)
+                                     const RowSums& sums, Context& context)
     : table_(table),
       settings_(settings),
+      sums_(sums),
+      units_(sums.units()),
       context_(context),
-      row_sums_(table.rows),
-      builder_(table, drawn_, settings, context),
+      builder_(table, drawn_, sums, settings, context),
       growing_(table.columns),
       scratch_(context.threads()) {}
 
-// Returns the total of the drawn rows.
-GradientSum BoostedTreeGrower::quantize_rows(View<Derivative> derivatives,
-                                             View<double> weights,
-                                             bool least_squares) {
-  const View<uint32_t> rows = sample_->drawn_rows;
-  const auto searched = [=](uint32_t row) {
-    Derivative derivative = derivatives[row];
-    if (least_squares) derivative.hessian = weights.empty() ? 1 : weights[row];
-    return derivative;
-  };
-  const auto magnitudes = context_.sum_terms<Derivative>(
-      rows.size(), kQuantizedBlockRows, [=](size_t i) {
-        return Derivative{std::abs(searched(rows[i]).gradient),
-                          searched(rows[i]).hessian};
-      });
-  std::array sizes{static_cast<double>(rows.size()), magnitudes.gradient,
-                   magnitudes.hessian};
-  context_.sum_over_shards(sizes);
-  units_ = FixedPoint(static_cast<size_t>(sizes[0]), {sizes[1], sizes[2]});
-  auto total = context_.sum_blocks<GradientSum>(
-      rows.size(), kQuantizedBlockRows, [&](size_t from, size_t to) {
-        const FixedPoint units = units_;
-        GradientSum sum;
-        for (const uint32_t row : rows.slice(from, to)) {
-          row_sums_[row] = units.quantize(searched(row));
-        }
-        for (const uint32_t row : rows.slice(from, to)) sum += row_sums_[row];
-        return sum;
-      });
-  context_.sum_over_shards({}, as_integers({&total, 1}));
-  return total;
-}
-
-// The mean gain of a split that is unrelated to the gradients.
-double BoostedTreeGrower::chance_gain(GradientSum total) {
-  const View<uint32_t> rows = sample_->drawn_rows;
-  const auto squares = context_.sum_terms<double>(
-      rows.size(), kQuantizedBlockRows, [&](size_t i) {
-        const double gradient = FixedPoint::gradient(row_sums_[rows[i]]);
-        return gradient * gradient;
-      });
-  return context_.total_over_shards(squares) / units_.hessian(total);
-}
-
-GrowingTree& BoostedTreeGrower::grow(View<Derivative> derivatives,
-                                     View<double> weights, bool least_squares,
-                                     const RoundSample& sample, size_t output) {
-  sample_ = &sample;
-  weighted_ = !weights.empty();
-  const GradientSum total = quantize_rows(derivatives, weights, least_squares);
-  builder_.start_tree(units_, row_sums_,
-                      settings_.handicap_levels ? chance_gain(total) : 0);
-  drawn_.assign(sample.drawn_rows);
-  others_.assign(sample.other_rows);
+GrowingTree& BoostedTreeGrower::grow(View<uint32_t> other_rows,
+                                     View<uint8_t> has_column, bool weighted,
+                                     Random random) {
+  has_column_ = has_column;
+  weighted_ = weighted;
+  drawn_.assign(sums_.rows(), context_);
+  others_.assign(other_rows, context_);
   growing_.clear();
   states_.clear();
   candidates_.clear();
 
-  add_node(0, total, Random(sample.seed, output));
+  add_node(0, sums_.total(), random);
   choose_columns(0, settings_.max_leaves > 1);
   builder_.search_root(states_[0].search);
   add_candidate(0);
@@ -99,6 +49,19 @@ GrowingTree& BoostedTreeGrower::grow(View<Derivative> derivatives,
     builder_.recycle(std::exchange(state.search.cached, {}));
   }
   return growing_;
+}
+
+void BoostedTreeGrower::find_leaves(View<size_t> leaf_nodes,
+                                    Span<uint32_t> leaves) const {
+  for (const RowPartition* partition : {&drawn_, &others_}) {
+    partition->for_each_list(leaf_nodes, context_,
+                             [=](size_t leaf, View<uint32_t> rows) {
+#pragma GCC unroll 4
+                               for (const uint32_t row : rows) {
+                                 leaves[row] = static_cast<uint32_t>(leaf);
+                               }
+                             });
+  }
 }
 
 void BoostedTreeGrower::add_node(uint32_t depth, GradientSum total,
@@ -120,7 +83,7 @@ void BoostedTreeGrower::choose_columns(size_t node, bool may_split) {
   const size_t rows = units_.rows(state.search.total);
   if (may_split && settings_.allows_split(growing_[node].depth, rows)) {
     state.search.allowed =
-        state.allowed.empty() ? sample_->has_column : state.allowed;
+        state.allowed.empty() ? has_column_ : View<uint8_t>(state.allowed);
     if (settings_.mtry < table_.columns.size()) draw_columns(state);
   }
 }
@@ -258,7 +221,7 @@ void BoostedTreeGrower::restrict_columns(const NodeState& parent,
       return std::binary_search(group.begin(), group.end(), j);
     };
     if (!std::all_of(child.path.begin(), child.path.end(), in_group)) continue;
-    for (const uint32_t j : group) child.allowed[j] = sample_->has_column[j];
+    for (const uint32_t j : group) child.allowed[j] = has_column_[j];
   }
 }
 

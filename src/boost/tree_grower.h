@@ -10,8 +10,8 @@
 #include "boost/column_groups.h"
 #include "boost/gradient_sum.h"
 #include "boost/histogram_builder.h"
-#include "boost/round.h"
 #include "boost/row_partition.h"
+#include "boost/row_sums.h"
 #include "boost/settings.h"
 #include "grow/growing_tree.h"
 
@@ -22,17 +22,16 @@ namespace copse {
 class BoostedTreeGrower {
  public:
   BoostedTreeGrower(const GroupedTable& table,
-                    const BoostedTreeSettings& settings, Context& context);
+                    const BoostedTreeSettings& settings, const RowSums& sums,
+                    Context& context);
 
-  // The derivatives are weighted. With `least_squares`, the weights (1 if
-  // empty) take the place of the hessians.
-  GrowingTree& grow(View<Derivative> derivatives, View<double> weights,
-                    bool least_squares, const RoundSample& sample,
-                    size_t output);
+  // Grows a tree on what the sums now hold. The `other_rows` are only sent down
+  // its splits. Unless the rows are `weighted`, each weighs 1.
+  GrowingTree& grow(View<uint32_t> other_rows, View<uint8_t> has_column,
+                    bool weighted, Random random);
 
-  // The rows that reach each node of the last tree.
-  const RowPartition& drawn_rows() const { return drawn_; }
-  const RowPartition& other_rows() const { return others_; }
+  // Writes the leaf of each row that went down the last tree.
+  void find_leaves(View<size_t> leaf_nodes, Span<uint32_t> leaves) const;
 
  private:
   struct NodeState {
@@ -53,9 +52,6 @@ class BoostedTreeGrower {
     std::vector<uint32_t> expanded_codes;
   };
 
-  GradientSum quantize_rows(View<Derivative> derivatives, View<double> weights,
-                            bool least_squares);
-  double chance_gain(GradientSum total);
   void add_node(uint32_t depth, GradientSum total, Random random);
   void choose_columns(size_t node, bool may_split);
   void draw_columns(NodeState& state) const;
@@ -77,11 +73,11 @@ class BoostedTreeGrower {
 
   const GroupedTable& table_;
   const BoostedTreeSettings& settings_;
+  const RowSums& sums_;
+  const FixedPoint& units_;
   Context& context_;
-  const RoundSample* sample_ = nullptr;
+  View<uint8_t> has_column_;
   bool weighted_ = false;
-  FixedPoint units_;
-  std::vector<GradientSum> row_sums_;
   RowPartition drawn_;
   RowPartition others_;
   HistogramBuilder builder_;

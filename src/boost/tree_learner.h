@@ -5,46 +5,49 @@
 #include <vector>
 
 #include "base/context.h"
-#include "boost/column_groups.h"
+#include "boost/boosted_table.h"
 #include "boost/round.h"
+#include "boost/row_sums.h"
 #include "boost/settings.h"
+#include "boost/split_targets.h"
 #include "boost/tree_grower.h"
-#include "data/binned.h"
 #include "tree/tree.h"
 
 namespace copse {
 
-// Boosts histogram trees. A leaf's weight is the hessian of its rows.
+// Boosts histogram trees.
 class TreeLearner : public WeakLearner {
  public:
   // The trees are appended to `trees`.
-  TreeLearner(BinnedTable table, size_t rows,
-              const BoostedTreeSettings& settings,
-              const BoostSettings& boosting, std::vector<Tree>& trees,
-              Context& context);
+  TreeLearner(const BoostedTable& table, const BoostedTreeSettings& settings,
+              std::vector<Tree>& trees, size_t threads);
 
+  void start_round(const Round& round) override { targets_.start_round(round); }
+  void read_block(const Round& round, size_t from, size_t to) override {
+    targets_.read_block(round, from, to);
+  }
   void add_round(const Round& round, Context& context) override;
 
  private:
-  struct Leaf {
-    size_t node;
-    int32_t rows = 0;
-    double weight = 0;
-    double value = 0;
+  // What one thread needs to grow a tree.
+  struct Worker {
+    RowSums sums;
+    BoostedTreeGrower grower;
+    std::vector<uint32_t> other_rows;
+    std::vector<uint32_t> leaves;
+
+    Worker(const Round& round, const TreeLearner& learner, Context& context);
   };
 
-  Tree grow(const Round& round, size_t output, BoostedTreeGrower& grower,
+  Tree grow(const Round& round, size_t number, Worker& worker,
             Context& context) const;
-  void fit_leaves(const Round& round, size_t output, const RowPartition& rows,
-                  std::vector<Leaf>& leaves, Context& context) const;
-  void make_monotone(const GrowingTree& growing,
-                     std::vector<Leaf>& leaves) const;
 
-  const BoostedTreeSettings& settings_;
-  BoostSettings boosting_;
-  BinnedTable binned_;
-  GroupedTable grouped_;
-  std::vector<std::unique_ptr<BoostedTreeGrower>> growers_;
+  const BoostedTable& table_;
+  // Those of the present round, and whether the later ones have random cuts.
+  BoostedTreeSettings settings_;
+  bool random_cuts_;
+  SplitTargets targets_;
+  std::vector<std::unique_ptr<Worker>> workers_;
   std::vector<Tree>& trees_;
 };
 

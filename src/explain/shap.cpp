@@ -147,7 +147,7 @@ class ShapWalker {
   void leave(size_t node) {
     const ShapTree& tree = *tree_;
     const size_t depth = tree.nodes[node].depth;
-    const size_t columns = table_.columns.size();
+    const size_t columns = shap_.columns;
     for (size_t k = 0; k < tree.quantities.size(); ++k) {
       add_to(shap_.values,
              tree.quantities[k] * columns + tree.edges[node].column,
@@ -167,7 +167,7 @@ class ShapWalker {
   // A pair's integral has both log slopes, and each of the two gets half.
   void add_pairs(size_t node, size_t k) {
     const ShapTree& tree = *tree_;
-    const size_t columns = table_.columns.size();
+    const size_t columns = shap_.columns;
     const size_t first = tree.quantities[k] * columns * columns;
     const size_t own = tree.edges[node].column;
     for (size_t depth = 1; depth < tree.nodes[node].depth; ++depth) {
@@ -199,7 +199,8 @@ class ShapWalker {
 
 void add_shap_values(View<TreeView> trees, View<double> factors,
                      const LeafMix& mix, const Table& table,
-                     const ShapValues& shap, Context& context) {
+                     View<int32_t> sources, const ShapValues& shap,
+                     Context& context) {
   context.expect_steps(trees.size() * ((table.rows + kLanes - 1) / kLanes));
   for (size_t first = 0, last = 0; first < trees.size(); first = last) {
     for (size_t leaves = 0; last < trees.size() && leaves < kBatchLeaves;) {
@@ -207,8 +208,8 @@ void add_shap_values(View<TreeView> trees, View<double> factors,
     }
     std::vector<std::unique_ptr<ShapTree>> batch(last - first);
     context.parallel_for(batch.size(), [&](size_t t, size_t /*worker*/) {
-      batch[t] = std::make_unique<ShapTree>(
-          trees[first + t], table.columns.size(), mix, factors[first + t]);
+      batch[t] = std::make_unique<ShapTree>(trees[first + t], sources, mix,
+                                            factors[first + t]);
     });
     for (const std::unique_ptr<ShapTree>& tree : batch) {
       for (size_t k = 0; k < tree->quantities.size(); ++k) {

@@ -42,17 +42,17 @@ std::vector<QuadraturePoint> gauss_legendre(size_t count) {
 
 }  // namespace
 
-ShapTree::ShapTree(const TreeView& source, size_t columns, const LeafMix& mix,
-                   double factor)
-    : tree(source),
-      nodes(source, columns, mix.outputs, Criterion::kSquaredError),
+ShapTree::ShapTree(const TreeView& view, View<int32_t> sources,
+                   const LeafMix& mix, double factor)
+    : tree(view),
+      nodes(view, sources.size(), mix.outputs, Criterion::kSquaredError),
       edges(nodes.size()) {
-  trace_edges();
+  trace_edges(sources);
   fill_terms();
   read_leaves(mix, factor);
 }
 
-void ShapTree::trace_edges() {
+void ShapTree::trace_edges(View<int32_t> sources) {
   // By depth: the nodes on the way to this one, and their distinct columns.
   std::vector<size_t> path{0};
   std::vector<size_t> distinct{0};
@@ -61,7 +61,8 @@ void ShapTree::trace_edges() {
     path.resize(nodes[i].depth);
     distinct.resize(nodes[i].depth);
     Edge& edge = edges[i];
-    edge.column = static_cast<uint32_t>(tree.rule(parent.link).column());
+    edge.column =
+        static_cast<uint32_t>(sources[tree.rule(parent.link).column()]);
     edge.earlier = parent.depth;
     while (edge.earlier > 0 &&
            edges[path[edge.earlier]].column != edge.column) {

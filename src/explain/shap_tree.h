@@ -59,7 +59,8 @@ struct ShapTree {
     double reach = 1;
   };
 
-  ShapTree(const TreeView& source, size_t columns, const LeafMix& mix,
+  // An edge's column is the source of the one that its split tests.
+  ShapTree(const TreeView& view, View<int32_t> sources, const LeafMix& mix,
            double factor);
 
   TreeView tree;
@@ -75,7 +76,7 @@ struct ShapTree {
   std::vector<double> means;
 
  private:
-  void trace_edges();
+  void trace_edges(View<int32_t> sources);
   void fill_terms();
   void read_leaves(const LeafMix& mix, double factor);
 };

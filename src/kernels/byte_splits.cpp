@@ -30,7 +30,7 @@ COPSE_FOR_AVX2 inline __m256i outside(const uint8_t* set, __m256i codes) {
 }
 
 // A row is labelled by the leftmost leaf that it can still reach. So a split's
-// rows are those with its first leaf, and only going right changes a label.
+// rows are those with its first leaf, and only going right raises a label.
 COPSE_FOR_AVX2 void find_leaves_with_avx2(View<ByteSplit> byte_splits,
                                           const ByteColumn* byte_columns,
                                           ByteColumn& leaves) {
@@ -45,18 +45,18 @@ COPSE_FOR_AVX2 void find_leaves_with_avx2(View<ByteSplit> byte_splits,
       for (size_t v = 0; v < kVectors; ++v) {
         const __m256i moves = _mm256_cmpeq_epi8(labels[v], here) &
                               outside(byte_split.left_set.data(), codes[v]);
-        labels[v] = _mm256_blendv_epi8(labels[v], right, moves);
+        labels[v] = _mm256_max_epu8(labels[v], moves & right);
       }
       continue;
     }
     const __m256i last_left = repeat(byte_split.last_left);
 #pragma GCC unroll 8
     for (size_t v = 0; v < kVectors; ++v) {
-      // This is zero for the rows that stay, and positive for the others.
-      const __m256i excess = _mm256_subs_epu8(codes[v], last_left) &
-                             _mm256_cmpeq_epi8(labels[v], here);
-      const __m256i stays = _mm256_cmpeq_epi8(excess, _mm256_setzero_si256());
-      labels[v] = _mm256_blendv_epi8(right, labels[v], stays);
+      const __m256i goes_left =
+          _mm256_cmpeq_epi8(_mm256_max_epu8(codes[v], last_left), last_left);
+      const __m256i moves =
+          _mm256_andnot_si256(goes_left, _mm256_cmpeq_epi8(labels[v], here));
+      labels[v] = _mm256_max_epu8(labels[v], moves & right);
     }
   }
 #pragma GCC unroll 8

@@ -35,29 +35,42 @@ inline double log_odds(const Response& response) {
 
 // Rows are taken in batches, so that their exponentials are found together.
 constexpr size_t kExponentBatch = 128;
-constexpr double kLargestExponent = 300;
 
 class LogisticLoss : public Loss {
  public:
   explicit LogisticLoss(bool avx2) : avx2_(avx2) {}
 
-  // It uses the wrong class's probability, which stays precise when it is tiny.
   void differentiate(const ScoredRows& scored, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
-    for_each_odds(scored, from, to, [&](size_t row, double odds) {
-      const double wrong = 1 / (1 + odds);
-      derivatives[row] = {-margin(scored.truth(row), wrong),
-                          odds * wrong * wrong};
-    });
+    logistic_derivatives(scored.response.values.slice(from, to),
+                         &scored.scores[from], &derivatives[from].gradient,
+                         avx2_);
   }
 
   double total(const ScoredRows& scored, size_t from,
                size_t to) const override {
+    std::array<double, kExponentBatch> odds;
     double sum = 0;
-    for_each_odds(scored, from, to, [&](size_t row, double odds) {
-      const double own = margin(scored.truth(row), scored.score(row));
-      sum += scored.weight(row) * std::max(std::log1p(1 / odds), -own);
-    });
+    for (; from < to; from += kExponentBatch) {
+      const size_t count = std::min(kExponentBatch, to - from);
+      for (size_t i = 0; i < count; ++i) {
+        const double own =
+            margin(scored.truth(from + i), scored.score(from + i));
+        sum += scored.weight(from + i) * std::max(-own, 0.0);
+        odds[i] = std::max(-std::abs(own), -kLargestExponent);
+      }
+      exponentiate({odds.data(), count}, avx2_);
+      // Rows of equal weight can share one logarithm.
+      double product = 1;
+      for (size_t i = 0; i < count; ++i) {
+        if (scored.response.weights.empty()) {
+          product *= 1 + odds[i];
+        } else {
+          sum += scored.weight(from + i) * std::log1p(odds[i]);
+        }
+      }
+      sum += std::log(product);
+    }
     return sum;
   }
 
@@ -67,23 +80,6 @@ class LogisticLoss : public Loss {
   }
 
  private:
-  // Calls visit(row, the odds on its true class).
-  template <class Visit>
-  void for_each_odds(const ScoredRows& scored, size_t from, size_t to,
-                     Visit visit) const {
-    std::array<double, kExponentBatch> odds;
-    for (; from < to; from += kExponentBatch) {
-      const size_t count = std::min(kExponentBatch, to - from);
-      for (size_t i = 0; i < count; ++i) {
-        const double own =
-            margin(scored.truth(from + i), scored.score(from + i));
-        odds[i] = std::min(std::max(own, -kLargestExponent), kLargestExponent);
-      }
-      exponentiate({odds.data(), count}, avx2_);
-      for (size_t i = 0; i < count; ++i) visit(from + i, odds[i]);
-    }
-  }
-
   bool avx2_;
 };
 
@@ -117,19 +113,8 @@ class SoftmaxLoss : public Loss {
                      Span<Derivative> derivatives) const override {
     const double factor =
         static_cast<double>(classes_) / static_cast<double>(classes_ - 1);
-    Batch batch;
-    for (size_t first = from; first < to; first += kExponentBatch) {
-      const size_t count = std::min(kExponentBatch, to - first);
-      fill(scored, first, count, batch);
-      for (size_t k = 0; k < classes_; ++k) {
-        Derivative* of_class = &derivatives[k * scored.rows() + first];
-        for (size_t i = 0; i < count; ++i) {
-          const double p =
-              batch.odds[k * count + i] * batch.max_probabilities[i];
-          of_class[i] = {p, factor * p * (1 - p)};
-        }
-      }
-    }
+    softmax_derivatives(scores_of(scored, from, to), factor,
+                        &derivatives[from].gradient, avx2_);
     for (size_t row = from; row < to; ++row) {
       derivatives[scored.response.label(row) * scored.rows() + row].gradient -=
           1;
@@ -138,14 +123,15 @@ class SoftmaxLoss : public Loss {
 
   double total(const ScoredRows& scored, size_t from,
                size_t to) const override {
-    Batch batch;
+    std::vector<double> tops(to - from);
+    std::vector<double> odds(to - from);
+    sum_softmax_odds(scores_of(scored, from, to), tops.data(), odds.data(),
+                     avx2_);
     double sum = 0;
     for (size_t row = from; row < to; ++row) {
-      const size_t i = (row - from) % kExponentBatch;
-      if (i == 0) fill(scored, row, std::min(kExponentBatch, to - row), batch);
       const double own = scored.score(row, scored.response.label(row));
       sum += scored.weight(row) *
-             (batch.max_scores[i] - own - std::log(batch.max_probabilities[i]));
+             (tops[row - from] - own + std::log(odds[row - from]));
     }
     return sum;
   }
@@ -161,39 +147,9 @@ class SoftmaxLoss : public Loss {
   }
 
  private:
-  struct Batch {
-    // For each row, the score and the probability of its top class.
-    std::array<double, kExponentBatch> max_scores;
-    std::array<double, kExponentBatch> max_probabilities;
-    // Each class's odds against the top one, class by class.
-    std::vector<double> odds;
-  };
-
-  void fill(const ScoredRows& scored, size_t first, size_t count,
-            Batch& batch) const {
-    const auto for_each_cell = [&](auto visit) {
-      for (size_t k = 0; k < classes_; ++k) {
-        const double* scores = &scored.scores[k * scored.rows() + first];
-        double* odds = &batch.odds[k * count];
-        for (size_t i = 0; i < count; ++i) visit(i, scores[i], odds[i]);
-      }
-    };
-    batch.odds.resize(classes_ * count);
-    batch.max_scores.fill(-std::numeric_limits<double>::infinity());
-    batch.max_probabilities.fill(0);
-    for_each_cell([&](size_t i, double score, double /*odds*/) {
-      batch.max_scores[i] = std::max(batch.max_scores[i], score);
-    });
-    for_each_cell([&](size_t i, double score, double& odds) {
-      odds = std::max(score - batch.max_scores[i], -kLargestExponent);
-    });
-    exponentiate(batch.odds, avx2_);
-    for_each_cell([&](size_t i, double /*score*/, double odds) {
-      batch.max_probabilities[i] += odds;
-    });
-    for (size_t i = 0; i < count; ++i) {
-      batch.max_probabilities[i] = 1 / batch.max_probabilities[i];
-    }
+  ClassScores scores_of(const ScoredRows& scored, size_t from,
+                        size_t to) const {
+    return {&scored.scores[from], to - from, classes_, scored.rows()};
   }
 
   size_t classes_;

@@ -12,13 +12,17 @@
 
 namespace copse {
 
+// As two lanes, arithmetic on a Derivative compiles to vector instructions.
+using DerivativeLanes = double __attribute__((vector_size(16)));
+
 struct Derivative {
   double gradient = 0;
   double hessian = 0;
 
+  DerivativeLanes lanes() const { return DerivativeLanes{gradient, hessian}; }
+  static Derivative of(DerivativeLanes lanes) { return {lanes[0], lanes[1]}; }
   void operator+=(const Derivative& other) {
-    gradient += other.gradient;
-    hessian += other.hessian;
+    *this = of(lanes() + other.lanes());
   }
 };
 

@@ -27,10 +27,6 @@ bool fits_bytes(const TreeView& tree, const Table& table) {
   return true;
 }
 
-void add_to_set(uint32_t code, ByteSplit& byte_split) {
-  byte_split.left_set[code / 8] |= static_cast<uint8_t>(1U << code % 8);
-}
-
 uint8_t level_byte(double level) {
   if (level >= 1 && level <= kUnknownLevel) {
     return static_cast<uint8_t>(level - 1);
@@ -99,27 +95,21 @@ void BatchPredictor::rank_thresholds(Context& context) {
 
 void BatchPredictor::convert_splits(const TreeView& tree,
                                     Span<ByteSplit> byte_splits) const {
-  for (size_t split = byte_splits.size(); split-- > 0;) {
-    const auto first_leaf = [&](int32_t link) {
-      check_link(tree, split, link);
-      return link < 0 ? static_cast<uint8_t>(~link)
-                      : byte_splits[link].first_leaf;
-    };
-    const int32_t* links = &tree.links[3 * split];
-    const SplitRule rule(links[0]);
+  for (size_t split = 0; split < byte_splits.size(); ++split) {
+    check_link(tree, split, tree.links[3 * split + 1]);
+    check_link(tree, split, tree.links[3 * split + 2]);
+    const SplitRule rule = tree.rule(split);
     const RankedColumn& ranked = columns_[rule.column()];
     ByteSplit& byte_split = byte_splits[split];
-    byte_split.first_leaf = first_leaf(links[1]);
-    byte_split.first_right_leaf = first_leaf(links[2]);
     byte_split.by_level = rule.by_level();
     byte_split.byte_column = ranked.first_byte_column;
     if (byte_split.by_level) {
       const LevelSet set(tree.level_sets, tree.thresholds[split]);
       for (uint32_t level = 0; level < table_.columns[rule.column()].levels;
            ++level) {
-        if (set.contains(level)) add_to_set(level, byte_split);
+        if (set.contains(level)) byte_split.send_left(level);
       }
-      if (rule.missing_goes_left()) add_to_set(kMissingByte, byte_split);
+      if (rule.missing_goes_left()) byte_split.send_left(kMissingByte);
     } else {
       const uint32_t rank = ranked.ranks.find(tree.thresholds[split]);
       byte_split.byte_column +=
@@ -127,6 +117,7 @@ void BatchPredictor::convert_splits(const TreeView& tree,
       byte_split.last_left = static_cast<uint8_t>(rank % kRanksPerPage);
     }
   }
+  link_byte_splits(tree.links, byte_splits);
 }
 
 void BatchPredictor::convert_values(size_t j, size_t from, size_t to,

@@ -70,14 +70,22 @@ class LevelSet {
            contains(static_cast<uint32_t>(level) - 1);
   }
 
-  std::vector<int32_t> levels() const {
-    if (listed_) return {items_.begin(), items_.end()};
-    std::vector<int32_t> levels;
-    for (size_t level = 0; level < items_.size() * kWordBits; ++level) {
-      if (contains(static_cast<uint32_t>(level))) {
-        levels.push_back(static_cast<int32_t>(level));
+  // Calls visit(level) for each, ascending.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (uint32_t i = 0; i < items_.size(); ++i) {
+      auto item = static_cast<uint32_t>(items_[i]);
+      if (listed_) visit(item);
+      for (; !listed_ && item != 0; item &= item - 1) {
+        visit(i * kWordBits + __builtin_ctz(item));
       }
     }
+  }
+
+  std::vector<int32_t> levels() const {
+    std::vector<int32_t> levels;
+    for_each(
+        [&](uint32_t one) { levels.push_back(static_cast<int32_t>(one)); });
     return levels;
   }
 

@@ -46,7 +46,7 @@ struct TreeArrays {
 
   // A leaf has entries, each adding a value to one output, such as a class's
   // probability. `entry_ends` is empty if every leaf has one entry, and
-  // `outputs` if there is one output.
+  // `outputs` if a leaf's entries are for the outputs in order.
   Array<int32_t> entry_ends;
   Array<int32_t> outputs;
   Array<double> values;
@@ -122,8 +122,9 @@ void for_each_entry(const TreeView& tree, size_t leaf, size_t outputs,
                    "a leaf's values lie outside its tree");
   }
   for (size_t entry = first; entry < last; ++entry) {
-    const size_t output =
-        tree.outputs.empty() ? 0 : static_cast<uint32_t>(tree.outputs[entry]);
+    const size_t output = tree.outputs.empty()
+                              ? entry - first
+                              : static_cast<uint32_t>(tree.outputs[entry]);
     require_intact(output < outputs, "a leaf names an unknown class");
     visit(output, tree.values[entry]);
   }

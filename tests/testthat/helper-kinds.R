@@ -22,6 +22,10 @@ model_kinds <- function() {
     adaboost_lines = of(adaboost(learner = pair$line, rounds = 2), "binary"),
     boost = of(boost(rounds = 3), "multiclass"),
     boost_chosen = of(boost(patience = 1, folds = 2), "binary"),
+    boost_features = of(
+      boost(patience = 1, folds = 2, effort = "quick"), "multiclass",
+      formula = y ~ . + .Date(round(99 * size)) + factor(round(9 * size))
+    ),
     boost_quantiles = of(boost(rounds = 2, quantiles = 1:2 / 3), "regression"),
     boost_counts = of(
       boost(rounds = 2, loss = "poisson"), "regression",

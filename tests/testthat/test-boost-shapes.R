@@ -32,7 +32,7 @@ test_that("the weights go to the shape that suits the data", {
   set.seed(1)
   rows <- as.data.frame(matrix(runif(3000), 1000))
   rows$steps <- (rows$V1 > 0.31) + (rows$V2 > 0.77) + rnorm(1000, sd = 0.05)
-  rows$smooth <- sin(5 * rows$V1 * rows$V2) + rnorm(1000, sd = 0.05)
+  rows$smooth <- rows$V1 + rows$V2 + rows$V3 + rnorm(1000, sd = 0.3)
   on_random_cuts <- function(formula) {
     model <- gradient_boost(formula, rows, seed = 1)
     sum(shape_values(model, "weight")[shape_values(model, "random_cuts")])
@@ -108,4 +108,49 @@ test_that("a factor of noise does not crowd out a weak signal", {
   }
   expect_gt(share_of_id(rounds = 30), 0.5)
   expect_lt(share_of_id(random_cuts = FALSE), 0.25)
+})
+
+test_that("one tree takes a Newton step for every class", {
+  model <- gradient_boost(
+    Species ~ ., iris,
+    validation = iris, effort = "quick", learning_rate = 0.2, l2 = 2, seed = 1
+  )
+  expect_identical(tree_count(model$trees), length(members(model)))
+  link <- function(k) predict(model, iris, type = "link", members = k)
+  p <- as.matrix(predict(model, iris, type = "prob", members = 4))
+  steps <- as.matrix(link(5) - link(4))
+  leaf <- signif(steps[, 1], 8)
+  by_leaf <- function(x) apply(x, 2, \(one) ave(one, leaf, FUN = sum))
+  expected <- 0.2 * by_leaf(diag(3)[iris$Species, ] - p) /
+    (by_leaf(1.5 * p * (1 - p)) + 2)
+  expect_equal(steps, expected, ignore_attr = TRUE)
+  nodes <- tree_table(model, 5)[tree_table(model, 5)$leaf, ]
+  expect_setequal(signif(nodes$step_setosa, 8), leaf)
+  expect_identical(
+    nodes$favours == "setosa", nodes$prediction == nodes$step_setosa
+  )
+})
+
+test_that("a shape that falls behind is dropped before it would stop", {
+  set.seed(1)
+  rows <- data.frame(x = runif(2000), z = runif(2000))
+  rows$y <- (floor(30 * rows$x) %% 2) * rows$z + rnorm(2000, sd = 0.01)
+  model <- gradient_boost(y ~ ., rows, patience = 5000, folds = 2, seed = 1)
+  loser <- which(shape_values(model, "weight") == 0)
+  expect_length(loser, 1)
+  expect_lt(shape_values(model, "rounds")[loser], 1000)
+})
+
+test_that("more effort boosts more shapes, more slowly", {
+  models <- lapply(c("quick", "normal", "thorough"), function(effort) {
+    gradient_boost(mpg ~ ., mtcars, effort = effort, seed = 1)
+  })
+  expect_identical(lengths(lapply(models, `[[`, "shapes")), 1:3)
+  rates <- vapply(models, \(model) shape_values(model, "learning_rate")[1], 0)
+  expect_false(is.unsorted(-rates, strictly = TRUE))
+  expect_s3_class(add_members(models[[1]], mtcars, 2), "copse_gradient_boost")
+  expect_refusal(gradient_boost(effort = "fast"), "argument", "\"quick\"")
+  expect_refusal(
+    gradient_boost(rounds = 5, effort = "quick"), "argument", "`rounds`"
+  )
 })

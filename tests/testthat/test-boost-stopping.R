@@ -147,3 +147,26 @@ test_that("a booster prints its own loss where R squared would mislead", {
     "the most allowed"
   )
 })
+
+test_that("rows that a long table holds out are learnt by a second model", {
+  rows <- data.frame(x = scatter(1:12000, 2), z = scatter(1:12000, 3))
+  rows$y <- rows$x
+  boost <- \(rows) gradient_boost(y ~ ., rows, effort = "quick", seed = 1)
+  held <- which(!is.na(predict(boost(rows))))
+  # Only rows that are held out show this, and so the first model never does.
+  odd <- held[1:50]
+  rows$z[odd] <- 5
+  rows$y[odd] <- rows$y[odd] + 1
+  model <- boost(rows)
+  expect_identical(which(!is.na(predict(model))), held)
+  lift <- function(predicted) mean(predicted[odd] - rows$x[odd])
+  expect_lt(lift(predict(model)), 0.05)
+  expect_equal(lift(predict(model, rows)), 0.5, tolerance = 0.2)
+})
+
+test_that("separable classes stop once there is nothing left to learn", {
+  rows <- droplevels(iris[1:100, ])
+  model <- gradient_boost(Species ~ ., rows, seed = 1)
+  expect_lt(length(members(model)), 400)
+  expect_lt(score(model, metric = "log_loss")[[1]], 0.02)
+})

@@ -1,10 +1,18 @@
-# Draws the README's chart from the saved results of the `speed` benchmark.
+# Draws the README's charts from the saved results of the benchmarks.
 # Usage: Rscript tools/bench/chart.R
 
 source("vignettes/results/speedups.R")
+source("vignettes/results/efforts.R")
 source("vignettes/results/chart.R")
 
-results <- read.csv("vignettes/results/speed.csv", comment.char = "#")
+saved <- function(name) {
+  read.csv(sprintf("vignettes/results/%s.csv", name), comment.char = "#")
+}
+
 png("man/figures/speed.png", width = 1120, height = 640, res = 140)
-plot_speedups(speedups(results))
+plot_speedups(speedups(saved("speed")))
+invisible(dev.off())
+
+png("man/figures/efforts.png", width = 1120, height = 560, res = 140)
+plot_efforts(saved("long"))
 invisible(dev.off())

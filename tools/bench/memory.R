@@ -4,7 +4,8 @@
 # data and `packages` take, and the `saved_mb` of the model that it returns.
 measure_alone <- function(fit, data, packages = "copse") {
   callr::r(args = list(fit, data, packages), function(fit, data, packages) {
-    for (file in c("peers", "contenders", "race")) {
+    files <- c("workloads", "peers", "contenders", "suite", "race", "long")
+    for (file in files) {
       source(sprintf("tools/bench/%s.R", file))
     }
     lapply(c(packages, "Matrix"), loadNamespace)

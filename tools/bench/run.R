@@ -3,9 +3,12 @@
 source("tools/setup.R")
 for (file in c(
   "arguments", "workloads", "peers", "python", "contenders", "suite", "race",
-  "memory", "report"
+  "long", "memory", "report"
 )) {
   source(sprintf("tools/bench/%s.R", file))
+}
+for (file in c("speedups", "accuracy", "efforts")) {
+  source(sprintf("vignettes/results/%s.R", file))
 }
 
 benchmark_dir <- "tools/bench/benchmarks"
@@ -14,11 +17,12 @@ settings <- parse_arguments(
   benchmarks = tools::file_path_sans_ext(list.files(benchmark_dir)),
   choices = list(
     workloads = names(workloads), families = names(families),
-    tables = names(suite)
+    tables = names(c(suite, long_tables, further_tables))
   )
 )
 install_copse()
 
+found <- list()
 for (name in settings$benchmarks) {
   benchmark <- new.env()
   source(file.path(benchmark_dir, paste0(name, ".R")), local = benchmark)
@@ -27,8 +31,14 @@ for (name in settings$benchmarks) {
   lapply(packages, loadNamespace) # Loading is not part of anyone's time.
 
   writeLines(c("", paste("==", name), conditions(packages, settings)))
-  results <- benchmark$run(settings)
+  results <- found[[name]] <- benchmark$run(settings)
   if (settings$save) save_results(results, name, conditions(packages, settings))
   print_results(results)
   if (!is.null(benchmark$summarize)) benchmark$summarize(results)
+}
+
+if (all(c("long", "small", "speed") %in% names(found)) &&
+      "booster" %in% settings$families) {
+  writeLines(c("", "== The booster against its targets"))
+  print_results(booster_targets(found$long, found$small, found$speed))
 }

@@ -1,4 +1,4 @@
-# The chart of speedups(), for the vignette and the README.
+# The charts of the vignette and the README.
 
 plot_speedups <- function(speedups) {
   titles <- c(
@@ -27,4 +27,33 @@ plot_speedups <- function(speedups) {
     graphics::abline(v = 1, lty = 2)
     graphics::text(ratios, middles, signif(ratios, 2), pos = 4, cex = 0.9)
   }
+}
+
+# Loss against time on the long tables. Needs efforts.R.
+plot_efforts <- function(results) {
+  labels <- c(
+    quick = "copse, quick", normal = "copse", thorough = "copse, thorough",
+    lightgbm_quick = "LightGBM, 127 leaves",
+    lightgbm_patient = "LightGBM, 31 leaves", catboost = "CatBoost"
+  )
+  ratios <- long_ratios(results, names(labels))
+  means <- vapply(ratios[-1], function(x) geometric_mean(x[!is.na(x)]), 0)
+  loss <- means[names(labels)]
+  time <- means[paste0(names(labels), "_time")]
+  colours <- ifelse(names(labels) %in% efforts, "#0072B2", "grey35")
+  usual <- graphics::par(
+    mar = c(3.5, 4.5, 2, 1), mgp = c(2.2, 0.6, 0), las = 1, cex = 0.9,
+    cex.main = 1
+  )
+  on.exit(graphics::par(usual))
+  graphics::plot(
+    time, loss,
+    log = "x", pch = 19, col = colours, bty = "l", ylab = "",
+    xlim = range(time) * c(0.6, 2), ylim = range(loss) + c(-0.005, 0.015),
+    xlab = "Time to fit, over the faster LightGBM's",
+    main = "Boosters with nothing set: lower and further left is better"
+  )
+  graphics::title(ylab = "Test loss, over the best peer's", line = 3.2)
+  graphics::lines(time[seq_along(efforts)], loss[efforts], col = colours[1])
+  graphics::text(time, loss, labels, pos = 3, col = colours)
 }

@@ -27,7 +27,7 @@ geometric_mean <- function(x) exp(mean(log(x)))
 target_table <- function(speedups) {
   targets <- data.frame(
     family = rep(c("forest", "booster"), each = 2), stage = c("fit", "predict"),
-    mean_target = c(10, 10, 2.5, 4), worst_target = c(3, 4, 1.2, 1)
+    mean_target = c(10, 10, 2.5, 4), worst_target = c(3, 4, 1.3, 1)
   )
   targets <- targets[targets$family %in% speedups$family, ]
   do.call(rbind, lapply(seq_len(nrow(targets)), function(i) {

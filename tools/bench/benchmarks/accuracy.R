@@ -11,7 +11,8 @@ models <- list(
 
 run <- function(settings) {
   saved <- utils::read.csv("tools/bench/suite-peers.csv")
-  do.call(rbind, lapply(settings$tables, function(table) {
+  chosen <- intersect(settings$tables, names(suite))
+  do.call(rbind, lapply(chosen, function(table) {
     message("Running ", table)
     data <- suite[[table]]()
     fits <- lapply(models, function(model) function(d) peer_copse(d, model))
@@ -26,7 +27,5 @@ run <- function(settings) {
 }
 
 summarize <- function(results) {
-  source("vignettes/results/speedups.R", local = TRUE)
-  source("vignettes/results/accuracy.R", local = TRUE)
   print_results(with_geometric_mean(accuracy_ratios(results)))
 }

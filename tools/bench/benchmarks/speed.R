@@ -16,7 +16,6 @@ run <- function(settings) {
 }
 
 summarize <- function(results) {
-  source("vignettes/results/speedups.R", local = TRUE)
   print_results(speedups(results))
   print_results(target_table(speedups(results)))
 }

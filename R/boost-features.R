@@ -1,0 +1,59 @@
+# The features (see features.R) that gradient boosting makes with
+# `rounds = NULL`.
+
+booster_features <- function(settings, set, spec) {
+  if (!chooses_shapes(settings) || !is.null(set$shards)) {
+    return(NULL)
+  }
+  # A trend that may only rise cannot also have seasons.
+  monotone <- names(settings$monotone)[settings$monotone != 0]
+  fixed <- which(set$schema$names %in% monotone)
+  choose_features(set, boosting_target(set, spec), fixed)
+}
+
+# A pair of `training` and `validation` rows with the tables that the trees
+# read, and the `features` that were learnt from the former.
+with_feature_tables <- function(pair, features, spec) {
+  if (is.null(features)) {
+    return(pair)
+  }
+  training <- pair$training
+  learnt <- learn_features(features, training, boosting_target(training, spec))
+  pair$training$table <- learnt$table
+  pair$training$schema <- feature_schema(features, training$schema)
+  if (!is.null(pair$validation)) {
+    pair$validation$table <-
+      feature_table(learnt$features, pair$validation$table)
+  }
+  structure(pair, features = learnt$features)
+}
+
+# The response less any offset, and without the outliers that a loss resists.
+boosting_target <- function(set, spec) {
+  loss <- losses[[spec$loss$name]]
+  y <- set$y
+  weights <- set$fit_weights
+  offset <- set$table$offset
+  if (!is.null(offset) && loss$link == "identity") y <- y - offset
+  if (!is.null(offset) && loss$link == "log") {
+    exposure <- exp(pmax(offset - max(offset), -100))
+    exposure <- exposure / mean(exposure)
+    y <- y / exposure
+    weights <- (weights %||% 1) * exposure
+  }
+  if (loss$quantile_leaves) {
+    limits <- stats::quantile(y, c(0.02, 0.98), names = FALSE)
+    y <- pmin(pmax(y, limits[1]), limits[2])
+  }
+  target_of(set, y, weights)
+}
+
+# The model's features learn from every row, unless the user held some out.
+final_features <- function(plan, sets) {
+  last <- sets[[length(sets)]]
+  if (!is.null(last$validation) && is.null(plan$learner$settings$validation)) {
+    whole <- list(training = plan$set)
+    last <- with_feature_tables(whole, plan$features, plan$spec)
+  }
+  attr(last, "features")
+}

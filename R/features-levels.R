@@ -1,0 +1,108 @@
+# Numbers that stand for the levels of a large factor: the mean response at each
+# level, and how many rows have it. A split on the levels themselves would sort
+# them by the very rows that it is judged on. Such a feature has `values`, one
+# for each level and a last one for a missing or unseen label.
+
+# A factor may get features from so many levels on. Beyond the second number,
+# they take its place.
+least_feature_levels <- 25
+most_split_levels <- 255
+
+level_features <- function(set, j, target) {
+  levels <- set$table$levels[j]
+  present <- present_classes(set$y, set$response)
+  # Each class takes a column.
+  if (levels < least_feature_levels || length(present) > 10) {
+    return(NULL)
+  }
+  mean_of <- function(label, name, ...) {
+    list(kind = "level_mean", column = j, label = paste(label, name), ...)
+  }
+  means <- if (is.null(present)) {
+    list(mean_of("mean of", set$response$name))
+  } else {
+    lapply(if (length(present) == 2) present[2] else present, function(class) {
+      mean_of("share of", set$response$classes[class], class = class)
+    })
+  }
+  if (levels <= most_split_levels) {
+    return(Filter(\(mean) level_sums(mean, set, target)$differ, means))
+  }
+  rows <- as.double(tabulate(level_numbers(set, j), levels + 1))
+  c(means, list(
+    list(kind = "level_count", column = j, label = "rows", values = rows)
+  ))
+}
+
+level_values <- function(values, x) {
+  values[replace(x, is.na(x), length(values))]
+}
+
+level_numbers <- function(set, j) {
+  level_values(seq_len(set$table$levels[j] + 1), table_column(set$table, j))
+}
+
+has_level_values <- function(feature, type) {
+  type$kind == "category" && are_finite(feature$values, length(type$levels) + 1)
+}
+
+target_folds <- 5L
+
+# What the means are taken of: each row's `y` and `weights`, and its `fold`,
+# from 0. Rows of one group share a fold, as they may share their noise.
+target_of <- function(set, y = set$y, weights = set$fit_weights) {
+  folds <- core_shuffle(unit_count(set), set$seed, 1) %% target_folds
+  list(
+    y = y, weights = weights %||% rep(1, length(y)),
+    fold = folds[set$groups %||% TRUE]
+  )
+}
+
+# Returns the `values` of a mean, and each row's `own`, learnt without its fold.
+learn_level_mean <- function(feature, set, target) {
+  sums <- level_sums(feature, set, target)
+  shrunk <- function(total, weight) sums$centre + total / (weight + sums$prior)
+  total <- rowSums(sums$total)
+  weight <- rowSums(sums$weight)
+  list(
+    values = shrunk(total, weight),
+    own = shrunk(total - sums$total, weight - sums$weight)[sums$cell]
+  )
+}
+
+# The `weight`, and the `total` about the overall mean or `centre`, of each
+# level (row) and fold (column). Also each row's `cell` in those, and what
+# level_variances() returns.
+level_sums <- function(feature, set, target) {
+  count <- set$table$levels[feature$column] + 1L
+  cell <- level_numbers(set, feature$column) + count * target$fold
+  by_cell <- \(x) matrix(core_sum_by(x, cell, count * target_folds), count)
+  y <- if (is.null(feature$class)) target$y else target$y == feature$class
+  centre <- stats::weighted.mean(y, target$weights)
+  y <- y - centre
+  weight <- by_cell(target$weights)
+  total <- by_cell(target$weights * y)
+  c(
+    list(weight = weight, total = total, centre = centre, cell = cell),
+    level_variances(
+      rowSums(weight), rowSums(total), sum(target$weights * y^2), length(y)
+    )
+  )
+}
+
+# A one-way analysis of variance. Returns whether the levels' means `differ`,
+# and the `prior` weight that the overall mean deserves beside a level's own
+# rows: the variance within the levels over that between them.
+level_variances <- function(weights, totals, squares, rows) {
+  seen <- weights > 0
+  levels <- sum(seen)
+  explained <- sum(totals[seen]^2 / weights[seen])
+  within <- max(squares - explained, 0) / (rows - levels)
+  between <- (explained - (levels - 1) * within) /
+    (sum(weights) - sum(weights^2) / sum(weights))
+  ratio <- within / max(between, 0)
+  list(
+    differ = isTRUE(explained > within * stats::qchisq(0.999, levels - 1)),
+    prior = if (is.na(ratio)) 1 else min(max(ratio, 0.5), 200)
+  )
+}
