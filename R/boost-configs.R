@@ -31,17 +31,19 @@ plain_shape <-
 
 # What a shape may have beside the model function's settings, with the values of
 # plain boosting.
-plain_extras <-
-  list(gradient_share = 1, random_rounds = 0, vector_leaves = FALSE)
+plain_extras <- list(
+  gradient_share = 1, random_rounds = 0, vector_leaves = FALSE,
+  large_factors = TRUE
+)
 
 are_extras <- function(extras) {
   extras$gradient_share >= 0.1 && extras$gradient_share <= 1 &&
     is_whole(extras$random_rounds) && extras$random_rounds >= 0 &&
-    rlang::is_bool(extras$vector_leaves)
+    rlang::is_bool(extras$vector_leaves) && rlang::is_bool(extras$large_factors)
 }
 
 # A list of shapes, which share whatever the user set.
-choose_shapes <- function(settings, set, spec, stopping) {
+choose_shapes <- function(settings, set, spec, stopping, features) {
   shapes <- list(list())
   if (chooses_shapes(settings) && !is.null(stopping$basis)) {
     effort <- effort_of(settings)
@@ -50,7 +52,8 @@ choose_shapes <- function(settings, set, spec, stopping) {
     count <- max(effort$shapes - (classes > 10), 1)
     # The user's loss has no values to compare shapes by.
     if (spec$loss$own || !is.null(set$shards)) count <- 1
-    shapes <- lapply(usual_shapes(set)[seq_len(count)], function(shape) {
+    shapes <- suit_factors(usual_shapes(set)[seq_len(count)], features)
+    shapes <- lapply(shapes, function(shape) {
       shape$learning_rate <- effort$pace * shape$learning_rate
       suit_settings(suit_classes(shape, classes), settings, set, spec)
     })
@@ -59,7 +62,7 @@ choose_shapes <- function(settings, set, spec, stopping) {
     with_given(replace(plain_shape, names(shape), shape), settings)
   })
   # The user's settings may leave shapes that differ too little to blend.
-  minor <- c("learning_rate", "max_bins", names(plain_extras))
+  minor <- c("learning_rate", "max_bins", "gradient_share", "random_rounds")
   shapes[!duplicated(lapply(shapes, \(shape) shape[!names(shape) %in% minor]))]
 }
 
@@ -103,6 +106,19 @@ usual_shapes <- function(set) {
     random_cuts = TRUE
   )
   if (is_long) list(large, small, random) else list(large, random, small)
+}
+
+# Large factors are usually best left to their features. Their own levels can
+# show more, such as a slope for each, so a further shape may split on those.
+suit_factors <- function(shapes, features) {
+  replaced <- "level_count" %in% vapply(features, `[[`, "", "kind")
+  further <- if (replaced && length(shapes) > 1) {
+    list(replace(shapes[[1]], c("learning_rate", "max_leaves"), list(0.14, 16)))
+  }
+  c(
+    lapply(shapes, c, large_factors = !replaced),
+    lapply(further, c, large_factors = TRUE)
+  )
 }
 
 # One tree serves all of several classes. The more they are, the less each has

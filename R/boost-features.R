@@ -1,14 +1,38 @@
 # The features (see features.R) that gradient boosting makes with
 # `rounds = NULL`.
 
+makes_features <- function(settings, set) {
+  chooses_shapes(settings) && is.null(set$shards)
+}
+
 booster_features <- function(settings, set, spec) {
-  if (!chooses_shapes(settings) || !is.null(set$shards)) {
-    return(NULL)
-  }
   # A trend that may only rise cannot also have seasons.
   monotone <- names(settings$monotone)[settings$monotone != 0]
   fixed <- which(set$schema$names %in% monotone)
   choose_features(set, boosting_target(set, spec), fixed)
+}
+
+# Adds the scores that a rough booster has `fitted` from all columns but the
+# large factors. Strong columns would swamp a level's mean, unless it is taken
+# of what they leave.
+with_fitted <- function(set, spec, run) {
+  factors <- large_factors(set)
+  if (length(factors) %in% c(0, column_count(set))) {
+    return(set)
+  }
+  target <- boosting_target(set, spec)
+  others <- seq_len(column_count(set))[-factors]
+  rough <- without_offset(set_columns(set, others))
+  rough$y <- target$y
+  rough[c("folds", "scores")] <- NULL
+  learner <- gradient_boost(
+    rounds = 12, learning_rate = 0.4, l2 = 10,
+    max_leaves = min(max(set$table$rows %/% 200, 4), 31)
+  )
+  rough <- member_set(reweighted_set(rough, target$weights), learner, 0)
+  model <- train_model(learner, rough, run["threads"])
+  set$fitted <- predict_scores(model, rough$table, run["threads"])
+  set
 }
 
 # A pair of `training` and `validation` rows with the tables that the trees

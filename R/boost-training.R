@@ -12,8 +12,10 @@ plan_boosting <- function(learner, set, stopping_for, config = NULL,
   settings <- learner$settings
   spec <- loss_spec(settings, set)
   stopping <- stopping_for(spec)
-  features <- features %||% booster_features(settings, set, spec)
-  shapes <- choose_shapes(settings, set, spec, stopping)
+  if (makes_features(settings, set)) {
+    features <- booster_features(settings, set, spec)
+  }
+  shapes <- choose_shapes(settings, set, spec, stopping, features)
   configs <- lapply(shapes, shape_config, settings, set)
   if (!is.null(config)) {
     configs <- list(config)
@@ -47,6 +49,9 @@ boosting_job <- function(learner, set, run, config = NULL, earlier = NULL) {
     with_fold_shares(plan_stopping(settings, set, run), set, spec)
   }
   features <- earlier[["features"]]
+  if (makes_features(settings, set) || !is.null(features)) {
+    set <- with_fitted(set, loss_spec(settings, set), run)
+  }
   plan <- plan_boosting(learner, set, stopping_for, config, features)
   job <- plan$job
   sets <- plan$stopping$sets

@@ -30,7 +30,8 @@ new_training_set <- function(
 #   started        the clock() at the user's call
 #
 # Later it may gain the `folds` that all its boosters stop on, the `scores` that
-# a booster starts from, and `training_rows` (see evaluation_set()).
+# a booster starts from, those `fitted` without its large factors, and
+# `training_rows` (see evaluation_set()).
 as_user_set <- function(set, class_weights, seed, run, started = clock()) {
   set$fit_weights <- fitting_weights(set, set$weights, class_weights)
   set$seed <- choose_seed(seed)
@@ -86,7 +87,7 @@ slice_set <- function(set, i) {
   set$table <- table_rows(set$table, i)
   by_row <- names(set) %in% c(
     "y", "weights", "fit_weights", "groups", "row_numbers", "fingerprints",
-    "scores"
+    "scores", "fitted"
   )
   set[by_row] <- lapply(set[by_row], take_rows, i)
   set

@@ -1,37 +1,48 @@
-# Numbers that stand for the levels of a large factor: the mean response at each
-# level, and how many rows have it. A split on the levels themselves would sort
-# them by the very rows that it is judged on. Such a feature has `values`, one
-# for each level and a last one for a missing or unseen label.
+# Numbers that stand for the levels of a factor of many: the mean response at
+# each level, and how many rows have it. A split on the levels themselves would
+# sort them by the very rows that it is judged on. Such a feature has `values`,
+# one for each level and a last one for a missing or unseen label.
 
-# A factor may get features from so many levels on. Beyond the second number,
-# they take its place.
-least_feature_levels <- 25
-most_split_levels <- 255
+# The factors that may get features. Each class takes a column.
+feature_factors <- function(set, least_levels = 25) {
+  classes <- length(present_classes(set$y, set$response))
+  which(set$table$levels >= least_levels & classes <= 10)
+}
+
+# Those whose features may take their place.
+large_factors <- function(set) feature_factors(set, 256)
 
 level_features <- function(set, j, target) {
-  levels <- set$table$levels[j]
-  present <- present_classes(set$y, set$response)
-  # Each class takes a column.
-  if (levels < least_feature_levels || length(present) > 10) {
+  if (!j %in% feature_factors(set)) {
     return(NULL)
   }
-  mean_of <- function(label, name, ...) {
-    list(kind = "level_mean", column = j, label = paste(label, name), ...)
-  }
-  means <- if (is.null(present)) {
-    list(mean_of("mean of", set$response$name))
-  } else {
-    lapply(if (length(present) == 2) present[2] else present, function(class) {
-      mean_of("share of", set$response$classes[class], class = class)
-    })
-  }
-  if (levels <= most_split_levels) {
+  means <- level_means(set, j, adjusted = FALSE)
+  if (!j %in% large_factors(set)) {
     return(Filter(\(mean) level_sums(mean, set, target)$differ, means))
   }
-  rows <- as.double(tabulate(level_numbers(set, j), levels + 1))
-  c(means, list(
-    list(kind = "level_count", column = j, label = "rows", values = rows)
-  ))
+  rows <- as.double(tabulate(level_numbers(set, j), set$table$levels[j] + 1))
+  c(
+    means, if (!is.null(target$fitted)) level_means(set, j, adjusted = TRUE),
+    list(list(kind = "level_count", column = j, label = "rows", values = rows))
+  )
+}
+
+# A mean for a number or for the second of two classes, or else for each class.
+# One that is `adjusted` is of what the other columns leave unexplained.
+level_means <- function(set, j, adjusted) {
+  mean_of <- function(words, name, ...) {
+    label <- paste(if (adjusted) "effect on" else words, name)
+    list(
+      kind = "level_mean", column = j, label = label, adjusted = adjusted, ...
+    )
+  }
+  present <- present_classes(set$y, set$response)
+  if (is.null(present)) {
+    return(list(mean_of("mean of", set$response$name)))
+  }
+  lapply(if (length(present) == 2) present[2] else present, function(class) {
+    mean_of("share of", set$response$classes[class], class = class)
+  })
 }
 
 level_values <- function(values, x) {
@@ -48,13 +59,14 @@ has_level_values <- function(feature, type) {
 
 target_folds <- 5L
 
-# What the means are taken of: each row's `y` and `weights`, and its `fold`,
-# from 0. Rows of one group share a fold, as they may share their noise.
+# What the means are taken of: each row's `y` and `weights`, any scores that
+# the other columns have `fitted`, and its `fold`, from 0. Rows of one group
+# share a fold, as they may share their noise.
 target_of <- function(set, y = set$y, weights = set$fit_weights) {
   folds <- core_shuffle(unit_count(set), set$seed, 1) %% target_folds
   list(
     y = y, weights = weights %||% rep(1, length(y)),
-    fold = folds[set$groups %||% TRUE]
+    fitted = set[["fitted"]], fold = folds[set$groups %||% TRUE]
   )
 }
 
@@ -78,6 +90,7 @@ level_sums <- function(feature, set, target) {
   cell <- level_numbers(set, feature$column) + count * target$fold
   by_cell <- \(x) matrix(core_sum_by(x, cell, count * target_folds), count)
   y <- if (is.null(feature$class)) target$y else target$y == feature$class
+  if (feature$adjusted) y <- y - target$fitted[, feature$class %||% 1]
   centre <- stats::weighted.mean(y, target$weights)
   y <- y - centre
   weight <- by_cell(target$weights)

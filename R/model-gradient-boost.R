@@ -5,9 +5,9 @@
 #' `learning_rate`.
 #'
 #' With `rounds` given, this is one plain model on all rows, with nothing random
-#' unless a setting asks for it; the defaults given below are for that. With
-#' `rounds = NULL` it chooses what you left unset, to be as accurate as it can,
-#' and prints what it chose.
+#' unless a setting asks for it. The defaults that the arguments name are for
+#' that. With `rounds = NULL` it chooses all that you left unset, to be as
+#' accurate as it can, and prints what it chose.
 #'
 #' @section Losses:
 #' | `loss` | For | Predicts | `type = "link"` |
@@ -52,45 +52,51 @@
 #' @section What `rounds = NULL` chooses:
 #' `effort` says how much time to spend. Any other setting that you give holds.
 #'
-#' | `effort` | Time | Shapes | 10 folds up to | 5 folds up to |
-#' |---|---|---|---|---|
-#' | `"quick"` | About a quarter | 1 | | 2,000 rows |
-#' | `"normal"` | | 2 | 500 rows | 10,000 rows |
-#' | `"thorough"` | About four times | 3 | 2,000 rows | 50,000 rows |
+#' | `effort` | Time, roughly | Shapes of tree | Stops on folds up to |
+#' |---|---|---|---|
+#' | `"quick"` | 1 | 1 | 2,000 rows |
+#' | `"normal"` | 4 | 2 | 10,000 rows |
+#' | `"thorough"` | 16 | 3 | 50,000 rows |
 #'
-#' **Rounds.** It tries up to 5,000, and stops once they gain next to nothing. A
-#' table too long for folds holds out a tenth of its rows, or 25,000 at most. A
-#' second model then learns from all the rows for as many rounds, and the result
-#' is the mean of the two. If that tenth would have under 100 rows outside the
-#' commonest class, it keeps to the 5 folds.
+#' **Rounds.** It tries up to 5,000, and stops once they gain next to nothing.
+#' There are 5 folds, or 10 for the smallest tables. A table too long for folds
+#' holds out a tenth of its rows, or 25,000 at most, unless that would have
+#' under 100 outside the commonest class. A second model then learns from all
+#' the rows for as many rounds, and the result is the mean of the two.
 #'
 #' **Shapes.** No one shape of tree suits every table. It boosts large trees,
 #' small ones, and ones with random cuts, whose sizes grow with the rows, and
 #' drops a shape that falls behind. Their raw scores are then averaged with the
 #' weights, in tenths, that have the least held-out loss. The result is still
 #' one sum of trees, and its element `shapes` lists each one's `weight`,
-#' `rounds` and `settings`. There is one shape with your own loss or on
-#' [shards()], and one fewer with more than ten classes. Beside the arguments
-#' below, a shape has:
+#' `rounds` and `settings`; `summary()` shows the heaviest one's. There is one
+#' shape with your own loss or on [shards()], and one fewer with more than ten
+#' classes. Beside this function's arguments, a shape has:
 #' * `gradient_share`: at most about this share of the rows chooses a tree's
 #'   splits, drawn by the size of their gradients. All give its leaves' values.
 #' * `random_rounds`: for so many rounds at first, the cuts are random.
-#' * `vector_leaves`: with more than two classes, one tree serves them all, and
-#'   each leaf has a value for each class.
+#' * `vector_leaves`: whether one tree serves all the classes, with a value for
+#'   each in a leaf. It does whenever they are more than two.
+#' * `large_factors`: whether it splits on factors of more than 255 levels. If
+#'   those have features, only one further shape does, and none if `"quick"`.
 #'
 #' **Features.** Except on [shards()], trees may also split on these:
 #' * For a date or a time: the hour, the weekday (1 is Monday), the day of the
 #'   month and the day of the year, if the data span one and a half of that
 #'   cycle. Times are read in the time zone that they had in training. A column
 #'   that is `monotone` has no such parts.
-#' * For a factor of 25 levels or more whose levels differ, each level's mean
-#'   response, or its share of each of up to ten classes. A rare level's mean is
-#'   shrunk towards that of all rows. In training, a row gets its level's mean
-#'   over other rows and other `groups`. Beyond 255 levels, the means and each
-#'   level's number of rows replace the factor.
+#' * For a factor of 25 levels or more: each level's mean response, or its share
+#'   of each class, if these differ by more than chance. An offset is taken out
+#'   first, and a rare level's mean is shrunk towards that of all rows. In
+#'   training, a row gets its level's mean over other rows and other `groups`.
+#' * For a factor of more than 255 levels: those means in any case, each level's
+#'   number of rows, and its *effect*, which is the mean of what the other
+#'   columns leave unexplained.
+#'
+#' With more than ten classes, factors have no features.
 #'
 #' Importance, SHAP values and partial dependence are still those of your own
-#' columns. Only [tree_table()] and the plot of a tree name the features.
+#' columns. Only `print()`, [tree_table()] and its plot name the features.
 #'
 #' @section Large factors and long tables:
 #' A factor must beat what its levels would gain by chance, as in
@@ -113,7 +119,8 @@
 #'   value: for log losses one Newton step, times `(K - 1) / K` for `K > 2`
 #'   classes. With a `learner`, `"gradient"` scales each member by such a step.
 #' @param effort A string: `"quick"`, `"normal"` or `"thorough"`. It says how
-#'   much time `rounds = NULL` spends on accuracy.
+#'   much time `rounds = NULL` spends on accuracy, and so cannot go with
+#'   `rounds` or a `learner`.
 #' @param learner `NULL` for the built-in trees, or a [learner][copse-learners]
 #'   for regression, to which the trees' settings do not apply.
 #' @param max_depth,max_leaves Whole numbers or `Inf`. Trees grow best split

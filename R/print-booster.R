@@ -21,12 +21,17 @@ describe_structure.copse_gradient_boost <- function(model) {
       if (length(detail) > 0) sprintf(" (%s)", toString(detail))
     ),
     Rounds = paste0(
-      format_count(member_count(model)), " at rate ",
-      format(model$config$learning_rate, digits = 3),
+      format_count(member_count(model)),
+      # The table of several shapes has each one's rate.
+      if (length(model[["shapes"]]) < 2) {
+        paste(" at rate", format(model$config$learning_rate, digits = 3))
+      },
       if (!is.null(ending)) sprintf(", %s %s", ending, model$curve$basis)
     ),
     if (is.null(base)) describe_trees(model$trees),
-    Features = describe_features(model[["features"]], model$schema),
+    Features = if (!is.null(model[["features"]])) {
+      enumerate(quote_name(feature_names(model$features, model$schema)))
+    },
     Of = if (!is.null(base)) describe_learner(base)
   )
 }
@@ -62,13 +67,14 @@ overview_table.copse_gradient_boost <- function(model) {
   shown <- intersect(
     c(
       "weight", "rounds", "learning_rate", "max_leaves", "mtry", "random_cuts",
-      "l2"
+      "l2", if (!shapes[[1]]$large_factors) "large_factors"
     ),
     names(shapes[[1]])
   )
   columns <- lapply(shown, function(name) unlist(lapply(shapes, `[[`, name)))
   new_result(
     stats::setNames(columns, shown), "copse_shapes",
-    measure = "Shapes of tree", basis = "weighted by their held-out loss"
+    measure = if (length(shapes) == 1) "Shape of tree" else "Shapes of tree",
+    basis = if (length(shapes) > 1) "weighted by their held-out loss"
   )
 }

@@ -78,7 +78,8 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
     measure = paste("Partial dependence of", scale),
     basis = paste(c(
       paste("over", some_of(length(rows), inputs$rows, "row")),
-      unlist(Map(labels_note, values, observed, variables))
+      unlist(Map(labels_note, values, observed, variables)),
+      if (!is.list(grid)) cycles_note(object, variables)
     ), collapse = ", "),
     variables = variables,
     quantity = if (scale == response$name) scale else capitalize(scale),
@@ -95,6 +96,17 @@ labels_note <- function(values, observed, name) {
   labels <- if (is.factor(observed)) length(labels_in(observed)) else 0
   if (length(values) < labels) {
     paste("for", some_of(length(values), labels, "label"), "of", name)
+  }
+}
+
+# A coarse grid of dates falls on hours and weekdays by chance.
+cycles_note <- function(model, variables) {
+  parts <- unlist(lapply(model[["features"]], function(feature) {
+    if (model$schema$names[feature$column] %in% variables) feature$label
+  }))
+  short <- intersect(c("hour", "weekday"), parts)
+  if (length(short) > 0) {
+    sprintf("at points that differ in %s too (see `grid`)", enumerate(short))
   }
 }
 

@@ -74,7 +74,8 @@ value: for log losses one Newton step, times \code{(K - 1) / K} for \code{K > 2}
 classes. With a \code{learner}, \code{"gradient"} scales each member by such a step.}
 
 \item{effort}{A string: \code{"quick"}, \code{"normal"} or \code{"thorough"}. It says how
-much time \code{rounds = NULL} spends on accuracy.}
+much time \code{rounds = NULL} spends on accuracy, and so cannot go with
+\code{rounds} or a \code{learner}.}
 
 \item{learner}{\code{NULL} for the built-in trees, or a \link[=copse-learners]{learner}
 for regression, to which the trees' settings do not apply.}
@@ -172,9 +173,9 @@ learner, to what the loss still asks for, and adds it, scaled by the
 }
 \details{
 With \code{rounds} given, this is one plain model on all rows, with nothing random
-unless a setting asks for it; the defaults given below are for that. With
-\code{rounds = NULL} it chooses what you left unset, to be as accurate as it can,
-and prints what it chose.
+unless a setting asks for it. The defaults that the arguments name are for
+that. With \code{rounds = NULL} it chooses all that you left unset, to be as
+accurate as it can, and prints what it chose.
 }
 \section{Losses}{
 \tabular{llll}{
@@ -223,34 +224,36 @@ the round.
 
 \section{What \code{rounds = NULL} chooses}{
 
-\code{effort} says how much time to spend. Any other setting that you give holds.\tabular{lllll}{
-   \code{effort} \tab Time \tab Shapes \tab 10 folds up to \tab 5 folds up to \cr
-   \code{"quick"} \tab About a quarter \tab 1 \tab  \tab 2,000 rows \cr
-   \code{"normal"} \tab  \tab 2 \tab 500 rows \tab 10,000 rows \cr
-   \code{"thorough"} \tab About four times \tab 3 \tab 2,000 rows \tab 50,000 rows \cr
+\code{effort} says how much time to spend. Any other setting that you give holds.\tabular{llll}{
+   \code{effort} \tab Time, roughly \tab Shapes of tree \tab Stops on folds up to \cr
+   \code{"quick"} \tab 1 \tab 1 \tab 2,000 rows \cr
+   \code{"normal"} \tab 4 \tab 2 \tab 10,000 rows \cr
+   \code{"thorough"} \tab 16 \tab 3 \tab 50,000 rows \cr
 }
 
 
-\strong{Rounds.} It tries up to 5,000, and stops once they gain next to nothing. A
-table too long for folds holds out a tenth of its rows, or 25,000 at most. A
-second model then learns from all the rows for as many rounds, and the result
-is the mean of the two. If that tenth would have under 100 rows outside the
-commonest class, it keeps to the 5 folds.
+\strong{Rounds.} It tries up to 5,000, and stops once they gain next to nothing.
+There are 5 folds, or 10 for the smallest tables. A table too long for folds
+holds out a tenth of its rows, or 25,000 at most, unless that would have
+under 100 outside the commonest class. A second model then learns from all
+the rows for as many rounds, and the result is the mean of the two.
 
 \strong{Shapes.} No one shape of tree suits every table. It boosts large trees,
 small ones, and ones with random cuts, whose sizes grow with the rows, and
 drops a shape that falls behind. Their raw scores are then averaged with the
 weights, in tenths, that have the least held-out loss. The result is still
 one sum of trees, and its element \code{shapes} lists each one's \code{weight},
-\code{rounds} and \code{settings}. There is one shape with your own loss or on
-\code{\link[=shards]{shards()}}, and one fewer with more than ten classes. Beside the arguments
-below, a shape has:
+\code{rounds} and \code{settings}; \code{summary()} shows the heaviest one's. There is one
+shape with your own loss or on \code{\link[=shards]{shards()}}, and one fewer with more than ten
+classes. Beside this function's arguments, a shape has:
 \itemize{
 \item \code{gradient_share}: at most about this share of the rows chooses a tree's
 splits, drawn by the size of their gradients. All give its leaves' values.
 \item \code{random_rounds}: for so many rounds at first, the cuts are random.
-\item \code{vector_leaves}: with more than two classes, one tree serves them all, and
-each leaf has a value for each class.
+\item \code{vector_leaves}: whether one tree serves all the classes, with a value for
+each in a leaf. It does whenever they are more than two.
+\item \code{large_factors}: whether it splits on factors of more than 255 levels. If
+those have features, only one further shape does, and none if \code{"quick"}.
 }
 
 \strong{Features.} Except on \code{\link[=shards]{shards()}}, trees may also split on these:
@@ -259,15 +262,19 @@ each leaf has a value for each class.
 month and the day of the year, if the data span one and a half of that
 cycle. Times are read in the time zone that they had in training. A column
 that is \code{monotone} has no such parts.
-\item For a factor of 25 levels or more whose levels differ, each level's mean
-response, or its share of each of up to ten classes. A rare level's mean is
-shrunk towards that of all rows. In training, a row gets its level's mean
-over other rows and other \code{groups}. Beyond 255 levels, the means and each
-level's number of rows replace the factor.
+\item For a factor of 25 levels or more: each level's mean response, or its share
+of each class, if these differ by more than chance. An offset is taken out
+first, and a rare level's mean is shrunk towards that of all rows. In
+training, a row gets its level's mean over other rows and other \code{groups}.
+\item For a factor of more than 255 levels: those means in any case, each level's
+number of rows, and its \emph{effect}, which is the mean of what the other
+columns leave unexplained.
 }
 
+With more than ten classes, factors have no features.
+
 Importance, SHAP values and partial dependence are still those of your own
-columns. Only \code{\link[=tree_table]{tree_table()}} and the plot of a tree name the features.
+columns. Only \code{print()}, \code{\link[=tree_table]{tree_table()}} and its plot name the features.
 }
 
 \section{Large factors and long tables}{

@@ -46,6 +46,7 @@ BoostedTreeSettings as_boosted_tree_settings(SEXP list) {
   settings.min_gain = real_field(list, "min_gain");
   settings.gradient_share = real_field(list, "gradient_share");
   settings.random_rounds = count_field(list, "random_rounds");
+  settings.large_factors = flag_field(list, "large_factors");
   settings.vector_leaves = flag_field(list, "vector_leaves");
   const View<int32_t> directions = view<int32_t>(field(list, "directions"));
   settings.monotone.assign(directions.begin(), directions.end());

@@ -24,25 +24,37 @@ struct FoldTask {
   bool is_done() const { return fold->rounds_run >= until; }
 };
 
-// Bins fold k, once for all the configs with the same number of bins.
+BinnedTable bin_rows(FoldBooster& fold, const BoostedTreeSettings& settings,
+                     Context& context) {
+  if (fold.binned) return std::move(*fold.binned);
+  BinnedTable binned =
+      bin_table(fold.booster.training().table, settings.max_bins, context);
+  for (BinnedColumn& column : binned) {
+    // An empty column does not vary, and so is never searched.
+    if (column.is_factor() && !column.fits_bytes() && !settings.large_factors) {
+      column = {};
+    }
+  }
+  return binned;
+}
+
+// Bins fold k, once for all the configs that have the same bins.
 void bin_fold(Span<TreeConfig> configs, size_t k, Context& context) {
   for (TreeConfig& config : configs) {
     FoldBooster& fold = config.folds[k];
     if (fold.table || fold.fit_member || config.weight == 0) continue;
-    const size_t max_bins = config.settings.max_bins;
     const bool samples =
         std::any_of(configs.begin(), configs.end(), [&](const TreeConfig& one) {
-          return one.settings.max_bins == max_bins &&
+          return one.settings.bins_as(config.settings) &&
                  (one.settings.gradient_share < 1 ||
                   one.folds[k].booster.samples_rows());
         });
-    const Table& rows = fold.booster.training().table;
     const auto table = std::make_shared<BoostedTable>(
-        fold.binned ? std::move(*fold.binned)
-                    : bin_table(rows, max_bins, context),
-        rows.rows, fold.booster.validation().table, samples, context);
+        bin_rows(fold, config.settings, context),
+        fold.booster.training().table.rows, fold.booster.validation().table,
+        samples, context);
     for (TreeConfig& one : configs) {
-      if (one.settings.max_bins == max_bins) one.folds[k].table = table;
+      if (one.settings.bins_as(config.settings)) one.folds[k].table = table;
     }
   }
 }

@@ -23,6 +23,8 @@ struct BoostedTreeSettings : GrowthSettings {
   size_t random_rounds = 0;
   // Whether one tree serves all the outputs, with a value for each in a leaf.
   bool vector_leaves = false;
+  // Whether to split on factors of too many levels for a byte.
+  bool large_factors = true;
   // For each column: 1 if the score must rise with it, -1 if fall, or else 0.
   // Empty if all are 0.
   std::vector<int32_t> monotone;
@@ -30,6 +32,9 @@ struct BoostedTreeSettings : GrowthSettings {
   bool limits_interactions = false;
   std::vector<std::vector<uint32_t>> interactions;
 
+  bool bins_as(const BoostedTreeSettings& other) const {
+    return max_bins == other.max_bins && large_factors == other.large_factors;
+  }
   size_t trees_per_round(size_t outputs) const {
     return vector_leaves ? 1 : outputs;
   }

@@ -14,7 +14,7 @@ boost_shops <- function(rows, ..., formula = y ~ shop + day + x) {
 }
 
 made_feature <- function(model, label) {
-  Find(function(feature) feature$label == label, model$features$made)
+  Find(function(feature) feature$label == label, model$features)
 }
 
 test_that("a level's mean is shrunk as the analysis of variance says", {
@@ -41,7 +41,7 @@ test_that("means and dates find what the columns alone hide", {
   predicted <- suppressWarnings(predict(model, rows[later, ]))
   # The noise alone gives 0.25, and with either effect missed over 1.
   expect_lt(mean((predicted - rows$y[later])^2), 0.45)
-  expect_output(print(model), "made from `shop` and `day`")
+  expect_output(print(model), "`shop (mean of y)`", fixed = TRUE)
   expect_null(gradient_boost(y ~ shop + day, rows, rounds = 2)$features)
 })
 
@@ -110,6 +110,7 @@ test_that("explanations speak of the user's own columns", {
   expect_gt(cor(values[, "day"], rows$weekend[1:200]), 0.95)
   # Means of five noisy rows correlate 0.9 with the effects, at best.
   expect_gt(cor(values[, "shop"], rows$effect[1:200]), 0.8)
+  expect_output(print(partial_dependence(model, rows, "day")), "weekday")
   split_on <- unlist(lapply(1:20, \(i) tree_table(model, i)$variable))
   expect_true(all(c("shop (mean of y)", "day (weekday)") %in% split_on))
 })
@@ -146,6 +147,21 @@ test_that("a model with features goes on, and is checked for damage", {
   longer <- add_members(model, rows, 5)
   expect_identical(predict(longer, rows, members = count), predict(model, rows))
   expect_gt(cor(predict(longer, rows), predict(model, rows)), 0.98)
-  model$features$made[[1]]$values <- 1
+  model$features[[1]]$values <- 1
   expect_refusal(predict(model, rows), "damaged_model", "`features`")
+})
+
+test_that("a large factor is not swamped by a column, and may have slopes", {
+  withr::local_seed(1)
+  effects <- rnorm(300)
+  rows <- data.frame(id = gl(300, 1, 6000), x = rnorm(6000))
+  test <- 3001:6000
+  loss <- function(truth, ...) {
+    rows$y <- truth + rnorm(6000, sd = 0.5)
+    model <- gradient_boost(y ~ ., rows[-test, ], ..., seed = 1)
+    mean((predict(model, rows[test, ]) - truth[test])^2)
+  }
+  # Without the factor, these would be 1 and 4.
+  expect_lt(loss(effects[rows$id] + 10 * rows$x, effort = "quick"), 0.2)
+  expect_lt(loss(2 * sign(effects[rows$id]) * rows$x), 2)
 })
