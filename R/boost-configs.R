@@ -9,7 +9,9 @@ new_effort <- function(
   # The share by which the held-out loss must fall, for boosting to go on.
   tolerance,
   # The most rows to stop on folds with, and the most to make ten folds of.
-  fold_rows, ten_fold_rows
+  fold_rows, ten_fold_rows,
+  # Whether folds are joined by a model on all the rows, as a held-out share is.
+  refits_folds = FALSE
 ) {
   as.list(environment())
 }
@@ -17,7 +19,7 @@ new_effort <- function(
 efforts <- list(
   quick = new_effort(1, 2.8, 2e-3, 2000, 0),
   normal = new_effort(2, 1, 5e-4, 10000, 500),
-  thorough = new_effort(3, 0.6, 2e-4, 50000, 2000)
+  thorough = new_effort(3, 0.6, 2e-4, 50000, 2000, refits_folds = TRUE)
 )
 
 effort_of <- function(settings) efforts[[settings$effort]]

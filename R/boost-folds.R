@@ -23,11 +23,12 @@ plan_stopping <- function(settings, set, run) {
     held <- slice_set(set[c("table", "y", "fit_weights")], fold$test)
     list(training = training, validation = without_unseen(held, training))
   })
-  # A second model learns from all the rows. Their mean is better than either.
-  unasked <- is.null(validation) && is.null(settings$folds)
-  if (length(folds) == 1 && unasked && chooses_shapes(settings)) {
-    sets <- c(sets, list(list(training = set)))
-  }
+  # A further model learns from all the rows. Its mean with the folds' is better
+  # than either.
+  refits <- chooses_shapes(settings) && is.null(validation) &&
+    is.null(settings$folds) &&
+    (length(folds) == 1 || effort_of(settings)$refits_folds)
+  if (refits) sets <- c(sets, list(list(training = set)))
   list(
     folds = folds, sets = sets,
     scored = sum(lengths(lapply(folds, `[[`, "test"))),
@@ -66,6 +67,11 @@ with_fold_shares <- function(stopping, set, spec) {
   if (unlearnt || any(rowSums(has_part) == 0)) {
     stopping$sets <- c(stopping$sets, list(list(training = set)))
     has_part <- cbind(has_part & FALSE, TRUE)
+  }
+  # A model on all the rows weighs as much as all the folds together.
+  folds <- length(stopping$folds)
+  if (folds > 0 && ncol(has_part) > folds) {
+    has_part[, folds + 1] <- has_part[, folds + 1] * folds
   }
   stopping$shares <- has_part / rowSums(has_part)
   stopping

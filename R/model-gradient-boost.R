@@ -55,14 +55,15 @@
 #' | `effort` | Time, roughly | Shapes of tree | Stops on folds up to |
 #' |---|---|---|---|
 #' | `"quick"` | 1 | 1 | 2,000 rows |
-#' | `"normal"` | 4 | 2 | 10,000 rows |
-#' | `"thorough"` | 16 | 3 | 50,000 rows |
+#' | `"normal"` | 3 | 2 | 10,000 rows |
+#' | `"thorough"` | 15 | 3 | 50,000 rows |
 #'
 #' **Rounds.** It tries up to 5,000, and stops once they gain next to nothing.
 #' There are 5 folds, or 10 for the smallest tables. A table too long for folds
 #' holds out a tenth of its rows, or 25,000 at most, unless that would have
 #' under 100 outside the commonest class. A second model then learns from all
 #' the rows for as many rounds, and the result is the mean of the two.
+#' `"thorough"` joins such a model to its folds as well.
 #'
 #' **Shapes.** No one shape of tree suits every table. It boosts large trees,
 #' small ones, and ones with random cuts, whose sizes grow with the rows, and

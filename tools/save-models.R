@@ -77,6 +77,10 @@ kinds <- c(helpers$model_kinds(), loss = by_loss, list(
     boost,
     loss = function(y, score) list(gradient = score - y, hessian = 1)
   )),
+  boost_levels = fitted_to(
+    transform(helpers$contract_rows("binary", 780), shop = gl(260, 3)),
+    gradient_boost(max_leaves = 3, learning_rate = 1, patience = 1, folds = 2)
+  ),
   isotonic = calibrated_by("isotonic"),
   temperature = calibrated_by("temperature"),
   fitted_vote = kind(

@@ -24,7 +24,7 @@ model_kinds <- function() {
     boost_chosen = of(boost(patience = 1, folds = 2), "binary"),
     boost_features = of(
       boost(patience = 1, folds = 2, effort = "quick"), "multiclass",
-      formula = y ~ . + .Date(round(99 * size)) + factor(round(9 * size))
+      formula = y ~ . + .Date(round(99 * size))
     ),
     boost_quantiles = of(boost(rounds = 2, quantiles = 1:2 / 3), "regression"),
     boost_counts = of(

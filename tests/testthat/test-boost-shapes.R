@@ -148,6 +148,9 @@ test_that("more effort boosts more shapes, more slowly", {
   expect_identical(lengths(lapply(models, `[[`, "shapes")), 1:3)
   rates <- vapply(models, \(model) shape_values(model, "learning_rate")[1], 0)
   expect_false(is.unsorted(-rates, strictly = TRUE))
+  # Ten folds and a model on all the rows, for each shape in the blend.
+  in_blend <- sum(shape_values(models[[3]], "weight") > 0)
+  expect_identical(models[[3]]$round_ends[1], 11L * in_blend)
   expect_s3_class(add_members(models[[1]], mtcars, 2), "copse_gradient_boost")
   expect_refusal(gradient_boost(effort = "fast"), "argument", "\"quick\"")
   expect_refusal(

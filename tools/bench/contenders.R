@@ -40,7 +40,7 @@ boosters <- function(workload) {
       lambda_l2 = 1, max_bin = 255, ...
     )
   }
-  list(
+  contenders <- list(
     copse = function(train) {
       peer_copse(
         train, copse::gradient_boost,
@@ -61,6 +61,9 @@ boosters <- function(workload) {
       )
     }
   )
+  # There it takes six times as long as LightGBM, to no better loss.
+  if (workload == "wide") contenders$xgboost <- NULL
+  contenders
 }
 
 families <- list(forest = forests, booster = boosters)

@@ -1,11 +1,11 @@
-# Five-fold loss and seconds on the suite with nothing set, against CatBoost in
-# the same run and against the saved losses of the other peers. In regression,
-# also the coverage of 90% intervals.
+# Five-fold loss and seconds on the suite with nothing set, against the saved
+# losses of the peers. In regression, also the coverage of 90% intervals. The
+# booster's are in `small`.
 
-packages <- c("catboost", "titanic", "mlbench", "modeldata", "kernlab")
+packages <- c("titanic", "mlbench", "modeldata", "kernlab")
 
 models <- list(
-  booster = copse::gradient_boost, forest = copse::random_forest,
+  forest = copse::random_forest,
   auto = function(...) copse::auto_ensemble(..., time_limit = 20)
 )
 
@@ -16,10 +16,8 @@ run <- function(settings) {
     message("Running ", table)
     data <- suite[[table]]()
     fits <- lapply(models, function(model) function(d) peer_copse(d, model))
-    measures <- vapply(
-      c(fits, catboost = peer_catboost), cross_validated, numeric(3), data
-    )
-    others <- saved[saved$table == table & saved$peer != "catboost", ]
+    measures <- vapply(fits, cross_validated, numeric(3), data)
+    others <- saved[saved$table == table, ]
     cbind(table, rbind(by_contender(measures), data.frame(
       contender = others$peer, loss = others$loss, seconds = NA, coverage = NA
     )))

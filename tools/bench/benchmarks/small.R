@@ -1,5 +1,6 @@
 # The default booster on the suite, against that of the last release. Each runs
-# in a process of its own, table by table. CatBoost's losses are as saved.
+# in a process of its own, table by table. CatBoost's losses are as saved. In
+# regression, also the coverage of 90% intervals.
 
 packages <- c("callr", "titanic", "mlbench", "modeldata", "kernlab")
 
@@ -24,7 +25,7 @@ cross_validate_in <- function(library, table) {
     loadNamespace("copse", library)
     boost <- function(d) peer_copse(d, copse::gradient_boost)
     boost(data.frame(x = 1:50, y = 1:50)) # This loads the code.
-    cross_validated(boost, suite[[table]]())[c("loss", "seconds")]
+    cross_validated(boost, suite[[table]]())
   })
 }
 
@@ -35,10 +36,10 @@ run <- function(settings) {
   do.call(rbind, lapply(chosen, function(table) {
     message("Running ", table)
     measures <- median_of(settings$repeats, function() {
-      vapply(libraries, cross_validate_in, numeric(2), table)
+      vapply(libraries, cross_validate_in, numeric(3), table)
     })
     loss <- saved$loss[saved$table == table & saved$peer == "catboost"]
-    cbind(table, by_contender(cbind(measures, catboost = c(loss, NA))))
+    cbind(table, by_contender(cbind(measures, catboost = c(loss, NA, NA))))
   }))
 }
 
