@@ -145,8 +145,8 @@ core_tree_nodes <- function(trees, number, columns, outputs, criterion) {
     .Call(`_copse_core_tree_nodes`, trees, number, columns, outputs, criterion)
 }
 
-core_shap <- function(trees, factors, reading, mix, table, sources, columns, with_pairs, run) {
-    .Call(`_copse_core_shap`, trees, factors, reading, mix, table, sources, columns, with_pairs, run)
+core_shap <- function(trees, boosted, factors, reading, mix, table, sources, columns, with_pairs, run) {
+    .Call(`_copse_core_shap`, trees, boosted, factors, reading, mix, table, sources, columns, with_pairs, run)
 }
 
 core_pick_trees <- function(sources, source, number) {

@@ -39,9 +39,11 @@ plain_extras <- list(
 )
 
 are_extras <- function(extras) {
-  extras$gradient_share >= 0.1 && extras$gradient_share <= 1 &&
-    is_whole(extras$random_rounds) && extras$random_rounds >= 0 &&
-    rlang::is_bool(extras$vector_leaves) && rlang::is_bool(extras$large_factors)
+  all(
+    extras$gradient_share >= 0.1, extras$gradient_share <= 1,
+    is_whole(extras$random_rounds), extras$random_rounds >= 0,
+    rlang::is_bool(extras$vector_leaves), rlang::is_bool(extras$large_factors)
+  )
 }
 
 # A list of shapes, which share whatever the user set.

@@ -7,8 +7,7 @@ makes_features <- function(settings, set) {
 
 booster_features <- function(settings, set, spec) {
   # A trend that may only rise cannot also have seasons.
-  monotone <- names(settings$monotone)[settings$monotone != 0]
-  fixed <- which(set$schema$names %in% monotone)
+  fixed <- which(monotone_directions(settings$monotone, set, spec) != 0)
   choose_features(set, boosting_target(set, spec), fixed)
 }
 
@@ -58,8 +57,8 @@ boosting_target <- function(set, spec) {
   y <- set$y
   weights <- set$fit_weights
   offset <- set$table$offset
-  if (!is.null(offset) && loss$link == "identity") y <- y - offset
-  if (!is.null(offset) && loss$link == "log") {
+  if (!is.null(offset) && link_of(spec$loss) == "identity") y <- y - offset
+  if (!is.null(offset) && link_of(spec$loss) == "log") {
     exposure <- exp(pmax(offset - max(offset), -100))
     exposure <- exposure / mean(exposure)
     y <- y / exposure

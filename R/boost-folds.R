@@ -1,15 +1,15 @@
 # Early stopping: which rows a booster learns from, and which it stops on.
 
 # Returns the `sets`, a pair of `training` and `validation` rows for each model
-# that is boosted; the `folds` that they came from, if any; how many rows are
-# `scored`; and in words their `basis`. auto_ensemble() puts its own `folds` in
-# the set.
+# that is boosted; the `folds` that they came from, or the `rows` that were
+# given; how many rows are `scored`; and in words their `basis`. auto_ensemble()
+# puts its own `folds` in the set.
 plan_stopping <- function(settings, set, run) {
   validation <- settings$validation
   if (!is.null(validation) && !is_number(validation)) {
     rows <- read_validation(validation, set, run)
     return(list(
-      sets = list(list(training = set, validation = rows)),
+      sets = list(list(training = set, validation = rows)), rows = rows,
       scored = rows$table$rows,
       basis = paste("on", count_of(rows$table$rows, "validation row"))
     ))
@@ -23,12 +23,7 @@ plan_stopping <- function(settings, set, run) {
     held <- slice_set(set[c("table", "y", "fit_weights")], fold$test)
     list(training = training, validation = without_unseen(held, training))
   })
-  # A further model learns from all the rows. Its mean with the folds' is better
-  # than either.
-  refits <- chooses_shapes(settings) && is.null(validation) &&
-    is.null(settings$folds) &&
-    (length(folds) == 1 || effort_of(settings)$refits_folds)
-  if (refits) sets <- c(sets, list(list(training = set)))
+  if (refits(settings, folds)) sets <- c(sets, list(list(training = set)))
   list(
     folds = folds, sets = sets,
     scored = sum(lengths(lapply(folds, `[[`, "test"))),
@@ -38,6 +33,14 @@ plan_stopping <- function(settings, set, run) {
       sprintf("on %d folds", length(folds))
     }
   )
+}
+
+# Whether a further model learns from all the rows. Its mean with the folds' is
+# better than either.
+refits <- function(settings, folds) {
+  chooses_shapes(settings) && is.null(settings$validation) &&
+    is.null(settings$folds) &&
+    (length(folds) == 1 || effort_of(settings)$refits_folds)
 }
 
 # A class that a fold never saw has a huge loss that only grows, and would stop
@@ -62,7 +65,7 @@ with_fold_shares <- function(stopping, set, spec) {
     outputs_seen(pair$training$y, spec) | !outputs_seen(set$y, spec)
   }, logical(outputs)))
   learnt <- unlist(lapply(stopping$folds, `[[`, "train"))
-  unlearnt <- length(stopping$folds) > 1 &&
+  unlearnt <- (length(stopping$folds) > 1 || is_timed(stopping$folds)) &&
     any(tabulate(learnt, set$table$rows) == 0)
   if (unlearnt || any(rowSums(has_part) == 0)) {
     stopping$sets <- c(stopping$sets, list(list(training = set)))
@@ -78,7 +81,7 @@ with_fold_shares <- function(stopping, set, spec) {
 }
 
 outputs_seen <- function(y, spec) {
-  seen <- switch(losses[[spec$loss$name]]$link,
+  seen <- switch(link_of(spec$loss),
     logit = spec$present %in% y,
     log = any(y > 0),
     TRUE
@@ -120,6 +123,20 @@ read_validation <- function(validation, set, run) {
     "validation"
   )
   if (is.null(rows$y)) stop_no_response(set$response, "validation")
+  if (set$hold_out) {
+    warn_if_training_rows(rows, set, "validation", run["threads"])
+  }
+  warn_if_training_groups(rows$groups, set$origin, "validation")
+  weighted <- !is.null(set$weights) ||
+    !is.null(set$shards) && !is.null(set$origin$weights_column)
+  if (weighted && is.null(rows$weights)) {
+    warn_copse(
+      "unweighted",
+      "The training rows have `weights`, but `validation` has none.",
+      "Boosting then stops by another loss than the one that it lowers.",
+      "Name a column that both have. To weigh classes, use `class_weights`."
+    )
+  }
   # Its classes weigh as they do in training.
   strata <- strata_of(set$y, set$response)
   ratios <- (set$fit_weights %||% 1) / (set$weights %||% rep(1, length(strata)))

@@ -1,6 +1,7 @@
 # The losses of gradient boosting, which are computed in src/loss/. A model
-# keeps its `loss` as a list of the `name`, whether it is the user's `own`, the
-# `centre` that was taken off the response, and any settings of its own.
+# keeps its `loss` as a list of the `name`, whether it is the user's `own` and
+# then perhaps its `link`, the `centre` that was taken off the response, and any
+# settings of its own.
 
 new_loss <- function(
   # The kind of response that it is for, and what its reported value is called.
@@ -16,8 +17,11 @@ new_loss <- function(
   offset = TRUE,
   # For a loss of many classes: the one to use for two.
   for_two = NULL,
-  # For a log link: whether the response may be 0.
-  zeros = TRUE
+  # For a log link: whether the response may be 0, and the power of the mean
+  # that its variance follows, unless that is a setting.
+  zeros = TRUE, power = NULL,
+  # The metric that measures it, unless it is its task's usual loss.
+  metric = NULL
 ) {
   as.list(environment())
 }
@@ -34,20 +38,69 @@ losses <- list(
     factor = 2, offset = FALSE
   ),
   squared = new_loss("regression", "mean squared error"),
-  absolute =
-    new_loss("regression", "mean absolute error", quantile_leaves = TRUE),
-  huber = new_loss("regression", "mean absolute error", quantile_leaves = TRUE),
+  absolute = new_loss(
+    "regression", "mean absolute error",
+    quantile_leaves = TRUE, metric = "mae"
+  ),
+  huber = new_loss(
+    "regression", "mean absolute error",
+    quantile_leaves = TRUE, metric = "mae"
+  ),
   quantile = new_loss(
     "regression", "pinball loss",
-    settings = list(quantiles = \(x) with_median(x)), quantile_leaves = TRUE
+    settings = list(quantiles = \(x) with_median(x)), quantile_leaves = TRUE,
+    metric = "pinball"
   ),
-  poisson = new_loss("regression", "Poisson deviance", "log"),
-  gamma = new_loss("regression", "gamma deviance", "log", zeros = FALSE),
+  poisson = new_loss(
+    "regression", "Poisson deviance", "log",
+    power = 1, metric = "deviance"
+  ),
+  gamma = new_loss(
+    "regression", "gamma deviance", "log",
+    zeros = FALSE, power = 2, metric = "deviance"
+  ),
   tweedie = new_loss(
     "regression", "Tweedie deviance", "log",
-    settings = list(power = \(x) x %||% 1.5)
+    settings = list(power = \(x) x %||% 1.5), metric = "deviance"
   )
 )
+
+# The name, among `links`, of the link of a model's `loss`.
+link_of <- function(loss) loss[["link"]] %||% losses[[loss$name]]$link
+
+#' @export
+objective_of.copse_gradient_boost_learner <- function(learner) {
+  settings <- learner$settings
+  loss <- if (!is.null(named_loss(settings))) losses[[named_loss(settings)]]
+  if (!is.null(loss$metric)) {
+    list(
+      metric = loss$metric,
+      quantiles = if (loss$metric == "pinball") {
+        sort(settings$quantiles %||% 0.5)
+      },
+      power = if (loss$link == "log") {
+        loss$power %||% loss$settings$power(settings$power)
+      }
+    )
+  }
+}
+
+# Under a log link the hessians have the response's unit, so `l2` must too. It
+# counts rows whose response is the mean of those above 0. NULL for other links.
+penalty_unit <- function(set, spec) {
+  loss <- losses[[spec$loss$name]]
+  if (loss$link != "log") {
+    return(NULL)
+  }
+  weights <- set$fit_weights %||% rep(1, length(set$y))
+  moments <- set$shards$moments %||% c(
+    mean = stats::weighted.mean(set$y, weights), weight = sum(weights),
+    above_0 = sum(weights[set$y > 0])
+  )
+  unit <- moments[["mean"]]^(2 - (loss$power %||% spec$loss$power)) *
+    moments[["weight"]] / moments[["above_0"]]
+  if (isTRUE(unit > 0)) unit else 1
+}
 
 # The loss that the settings name or imply, if any.
 named_loss <- function(settings) {
@@ -69,6 +122,7 @@ check_loss_settings <- function(settings) {
       stop_copse("argument", problem)
     }
   }
+  check_link(settings)
   check_quantiles(settings$quantiles)
   power <- settings$power %||% 1.5
   if (!is_number(power) || power <= 1 || power >= 2) {
@@ -87,8 +141,10 @@ check_quantiles <- function(quantiles) {
   }
 }
 
+quantile_names <- function(quantiles) paste0(signif(100 * quantiles, 10), "%")
+
 name_quantiles <- function(values, quantiles) {
-  colnames(values) <- paste0(signif(100 * quantiles, 10), "%")
+  colnames(values) <- quantile_names(quantiles)
   values
 }
 
@@ -99,7 +155,7 @@ with_median <- function(quantiles) {
 }
 
 # The `loss` with its `response` and the classes `present`, as a model has them.
-# A user's loss is named as the task's default, whose link it has.
+# A user's loss is named as the task's default.
 loss_spec <- function(settings, set) {
   response <- set$response
   present <- present_classes(set$y, response)
@@ -126,6 +182,7 @@ loss_spec <- function(settings, set) {
     Map(\(use, x) use(x), known$settings, settings[names(known$settings)]),
     list(name = name, own = own, centre = centre)
   )
+  loss$link <- own_link(settings$link, response)
   list(loss = loss, present = present, response = response)
 }
 
@@ -173,6 +230,8 @@ is_loss <- function(loss, response) {
   all(
     is_text(loss$name), identical(losses[[loss$name]]$task, response$task),
     rlang::is_bool(loss$own), are_finite(loss$centre, 1),
-    are_finite(loss$quantiles %||% 0), is_number(loss$power %||% 1)
+    are_finite(loss$quantiles %||% 0), is_number(loss$power %||% 1),
+    is.null(loss[["link"]]) || loss$name == "squared" &&
+      rlang::is_string(loss[["link"]], c("log", "share"))
   )
 }

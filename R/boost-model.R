@@ -23,7 +23,7 @@ predictor_of.copse_gradient_boost <- function(model) {
   )
   known <- losses[[loss$name]]
   link <- new_link(
-    known$link, model$response, model$present, known$factor, loss$centre,
+    link_of(loss), model$response, model$present, known$factor, loss$centre,
     loss$quantiles
   )
   boosted_sum(model, model$start, model$round_ends, "as_is", link)
@@ -36,9 +36,12 @@ validate_model.copse_gradient_boost <- function(model) {
     # add_members() trains with it.
     learner <- model$learner
     learner$settings <- with_given(learner$settings, config)
-    is_number(config$learning_rate) && all(lengths(config) == 1) &&
-      is_learner(check_kept_learner(learner)) &&
-      are_extras(with_given(plain_extras, config))
+    check_kept_learner(learner)
+    all(
+      is_number(config$learning_rate), lengths(config) == 1,
+      are_extras(with_given(plain_extras, config)),
+      are_finite(config[["l2_unit"]] %||% 1)
+    )
   }
   is_shape <- function(shape) {
     is_number(shape$weight) && is_number(shape$rounds) &&
@@ -83,7 +86,9 @@ loss_by_member.copse_gradient_boost <- function(model, set, run) {
   response <- loss_response(set$y, set$weights, model)
   weight <- sum(set$weights %||% rep(1, set$table$rows))
   counts <- seq_len(member_count(model))
-  unlist(raw_stages(predictor_of(model), set$table, run, counts, function(raw) {
+  predictor <- predictor_of(model)
+  unlist(raw_stages(predictor, set$table, run, counts, function(raw) {
+    if (!is.null(model$loss[["link"]])) raw <- as_scores(raw, predictor)
     call_core(core_loss(model$loss, response, raw))$total / weight
   }))
 }
@@ -108,6 +113,7 @@ member.copse_gradient_boost <- function(model, i) {
     model[[field]] <- model[[field]][parts]
   }
   model$round_ends <- length(parts)
+  model$validated <- NULL
   model[c("held_out", "curve", "stopping", "shapes", "signature")] <- list(NULL)
   model
 }
@@ -124,6 +130,7 @@ continue_model.copse_gradient_boost <- function(model, learner, set, run) {
   chosen <- setdiff(names(model$shapes[[1]]$settings), names(plain_extras))
   learner$settings[chosen] <- model$config[chosen]
   check_can_be_refitted(learner)
+  set$response$positive <- if (is.unsorted(model$present)) 1L
   # Members other than trees draw their seeds in turn, so they are fitted anew.
   earlier <- if (!is.null(model$trees)) model
   longer <- run_job(boosting_job(learner, set, run, model$config, earlier), run)

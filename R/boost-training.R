@@ -17,6 +17,7 @@ plan_boosting <- function(learner, set, stopping_for, config = NULL,
   }
   shapes <- choose_shapes(settings, set, spec, stopping, features)
   configs <- lapply(shapes, shape_config, settings, set)
+  configs <- lapply(configs, c, l2_unit = penalty_unit(set, spec))
   if (!is.null(config)) {
     configs <- list(config)
     shapes <- list(config[intersect(names(shapes[[1]]), names(config))])
@@ -85,7 +86,10 @@ boosting_fold <- function(pair, config, spec, earlier, run) {
   fold <- lapply(pair, function(set) {
     list(
       table = set$table,
-      response = loss_response(set$y, set$fit_weights, spec),
+      response = c(
+        loss_response(set$y, set$fit_weights, spec),
+        list(case_weights = set$weights)
+      ),
       scores = set$scores %||%
         first_scores(set$table, loss_outputs(spec), earlier, run)
     )
@@ -168,7 +172,12 @@ with_stopping <- function(model, plan, result, run) {
     model, result$curve, stopping$basis,
     if (model$loss$own) "change in your loss"
   )
-  if (!set$hold_out || is.null(folds)) {
+  if (!set$hold_out && is.null(set$shards)) {
+    return(model)
+  }
+  if (is.null(folds)) {
+    rows <- stopping[["rows"]]
+    if (!is.null(rows)) model <- with_validation(model, rows, run["threads"])
     return(model)
   }
   predictor <- predictor_of(model)

@@ -36,30 +36,12 @@ check_boosted_tree_settings <- function(settings) {
   check_constraints(settings$monotone, settings$interactions)
 }
 
-check_constraints <- function(monotone, interactions) {
-  valid <- is.numeric(monotone) && has_unique_names(monotone) &&
-    all(monotone %in% -1:1)
-  if (!is.null(monotone) && !valid) {
-    stop_argument(
-      "monotone", "1, 0 or -1 for each of some named predictors", monotone,
-      "For example: `c(size = 1, age = -1)`."
-    )
-  }
-  valid <- rlang::is_bare_list(interactions) &&
-    all(vapply(interactions, is.character, NA))
-  if (!is.null(interactions) && !valid) {
-    stop_argument(
-      "interactions", "a list of vectors of predictors' names", interactions,
-      "For example: `list(c(\"lat\", \"long\"), c(\"age\", \"size\"))`."
-    )
-  }
-}
-
 # A config as the core takes it, for trees that read these `features`.
 core_config <- function(config, settings, set, spec, features) {
   core <- with_given(
     c(boosted_tree_defaults(settings, set), plain_shape, plain_extras), config
   )
+  core$l2 <- core$l2 * (config[["l2_unit"]] %||% 1)
   check_at_most_predictors(core$mtry, "mtry", set)
   sources <- feature_sources(features, column_count(set))
   # A node draws the same share of the columns as it would without features.
@@ -69,35 +51,7 @@ core_config <- function(config, settings, set, spec, features) {
     handicap_levels = is.null(settings$rounds),
     directions = monotone_directions(settings$monotone, set, spec)[sources],
     column_groups = if (!is.null(settings$interactions)) {
-      lapply(unname(settings$interactions), function(names) {
-        check_are_predictors(names, "interactions", set)
-        which(set$schema$names[sources] %in% names) - 1L
-      })
+      interaction_groups(settings$interactions, set, sources)
     }
   ))
-}
-
-monotone_directions <- function(monotone, set, spec) {
-  check_are_predictors(names(monotone), "monotone", set)
-  if (!any(monotone != 0)) {
-    return(NULL)
-  }
-  if (length(spec$present) > 2) {
-    stop_copse("argument", "`monotone` needs a number, or two classes.")
-  }
-  directions <- as.integer(monotone[set$schema$names])
-  directions[is.na(directions)] <- 0L
-  for (name in set$schema$names[directions != 0 & set$table$levels > 0]) {
-    stop_copse(
-      "argument",
-      sprintf("`monotone` names %s, which has no order.", quote_name(name)),
-      "Make it an ordered factor."
-    )
-  }
-  directions
-}
-
-check_are_predictors <- function(names, argument, set) {
-  known <- union(set$predictors, set$schema$names)
-  check_known_names(names, known, argument, "predictor")
 }

@@ -42,10 +42,10 @@ foreign_names <- list(
   ),
   min_leaf = c(
     "minsamplesleaf", "minbucket", "mindatainleaf",
-    "nminobsinnode", "minchildsamples", "minchildweight"
+    "nminobsinnode", "minchildsamples"
   ),
   min_split = c("minsamplessplit", "minnodesize", "nodesize", "minn"),
-  max_depth = c("depth", "treedepth", "interactiondepth"),
+  max_depth = c("depth", "treedepth"),
   max_leaves = c("maxleafnodes", "maxnodes", "numleaves"),
   max_bins = "maxbin",
   criterion = c("splitrule", "parms"),
@@ -56,6 +56,7 @@ foreign_names <- list(
   weights = c("caseweights", "sampleweight", "weight"),
   class_weights = c("classweight", "classwt", "scaleposweight"),
   task = c("classification", "probability", "mode", "objective"),
+  positive = c("poslabel", "eventlevel", "positiveclass"),
   seed = c("randomstate", "randomseed"),
   threads = c("njobs", "numthreads", "nthread", "nthreads", "ncores"),
   progress = c("verbose", "verbosity", "dotrace"),
@@ -78,23 +79,60 @@ needless_options <- list(
   "Use `prune`, which is in the criterion's units, not a share of the root's." =
     c("cp", "costcomplexity"),
   "Put `offset()` in the formula." = c("offset", "basemargin", "initscore"),
+  "A model stops on its own loss. For other metrics, call `score()`." =
+    c("evalmetric", "metric", "metrics", "scoring", "feval"),
+  "gbm's counts the splits of a tree, so use `max_leaves`, at one more." =
+    "interactiondepth",
+  "Use `min_leaf`, which counts rows and not their weights or hessians." =
+    c("minchildweight", "minsumhessianinleaf"),
+  "The classes are read from the response." = c("numclass", "nclass"),
+  "Trees are grown on bins, whose number is `max_bins`." = "treemethod",
   "Out-of-bag scores are always computed." = c("oobscore", "ooberror"),
   "Missing values in predictors need no option." = "naaction",
-  "Factors are always split by level." = "respectunorderedfactors"
+  "Factors and text are always split by level." = c(
+    "respectunorderedfactors", "categoricalfeature", "categoricalfeatures",
+    "catfeatures", "enablecategorical"
+  )
 )
+
+# Elsewhere, one argument often takes either a count or a share of these.
+amount_arguments <- list(
+  columns = list(
+    count = c("mtry", "feature_count"), share = "feature_fraction"
+  ),
+  rows = list(count = "sample_size", share = "sample_fraction")
+)
+
+# NULL, unless `ours` is for an amount. Then its `value` tells which is meant.
+suggest_amount <- function(ours, known, value) {
+  noun <- names(Filter(function(one) ours %in% unlist(one), amount_arguments))
+  if (length(noun) == 0) {
+    return(NULL)
+  }
+  offered <- unlist(lapply(amount_arguments[[noun]], intersect, known))
+  value <- tryCatch(value, error = function(e) NULL)
+  meant <- if (is.numeric(value) && !identical(value, 1)) {
+    if (isTRUE(all(value < 1))) "share" else "count"
+  }
+  if (any(meant %in% names(offered))) {
+    return(did_you_mean(quote_name(offered[[meant]])))
+  }
+  notes <- sprintf("`%s` is a %s of the %s.", offered, names(offered), noun)
+  paste(c(did_you_mean(quote_name(ours)), notes), collapse = " ")
+}
 
 entries_with <- function(table, key) {
   names(Filter(function(keys) key %in% keys, table))
 }
 
-suggest_argument <- function(name, known) {
+suggest_argument <- function(name, known, value) {
   squash <- function(x) tolower(gsub("[._]", "", x))
-  ours <- c(
-    known[squash(known) == squash(name)],
-    intersect(entries_with(foreign_names, squash(name)), known)
-  )
-  if (length(ours) > 0) {
-    return(did_you_mean(quote_name(ours[1])))
+  for (ours in known[squash(known) == squash(name)]) {
+    return(did_you_mean(quote_name(ours)))
+  }
+  for (ours in intersect(entries_with(foreign_names, squash(name)), known)) {
+    hint <- suggest_amount(ours, known, value)
+    return(hint %||% did_you_mean(quote_name(ours)))
   }
   c(
     if ("learner" %in% known && name %in% boosted_tree_names[1:5]) {
@@ -102,11 +140,13 @@ suggest_argument <- function(name, known) {
     },
     entries_with(needless_options, squash(name)),
     suggest_name(name, known),
+    if (length(known) > 25) "The function's help page lists its arguments.",
     sprintf("The arguments are %s.", enumerate(quote_name(known), most = Inf))
   )[1]
 }
 
-stop_unknown_argument <- function(name, known) {
+# Its `value` is evaluated only if that can improve the hint.
+stop_unknown_argument <- function(name, known, value = NULL) {
   if (length(known) == 0) {
     stop_copse("argument", "There are no arguments other than the model.")
   }
@@ -114,22 +154,25 @@ stop_unknown_argument <- function(name, known) {
     stop_copse(
       "argument",
       "An argument has no name.",
-      sprintf("Name it as one of %s.", enumerate(quote_name(known), "or", Inf))
+      sprintf("Name it as one of %s.", enumerate(quote_name(known), "or", 15))
     )
   }
   stop_copse(
     "argument",
     sprintf("There is no argument %s.", quote_name(name)),
-    suggest_argument(name, known)
+    suggest_argument(name, known, value)
   )
 }
 
-# Stops if the calling function's `...` caught anything, without evaluating it.
+# Stops if the calling function's `...` caught anything.
 check_dots_empty <- function() {
   dots <- substitute(list(...), parent.frame())
   if (length(dots) > 1) {
     known <- names(formals(sys.function(sys.parent())))
     name <- rlang::names2(as.list(dots))[2]
-    stop_unknown_argument(name, setdiff(known[-1], "..."))
+    frame <- parent.frame()
+    stop_unknown_argument(
+      name, setdiff(known[-1], "..."), eval(quote(..1), frame)
+    )
   }
 }

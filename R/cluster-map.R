@@ -41,19 +41,6 @@ do_work <- function(state, chunks, seconds) {
   }
 }
 
-# One of our closures, with only the variables that it reads. Its own frame
-# would take the user's data along a second time.
-minimal_closure <- function(x) {
-  frame <- if (is.function(x)) environment(x)
-  if (is.null(frame) || isNamespace(frame) ||
-        !identical(topenv(frame), topenv())) {
-    return(x)
-  }
-  read <- intersect(unlist(outside_names(x)), names(frame))
-  values <- lapply(mget(read, frame), minimal_closure)
-  rlang::set_env(x, list2env(values, NULL, topenv()))
-}
-
 # Each tree has its own random stream, so it can be grown anywhere.
 grow_on_workers <- function(job, run) {
   job$finish <- NULL

@@ -29,8 +29,8 @@
 #' @section When a worker fails:
 #' A worker that dies during a fit gives an error that names it, as soon as the
 #' others have finished the step in hand. Make a new cluster then, and also
-#' after interrupting one from `parallel::makeCluster()`. Give a mirai cluster
-#' whole, and not some of its nodes.
+#' after interrupting one from `parallel::makeCluster()`. A mirai cluster is
+#' used whole: every daemon that has connected when the fit starts.
 #' @return Each call returns what it would without a cluster.
 #' @seealso [merge_forests()], `vignette("clusters", "copse")`
 #' @examples
@@ -61,7 +61,8 @@ check_cluster <- function(cluster, optional = TRUE) {
 # Calls `work(team)`, where the team is the cluster's workers, ranked and ready.
 with_team <- function(cluster, threads, work) {
   team <- rlang::env(
-    nodes = cluster, session = tempfile(as.character(Sys.getpid())),
+    nodes = node_for_each_worker(cluster),
+    session = tempfile(as.character(Sys.getpid())),
     requests = 0, waiting = FALSE
   )
   workers <- exchange(team, NULL)
@@ -77,6 +78,20 @@ with_team <- function(cluster, threads, work) {
   threads <- threads %||% getOption("copse.threads")
   call_workers(team, "join_team", team$ids, hosts, threads)
   work(team)
+}
+
+# mirai makes one node however many daemons a scheduler starts. A node only
+# holds the call in hand, so more can be made like it.
+node_for_each_worker <- function(cluster) {
+  if (inherits(cluster, "miraiCluster")) {
+    daemons <- mirai::status(cluster)$connections
+    for (i in seq_len(daemons)[-seq_along(cluster)]) {
+      node <- new.env(parent = emptyenv())
+      attributes(node) <- replace(attributes(cluster[[1]]), "node", i)
+      cluster[[i]] <- node
+    }
+  }
+  cluster
 }
 
 check_versions <- function(versions, names) {
@@ -125,6 +140,8 @@ exchange <- function(team, request) {
     if (is.null(round)) break
     check_tickets(round, ticket)
     new <- Filter(function(answer) !identical(answer$reply, "repeated"), round)
+    # A daemon that connected later is no part of the team.
+    if (!is.null(team$ids)) new <- new[ids_of(new) %in% team$ids]
     answers[ids_of(new)] <- new
     if (length(answers) == length(team$nodes)) {
       team$waiting <- FALSE

@@ -5,6 +5,10 @@
 #' @param x A fitted model.
 #' @param data,newdata A data frame with the predictors. Give either: a model
 #'   keeps no data of its own.
+#' @param conf.int,conf.level `TRUE` or `FALSE`, and a share, as in broom. No
+#'   model has confidence intervals, so asking for them gives a warning.
+#' @param exponentiate `TRUE` or `FALSE`: whether to give the exponential of any
+#'   `estimate`, which for classes is an odds ratio.
 #' @inheritParams cart
 #' @return A data frame.
 #'   * `tidy()` has a row for each part of the model: a [grid_search()]'s
@@ -43,9 +47,25 @@ generics::augment
 
 #' @rdname copse-tidiers
 #' @export
-tidy.copse_model <- function(x, ...) {
+# nolint start: object_name_linter.
+tidy.copse_model <- function(x, ..., conf.int = FALSE, conf.level = 0.95,
+                             exponentiate = FALSE) {
+  # nolint end
   check_dots_empty()
-  list2DF(c(tidy_columns(read_model(x, "x"))))
+  check_flag(conf.int, "conf.int")
+  check_share(conf.level, "conf.level")
+  check_flag(exponentiate, "exponentiate")
+  x <- read_model(x, "x")
+  if (conf.int) {
+    warn_copse(
+      "no_intervals", "This model's table has no confidence intervals."
+    )
+  }
+  columns <- rlang::duplicate(c(tidy_columns(x)))
+  if (exponentiate && !is.null(columns[["estimate"]])) {
+    columns$estimate <- exp(columns$estimate)
+  }
+  list2DF(columns)
 }
 
 tidy_columns <- function(model) UseMethod("tidy_columns")
@@ -107,5 +127,10 @@ augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
     if (!all(is.na(truth))) added$resid <- truth - scores[, 1]
   }
   rows[distinct_from(paste0(".", names(added)), names(rows))] <- added
-  rows
+  # data.table changes columns in place, so the result must share none.
+  copy <- rlang::duplicate
+  if (inherits(rows, "data.table") && isNamespaceLoaded("data.table")) {
+    copy <- data.table::copy
+  }
+  copy(rows)
 }

@@ -50,7 +50,12 @@ smoothing_settings <- c(
 caret_fit <- function(learner, tune) {
   function(x, y, wts, param, lev, last, classProbs, ...) {
     settings <- lapply(expand_candidates(param)[tune], `[[`, 1)
-    fit_xy(change_settings(learner, c(settings, list(...))), x, y, wts)
+    model <- fit_xy(change_settings(learner, c(settings, list(...))), x, y, wts)
+    # varImp() is given nothing but the model.
+    if (last && is.null(impurity_importance(model))) {
+      model$training_rows <- list(x = x, y = y, weights = wts)
+    }
+    model
   }
 }
 

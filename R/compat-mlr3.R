@@ -54,22 +54,31 @@ mlr3_public <- list(
     model <- mlr3_model(self)
     model$schema$names[columns_in_use(model)]
   },
-  oob_error = function() {
-    model <- mlr3_model(self)
-    if (is_classification(model$response)) {
-      1 - score(model)[[1]]
-    } else {
-      score(model, metric = "rmse")[[1]]^2
-    }
-  }
+  oob_error = function() mlr3_oob_error(mlr3_model(self))
 )
+
+mlr3_oob_error <- function(model) {
+  if (is_classification(model$response)) {
+    1 - score(model)[[1]]
+  } else {
+    score(model, metric = "rmse")[[1]]^2
+  }
+}
 
 mlr3_private <- list(
   .name = NULL,
   .train = function(task) {
-    learner <- learner_called(private$.name, self$param_set$get_values())
+    settings <- self$param_set$get_values()
+    if ("twoclass" %in% task$properties) {
+      settings$positive <- settings$positive %||% task$positive
+    }
+    learner <- learner_called(private$.name, settings)
     x <- task$data(cols = task$feature_names)
     fit_xy(learner, x, task$truth(), private$.get_weights(task))
+  },
+  # mlr3 keeps this when it drops the model, as resample() does.
+  .extract_oob_error = function() {
+    if (is.null(self$model$held_out)) NA_real_ else mlr3_oob_error(self$model)
   },
   .predict = function(task) {
     found <- predict(

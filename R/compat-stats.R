@@ -33,3 +33,43 @@ update.copse_model <- function(object, ...) {
     "Update its learner, as `update(model$learner)`, and `fit()` that."
   )
 }
+
+#' @export
+deviance.copse_model <- function(object, ...) {
+  stop_no_such_verb("deviance", "`score()` has the mean deviance or log loss.")
+}
+
+#' @export
+model.frame.copse_model <- function(formula, ...) {
+  stop_no_such_verb("model.frame", "It keeps no rows.")
+}
+
+#' @export
+model.matrix.copse_model <- function(object, ...) {
+  stop_no_such_verb("model.matrix", "It keeps no rows.")
+}
+
+#' @rdname print.copse_model
+#' @export
+formula.copse_model <- function(x, ...) {
+  x <- read_model(x, "x")
+  schema <- x$schema
+  # Longer sums overflow the stack in R's own functions.
+  check_limit(
+    length(schema$names), "term", 5000, "`tidy()` lists the predictors."
+  )
+  response <- x$response
+  labels <- c(response$name, schema$names, response$offset$label)
+  computed <- c(
+    is.null(response$column), lengths(schema$terms) > 0,
+    if (!is.null(response$offset)) TRUE
+  )
+  parts <- lapply(labels, as.name)
+  parts[computed] <- lapply(labels[computed], str2lang)
+  sum <- Reduce(function(a, b) call("+", a, b), unique(parts[-1]))
+  rlang::new_formula(parts[[1]], sum, globalenv())
+}
+
+#' @rdname print.copse_model
+#' @export
+terms.copse_model <- function(x, ...) stats::terms(stats::formula(x), ...)

@@ -8,14 +8,16 @@
 #' @section tidymodels:
 #' `set_engine("copse")` works for three of parsnip's models, with case weights.
 #' What you leave unset has copse's default, and `set_engine()` takes any other
-#' setting.
+#' setting. As is usual there, `threads` is 1, the `positive` class is the first
+#' of two, and `frequency_weights()` repeat the rows. A workflow's predictors
+#' are all kept, even those that look like identifiers.
 #'
 #' | parsnip | `rand_forest()` | `boost_tree()` | `decision_tree()` |
 #' |---|---|---|---|
 #' | fits | [random_forest()] | [gradient_boost()] | [cart()] |
 #' | `trees` | `trees` | `rounds` | |
 #' | `mtry` | `mtry` | `mtry` | |
-#' | `min_n` | `min_split` | `min_split` | `min_split` |
+#' | `min_n` | `min_split` | `min_leaf` | `min_split` |
 #' | `tree_depth` | | `max_depth` | `max_depth` |
 #' | `learn_rate` | | `learning_rate` | |
 #' | `loss_reduction` | | `min_gain` | |
@@ -23,7 +25,12 @@
 #' | `stop_iter` | | `patience` | |
 #' | `cost_complexity` | | | `prune`, over the root's impurity |
 #'
-#' An `mtry` above the number of predictors means all of them. `stop_iter` with
+#' The engine's `l1`, `l2`, `max_leaves`, `max_depth`, `min_leaf`, `max_bins`,
+#' `sample_fraction` and `feature_fraction` have ranges for `tune()`. If you set
+#' a booster's `min_leaf`, its `min_n` is `min_split`.
+#'
+#' In all three frameworks, an `mtry` above the number of predictors means all
+#' of them. `stop_iter` with
 #' `trees` holds out a tenth of the rows, unless you give `validation` or
 #' `folds`. `multi_predict(trees = )` predicts with the first so many trees or
 #' rounds, so tuning a booster's `trees` takes one fit. In regression, a model
@@ -36,11 +43,14 @@
 #' @section mlr3:
 #' The keys are `"classif.copse_<model>"` and `"regr.copse_<model>"`, where the
 #' model is `random_forest`, `extra_trees`, `cart` or `gradient_boost`. The
-#' parameters are its settings. As is usual in mlr3, `threads` starts at 1.
+#' parameters are its settings. As is usual in mlr3, `threads` starts at 1, and
+#' `positive` is the task's.
 #'
 #' @section caret:
 #' Give `caret_model(learner)` to `train()` as its `method`. The columns of
-#' `tuneGrid` are the settings named in `tune`.
+#' `tuneGrid` are the settings named in `tune`. `varImp()` gives impurity
+#' [importance()] or, for a model without it, permutation importance on the
+#' training rows, which the final model then keeps.
 #'
 #' @section DALEX and shapviz:
 #' `DALEX::explain()` takes a model as it is, and `shapviz::shapviz()` the
@@ -79,8 +89,24 @@ when_loaded <- function(package, register) {
 # Frameworks make classes factors, so numbers are a quantity even if 0 and 1.
 fit_xy <- function(learner, x, y, weights) {
   task <- if (is.factor(y)) "classification" else "regression"
+  learner <- change_settings(learner, list(task = task))
   # A value, since the name could be that of a column.
-  fit(learner, x = x, y = y, weights = !!weights, task = task)
+  given <- list(x = x, y = y, weights = quo(!!weights), groups = quo(NULL))
+  fit_learner(with_mtry_within(learner, given), given)
+}
+
+# The value of code that reads data which the real fit will read again, and
+# then remark on.
+quietly <- function(code) suppressMessages(suppressWarnings(code))
+
+# A search's `mtry` may exceed the columns that preprocessing leaves.
+with_mtry_within <- function(learner, given) {
+  mtry <- learner$settings[["mtry"]]
+  if (is.null(mtry)) {
+    return(learner)
+  }
+  set <- quietly(training_set(given, list(learner), new_run(1)))
+  update(learner, mtry = min(mtry, column_count(set)))
 }
 
 learner_called <- function(name, settings = list()) {
@@ -88,6 +114,14 @@ learner_called <- function(name, settings = list()) {
 }
 
 named_importance <- function(model) {
-  found <- importance(model)
+  rows <- model[["training_rows"]]
+  found <- if (is.null(rows)) {
+    importance(model)
+  } else {
+    importance(
+      model,
+      data = rows$x, y = rows$y, weights = !!rows$weights, seed = 1
+    )
+  }
   stats::setNames(found$importance, found$variable)
 }

@@ -26,6 +26,15 @@ inform_copse <- function(kind, ...) {
   )
 }
 
+# Lets each of copse's warnings through once, however many members give it.
+once_each <- function(code) {
+  seen <- character()
+  withCallingHandlers(code, copse_warning = function(w) {
+    if (conditionMessage(w) %in% seen) rlang::cnd_muffle(w)
+    seen <<- c(seen, conditionMessage(w))
+  })
+}
+
 as_bullets <- function(lines) {
   stats::setNames(lines, c("", rep("i", length(lines) - 1)))
 }

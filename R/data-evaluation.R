@@ -14,7 +14,7 @@ read_rows <- function(model, data, y, weights, run, argument,
   y <- response_in(table, y, model$response)
   weights <- case_weights_in(table, weights, model)
   groups <- read_per_row(groups, table, "groups")$values %||%
-    column_if_any(table, model$origin$groups_column)
+    column_if_any(table, model$origin$groups_column, as_labels)
   used <- seq_len(table$rows)
   if (is.null(y)) {
     check_weights(weights)
@@ -35,8 +35,8 @@ read_rows <- function(model, data, y, weights, run, argument,
 # that cannot be held out. Unless the `stored` predictions will do, a model must
 # have bags to make held-out ones afresh.
 evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
-                           argument = "data") {
-  set <- read_rows(model, data, y, weights, run, argument)
+                           argument = "data", groups = quo(NULL)) {
+  set <- read_rows(model, data, y, weights, run, argument, groups)
   set <- c(set, recognize_rows(model, set, run))
   all_known <- !is.null(set$training_rows) && !anyNA(set$training_rows)
   if (is.null(set$y) && !all_known) stop_no_response(model$response, argument)
@@ -54,10 +54,8 @@ case_weights_in <- function(table, weights, model) {
     column_if_any(table, model$origin$weights_column)
 }
 
-column_if_any <- function(table, column) {
-  if (any(column %in% table$names)) {
-    table_column(select_columns(table, column, "data"), 1)
-  }
+column_if_any <- function(table, column, ...) {
+  if (any(column %in% table$names)) named_column(table, column, ...)
 }
 
 # Training rows bring their own response and weights, unless others are given.

@@ -14,10 +14,11 @@
 #' |---|---|
 #' | Double, integer, a one-column matrix | Numbers, `Inf` included |
 #' | Logical | `FALSE` below `TRUE` |
-#' | Character, factor | Labels in no order, however many |
+#' | Character (also `glue`), factor | Labels in no order, however many |
 #' | Ordered factor | Labels in the order of the levels |
-#' | `Date`, `POSIXct`, `difftime` | Numbers, whatever the zone or units |
-#' | `integer64` | Numbers, rounded beyond 2^53 |
+#' | `Date`, `POSIXct`, `POSIXlt` | Numbers, whatever the zone |
+#' | `difftime`, `ITime`, lubridate's spans | Numbers, whatever the units |
+#' | `integer64` | Numbers, with a warning if two round to one beyond 2^53 |
 #' | Labelled, from haven | Its values; those declared missing are missing |
 #' | Anything else | An error that names the column |
 #'
@@ -26,28 +27,61 @@
 #'
 #' Text or a factor with over 20 distinct values, numbering over half of its
 #' non-missing entries, is taken for an identifier. It is left out of `.` and of
-#' `x`, with a note when the model prints. Name it in the formula to keep it.
+#' `x`, with a message. Name it in the formula to keep it.
 #'
-#' Signs of a misread file give a warning: text that is nearly all numbers
-#' (decimal commas, a stray `"?"`) or is dates, and labels that differ only in
-#' case or spaces.
+#' @section Signs of a misread file:
+#' copse does not parse or repair data. It warns, and names the cause, of:
+#'
+#' * text that is nearly all numbers (decimal commas, a stray `"?"`);
+#' * over 20 labels that are mostly digits among a few recurring words, as
+#'   amounts, measures and dates are (`"USD 12.50"`, `"45 yrs"`,
+#'   `"01-Jan-2024"`). Codes like `"C85"` or `"store 7"` are labels, as are the
+#'   levels of a factor that has an order of its own;
+#' * labels that differ only in case or spaces;
+#' * a row of totals: the first or last row, or that with the largest response,
+#'   if it is the sum of all the others;
+#' * a class of one or two rows beside classes 15 times as large, and a response
+#'   that is 0 or 1 in all but one of over 20 rows, unless `task` is given;
+#' * a column that only numbers the rows, if they are sorted by the response and
+#'   the formula does not name it;
+#' * `groups` that are doubles beyond 2^53. As `integer64` they are exact.
+#'
+#' Totals and row numbers are looked for in the first ten and the last five
+#' predictors.
+#'
+#' @section Whether rows are really held out:
+#' A score flatters a model that has learnt from the rows, or from their like.
+#' These give a warning:
+#'
+#' * **Copies,** as from oversampling or a faulty join: 15% or more of a class's
+#'   distinct rows, or of all, recur with their response in another group or
+#'   fold. Rows that agree by chance, as they do when the predictors take few
+#'   values, are told apart by how many also agree in all but one predictor.
+#' * **Training rows or groups** among the rows given as `validation` or for
+#'   calibration. A model knows the first 2,000 labels of a column of `groups`.
+#' * **A class with no held-out row.** Metrics that go class by class are then
+#'   `NaN`.
+#'
+#' See also [copse-folds]. No check can find a predictor that gives the response
+#' away, or rows that are related in a way that `groups` does not say.
 #'
 #' @section The response:
 #' A factor, character, logical or 0/1 response means classification, and any
 #' other means regression; `task` overrides that. Predictions have the
-#' response's own type, and in regression an integer becomes a double. If just
-#' one of over 20 rows is not 0 or 1, as a row of totals would be, it warns
-#' unless `task` is given.
+#' response's own type, and in regression an integer becomes a double. Unless
+#' `task` says that they are classes, labels are refused if they are mostly
+#' distinct, like an identifier's, or if over 200 of them look like numbers.
 #'
 #' The classes are a factor's levels in their order, or else the sorted values.
 #' An unused level has probability 0. Of two classes the second is the positive
-#' one. The predicted class is the most probable, and the first of them in a
-#' tie. Only one class in all, or an infinite response, is an error.
+#' one, unless `positive` says otherwise. The predicted class is the most
+#' probable, and the first of them in a tie. Only one class in all, or an
+#' infinite response, is an error.
 #'
 #' @section Formulas:
 #' | Formula | Meaning |
 #' |---|---|
-#' | `y ~ .` | Every column but the response, `weights` and `groups` |
+#' | `y ~ .` | Every column but the response, `weights`, `groups` and `folds` |
 #' | `y ~ . - id` | The same without `id`, which new data then need not have |
 #' | `y ~ a + b` | These columns, which must be in `data` |
 #' | `y ~ log(a) + I(a / b)` | Terms, computed again on new data |
@@ -137,15 +171,25 @@
 #' | `copse_error_newer_format` | The model comes from a newer copse |
 #' | `copse_warning_missing_response` | Rows were dropped |
 #' | `copse_warning_suspect_text` | Text looks misread |
-#' | `copse_warning_suspect_response` | A response is 0 or 1 but in one row |
+#' | `copse_warning_suspect_response` | A stray value changes the classes |
+#' | `copse_warning_suspect_row` | A row looks like a total |
+#' | `copse_warning_row_numbers` | A column numbers sorted rows |
+#' | `copse_warning_merged_values` | Large integers are rounded to one |
+#' | `copse_warning_copied_rows` | Held-out rows have copies in training |
+#' | `copse_warning_other_rows` | An `rset` was made from other values |
+#' | `copse_warning_unweighted` | `validation` lacks the weights |
+#' | `copse_warning_link` | Your own `loss` needs a `link` |
+#' | `copse_warning_labels_only` | A [learner()] has no probabilities |
+#' | `copse_warning_no_intervals` | `tidy()` has no confidence intervals |
 #' | `copse_warning_response_in_predictors` | A column of `x` is `y` |
 #' | `copse_warning_unseen_level` | New data have a new label |
 #' | `copse_warning_new_missing` | New data have a new missing value |
 #' | `copse_warning_convergence` | A linear model did not fully converge |
 #' | `copse_warning_small_folds` | Folds are too small for a metric |
-#' | `copse_warning_undefined_metric` | A fold has no value for a metric |
-#' | `copse_warning_training_rows` | `calibration` seems to be training rows |
+#' | `copse_warning_undefined_metric` | A fold or a class has no score |
+#' | `copse_warning_training_rows` | Rows left out seem to have been learnt |
 #' | `copse_warning_unlike_shards` | A forest's workers have unlike rows |
+#' | `copse_message_left_out` | A column looks like an identifier |
 #' | `copse_message_not_spread` | A booster could not use its `cluster` |
 #' | `copse_message_training_rows` | [score()] was given training rows |
 #'
@@ -159,7 +203,9 @@
 #' * its trees, whose thresholds and leaves come from the training values;
 #' * if it has held-out predictions, those and each row's response, weight and
 #'   fingerprint, by which the verbs recognize training rows in any order, and
-#'   in regression a small forest of their errors.
+#'   in regression a small forest of their errors;
+#' * likewise for rows given as `validation`, but no fingerprints;
+#' * hashes of the labels in a column of `groups`.
 #'
 #' Only [nearest_neighbors()] keeps the predictors, but no model is anonymous.
 #' What a [learner()] keeps is up to the function that it wraps.

@@ -18,45 +18,73 @@ has_too_many_labels <- function(counts) {
 # A sentence for each suspicion about a column. Numbers read as text matter
 # even in a column that is not `kept`, as they may be why it looks like an id.
 text_problems <- function(x, labels, name, kept = TRUE) {
-  problems <- c(
-    numbers_as_text(x, labels), dates_as_text(x, labels),
-    if (kept) similar_labels(labels)
-  )
+  problems <- c(misread_text(x, labels), if (kept) similar_labels(labels))
   sprintf("%s %s.", quote_name(name), problems)
 }
 
-numbers_as_text <- function(x, labels) {
-  trimmed <- trimws(as_utf8(labels))
-  plain <- !is.na(suppressWarnings(as.double(trimmed)))
-  numeric <- plain | grepl("^[-+]?[$\u00a3\u20ac]?[0-9][0-9.,]* ?%?$", trimmed)
-  if (!any(numeric)) {
-    return(NULL)
+# NULL, or how to end a sentence on labels that seem meant as numbers or dates.
+misread_text <- function(x, labels) {
+  text <- trimws(as_utf8(labels))
+  many <- length(labels) > many_labels
+  plain <- !is.na(suppressWarnings(as.double(text)))
+  if (!all(plain)) {
+    if (any(grepl("[0-9]", text))) misread_digits(x, labels, text, plain)
+  } else if (is.character(x) && many) {
+    "is text, but all its values are numbers"
   }
-  if (all(plain)) {
-    if (is.character(x) && length(labels) > many_labels) {
-      return("is text, but all its values are numbers")
-    }
-    return(NULL)
-  }
+}
+
+# The same for `labels` of which not all are `plain` numbers as trimmed `text`.
+misread_digits <- function(x, labels, text, plain) {
   # A factor was made on purpose, so a few numeric labels in one are no sign.
-  by_row <- if (is.character(x)) {
-    stats::weighted.mean(numeric, label_counts(x, labels))
+  counts <- if (is.character(x)) label_counts(x, labels) else 0 * plain
+  mostly <- function(holds) {
+    max(mean(holds), sum(counts[holds]) / max(sum(counts), 1)) >= 0.9
   }
-  if (max(mean(numeric), by_row) >= 0.9) {
-    sprintf(
+  lone <- "^[-+(]?\\p{Sc}?[0-9][0-9.,]* ?[%)\\p{Sc}]?$"
+  if (mostly(plain | grepl(lone, text, perl = TRUE))) {
+    return(sprintf(
       "is nearly all numbers, but is text because of values like %s",
       quote_text(labels[!plain][1])
+    ))
+  }
+  shaped <- if (length(labels) > many_labels && !is_arranged(x)) {
+    Find(mostly, quantity_shapes(text))
+  }
+  if (!is.null(shaped)) {
+    sprintf(
+      "is text, but looks like dates or numbers, as in %s",
+      quote_text(labels[shaped][ceiling(sum(shaped) / 2)])
     )
   }
 }
 
-dates_as_text <- function(x, labels) {
-  pattern <- "^([0-9]{4}([-/.][0-9]{1,2}){2}|([0-9]{1,2}[-/.]){2}[0-9]{4})"
-  dated <- is.character(x) && length(labels) > many_labels &&
-    all(grepl(pattern, labels, useBytes = TRUE))
-  if (dated) {
-    "is text, but looks like dates; `as.Date()` or `as.POSIXct()` orders them"
+# Whether it is a factor with an order of its own, which no reader would give.
+is_arranged <- function(x) {
+  labels <- if (is.factor(x)) labels_in(x) else character()
+  is.ordered(x) || is.unsorted(labels) && !identical(labels_in(labels), labels)
+}
+
+# Amounts, measures and dates are digits among a few words that recur, such as
+# units or months. Returns, for labels that begin with the number and for those
+# that begin with a word, which they are. A code is a word that is joined to a
+# whole number, as "C85" is, or is followed by a count from about 1.
+quantity_shapes <- function(text) {
+  matches <- function(pattern) grepl(pattern, text, perl = TRUE)
+  some <- text[matches("[0-9]")]
+  some <- some[round(seq(1, length(some), length.out = 300))]
+  words <- unique(unlist(strsplit(some, "\\P{L}+", perl = TRUE)))
+  if (length(words) > 30) {
+    return(list())
   }
+  number_first <- matches("^\\P{L}*[0-9]")
+  counted <- matches("^\\D+[0-9]+$")
+  counts <- as.double(gsub("\\D", "", text[counted], perl = TRUE))
+  are_codes <- any(matches("^\\D+0[0-9]+$")) || length(counts) > 0 &&
+    (min(counts) <= 10 && max(counts) <= 5 * length(counts) ||
+       min(counts) >= 1e4 && nchar(min(counts)) == nchar(max(counts)))
+  apart <- matches("^\\D*\\h\\D*[0-9]|[0-9][-.,:/][0-9]{1,4}\\b")
+  list(number_first, !number_first & apart & !(counted & are_codes))
 }
 
 similar_labels <- function(labels) {
@@ -78,7 +106,10 @@ warn_text_problems <- function(problems) {
   warn_copse(
     "suspect_text",
     paste(abridge(problems), collapse = "\n"),
-    "Each distinct text is its own category. If that is wrong, clean the data."
+    "Each distinct text is its own category. If that is wrong, clean the data.",
+    if (any(grepl("like dates or numbers", problems, fixed = TRUE))) {
+      "Convert it with `as.Date()`, `as.POSIXct()` or `as.numeric()`."
+    }
   )
 }
 

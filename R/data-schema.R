@@ -72,6 +72,14 @@ check_row_by_row <- function(term, table, values, ...) {
   }
 }
 
+# `learnt` is what new_schema() returns.
+report_columns <- function(learnt, other_problems = NULL) {
+  warn_text_problems(c(other_problems, learnt$problems))
+  if (length(learnt$left_out) > 0) {
+    inform_copse("left_out", left_out_note(learnt$left_out))
+  }
+}
+
 left_out_note <- function(names) {
   sprintf(
     "Left out %s: mostly distinct labels, like identifiers. %s",

@@ -26,12 +26,15 @@ new_training_set <- function(
 #   row_numbers    each row's number among the user's `rows_given`
 #   fingerprints   of the rows, until columns are left out
 #   signature      a hash of all that was given, in order
-#   predictors     the names of all columns, before any are left out
+#   predictors     the names of all columns, and of those that terms read,
+#                  before any are left out
+#   fold_labels    the values of each column that some `folds` name
 #   started        the clock() at the user's call
 #
 # Later it may gain the `folds` that all its boosters stop on, the `scores` that
-# a booster starts from, those `fitted` without its large factors, and
-# `training_rows` (see evaluation_set()).
+# a booster starts from, those `fitted` without its large factors, whether a
+# forest that goes on `thins` its rows, and `training_rows` (see
+# evaluation_set()).
 as_user_set <- function(set, class_weights, seed, run, started = clock()) {
   set$fit_weights <- fitting_weights(set, set$weights, class_weights)
   set$seed <- choose_seed(seed)
@@ -41,7 +44,7 @@ as_user_set <- function(set, class_weights, seed, run, started = clock()) {
   values <- list(set$y, set$weights, set$groups, set$table$offset)
   hashes <- c(list(set$fingerprints), lapply(values, value_hashes, run))
   set$signature <- core_digest(hashes, TRUE)
-  set$predictors <- set$schema$names
+  set$predictors <- union(set$schema$names, input_names(set))
   set$started <- started
   set$hold_out <- TRUE
   set
@@ -58,6 +61,7 @@ given_row_numbers <- function(rows, origin) {
 member_set <- function(set, learner, seed) {
   settings <- learner$settings
   check_can_learn(learner, set$response)
+  set$response <- with_positive(set$response, declared_positive(learner))
   set$fit_weights <-
     fitting_weights(set, set$fit_weights, settings$class_weights)
   set$seed <- as.integer(settings$seed %||% seed)

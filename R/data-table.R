@@ -70,7 +70,11 @@ check_sparse_matrix <- function(data, argument) {
   }
 }
 
-table_column <- function(table, j) {
+table_column <- function(table, j, rows = NULL) {
+  if (!is.null(rows)) {
+    vector <- table$vectors[[j]][rows]
+    return(vector %||% unname(table$matrix[rows, table$in_matrix[j]]))
+  }
   table$vectors[[j]] %||% unname(table$matrix[, table$in_matrix[j]])
 }
 
@@ -113,6 +117,12 @@ select_columns <- function(table, names, argument) {
     selected$vectors[[j]] <- as_basic(column, names[j], table$rows)
   }
   selected
+}
+
+# One column as a basic type, after `prepare()`.
+named_column <- function(table, name, prepare = identity) {
+  x <- table_column(table, locate_columns(name, table$names, "data"))
+  as_basic(prepare(x), name, table$rows)
 }
 
 # The names show when a file's header was misread.

@@ -1,33 +1,40 @@
 # From the data in a user's call to a training set (see data-set.R).
 
 # `given` has the call's formula, data, x and y, and the quosures `weights` and
-# `groups`.
-training_set <- function(given, task, run) {
+# `groups`. A framework may add that its `columns_are_meant`, or that its rows'
+# `repeats_are_meant`. `learners` are those that are to learn from it, and
+# `options` what the call sets for them all.
+training_set <- function(given, learners, run, options = list()) {
   given <- check_data_arguments(given)
   by_formula <- !is.null(given$formula)
   argument <- if (by_formula) "data" else "x"
   table <- as_table(given[[argument]], argument)
   weights <- read_per_row(given$weights, table, "weights")
   groups <- read_per_row(given$groups, table, "groups")
-  reserved <- c(weights$column, groups$column)
+  folds <- do.call(c, lapply(unname(learners), folds_within))
+  fold_labels <- read_fold_columns(c(list(options$folds), folds), table)
+  reserved <- c(weights$column, groups$column, names(fold_labels))
   parts <- if (by_formula) {
     parts_of_formula(given$formula, table, reserved)
   } else {
     parts_of_xy(given$y, table, reserved)
   }
 
+  chosen <- parts$predictors$labels[parts$predictors$named]
+  if (isTRUE(given$columns_are_meant)) parts$predictors$named[] <- TRUE
   used <- usable_rows(parts$y, weights$values, parts$source$name)
   y <- take_rows(parts$y, used)
+  task <- options$task %||% declared_task(learners)
   response <- learn_response(y, parts$source, task)
   rows_given <- table$rows
   if (length(used) < rows_given) {
     table <- table_rows(columns_read_by(parts$predictors, table), used)
   }
   learnt <- learn_schema(table, parts$predictors, parts$env, run)
-  warn_text_problems(c(response_problems(y, response), learnt$problems))
+  report_columns(learnt, response_problems(y, response))
   response$offset <- learn_offset(parts$predictors$offsets, table, parts$env)
   learnt$table$offset <- offset_values(response$offset, table, argument)
-  new_training_set(
+  set <- new_training_set(
     learnt$table, encode_response(y, response), learnt$schema, response,
     weights = normalize_weights(weights$values[used]),
     groups = encode_groups(groups$values[used]),
@@ -39,6 +46,14 @@ training_set <- function(given, task, run) {
       weights_column = weights$column, groups_column = groups$column
     )
   )
+  set$fold_labels <- fold_labels
+  if (!is.null(groups$column)) {
+    set$origin$groups_seen <- group_hashes(groups$values[used], most = 2000)
+  }
+  warn_totals(set, used)
+  set$origin$doubts <- row_number_doubt(set, chosen)
+  warn_row_numbers(set$origin$doubts)
+  set
 }
 
 # Which of the data arguments are given.

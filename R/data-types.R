@@ -7,19 +7,57 @@ basic_classes <- c("factor", "Date", "POSIXct", "difftime")
 as_basic <- function(x, name, rows) {
   if (inherits(x, "AsIs")) oldClass(x) <- setdiff(oldClass(x), "AsIs")
   if (inherits(x, "hardhat_case_weights")) x <- unclass(x)
-  if (inherits(x, "integer64")) {
-    rlang::check_installed("bit64", "to read an <integer64> column.")
-    # It warns when it rounds integers beyond 2^53, which keeps their order.
-    x <- suppressWarnings(as.double(x))
-  } else if (inherits(x, c("haven_labelled", "labelled")) && !is.factor(x)) {
-    x <- without_value_labels(x)
-  }
+  if (is.object(x)) x <- without_foreign_class(x, name)
   usable <- typeof(x) %in% c("double", "integer", "logical", "character") &&
     (!is.object(x) || inherits(x, basic_classes))
   if (!usable || length(x) != rows) {
     stop_unusable_column(x, name, rows)
   }
   if (is.object(x)) unname(x) else as.vector(x)
+}
+
+without_foreign_class <- function(x, name) {
+  if (inherits(x, "integer64")) {
+    rounded_integers(x, name)
+  } else if (inherits(x, c("haven_labelled", "labelled")) && !is.factor(x)) {
+    without_value_labels(x)
+  } else if (inherits(x, "POSIXlt")) {
+    as.POSIXct(x)
+  } else if (inherits(x, c("ITime", "Duration", "Period", "Interval"))) {
+    .difftime(as.double(x), "secs")
+  } else if (is.character(x)) {
+    as.vector(unclass(x))
+  } else {
+    x
+  }
+}
+
+rounded_integers <- function(x, name) {
+  rlang::check_installed("bit64", "to read an <integer64> column.")
+  # It warns whenever it rounds, which does no harm while they stay distinct.
+  numbers <- suppressWarnings(as.double(x))
+  large <- which(abs(numbers) >= 2^53)
+  lost <- length(unique(as_labels(x[large]))) - length(unique(numbers[large]))
+  if (lost > 0) {
+    warn_copse(
+      "merged_values",
+      sprintf(
+        "%s has integers beyond 2^53, of which %s can no longer be told apart.",
+        quote_name(name), format_count(lost + 1)
+      ),
+      "If they are labels, use `as.character()`. If not, subtract the least."
+    )
+  }
+  numbers
+}
+
+# Values that are only to be told apart, which large integers are as text.
+as_labels <- function(x) {
+  if (!inherits(x, "integer64")) {
+    return(x)
+  }
+  rlang::check_installed("bit64", "to read an <integer64> column.")
+  as.character(x)
 }
 
 without_value_labels <- function(x) {

@@ -12,8 +12,9 @@ read_per_row <- function(quosure, table, argument) {
   } else {
     values <- evaluate_per_row(quosure, table, argument)
   }
+  prepare <- if (argument == "groups") as_labels else identity
   if (rlang::is_string(values)) {
-    column <- table_column(select_columns(table, values, "data"), 1)
+    column <- named_column(table, values, prepare)
     return(list(values = column, column = values))
   }
   if (is.null(values)) {
@@ -25,7 +26,7 @@ read_per_row <- function(quosure, table, argument) {
       argument, count_of(NROW(values), "value"), count_of(table$rows, "row")
     ))
   }
-  list(values = as_basic(values, argument, table$rows))
+  list(values = as_basic(prepare(values), argument, table$rows))
 }
 
 evaluate_per_row <- function(quosure, table, argument) {
@@ -110,6 +111,13 @@ encode_groups <- function(groups) {
       "argument",
       sprintf("`groups` is missing in %s.", count_of(missing, "row")),
       "Give every row a group, if need be one of its own."
+    )
+  }
+  if (is.double(groups) && any(abs(unclass(groups)) >= 2^53)) {
+    warn_copse(
+      "merged_values",
+      "`groups` has numbers beyond 2^53, where neighbours are rounded to one.",
+      "Read that column as text, as with `colClasses = \"character\"`."
     )
   }
   match(groups, unique(groups))

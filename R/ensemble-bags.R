@@ -162,7 +162,9 @@ check_sample_sizes <- function(sizes, available, replace, set, argument) {
 }
 
 # Without what a model has elsewhere.
-kept_plan <- function(plan) plan[c("rows", "columns", "leaves_rows_out")]
+kept_plan <- function(plan) {
+  plan[names(plan) %in% c("columns", "rows", "leaves_rows_out", "thins")]
+}
 
 plan_of <- function(model) {
   plan <- model$plan

@@ -28,7 +28,7 @@ join_fitted <- function(learner, members) {
       )
     }
   }
-  response <- shared_response(members)
+  response <- with_positive(shared_response(members), learner$settings$positive)
   joined <- join_schemas(lapply(members, `[[`, "schema"))
   rows <- max(vapply(members, function(member) member$rows, 0))
   set <- new_training_set(list(rows = rows), NULL, joined$schema, response)

@@ -59,7 +59,10 @@ pick_trees <- function(sources, source, numbers) {
   call_core(core_pick_trees(sources, source, numbers))
 }
 
+# Merged forests keep one, so it leaves out the covers, which older trees lack.
 digest_trees <- function(trees) {
+  trees$covers <- NULL
+  trees$starts <- trees$starts[names(trees)[-1], ]
   core_digest(lapply(unname(trees), as.double), TRUE)
 }
 
@@ -73,8 +76,10 @@ validate_model.copse_trees <- function(model) {
   NextMethod()
   trees <- model$trees
   check_parts(
-    trees = min(trees$rows, trees$weights) >= 0 &&
-      is.finite(sum(trees$weights, trees$variances, trees$values)) &&
+    trees = min(trees$rows, trees$weights, trees$covers) >= 0 &&
+      is.finite(
+        sum(trees$weights, trees$covers, trees$variances, trees$values)
+      ) &&
       identical(rownames(trees$starts), names(trees)[-1]),
     config = is_number(model$config$mtry) &&
       rlang::is_string(model$config$criterion, names_in_trait("criteria"))
@@ -140,17 +145,17 @@ averaged_trees <- c("copse_averaged_trees", "copse_trees")
 # The job of growing a tree on each bag of a plan, for a model of class `class`.
 tree_job <- function(learner, set, config, plan, class) {
   hold_out <- set$hold_out && plan$leaves_rows_out
+  bags <- thinned_bags(plan, config, set, set[["thins"]])
   finish <- function(grown, run) {
     parts <- list(trees = grown$trees, config = config)
-    if (!is.null(abilities(learner)$size)) parts$plan <- kept_plan(plan)
+    if (!is.null(abilities(learner)$size)) parts$plan <- kept_plan(bags$plan)
     model <- new_model(learner, set, parts, c(class, averaged_trees))
     if (hold_out) with_out_of_bag(model, set, run, grown$out_of_bag) else model
   }
-  list(
-    kind = "trees", table = set$table, settings = config, plan = plan,
-    response = core_response(set$y, set$fit_weights, set$response),
+  c(bags, list(
+    kind = "trees", table = set$table, settings = config,
     mark_out_of_bag = hold_out, finish = finish
-  )
+  ))
 }
 
 #' @export
@@ -175,6 +180,7 @@ describe_structure.copse_averaged_trees <- function(model) {
 
 #' @export
 continue_model.copse_averaged_trees <- function(model, learner, set, run) {
+  set$thins <- isTRUE(model$plan[["thins"]])
   job <- training_job(learner, set, run)
   job$plan$first <- member_count(model)
   job$mark_out_of_bag <- FALSE

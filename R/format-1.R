@@ -27,6 +27,7 @@ from_format_1 <- function(model) {
 # The model as it was fitted, before any search or adjustment added to it.
 fitted_from_1 <- function(model, class) {
   class <- setdiff(class, c("copse_adjusted", "copse_grid_search"))
+  model$learner <- up_to_date(model$learner)
   model$response$threshold <- NULL
   model$response <- structure(
     model$response,
@@ -37,7 +38,11 @@ fitted_from_1 <- function(model, class) {
   model$config <- model[["tree_settings"]]
   if ("copse_trees" %in% class) {
     model$trees <- trees_from_1(model$trees)
-    if (!"copse_boosted" %in% class) {
+    if ("copse_boosted" %in% class) {
+      # It has no case weights by leaf, so its SHAP values stay as they were.
+      model$trees$covers <- model$trees$weights
+      model$trees$starts["covers", ] <- model$trees$starts["weights", ]
+    } else {
       class <- append(class, "copse_averaged_trees", length(class) - 2)
     }
   } else if ("copse_ensemble" %in% class) {
@@ -60,7 +65,11 @@ fitted_from_1 <- function(model, class) {
 }
 
 trees_from_1 <- function(trees) {
-  if (!is.null(trees)) rownames(trees$starts) <- names(trees)[-1]
+  if (!is.null(trees)) {
+    trees$covers <- numeric()
+    trees$starts <- rbind(trees$starts, 0)
+    rownames(trees$starts) <- names(trees)[-1]
+  }
   trees
 }
 
@@ -103,6 +112,7 @@ booster_from_1 <- function(model) {
     model$checkpoint <- list(key = list(format_1 = TRUE), history = course)
   }
   model$loss <- Filter(Negate(is.null), model$loss)
+  if (link_of(model$loss) == "log") model$config$l2_unit <- 1
   model
 }
 

@@ -68,18 +68,29 @@ is_response <- function(response) {
 }
 
 is_held_out <- function(held_out, model) {
-  rows <- model$rows
+  are_scored(held_out, model$rows, model$response) &&
+    is.double(held_out$fingerprints) &&
+    length(held_out$fingerprints) == model$rows
+}
+
+are_validation_rows <- function(x, model) {
+  are_scored(x, NROW(x$y), model$response) && is_encoded(x$y, model$response) &&
+    are_finite(x$scores) && are_finite(x$weights %||% 1)
+}
+
+are_scored <- function(x, rows, response) {
   all(
-    is_text(held_out$kind), is.double(held_out$scores),
-    identical(dim(held_out$scores), c(rows, output_count(model$response))),
-    is.numeric(held_out$y), NROW(held_out$y) == rows,
-    is.double(held_out$fingerprints), length(held_out$fingerprints) == rows,
-    is.double(held_out$weights %||% 1), length(held_out$weights) %in% c(0, rows)
+    is_text(x$kind), is.double(x$scores),
+    identical(dim(x$scores), c(rows, output_count(response))),
+    is.numeric(x$y), NROW(x$y) == rows,
+    is.double(x$weights %||% 1), is.integer(x[["groups"]] %||% 1L),
+    lengths(x[c("weights", "groups")]) %in% c(0, rows)
   )
 }
 
 # Whether `present` is what present_classes() could have returned.
 are_present_classes <- function(present, response) {
   (length(present) > 0 || is.null(response$classes)) &&
-    identical(present, present_classes(present, response))
+    (identical(present, sort(present_classes(present, response))) ||
+       identical(present, 2:1) && length(response$classes) == 2)
 }

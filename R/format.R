@@ -25,6 +25,12 @@ read_model <- function(model, argument = "object", whole = TRUE) {
     response = is_response(parts$response),
     held_out = is.null(parts$held_out) || is_held_out(parts$held_out, parts)
   )
+  if (!is.null(parts[["threshold"]])) {
+    stop_copse(
+      "argument", "The model was given a `threshold`, but has none to change.",
+      "Remove it, and call `set_threshold()`. That result's can be changed."
+    )
+  }
   learner <- with_all_settings(parts$learner)
   if (!identical(learner, parts$learner)) model$learner <- learner
   if (whole) {

@@ -6,8 +6,8 @@
 fit.copse_learner <- function(object, formula = NULL, data = NULL, ...,
                               x = NULL, y = NULL, weights = NULL,
                               class_weights = NULL, groups = NULL, task = NULL,
-                              seed = NULL, threads = NULL, cluster = NULL,
-                              progress = NULL) {
+                              positive = NULL, seed = NULL, threads = NULL,
+                              cluster = NULL, progress = NULL) {
   check_no_settings(object, ...names())
   check_dots_empty()
   options <- Filter(Negate(is.null), mget(option_names))
@@ -54,19 +54,27 @@ fit_learner <- function(learner, given) {
     return(fit_to_shards(learner, given))
   }
   started <- clock()
+  learner <- without_frames(learner)
   settings <- learner$settings
   run <- new_run(settings$threads)
-  set <- training_set(given, declared_task(learner), run)
+  set <- training_set(given, list(learner), run)
   check_can_learn(learner, set$response)
+  set$response <- with_positive(set$response, declared_positive(learner))
   set <- as_user_set(set, settings$class_weights, settings$seed, run, started)
   run <- with_progress(run, settings$progress, learner$title)
   if (!is.null(settings$cluster) && abilities(learner)$sequential) {
     inform_not_spread(learner)
   }
-  withCallingHandlers(
-    train_model(learner, set, with_cluster(run, settings)),
+  model <- withCallingHandlers(
+    once_each(train_model(learner, set, with_cluster(run, settings))),
     simpleError = \(e) if (is_r_error(e, out_of_memory)) stop_out_of_memory()
   )
+  if (!is.null(model$held_out) && !isTRUE(given$repeats_are_meant)) {
+    doubt <- copies_doubt(set, chosen_folds(settings[["folds"]], set), run)
+    model$origin$doubts <- c(model$origin$doubts, doubt)
+    warn_copies(doubt)
+  }
+  model
 }
 
 train_model <- function(learner, set, run) {

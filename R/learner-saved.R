@@ -12,6 +12,13 @@ map_nested <- function(learner, fn) {
   learner
 }
 
+# Those learners as one list.
+nested_learners <- function(learner) {
+  found <- list()
+  map_nested(learner, function(one) found[[length(found) + 1]] <<- one)
+  found
+}
+
 # Adds the settings that did not exist when the learner was saved, so that a new
 # setting needs no new format.
 with_all_settings <- function(learner) {

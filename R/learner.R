@@ -31,6 +31,10 @@
 #'   drawn or held out together, as repeated measurements of a subject must be.
 #' @param task A string: `"classification"` or `"regression"`. By default a
 #'   factor, character, logical or 0/1 response means classification.
+#' @param positive One value of the response: the class that a model of two
+#'   classes is about. The default is the second. `monotone`, an offset,
+#'   `type = "link"`, coefficients, SHAP values, partial dependence, metrics and
+#'   thresholds all refer to it. Members take their ensemble's.
 #' @param seed A whole number. By default one is drawn from R's generator, so
 #'   [set.seed()] works. A given seed leaves that generator alone. It gives the
 #'   same draws on any machine, but rounding may then break a tie differently.
@@ -129,20 +133,20 @@ change_settings.copse_learner <- function(learner, changes) {
   learner <- with_all_settings(learner)
   known <- names(learner$settings)
   for (name in setdiff(rlang::names2(changes), known)) {
-    stop_unknown_argument(name, known)
+    stop_unknown_argument(name, known, changes[[name]])
   }
   learner$settings[names(changes)] <- changes
   check_learner(learner)
 }
 
-# Further methods: describe_learner() in print-learner.R, and check_shardable()
-# and train_on_shards() in shards.R.
+# Further methods: describe_learner() in print-learner.R, objective_of() in
+# metric-objectives.R, and check_shardable() and train_on_shards() in shards.R.
 
 # Making and checking learners -------------------------------------------------
 
 data_arguments <- c("formula", "data", "...", "x", "y", "weights", "groups")
 option_names <- c(
-  "class_weights", "task", "seed", "threads", "cluster", "progress"
+  "class_weights", "task", "positive", "seed", "threads", "cluster", "progress"
 )
 
 # Makes a learner of the arguments of the model function `name`, which calls
@@ -152,13 +156,15 @@ new_learner <- function(name, title, family = NULL, frame = parent.frame()) {
     list(name = name, title = title),
     class = paste0("copse_", c(paste0(c(name, family), "_"), ""), "learner")
   )
-  learner$settings <- mget(names(default_settings(learner)), frame)
+  names <- names(default_settings(learner))
+  if ("folds" %in% names) frame$folds <- folds_in(frame)
+  learner$settings <- mget(names, frame)
   check_learner(learner)
 }
 
 check_learner <- function(learner) {
   learner <- map_nested(learner, up_to_date)
-  if (inherits(learner$settings[["folds"]], "rset")) {
+  if (!is.null(learner$settings[["folds"]])) {
     learner$settings$folds <- as_plain_folds(learner$settings$folds)
   }
   check_options(learner$settings)
@@ -169,6 +175,7 @@ check_learner <- function(learner) {
 check_options <- function(settings) {
   check_class_weights(settings$class_weights)
   check_choice(settings$task, "task", all_tasks, optional = TRUE)
+  check_positive(settings$positive)
   check_seed(settings$seed)
   check_count(settings$threads, "threads", max = max_threads, optional = TRUE)
   check_cluster(settings$cluster)
@@ -185,6 +192,15 @@ declared_task <- function(x) {
     unlist(lapply(x, declared_task), use.names = FALSE)[1]
   }
 }
+
+# Its own `positive`, or else the one that all its members have.
+declared_positive <- function(learner) {
+  learner$settings$positive %||%
+    agreed(lapply(nested_learners(learner), declared_positive))
+}
+
+# The value that all elements of a list have, or NULL.
+agreed <- function(values) if (length(unique(values)) == 1) values[[1]]
 
 # Stops unless the learner can learn this response.
 check_can_learn <- function(learner, response) {

@@ -14,13 +14,23 @@
 #' | `"rmse"` | regression | lower | The root mean squared error |
 #' | `"mae"` | regression | lower | The mean absolute error |
 #' | `"r_squared"` | regression | higher | 1 minus squared error over variance |
+#' | `"pinball"` | regression | lower | The loss of predicted quantiles |
+#' | `"deviance"` | regression | lower | The mean deviance of the model's loss |
 #'
-#' Of two classes, the *positive* one is the second level, as in [glm()], unless
-#' `positive` says otherwise. With more classes, `"auc"` and `"f1"` take each
-#' class against the rest and average, or take only `positive`. `"log_loss"`
-#' raises probabilities to at least 1e-15. `"brier"` runs from 0 to 2, and for
-#' two classes is twice the score that counts one class only. A metric that the
-#' rows leave undefined, such as `"auc"` on one class, is `NaN`.
+#' Of two classes, the *positive* one is the model's: the second level, as in
+#' [glm()], unless `positive` says otherwise. With more classes, `"auc"` and
+#' `"f1"` take each class against the rest and average, or take only `positive`.
+#' `"log_loss"` raises probabilities to at least 1e-15. `"brier"` runs from 0 to
+#' 2, and for two classes is twice the score that counts one class only. A
+#' metric that the rows leave undefined, such as `"auc"` on one class, is `NaN`.
+#' So is one that goes class by class, if no row of some class was held out.
+#'
+#' `"pinball"` is the mean over the `quantiles` that a booster was fitted to,
+#' and otherwise that of the median, which is half of `"mae"`. `"deviance"` is
+#' the Poisson, gamma or Tweedie deviance if that is the model's `loss`, and
+#' otherwise the squared error. An ensemble has the loss that its members share.
+#' [cross_validate()] judges all its learners by the first one's that has such a
+#' loss, and takes a single prediction for each quantile.
 #'
 #' @section Your own metric:
 #' A metric can be a function that returns one number. It receives the true and
@@ -37,30 +47,28 @@ NULL
 
 # Each metric takes scored_rows(): the encoded response `y`, the `scores`, the
 # response that they have `predicted`, positive `weights`, the `response`, and
-# the number of the `positive` class, if there is one.
+# the number of the `positive` class, if there is one. It may have the classes
+# that are `unscored`, the `objective` of the model, and its `quantiles`.
 class_metrics <- list(
   accuracy = \(scored) weighted_mean(scored, scored$predicted == scored$y),
   balanced_accuracy = function(scored) {
     hits <- weight_by_class(scored, scored$y, scored$predicted == scored$y)
-    mean(hits / weight_by_class(scored, scored$y), na.rm = TRUE)
+    over_classes(hits / weight_by_class(scored, scored$y), scored)
   },
-  log_loss = function(scored) {
-    chance <- scored$scores[cbind(seq_along(scored$y), scored$y)]
-    weighted_mean(scored, -log(pmax(chance, 1e-15)))
-  },
+  log_loss = mean_objective("log_loss"),
   brier = function(scored) mean_squared_error(scored),
   auc = function(scored) {
     classes <- scored$positive %||% unique(scored$y)
-    mean(vapply(classes, function(k) {
+    over_classes(vapply(classes, function(k) {
       area_under(roc_curve(scored$scores[, k], scored$y == k, scored$weights))
-    }, 0))
+    }, 0), scored)
   },
   f1 = function(scored) {
     hits <- weight_by_class(scored, scored$y, scored$predicted == scored$y)
     actual <- weight_by_class(scored, scored$y)
     guessed <- weight_by_class(scored, scored$predicted)
     f1 <- 2 * hits / (actual + guessed)
-    mean(f1[scored$positive %||% TRUE], na.rm = TRUE)
+    over_classes(f1[scored$positive %||% TRUE], scored)
   }
 )
 
@@ -72,8 +80,39 @@ number_metrics <- list(
     if (constant) NaN else 1 - mean_squared_error(scored) / variance
   },
   rmse = function(scored) sqrt(mean_squared_error(scored)),
-  mae = function(scored) weighted_mean(scored, abs(scored$predicted - scored$y))
+  mae = mean_objective("mae")
 )
+
+own_number_metrics <- list(
+  pinball = mean_objective("pinball"), deviance = mean_objective("deviance")
+)
+
+# The mean of a value for each class, unless one's rows could not be scored.
+over_classes <- function(values, scored) {
+  if (length(scored$unscored) > 0) NaN else mean(values, na.rm = TRUE)
+}
+
+warn_unscored_classes <- function(classes, response) {
+  if (length(classes) > 0) {
+    warn_copse(
+      "undefined_metric", unscored_note(classes, response),
+      "So metrics that go class by class are `NaN`, and others leave it out.",
+      "Hold out some of its rows, or score new data."
+    )
+  }
+}
+
+unscored_note <- function(classes, response) {
+  sprintf(
+    "No row of class %s was held out.",
+    enumerate(quote_text(response$classes[classes]), "or")
+  )
+}
+
+# Whether any of as_metrics() needs more than the predicted class.
+reads_probabilities <- function(metrics) {
+  any(unlist(lapply(metrics, attr, "reads_probabilities")))
+}
 
 metrics_of <- function(response) response_traits(response)$metrics
 
@@ -116,6 +155,11 @@ area_under <- function(curve) {
 # Keeps only the `rows` that have a prediction and a weight.
 scored_rows <- function(scores, y, weights, response, positive = NULL) {
   rows <- which(!is.na(scores[, 1]) & (weights %||% 1) > 0)
+  quantiles <- take_rows(attr(scores, "quantiles"), rows)
+  unscored <- if (anyNA(scores[, 1])) {
+    weighed <- take_rows(y, (weights %||% 1) > 0)
+    setdiff(present_classes(weighed, response), take_rows(y, rows))
+  }
   scores <- scores[rows, , drop = FALSE]
   relative <- normalize_weights(weights[rows])
   list(
@@ -123,11 +167,11 @@ scored_rows <- function(scores, y, weights, response, positive = NULL) {
     predicted = predicted_y(scores, response),
     weights = relative %||% rep(1, length(rows)), weighted = !is.null(relative),
     response = response, positive = positive_class(response, positive),
-    rows = rows
+    rows = rows, unscored = unscored, quantiles = quantiles
   )
 }
 
-lower_is_better <- c("log_loss", "brier", "rmse", "mae")
+lower_is_better <- c("log_loss", "brier", "rmse", "mae", "pinball", "deviance")
 
 # For each of as_metrics(metric): whether higher is better, or NA for a
 # function.
@@ -140,7 +184,7 @@ higher_is_better <- function(metric) {
 
 # The user's `metric` as a named list of metrics.
 as_metrics <- function(metric, response) {
-  known <- metrics_of(response)
+  known <- c(metrics_of(response), response_traits(response)$own_metrics)
   if (is.null(metric)) {
     return(known[1])
   }
@@ -148,10 +192,12 @@ as_metrics <- function(metric, response) {
   if (length(wanted) == 0) check_choice(metric, "metric", names(known))
   chosen <- lapply(wanted, function(one) {
     if (is.function(one)) {
-      return(own_metric(one))
+      chances <- "prob" %in% names(formals(args(one)))
+      return(structure(own_metric(one), reads_probabilities = chances))
     }
     check_choice(one, "metric", names(known))
-    known[[one]]
+    chances <- one %in% c("log_loss", "brier", "auc")
+    structure(known[[one]], reads_probabilities = chances)
   })
   fallback <- vapply(wanted, function(one) {
     if (is.function(one)) "metric" else one

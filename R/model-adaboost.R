@@ -58,8 +58,8 @@ adaboost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                      learner = cart(max_depth = 1), rounds = 50,
                      learning_rate = 1, algorithm = NULL, weights = NULL,
                      class_weights = NULL, groups = NULL, task = NULL,
-                     seed = NULL, threads = NULL, cluster = NULL,
-                     progress = NULL) {
+                     positive = NULL, seed = NULL, threads = NULL,
+                     cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("adaboost", "AdaBoost"))
 }
@@ -144,7 +144,10 @@ adaboost_job <- function(learner, set, class, parts_of) {
   }
   list(
     kind = "adaboost", table = set$table, algorithm = algorithm,
-    response = core_response(set$y, set$fit_weights, set$response),
+    response = c(
+      core_response(set$y, set$fit_weights, set$response),
+      list(case_weights = set$weights)
+    ),
     learning_rate = settings$learning_rate, rounds = settings$rounds,
     finish = finish
   )

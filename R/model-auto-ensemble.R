@@ -42,8 +42,8 @@
 auto_ensemble <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           time_limit = 60, metric = NULL, weights = NULL,
                           class_weights = NULL, groups = NULL, task = NULL,
-                          seed = NULL, threads = NULL, cluster = NULL,
-                          progress = NULL) {
+                          positive = NULL, seed = NULL, threads = NULL,
+                          cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("auto_ensemble", "Automatic ensemble"))
 }
@@ -58,6 +58,12 @@ check_settings.copse_auto_ensemble_learner <- function(learner) {
     learner$settings$metric, "metric", names_in_trait("metrics"),
     optional = TRUE
   )
+}
+
+#' @export
+objective_of.copse_auto_ensemble_learner <- function(learner) {
+  metric <- learner$settings$metric
+  if (any(metric %in% names(blends))) list(metric = metric)
 }
 
 #' @export

@@ -43,8 +43,8 @@ bagging <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                     replace_features = FALSE, feature_fraction = 1,
                     feature_count = NULL, vote = "soft", weights = NULL,
                     class_weights = NULL, groups = NULL, task = NULL,
-                    seed = NULL, threads = NULL, cluster = NULL,
-                    progress = NULL) {
+                    positive = NULL, seed = NULL, threads = NULL,
+                    cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("bagging", "Bagging"))
 }

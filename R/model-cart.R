@@ -68,8 +68,8 @@
 cart <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                  criterion = NULL, max_depth = Inf, max_leaves = Inf,
                  min_split = 2, min_leaf = 1, mtry = NULL, max_bins = Inf,
-                 prune = 0, weights = NULL, class_weights = NULL,
-                 groups = NULL, task = NULL, seed = NULL, threads = NULL,
+                 prune = 0, weights = NULL, class_weights = NULL, groups = NULL,
+                 task = NULL, positive = NULL, seed = NULL, threads = NULL,
                  progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("cart", "Decision tree"))

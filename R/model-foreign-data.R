@@ -65,6 +65,8 @@ default_predict <- function(model, x) {
   type <- intersect(wanted, as.character(offered))
   output <- if (length(type) > 0) {
     predict(model, x, type = type[1])
+  } else if (inherits(model, "svm") && isTRUE(model$compprob)) {
+    predict(model, x, probability = TRUE)
   } else {
     predict(model, x)
   }
@@ -93,7 +95,8 @@ as_vector_or_matrix <- function(output, rows) {
 
 # A foreign model's output as checked scores.
 read_output <- function(output, rows, model) {
-  output <- as_vector_or_matrix(output, rows)
+  # e1071 attaches them to the labels.
+  output <- as_vector_or_matrix(attr(output, "probabilities") %||% output, rows)
   if (!is.atomic(output) || NROW(output) != rows) {
     stop_output(model, sprintf(
       "predicted %s for %s", describe_value(output), count_of(rows, "row")
@@ -116,7 +119,7 @@ read_class_output <- function(output, rows, model) {
   scores <- matrix(0, rows, length(classes))
   if (!is.numeric(output)) {
     scores[cbind(seq_len(rows), output_classes(output, model))] <- 1
-    return(scores)
+    return(structure(scores, from_labels = TRUE))
   }
   if (NCOL(output) > 1) {
     scores[, output_classes(colnames(output), model)] <- output

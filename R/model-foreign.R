@@ -24,7 +24,14 @@
 #' For regression, `predict` returns a finite number for each row. For classes,
 #' it returns a matrix or data frame of probabilities with columns named by
 #' class, in any order; or, of two classes, the probability of the second; or
-#' the class labels. This is checked as soon as the model is fitted.
+#' the class labels. This is checked as soon as the model is fitted. Labels give
+#' probabilities of 0 and 1, with a warning wherever those are asked for.
+#' `learner(e1071::svm, probability = TRUE)` gives its real ones.
+#'
+#' @section What a model keeps:
+#' Your own functions are kept with only those of the variables around them that
+#' they name. One that uses `<<-`, or may find a variable by its name as text,
+#' as `get()`, `eval()` and `do.call()` can, keeps them all.
 #'
 #' @param fit A function that fits a model.
 #' @param predict A function of the fitted model and a data frame of predictors,
@@ -136,7 +143,9 @@ train.copse_wrapped_learner <- function(learner, set, run) {
   model <- new_model(learner, set, parts, "copse_wrapped")
   # Bad output is reported now, not at the first use of the model.
   first_rows <- table_rows(set$table, seq_len(min(set$table$rows, 5)))
-  predict_scores(model, first_rows, run)
+  if (isTRUE(attr(predict_scores(model, first_rows, run), "from_labels"))) {
+    model$labels_only <- TRUE
+  }
   model
 }
 
@@ -149,7 +158,7 @@ fit_foreign <- function(settings, set, run) {
   by_formula <- "formula" %in% takes || !all(c("x", "y") %in% takes)
   layout <- foreign_layout(set, by_formula, run)
   y <- set$y
-  present <- present_classes(y, set$response)
+  present <- sort(present_classes(y, set$response))
   if (length(layout$columns) == 0 || length(present) == 1) {
     weights <- set$fit_weights %||% rep(1, set$table$rows)
     return(list(constant = constant_scores(y, weights, set$response)))
@@ -226,5 +235,34 @@ foreign_scores <- function(model, table, run) {
   lapply(model$packages, loadNamespace)
   predict <- dereference(model$learner$settings$predict) %||% default_predict
   x <- foreign_frame(table, model$layout, model$schema)
-  read_output(with_seed(1, predict(model[["model"]], x)), table$rows, model)
+  output <- with_error_context(
+    c(describe_learner(model$learner), "to predict"),
+    with_seed(1, predict(model[["model"]], x))
+  )
+  read_output(output, table$rows, model)
+}
+
+# Warns if a model's probabilities come straight from predicted labels.
+warn_labels_only <- function(model) {
+  if (inherits(model, c("copse_wrapped", "copse_voting", "copse_selection"))) {
+    for (name in unique(label_givers(model))) {
+      warn_copse(
+        "labels_only",
+        sprintf("%s gives only labels, so its probabilities are 0 or 1.", name),
+        "Make its `predict` return probabilities: see `?learner`."
+      )
+    }
+  }
+}
+
+label_givers <- function(model) {
+  if (!is_model(model) || inherits(model, "copse_calibrated")) {
+    NULL
+  } else if (isTRUE(model[["labels_only"]])) {
+    describe_learner(model$learner)
+  } else if (inherits(model, "copse_selection")) {
+    label_givers(undecorated(model)$inner)
+  } else if (inherits(model, "copse_voting") && vote_reading(model) != "vote") {
+    unlist(lapply(model$members, label_givers))
+  }
 }

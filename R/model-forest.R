@@ -12,6 +12,15 @@
 #' distinct rows. A class's probability is the mean, over the trees, of its
 #' share in the leaf that the row reaches.
 #'
+#' @section Weights:
+#' Weights cannot move a leaf of one class, and deep trees have few others. So
+#' each tree keeps a light row that it drew only by chance, and then weighs it
+#' more, which leaves its expected weight as it was. Rows are kept in proportion
+#' to the mean weight of their class, or of their eighth of the response, though
+#' a typical row has at least 1 chance in 20. Within those, a row below the mean
+#' is kept in proportion to its own weight. [bagging()] of [cart()] does the
+#' same. Apart from extra trees, a tree that takes every row keeps them all.
+#'
 #' @section Out-of-bag predictions:
 #' A row's out-of-bag prediction comes from the trees that did not draw it, so
 #' it estimates how the forest does on new rows. `print()`, `score(fit)` and
@@ -66,8 +75,8 @@ random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           mtry = NULL, max_bins = 255, replace = TRUE,
                           sample_fraction = 1, sample_size = NULL,
                           weights = NULL, class_weights = NULL, groups = NULL,
-                          task = NULL, seed = NULL, threads = NULL,
-                          cluster = NULL, progress = NULL) {
+                          task = NULL, positive = NULL, seed = NULL,
+                          threads = NULL, cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("random_forest", "Random forest", "forest"))
 }
@@ -80,8 +89,8 @@ extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                         mtry = NULL, max_bins = 255, replace = FALSE,
                         sample_fraction = 1, sample_size = NULL, weights = NULL,
                         class_weights = NULL, groups = NULL, task = NULL,
-                        seed = NULL, threads = NULL, cluster = NULL,
-                        progress = NULL) {
+                        positive = NULL, seed = NULL, threads = NULL,
+                        cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("extra_trees", "Extra trees", "forest"))
 }

@@ -34,10 +34,11 @@
 #'
 #' Your own loss is a `function(y, score)` that returns a list of the `gradient`
 #' and the `hessian` with respect to each row's score, without weights. For two
-#' classes `y` is 0 or 1 and the score is the log odds; otherwise the score is
-#' the prediction. Early stopping integrates the derivatives to follow the loss.
-#' The model does not keep the function, so on new data [learning_curve()] gives
-#' the task's default loss.
+#' classes `y` is 1 for the `positive` one and else 0, and the score is the log
+#' odds. Otherwise the score is the prediction, or its `link`. Early stopping
+#' integrates the derivatives to follow the loss. The model does not keep the
+#' function, so [learning_curve()] on new data, [importance()] and
+#' [grid_search()] go by the task's usual loss.
 #'
 #' @section Early stopping:
 #' Given `validation` or `folds`, or with `rounds = NULL`, boosting stops once
@@ -114,6 +115,9 @@
 #'   it is the most rounds to try.
 #' @param learning_rate A number above 0 and up to 10. The default is 0.1.
 #' @param loss A string or a function: see below.
+#' @param link For your own `loss`, a string: `"identity"`, `"log"` or
+#'   `"logit"`, if the score is the response, its logarithm or its log odds. If
+#'   it is unset and the loss seems to need one, that gives a warning.
 #' @param method A string. `"newton"` splits on the fall in the loss's
 #'   second-order approximation. `"gradient"` is Friedman's algorithm, which
 #'   fits the negative gradient by least squares. Both give each leaf its best
@@ -132,10 +136,10 @@
 #' @param max_bins A whole number or `Inf`, as in [cart()]. The default is 255.
 #' @param l1,l2 Numbers, at least 0. The loss, summed over rows of mean weight
 #'   1, is penalized by `l1` times the leaves' absolute values and `l2 / 2`
-#'   times their squares. The defaults are 0 and 1 (for `"gradient"`, 0). For
-#'   the Poisson and Tweedie losses `l2` weighs as that much response, so lower
-#'   it for tiny rates. For the absolute, Huber and quantile losses they only
-#'   guide the splits.
+#'   times their squares. The defaults are 0 and 1 (for `"gradient"`, 0). Under
+#'   a log link `l2` weighs as that many rows whose response is the mean of
+#'   those above 0, so the response's unit does not matter. For the absolute,
+#'   Huber and quantile losses they only guide the splits.
 #' @param min_gain A number, at least 0: how much a split must lower that sum.
 #' @param mtry A whole number: how many columns each node draws at random and
 #'   searches. The default is all. Of any features it draws the same share.
@@ -145,13 +149,18 @@
 #' @param sample_fraction,feature_fraction Numbers above 0 and up to 1: the
 #'   share of the rows (or `groups`) and of the columns that each round draws.
 #' @param monotone A numeric vector named by predictor: 1 if the prediction (or
-#'   the second class's probability) may only rise with it, -1 if only fall.
+#'   the `positive` class's probability) may only rise with it, -1 if only fall.
+#'   A column's direction covers terms like `log(x)`. A term that need not rise
+#'   or fall with it, like `I(x^2)` or `I(x / z)`, is refused unless it is named
+#'   here too. An `offset()` is added as it is.
 #' @param interactions A list of character vectors. Predictors may interact only
-#'   within one of them, so `list()` gives an additive model.
+#'   within one of them, so `list()` gives an additive model. A term belongs
+#'   wherever all its columns do.
 #' @param validation The rows to stop on: a number between 0 and 1 for a share
-#'   of the data, a data frame with the response, or `list(x = , y = )`.
-#' @param folds In place of `validation`, a whole number, a vector of labels, a
-#'   list or an `rset`: see [copse-folds].
+#'   of the data, a data frame with the response and any column of `weights`, or
+#'   `list(x = , y = )`. They also serve for intervals, sets and calibration.
+#' @param folds In place of `validation`, a whole number, a column, a vector of
+#'   labels, a list or an `rset`: see [copse-folds].
 #' @param patience A whole number, by default 50. With `rounds = NULL` the
 #'   default depends on the rate, and tiny gains count as none.
 #' @param quantiles A numeric vector of shares between 0 and 1, for the quantile
@@ -187,19 +196,18 @@
 #' @export
 gradient_boost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                            rounds = NULL, learning_rate = NULL, loss = NULL,
-                           method = "newton", effort = "normal", learner = NULL,
-                           max_depth = NULL, max_leaves = NULL,
+                           link = NULL, method = "newton", effort = "normal",
+                           learner = NULL, max_depth = NULL, max_leaves = NULL,
                            min_split = NULL, min_leaf = NULL, max_bins = NULL,
                            l1 = NULL, l2 = NULL, min_gain = NULL, mtry = NULL,
-                           random_cuts = NULL,
-                           sample_fraction = NULL, feature_fraction = NULL,
-                           monotone = NULL, interactions = NULL,
-                           validation = NULL, folds = NULL, patience = NULL,
-                           quantiles = NULL, power = NULL, checkpoint = NULL,
-                           checkpoint_every = NULL, weights = NULL,
-                           class_weights = NULL, groups = NULL, task = NULL,
-                           seed = NULL, threads = NULL, cluster = NULL,
-                           progress = NULL) {
+                           random_cuts = NULL, sample_fraction = NULL,
+                           feature_fraction = NULL, monotone = NULL,
+                           interactions = NULL, validation = NULL, folds = NULL,
+                           patience = NULL, quantiles = NULL, power = NULL,
+                           checkpoint = NULL, checkpoint_every = NULL,
+                           weights = NULL, class_weights = NULL, groups = NULL,
+                           task = NULL, positive = NULL, seed = NULL,
+                           threads = NULL, cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("gradient_boost", "Gradient boosting"))
 }
@@ -224,7 +232,7 @@ abilities.copse_gradient_boost_learner <- function(learner) {
     unique(vapply(losses, `[[`, "", "task")),
     offset = TRUE, size = "rounds", stops_early = stops_early(learner$settings),
     sequential = TRUE, run_settings = c("checkpoint", "checkpoint_every"),
-    not_kept = list(loss = NULL, validation = 0.5),
+    not_kept = list(loss = identity, validation = 0.5),
     formerly = list(effort = "normal")
   )
 }
@@ -244,7 +252,9 @@ training_job.copse_gradient_boost_learner <- function(learner, set, run) {
 
 #' @export
 train.copse_gradient_boost_learner <- function(learner, set, run) {
-  run_job(boosting_job(learner, set, run), run)
+  model <- run_job(boosting_job(learner, set, run), run)
+  if (model$loss$own) warn_unstated_link(learner$settings, set)
+  model
 }
 
 calls_back <- function(settings) {

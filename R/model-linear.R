@@ -23,9 +23,9 @@
 #'
 #'   `coef()` returns the coefficients in the data's own units, named as by
 #'   [lm()], with each factor's levels relative to its first. For two classes
-#'   they give the log odds of the second. For more, it returns a matrix with a
-#'   column for each class, whose rows sum to 0. Classes that had no training
-#'   rows are not counted.
+#'   they give the log odds of the positive one. For more, it returns a matrix
+#'   with a column for each class, whose rows sum to 0. Classes that had no
+#'   training rows are not counted.
 #' @examples
 #' fit <- linear_model(mpg ~ wt + factor(cyl), mtcars, l2 = 0)
 #' coef(fit)
@@ -37,7 +37,8 @@
 linear_model <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                          l2 = 1, standardize = TRUE, weights = NULL,
                          class_weights = NULL, groups = NULL, task = NULL,
-                         seed = NULL, threads = NULL, progress = NULL) {
+                         positive = NULL, seed = NULL, threads = NULL,
+                         progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("linear_model", "Linear model"))
 }
@@ -173,6 +174,9 @@ coef.copse_linear_model <- function(object, ...) {
   coefficients <- rbind(intercept, slopes[!baseline, , drop = FALSE])
   rownames(coefficients) <- c("(Intercept)", features$name[!baseline])
   if (ncol(coefficients) == 1) {
+    if (length(object$present) == 2) {
+      coefficients <- coefficients * odds_sign(object$present, object$response)
+    }
     return(stats::setNames(c(coefficients), rownames(coefficients)))
   }
   colnames(coefficients) <- object$response$classes[object$present]

@@ -30,7 +30,8 @@ nearest_neighbors <- function(formula = NULL, data = NULL, ..., x = NULL,
                               y = NULL, k = 5, standardize = TRUE,
                               kernel = "uniform", weights = NULL,
                               class_weights = NULL, groups = NULL, task = NULL,
-                              seed = NULL, threads = NULL, progress = NULL) {
+                              positive = NULL, seed = NULL, threads = NULL,
+                              progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("nearest_neighbors", "Nearest neighbours"))
 }

@@ -25,8 +25,9 @@
 #' @param final A learner, or `NULL` for the blend. Its predictors are named
 #'   after the members: `forest` in regression, and in classification
 #'   `forest_<class>` for each class, or for the second of two.
-#' @param folds A whole number, a vector of labels, a list or an `rset`: see
-#'   [copse-folds]. A number is lowered if there are fewer rows or groups.
+#' @param folds A whole number, a column, a vector of labels, a list or an
+#'   `rset`: see [copse-folds]. A number is lowered if there are fewer rows or
+#'   groups.
 #' @param passthrough `TRUE` or `FALSE`: whether `final` also gets the original
 #'   predictors.
 #' @return A model of class `copse_stacking` or, without data, a learner. The
@@ -49,8 +50,8 @@
 stacking <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                      learners = NULL, final = NULL, folds = 5,
                      passthrough = FALSE, weights = NULL, class_weights = NULL,
-                     groups = NULL, task = NULL, seed = NULL, threads = NULL,
-                     cluster = NULL, progress = NULL) {
+                     groups = NULL, task = NULL, positive = NULL, seed = NULL,
+                     threads = NULL, cluster = NULL, progress = NULL) {
   check_dots_empty()
   check_members_are_named(formula)
   learners <- as_named_learners(learners)

@@ -31,8 +31,8 @@
 voting <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                    learners = NULL, vote = "soft", member_weights = NULL,
                    weights = NULL, class_weights = NULL, groups = NULL,
-                   task = NULL, seed = NULL, threads = NULL, cluster = NULL,
-                   progress = NULL) {
+                   task = NULL, positive = NULL, seed = NULL, threads = NULL,
+                   cluster = NULL, progress = NULL) {
   check_dots_empty()
   given <- given_in(environment())
   check_members_are_named(formula)

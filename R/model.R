@@ -8,7 +8,8 @@
 #   seed, signature   what add_members() needs to go on (see data-set.R)
 #   held_out          NULL, or the `kind` of its held-out predictions, their
 #                     `scores`, each row's `y`, `weights` and `fingerprints`,
-#                     and any `error_model` (see uncertainty-errors.R)
+#                     any `groups`, and any `error_model` (see
+#                     uncertainty-errors.R)
 #   curve             NULL, or the `loss` member by member that training saw,
 #                     with its `measure` and on what `basis`
 #
@@ -18,6 +19,7 @@
 #   plan              how its members drew their rows (see ensemble-bags.R)
 #   members, final    the models that it combines (see ensemble-members.R)
 #   inner             the model that it wraps (see wrapper.R)
+#   validated         as `held_out`, for the other rows that it stopped on
 #   fold_count        how many folds gave its held-out predictions
 
 new_model <- function(learner, set, parts, class) {
@@ -50,14 +52,17 @@ validate_model <- function(model) UseMethod("validate_model")
 validate_model.copse_model <- function(model) {
   origin <- model$origin
   held_out <- model$held_out
+  validated <- model[["validated"]]
   curve <- model$curve
   check_parts(
     learner = is_learner(check_kept_learner(model$learner)),
     seed = is_whole(model$seed %||% 0) && abs(model$seed %||% 0) < 2^31,
     origin = all(
       all_present(origin[c("weights_column", "groups_column")], is_text),
-      are_text(origin$left_out %||% ""), are_finite(origin$dropped %||% 1)
+      are_text(origin$left_out %||% ""), are_finite(origin$dropped %||% 1),
+      all_present(origin[c("doubts", "groups_seen")], are_text)
     ),
+    validated = is.null(validated) || are_validation_rows(validated, model),
     held_out = is.null(held_out) || all(
       is_encoded(held_out$y, model$response),
       are_finite(held_out$weights %||% 1), !is.infinite(held_out$scores)
@@ -142,10 +147,27 @@ with_held_out <- function(model, set, kind, scores, run, curve = NULL) {
     kind = kind, scores = scores, y = set$y, weights = set$weights,
     fingerprints = set$fingerprints, error_model = error_model
   )
+  model$held_out$groups <- set$groups
   if (is.null(curve)) {
     return(model)
   }
   with_curve(model, curve, sprintf("on %s predictions", kind))
+}
+
+# Keeps the model's errors on `rows` that it did not learn from.
+with_validation <- function(model, rows, run) {
+  scores <- predict_scores(model, rows$table, run)
+  attr(scores, "quantiles") <- NULL
+  rows$weights <- normalize_weights(rows$weights)
+  rows$groups <- if (!any(is_missing(rows$groups))) encode_groups(rows$groups)
+  model$validated <- list(
+    kind = "validation", scores = scores, y = rows$y, weights = rows$weights,
+    groups = rows$groups,
+    error_model = if ("interval" %in% response_traits(model$response)$types) {
+      fit_error_model(rows, scores, 1L, run)
+    }
+  )
+  model
 }
 
 with_curve <- function(model, loss, basis, measure = NULL) {

@@ -8,7 +8,7 @@ new_link <- function(name, response, present = NULL, factor = 1, centre = 0,
 }
 
 # Raw class scores are for the classes present, of which two need only one: the
-# log odds of the second.
+# log odds of the last.
 logit_count <- function(present) {
   if (length(present) > 2) length(present) else 1L
 }
@@ -28,22 +28,32 @@ class_logits <- function(link, raw) {
   logits
 }
 
+# A matrix with a column that picks each of the `chosen` among some `outputs`.
+picking <- function(chosen, outputs) {
+  mix <- matrix(
+    0, outputs, length(chosen), dimnames = list(NULL, names(chosen))
+  )
+  replace(mix, cbind(chosen, seq_along(chosen)), 1)
+}
+
 explain_logits <- function(link, outputs) {
-  classes <- link$response$classes
-  if (outputs < length(classes)) {
-    classes <- classes[link$present]
-    mix <- diag(link$factor, outputs)
-    if (outputs > 1) colnames(mix) <- classes
-  } else if (outputs == 2) {
-    mix <- cbind(c(-1, 1))
-  } else {
-    mix <- explained_outputs(link$response)[, link$present, drop = FALSE]
+  response <- link$response
+  present <- link$present
+  classes <- response$classes
+  if (outputs > 2) {
+    places <- if (outputs < length(classes)) seq_len(outputs) else present
+    mix <- picking(stats::setNames(places, classes[present]), outputs)
+    return(list(mix = link$factor * mix, scale = "each class's logit"))
   }
-  list(mix = mix, scale = if (length(classes) > 2) {
-    "each class's logit"
+  mix <- if (outputs == 2) {
+    c(-1, 1) * odds_sign(1:2, response)
   } else {
-    paste("the log odds of", quote_text(classes[length(classes)]))
-  })
+    link$factor * odds_sign(present, response)
+  }
+  positive <- classes[positive_class(response) %||% present[length(present)]]
+  list(
+    mix = matrix(mix), scale = paste("the log odds of", quote_text(positive))
+  )
 }
 
 # Quantiles are sorted in each row, since their separate sums may cross.
@@ -54,13 +64,19 @@ link_values <- function(link, raw) {
   raw + link$centre
 }
 
-number_link <- function(inverse, words, least = -Inf) {
+number_link <- function(inverse, words, least = -Inf, most = Inf) {
   list(
-    least = least,
+    least = least, most = most,
     scores = function(link, raw) {
       values <- link_values(link, raw)
-      middle <- which.min(abs(link$quantiles - 0.5))
-      inverse(if (ncol(raw) > 1) values[, middle, drop = FALSE] else values)
+      if (ncol(raw) == 1) {
+        return(inverse(values))
+      }
+      # Metrics may read them all.
+      structure(
+        values[, which.min(abs(link$quantiles - 0.5)), drop = FALSE],
+        quantiles = name_quantiles(values, link$quantiles)
+      )
     },
     shown = function(link, raw) {
       values <- link_values(link, raw)
@@ -73,7 +89,7 @@ number_link <- function(inverse, words, least = -Inf) {
   )
 }
 
-# Each link has these, and may have the `least` score that it can give:
+# Each link has these, and may have the `least` and `most` that it can give:
 #
 #   scores(link, raw)         the scores
 #   shown(link, raw)          what `predict(type = "link")` returns
@@ -85,17 +101,19 @@ links <- list(
     shown = function(link, raw) present_scores(raw, link, "link"),
     explained = function(link, outputs) {
       response <- link$response
-      list(mix = explained_outputs(response), scale = score_scale(response))
+      mix <- picking(explained_outputs(response), outputs)
+      list(mix = mix, scale = score_scale(response))
     }
   ),
   identity = number_link(identity, ""),
   log = number_link(exp, "the logarithm of ", least = 0),
+  share = number_link(stats::plogis, "the log odds of ", least = 0, most = 1),
   logit = list(
     scores = function(link, raw) softmax(class_logits(link, raw)),
     shown = function(link, raw) {
       logits <- class_logits(link, raw)
       if (ncol(logits) == 2) {
-        return(logits[, 2] - logits[, 1])
+        return((logits[, 2] - logits[, 1]) * odds_sign(1:2, link$response))
       }
       name_outputs(logits, link$response)
     },

@@ -18,6 +18,7 @@ describe_structure.copse_gradient_boost <- function(model) {
   c(
     Loss = paste0(
       if (loss$own) "your own" else loss$name,
+      sprintf(", with a %s link", model$learner$settings$link),
       if (length(detail) > 0) sprintf(" (%s)", toString(detail))
     ),
     Rounds = paste0(
@@ -41,7 +42,8 @@ describe_structure.copse_gradient_boost <- function(model) {
 describe_held_out.copse_gradient_boost <- function(model) {
   loss <- model$loss
   usual <- !is.null(model$held_out) && is.null(model$response$offset) &&
-    is.null(loss$quantiles) && !(loss$own && is.null(model$present))
+    is.null(loss$quantiles) &&
+    !(loss$own && is.null(model$present))
   if (usual || is.null(model[["stopping"]])) {
     return(NextMethod())
   }

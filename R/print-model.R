@@ -13,8 +13,8 @@
 #' @return `print()` returns the model, invisibly. `summary()` returns a list of
 #'   class `copse_summary` with the `settings`, the held-out `scores` and
 #'   `confusion` matrix and the impurity `importance`, where there are any.
-#'   `nobs()` returns
-#'   the number of rows that the model learnt from.
+#'   `nobs()` returns the number of rows that the model learnt from, and
+#'   `formula()` and `terms()` list its response and up to 5,000 predictors.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 #' fit
@@ -85,7 +85,10 @@ data_notes <- function(model) {
   incomplete <- which(schema$missing > 0)
   fills <- abilities(model$learner)$fills_missing
   unscored <- sum(is.na(model$held_out$scores[, 1]))
+  lacking <- if (unscored > 0) held_out_rows(model)$unscored
   c(
+    origin[["doubts"]],
+    if (length(lacking) > 0) unscored_note(lacking, model$response),
     if (length(origin$left_out) > 0) left_out_note(origin$left_out),
     if (length(incomplete) > 0) {
       counts <- sprintf(

@@ -3,7 +3,8 @@
 
 new_result <- function(columns, class, ...) {
   class <- c(class, "copse_result", "data.frame")
-  structure(list2DF(columns), class = class, ...)
+  # data.table could change a model's own vectors through the table.
+  structure(list2DF(rlang::duplicate(columns)), class = class, ...)
 }
 
 # A data frame forgets its attributes when columns are chosen, as by subset().

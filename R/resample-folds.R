@@ -6,14 +6,20 @@
 #' * **A whole number**, at least 2. Rows are dealt at random into that many
 #'   folds, each with the same mix of classes. With `groups`, whole groups are
 #'   dealt.
-#' * **A vector with a label for each row.** Each label's rows are held out in
-#'   turn.
+#' * **A vector with a label for each row,** or the name of a column of them,
+#'   which is then no part of `.`. Each label's rows are held out in turn.
 #' * **A list of folds**, each a list of the row numbers `train` and `test`.
 #'   `forward_folds()` makes such a list for data in time order.
-#' * **An `rset`** from rsample, made from the same data.
+#' * **An `rset`** from rsample, made from the same rows in the same order. If
+#'   most of the columns that they share differ, that is an error, and if some
+#'   do, a warning.
 #'
 #' Rows are numbered as in the data given. A fold that has a row, or one of the
 #' `groups`, on both of its sides is an error.
+#'
+#' Folds in time order can be nested, as in a booster that stops on them while
+#' it is cross-validated on them. Where fewer than two lie within its rows, it
+#' cuts those rows in time order again.
 #'
 #' @param time A vector of numbers, dates or date-times, with one for each row.
 #' @param count A whole number: how many folds to make.
@@ -28,6 +34,7 @@
 #' @aliases copse-folds
 #' @export
 forward_folds <- function(time, count = 5) {
+  if (inherits(time, "POSIXlt")) time <- as.POSIXct(time)
   timely <- is.numeric(time) || inherits(time, c("Date", "POSIXct", "difftime"))
   if (!timely || anyNA(time)) {
     stop_argument("time", "numbers, dates or date-times with no `NA`", time)
@@ -40,58 +47,29 @@ forward_folds <- function(time, count = 5) {
       count_of(length(times), "distinct value"), count_of(count, "fold")
     ))
   }
-  stretch <- ceiling(match(time, times) * (count + 1) / length(times))
-  lapply(seq_len(count), function(k) {
+  ranks <- match(time, times)
+  stretch <- ceiling(ranks * (count + 1) / length(times))
+  folds <- lapply(seq_len(count), function(k) {
     list(train = which(stretch <= k), test = which(stretch == k + 1))
   })
+  structure(folds, time = ranks)
 }
 
-# An rset as plain row numbers, so that a learner does not keep its data.
-as_plain_folds <- function(folds) {
-  if (!inherits(folds, "rset")) {
-    return(folds)
-  }
-  rlang::check_installed("rsample", "to read an <rset>.")
-  plain <- lapply(folds$splits, function(split) {
-    list(
-      train = as.integer(split, data = "analysis"),
-      test = as.integer(split, data = "assessment")
-    )
-  })
-  structure(plain, rows = nrow(folds$splits[[1]]$data))
+# NULL, or numbers for the user's rows in whose order a list of folds goes.
+time_order <- function(folds, rows) {
+  goes_forward <- function(fold) max(fold$train, 0) < min(fold$test, Inf)
+  attr(folds, "time") %||%
+    if (all(vapply(folds, goes_forward, NA))) seq_len(rows)
 }
 
-check_folds <- function(folds) {
-  if (is.atomic(folds) && length(folds) <= 1 && !is.character(folds)) {
-    return(check_count(folds, "folds", min = 2))
-  }
-  valid <- if (is.atomic(folds)) {
-    !anyNA(folds) && length(unique(folds)) > 1
-  } else {
-    rlang::is_bare_list(folds) && length(folds) > 0 &&
-      all(vapply(folds, is_fold, NA))
-  }
-  if (!valid) {
-    stop_argument(
-      "folds", "a count, a label for each row, a list of folds or an <rset>",
-      folds, "Labels, such as `data$site`, must differ and have no `NA`.",
-      "Each fold in a list is `list(train = rows, test = rows)`."
-    )
-  }
-}
-
-is_fold <- function(fold) {
-  numbers <- function(x) rlang::is_integerish(x, finite = TRUE) && all(x >= 1)
-  is.list(fold) && numbers(fold[["train"]]) && numbers(fold[["test"]])
-}
-
-is_fold_count <- function(folds) is.atomic(folds) && length(folds) == 1
+is_timed <- function(folds) !is.null(attr(folds, "time"))
 
 # Checked `folds` as a list of the set's `train` and `test` rows.
 make_folds <- function(folds, set, seed) {
   if (is_fold_count(folds)) {
     return(folds_by_label(assign_folds(folds, set, seed)))
   }
+  if (rlang::is_string(folds)) folds <- set$fold_labels[[folds]]
   if (is.atomic(folds)) {
     check_fold_rows(length(folds), set, "has labels for")
     made <- folds_by_label(folds[set$row_numbers])
@@ -102,13 +80,30 @@ make_folds <- function(folds, set, seed) {
   for (k in seq_along(made)) check_no_leakage(made[[k]], k, set)
   # The rows of a fold may all have been dropped, or lie outside a member's set.
   made <- Filter(function(fold) all(lengths(fold) > 0), made)
+  time <- if (is.list(folds) && !set$hold_out) time_order(folds, set$rows_given)
+  if (!is.null(time) && length(made) < min(length(folds), 2)) {
+    return(folds_within_time(time[set$row_numbers], length(folds), set, seed))
+  }
   if (length(made) == 0) {
     stop_copse("argument", "No fold has rows both to train and to test on.")
   }
   made
 }
 
-# The same, but a count is lowered if there are fewer rows or groups.
+# Up to `count` folds for a member, whose rows have these times.
+folds_within_time <- function(time, count, set, seed) {
+  # A group stays whole, at its last time.
+  if (!is.null(set$groups)) time <- stats::ave(time, set$groups, FUN = max)
+  count <- min(count, length(unique(time)) - 1)
+  if (count == 0) folds_that_fit(5, set, seed) else forward_folds(time, count)
+}
+
+# The folds that the user chose row by row, or NULL.
+chosen_folds <- function(folds, set) {
+  if (!is.null(folds) && !is_fold_count(folds)) make_folds(folds, set, NULL)
+}
+
+# Checked `folds` too, but a count is lowered to the rows or groups there are.
 folds_that_fit <- function(folds, set, seed) {
   if (is_fold_count(folds)) folds <- max(min(folds, unit_count(set)), 2)
   make_folds(folds, set, seed)

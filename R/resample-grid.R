@@ -20,8 +20,9 @@ expand_candidates <- function(grid) {
 with_nested_settings <- function(learner, changes) {
   paths <- strsplit(names(changes), "$", fixed = TRUE)
   direct <- lengths(paths) == 1
-  if ("task" %in% unlist(paths)) {
-    stop_copse("argument", "`grid` cannot vary `task`: scores must compare.")
+  for (name in intersect(c("task", "positive"), unlist(paths))) {
+    problem <- sprintf("`grid` cannot vary `%s`: scores must compare.", name)
+    stop_copse("argument", problem)
   }
   learner <- change_settings(learner, changes[direct])
   for (i in which(!direct)) {

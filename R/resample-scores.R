@@ -1,8 +1,9 @@
 # What cross_validate() and grid_search() share: a training set, its folds, and
 # the metrics to score them by.
 
+# The `objective` says what the metrics "pinball" and "deviance" mean.
 new_resampling <- function(learners, given, options, folds, repeats, metric,
-                      positive) {
+                           objective) {
   check_options(options)
   folds <- as_plain_folds(folds)
   check_folds(folds)
@@ -14,7 +15,11 @@ new_resampling <- function(learners, given, options, folds, repeats, metric,
     )
   }
   run <- new_run(options$threads)
-  set <- training_set(given, options$task %||% declared_task(learners), run)
+  set <- training_set(given, learners, run, c(options, list(folds = folds)))
+  positive <- options$positive %||% agreed(lapply(learners, declared_positive))
+  if (length(set$response$classes) == 2) {
+    set$response <- with_positive(set$response, positive)
+  }
   set <- as_user_set(set, NULL, options$seed, run)
   chosen <- as_metrics(metric, set$response)
   positive_class(set$response, positive)
@@ -22,7 +27,11 @@ new_resampling <- function(learners, given, options, folds, repeats, metric,
     make_folds(folds, set, core_derive_seed(set$seed, -repetition))
   })
   warn_small_folds(made[[1]], chosen)
+  doubt <- copies_doubt(set, if (!is_fold_count(folds)) made[[1]], run)
+  set$origin$doubts <- c(set$origin$doubts, doubt)
+  warn_copies(doubt)
   list(
+    objective = objective, unscored = untested_classes(made[[1]], set, chosen),
     set = set, run = with_cluster(run, options), folds = do.call(c, made),
     per_repeat = length(made[[1]]), metrics = chosen, positive = positive,
     higher = stats::setNames(higher_is_better(metric), names(chosen)),
@@ -34,12 +43,27 @@ new_resampling <- function(learners, given, options, folds, repeats, metric,
   )
 }
 
+# `data |> f(learner, y ~ .)` puts the data first. This puts the arguments in
+# the `frame` of such a call back in their places.
+unpipe <- function(frame, learner) {
+  names <- c(learner, "formula", "data")
+  values <- mget(names, frame, ifnotfound = list(NULL))
+  if (length(dim(values[[1]])) == 2 && !is.null(values[[3]])) {
+    places <- if (inherits(values[[2]], "formula")) 3:1 else c(2, 3, 1)
+    list2env(stats::setNames(values[places], names), frame)
+  }
+}
+
 # As in fit(), the call's options replace the learner's own.
-with_call_options <- function(learner, class_weights, seed) {
+with_call_options <- function(learner, class_weights, seed, positive) {
+  learner <- without_frames(learner)
   if (!is.null(seed)) learner$settings["seed"] <- list(NULL)
+  if (!is.null(positive)) learner$settings["positive"] <- list(NULL)
   changes <- if (!is.null(class_weights)) list(class_weights = class_weights)
   change_settings(learner, as.list(changes))
 }
+
+are_small <- function(folds) mean(lengths(lapply(folds, `[[`, "test"))) < 4
 
 # Only the metrics that are means over rows stay what they are on a few rows.
 warn_small_folds <- function(folds, metrics) {
@@ -47,7 +71,7 @@ warn_small_folds <- function(folds, metrics) {
   distorted <- intersect(
     names(metrics), c("balanced_accuracy", "auc", "f1", "rmse", "r_squared")
   )
-  if (rows < 4 && length(distorted) > 0) {
+  if (are_small(folds) && length(distorted) > 0) {
     warn_copse(
       "small_folds",
       sprintf(
@@ -59,13 +83,43 @@ warn_small_folds <- function(folds, metrics) {
   }
 }
 
+# The classes that no fold tests. It warns of those, and of any that some folds
+# lack if a metric goes class by class.
+untested_classes <- function(folds, set, metrics) {
+  present <- present_classes(set$y, set$response)
+  lacking <- lapply(
+    folds, \(fold) setdiff(present, take_rows(set$y, fold$test))
+  )
+  untested <- Reduce(intersect, lacking)
+  warn_unscored_classes(untested, set$response)
+  by_class <- "balanced_accuracy" %in% names(metrics)
+  incomplete <- sum(lengths(lacking) > 0)
+  if (by_class && length(untested) == 0 && incomplete > 0 &&
+        !are_small(folds)) {
+    warn_copse(
+      "small_folds",
+      sprintf(
+        "In %s, `balanced_accuracy` leaves out %s, which has no test row.",
+        some_of(incomplete, length(folds), "fold"),
+        enumerate(
+          quote_text(set$response$classes[unique(unlist(lacking))]), "or"
+        )
+      ),
+      "Use fewer folds."
+    )
+  }
+  untested
+}
+
 # Each metric of the scores of a fold's test rows.
 score_fold <- function(scores, fold, resampling) {
   set <- resampling$set
-  apply_metrics(resampling$metrics, scored_rows(
+  scored <- scored_rows(
     scores, take_rows(set$y, fold$test), set$weights[fold$test], set$response,
     resampling$positive
-  ))
+  )
+  scored[c("objective", "unscored")] <- resampling[c("objective", "unscored")]
+  apply_metrics(resampling$metrics, scored)
 }
 
 # The columns of a table with a row for each candidate and metric. `candidates`

@@ -1,6 +1,7 @@
 # The response of a classification. It has the `classes` as labels, and as
-# `values` of the user's own type, and encodes them as numbers from 1. That of a
-# thresholded model also has a `threshold`: the `positive` class and its `cut`.
+# `values` of the user's own type, and encodes them as numbers from 1. If the
+# first of two is the `positive` one, it says so. That of a thresholded model
+# also has a `threshold`: the `positive` class and its `cut`.
 
 #' @export
 response_traits.copse_classification <- function(response) {
@@ -48,7 +49,8 @@ class_values <- function(y) {
 #' @export
 is_learnt.copse_classification <- function(response) {
   classes <- response$classes
-  are_text(classes, length(response$values)) && length(classes) > 1
+  are_text(classes, length(response$values)) && length(classes) > 1 &&
+    identical(response[["positive"]] %||% 1L, 1L)
 }
 
 #' @export
@@ -121,7 +123,8 @@ score_scale.copse_classification <- function(response) {
   if (length(response$classes) > 2) {
     return("each class's probability")
   }
-  paste("the probability of", quote_text(response$classes[2]))
+  positive <- response$classes[positive_class(response)]
+  paste("the probability of", quote_text(positive))
 }
 
 #' @export
@@ -152,7 +155,8 @@ strata_of.copse_classification <- function(y, response) y
 
 #' @export
 present_classes.copse_classification <- function(y, response) {
-  which(tabulate(y, length(response$classes)) > 0)
+  present <- which(tabulate(y, length(response$classes)) > 0)
+  if (is.null(response[["positive"]])) present else rev(present)
 }
 
 #' @export
@@ -192,14 +196,45 @@ match_classes <- function(labels, classes, name) {
   places
 }
 
+check_positive <- function(positive) {
+  if (!is.null(positive) && !(is.atomic(positive) && length(positive) == 1)) {
+    stop_argument("positive", "one class", positive)
+  }
+}
+
+# The number of the class that is given, or else of the response's own, if any.
 positive_class <- function(response, positive = NULL) {
   if (is.null(positive)) {
     usual <- if (length(response$classes) == 2) 2L
-    return(response$threshold$positive %||% usual)
+    return(response$threshold$positive %||% response[["positive"]] %||% usual)
   }
   check_has_classes(response, "`positive`")
-  if (!is.atomic(positive) || length(positive) != 1) {
-    stop_argument("positive", "one class", positive)
-  }
+  check_positive(positive)
   match_classes(positive, response$classes, "positive")
+}
+
+# `positive` may be NULL.
+with_positive <- function(response, positive) {
+  if (is.null(positive)) {
+    return(response)
+  }
+  number <- positive_class(response, positive)
+  if (length(response$classes) > 2) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "`positive` is for two classes, not %d.", length(response$classes)
+      ),
+      "If some are unused levels, fit again after `droplevels()`.",
+      "To judge one class against the rest, give `positive` to `score()`."
+    )
+  }
+  response$positive <- if (number == 1L) number
+  response
+}
+
+# The factor that turns a model's one raw score, for the classes `present`, into
+# the log odds of the positive class, which a threshold may have changed.
+odds_sign <- function(present, response) {
+  if (identical(present[-2], positive_class(response))) -1 else 1
 }

@@ -14,7 +14,8 @@ number_response <- function() {
 #' @export
 response_traits.copse_regression <- function(response) {
   list(
-    metrics = number_metrics, error_metric = "rmse",
+    metrics = number_metrics, own_metrics = own_number_metrics,
+    error_metric = "rmse",
     error_name = "mean squared error", types = c("quantile", "interval"),
     link = "identity", criteria = c(squared_error = "variance"),
     forest = function(columns) list(mtry = ceiling(columns / 3), min_split = 6)
@@ -88,6 +89,12 @@ score_errors.copse_regression <- function(scores, y, response) scores - y
 #' @export
 constant_scores.copse_regression <- function(y, weights, response) {
   sum(weights * y) / sum(weights)
+}
+
+#' @export
+response_bands.copse_regression <- function(y, response) {
+  cuts <- stats::quantile(y, 1:7 / 8, names = FALSE, type = 1)
+  findInterval(y, cuts, left.open = TRUE) + 1L
 }
 
 #' @export

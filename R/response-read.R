@@ -4,7 +4,7 @@
 read_response <- function(expr, table, env) {
   name <- term_label(expr)
   if (!is.call(expr)) {
-    values <- table_column(select_columns(table, name, "data"), 1)
+    values <- named_column(table, name)
     return(list(values = values, source = list(name = name, column = name)))
   }
   term <- new_term(expr, table, env)
@@ -34,9 +34,19 @@ warn_dropped_rows <- function(count, name) {
   }
 }
 
-learn_response <- function(y, source, task) {
+# Each value of `y` stands for so many `rows`.
+learn_response <- function(y, source, task, rows = NULL) {
   type <- type_of(y)
   if (!has_levels(type)) check_finite_response(y, source$name)
+  if (has_levels(type) && is.null(task)) {
+    labels <- type$levels
+    counts <- class_totals(encode_labels(y, labels), rows, length(labels))
+    check_labels_are_classes(y, labels, counts, source$name)
+    # Otherwise the warning on its text names the cause.
+    if (!is_arranged(y) && length(text_problems(y, labels, "")) == 0) {
+      warn_stray_labels(labels, counts, source$name)
+    }
+  }
   task <- task %||% default_task(y, type, source$name)
   learn_values(new_response(task, source), y)
 }
@@ -86,7 +96,7 @@ response_in <- function(table, y, response) {
   if (!is.null(y)) {
     as_response_vector(y, table$rows)
   } else if (any(response$column %in% table$names)) {
-    table_column(select_columns(table, response$column, "data"), 1)
+    named_column(table, response$column)
   } else if (!is.null(response$term) &&
                all(names(response$term$inputs) %in% table$names)) {
     evaluate_term(response$term, table, "data")

@@ -10,11 +10,10 @@ name_outputs <- function(scores, response) {
   scores
 }
 
-# A matrix that picks the scores to explain, named if there are several.
+# The numbers of the scores to explain, named if there are several.
 explained_outputs <- function(response) {
-  outputs <- output_count(response)
-  mix <- diag(outputs)[, kept_outputs(outputs), drop = FALSE]
-  if (outputs > 2) name_outputs(mix, response) else mix
+  positive_class(response) %||%
+    stats::setNames(seq_len(output_count(response)), output_names(response))
 }
 
 # Each row's squared error or, for classes, Brier score.
@@ -39,7 +38,7 @@ present_scores <- function(scores, model, type) {
   if (type %in% c("response", "class")) {
     decode_response(predicted_y(scores, response), response)
   } else if (ncol(scores) > 1) {
-    name_outputs(scores, response)
+    name_outputs(scores[, , drop = FALSE], response)
   } else {
     scores[, 1]
   }

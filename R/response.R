@@ -17,6 +17,7 @@ new_response <- function(task, source = list()) {
 # A list of:
 #
 #   metrics        the metrics that it can be scored by, the default first
+#   own_metrics    further ones, for learners with another objective
 #   error_metric   the one among them that measures squared error
 #   error_name     the mean squared error of its scores, in words
 #   types          the `type`s of prediction that other kinds may lack
@@ -81,7 +82,14 @@ strata_of <- function(y, response) UseMethod("strata_of", response)
 #' @export
 strata_of.copse_response <- function(y, response) rep(1L, NROW(y))
 
-# The numbers of the classes that occur in `y`, or NULL without classes.
+# Each row's band of like responses, numbered from 1.
+response_bands <- function(y, response) UseMethod("response_bands", response)
+
+#' @export
+response_bands.copse_response <- function(y, response) strata_of(y, response)
+
+# The numbers of the classes that occur in `y`, or NULL without classes. Of two,
+# the positive one comes last, so that log odds are for it.
 present_classes <- function(y, response) UseMethod("present_classes", response)
 
 #' @export

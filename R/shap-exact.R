@@ -42,7 +42,8 @@ exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
   columns <- length(table$names) + !is.null(table$offset)
   trees <- predictor$trees
   found <- call_core(core_shap(
-    trees, predictor$weights %||% rep(1, tree_count(trees)), predictor$reading,
+    trees, inherits(predictor, "copse_tree_sum"),
+    predictor$weights %||% rep(1, tree_count(trees)), predictor$reading,
     mix, feature_table(features, table), sources - 1L, columns, interactions,
     run
   ))

@@ -15,7 +15,8 @@ new_shap <- function(found, model, table, exact) {
     labels <- c(list(NULL, ...), if (!is.null(classes)) list(classes))
     array(x, dim(x)[seq_along(labels)], labels)
   }
-  data <- players_of(table)
+  # Copies, since data.table changes the user's columns in place.
+  data <- rlang::duplicate(players_of(table))
   typed <- which(lengths(model$schema$types) > 0)
   data[typed] <- Map(decode_column, data[typed], model$schema$types[typed])
   structure(class = "copse_shap", list(

@@ -1,7 +1,7 @@
 # Shapley values of any predictor, estimated along random orders of its columns.
 
 sampled_shap <- function(predictor, table, background, samples, seed, run) {
-  mix <- explained_outputs(predictor$response)
+  explained <- explained_outputs(predictor$response)
   own <- players_of(table)
   variable <- match(names(own), names(own))
   players <- unique(variable)
@@ -15,12 +15,14 @@ sampled_shap <- function(predictor, table, background, samples, seed, run) {
   }))
   score <- function(columns) {
     rows <- table_of_players(columns, table)
-    predict_scores(predictor, rows, run["threads"]) %*% mix
+    heartbeat()
+    predict_scores(predictor, rows, run["threads"])[, explained, drop = FALSE]
   }
   at_start <- score(typical)
 
-  values <- array(0, c(table$rows, length(own), ncol(mix)))
-  for (rows in in_batches(table$rows, length(own) * samples)) {
+  values <- array(0, c(table$rows, length(own), length(explained)))
+  cells <- (length(own) + length(explained)) * samples
+  for (rows in in_batches(table$rows, cells)) {
     sample <- rep(seq_len(samples), each = length(rows))
     row <- rep(rows, samples)
     columns <- lapply(typical, `[`, sample)
@@ -43,7 +45,8 @@ sampled_shap <- function(predictor, table, background, samples, seed, run) {
     }
   }
   list(
-    values = values, baseline = colMeans(at_start),
+    values = values,
+    baseline = stats::setNames(colMeans(at_start), names(explained)),
     scale = score_scale(predictor$response)
   )
 }

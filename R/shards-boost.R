@@ -25,9 +25,12 @@ train_on_shards.copse_gradient_boost_learner <- function(learner, set, team,
   earlier <- read_checkpoint(path)
   set$seed <- choose_seed(settings$seed %||% earlier$seed)
   stopping <- stopping_on_shards(settings, set, run)
-  key <- checkpoint_key(stopping$rows, team, run)
+  validation <- stopping$rows
+  # A checkpoint knows these rows by the weights that boosting gives them.
+  if (!is.null(validation)) validation$weights <- validation$fit_weights
+  key <- checkpoint_key(validation, team, run)
   if (!is.null(earlier)) {
-    check_resumes(earlier, learner, set, stopping$rows, key, team, run)
+    check_resumes(earlier, learner, set, validation, key, team, run)
   }
   plan <- plan_boosting(learner, set, config = earlier$config, function(spec) {
     c(stopping, list(shares = matrix(1, loss_outputs(spec))))
@@ -42,7 +45,7 @@ train_on_shards.copse_gradient_boost_learner <- function(learner, set, team,
   )
   job <- c(plan$job, grown["history"])
   call_workers(
-    team, "prepare_boosting", job, config, plan$spec, stopping$rows, earlier
+    team, "prepare_boosting", job, config, plan$spec, validation, earlier
   )
   while (!isTRUE(grown$finished)) {
     round <- sum(grown$history$rounds_run, settings$checkpoint_every %||% 25)
@@ -64,11 +67,7 @@ stopping_on_shards <- function(settings, set, run) {
     return(list())
   }
   if (!is.null(validation) && !is_number(validation)) {
-    stopping <- plan_stopping(settings, set, run)
-    rows <- stopping$sets[[1]]$validation
-    # A checkpoint knows them by the weights that boosting gives them.
-    rows$weights <- rows$fit_weights
-    return(c(stopping[c("basis", "scored")], list(rows = rows)))
+    return(plan_stopping(settings, set, run)[c("basis", "scored", "rows")])
   }
   rows <- set$shards$rows
   share <- validation %||% held_out_share(sum(rows))

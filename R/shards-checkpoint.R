@@ -86,11 +86,21 @@ check_resumes <- function(earlier, learner, set, validation, key, team, run) {
   }
 }
 
-# Renaming within a folder is atomic.
+# Renaming within a folder is atomic. saveRDS() may not notice a full disk.
 write_checkpoint <- function(model, key, history, path) {
   model$checkpoint <- list(key = key, history = history)
   copy <- tempfile(basename(path), dirname(path))
   on.exit(unlink(copy))
-  saveRDS(model, copy)
+  written <- tryCatch(error = function(e) FALSE, suppressWarnings({
+    saveRDS(model, copy)
+    identical(readRDS(copy), model)
+  }))
+  if (!written) {
+    stop_checkpoint(
+      path, "could not be written in full",
+      "The disk may be full. Any earlier checkpoint is as it was.",
+      "Make room, and the same call goes on from there."
+    )
+  }
   if (!file.rename(copy, path)) stop_checkpoint(path, "could not be replaced")
 }

@@ -31,10 +31,7 @@ grow_on_shard <- function(state, counts, sampling, config) {
     sprintf("Drawing from the rows of worker %d", state$rank),
     plan_bags(counts[state$rank], sampling, set)
   )
-  job <- list(
-    settings = config, plan = plan,
-    response = core_response(set$y, set$fit_weights, set$response)
-  )
+  job <- c(list(settings = config), thinned_bags(plan, config, set))
   call_core(core_grow_on_shard(state$shard, job, state$run))
 }
 

@@ -45,7 +45,7 @@ unlike_responses.copse_classification <- function(response, summaries) {
 
 #' @export
 unlike_responses.copse_regression <- function(response, summaries) {
-  moments <- vapply(summaries, `[[`, numeric(4), "moments")
+  moments <- vapply(summaries, `[[`, numeric(5), "moments")
   all <- Reduce(merge_moments, asplit(moments, 2))
   spread <- sqrt(all[["squares"]] / all[["weight"]])
   far <- abs(moments["mean", ] - all[["mean"]]) >

@@ -3,6 +3,7 @@
 #
 #   rows        how many each source has, and a hash of them in `hashes`
 #   digest      a hash of those hashes
+#   moments     of the response over all rows
 #   by_worker   each worker's summary of its response, or NULL
 #   columns     each predictor's summary (see shards-summary.R)
 #   weighting   NULL, or a factor for the case weights of each class
@@ -39,6 +40,7 @@ combine_sets <- function(learner, given, team) {
     origin = list(left_out = learnt$left_out, weights_column = recipe$weights),
     shards = list(
       rows = by_source, hashes = hashes, digest = digest_text(hashes),
+      moments = summary$response$moments,
       columns = learnt$columns, by_worker = lapply(parts, `[[`, "response")
     )
   )
@@ -85,7 +87,9 @@ combine_responses <- function(summary, recipe, task) {
     stop_not_on_shards("A response of over 4,096 classes")
   }
   y <- summarized_response(summary)
-  response <- learn_response(y, recipe$response, task)
+  response <- learn_response(
+    y, recipe$response, task, as.matrix(summary$counts)[, 1]
+  )
   warn_text_problems(response_problems(y, response))
   response$offset <- recipe$offset
   response
@@ -110,7 +114,7 @@ combine_schemas <- function(columns, recipe, rows) {
     names, lapply(columns, combined_type), recipe$terms,
     lapply(columns, summarized_labels), left_out
   )
-  warn_text_problems(learnt$problems)
+  report_columns(learnt)
   columns <- columns[!left_out]
   learnt$schema$missing <- as.integer(vapply(columns, \(x) x$missing + 0, 0))
   c(learnt, list(columns = columns))

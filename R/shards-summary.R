@@ -57,7 +57,8 @@ summarize_response <- function(y, weights, number) {
     type = type, source = number, missing = 0, declared = levels(y),
     integers = is.integer(y), moments = c(
       rows = length(y), weight = sum(weights), mean = mean,
-      squares = sum(weights * (numbers - mean)^2)
+      squares = sum(weights * (numbers - mean)^2),
+      above_0 = sum(weights[numbers > 0])
     )
   )
   if (length(values) > most_summarized && !has_levels(type)) {

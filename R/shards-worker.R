@@ -39,7 +39,7 @@ usable_part <- function(table, state) {
       table$names, "data"
     )
   weights <- if (!is.null(recipe$weights)) {
-    table_column(select_columns(table, recipe$weights, "data"), 1)
+    named_column(table, recipe$weights)
   }
   selected <- select_rows(y, weights)
   used <- selected$used
@@ -130,6 +130,7 @@ encoded_part <- function(table, i, state, plan) {
   factors <- plan$weighting[strata_of(y, plan$response)]
   list(
     table = encoded$table, y = y,
+    weights = if (!is.null(factors)) rows$weights,
     fit_weights = if (!is.null(factors)) {
       pmax(factors * (rows$weights %||% 1), 1e-150)
     },
@@ -149,7 +150,8 @@ join_parts <- function(parts) {
   table <- new_table(length(y), first$names, vectors)
   table$levels <- first$levels
   list(
-    table = table, y = y, fit_weights = joined(function(part) part$fit_weights),
+    table = table, y = y, weights = joined(function(part) part$weights),
+    fit_weights = joined(function(part) part$fit_weights),
     scores = do.call(rbind, lapply(parts, `[[`, "scores"))
   )
 }

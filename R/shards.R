@@ -39,8 +39,10 @@
 #' one place.
 #'
 #' With `checkpoint`, the model so far is saved every `checkpoint_every` rounds.
-#' The file is replaced in one step, so it is always whole, and [readRDS()]
-#' gives a model that predicts. Make the same call again, with as many workers,
+#' The new file is read back and then put in place in one step, so it is always
+#' whole, and [readRDS()] gives a model that predicts. If the disk is full, the
+#' fit stops and the old file stays.
+#' Make the same call again, with as many workers,
 #' and it goes on from there to the model that an unbroken run would give. You
 #' may raise `rounds`. A file from any other call or data is an error, and is
 #' left alone. A file from copse 0.1.0 does not record its number of workers,
@@ -137,9 +139,11 @@ fit_to_shards <- function(learner, given) {
   run <- new_run(settings$threads)
   run <- with_progress(run, settings$progress, learner$title)
   with_team(given$data$cluster, settings$threads, function(team) {
-    call_workers(team, "keep_sources", given$data$sources, given$data$read)
+    read <- without_frames(given$data$read)
+    call_workers(team, "keep_sources", given$data$sources, read)
     set <- combine_sets(learner, given, team)
     check_can_learn(learner, set$response)
+    set$response <- with_positive(set$response, settings$positive)
     train_on_shards(learner, set, team, run)
   })
 }

@@ -1,11 +1,16 @@
 # Intervals, class sets and quantiles from errors on held-out rows.
 
 # Rows that a model did not learn from: those given, or else those that it held
-# out. Returns their `scores`, `y`, `weights` and `training_rows` (see
+# out. Returns their `scores`, `y`, `weights`, `groups` and `training_rows` (see
 # evaluation_set()) and, if given, their `table`.
-calibration_rows <- function(model, rows, argument, run,
-                          weights = quo(NULL)) {
+calibration_rows <- function(model, rows, argument, run, weights = quo(NULL),
+                             groups = quo(NULL)) {
   if (is.null(rows)) {
+    validated <- model[["validated"]]
+    if (!is.null(validated)) {
+      check_parts(validated = are_validation_rows(validated, model))
+      return(validated)
+    }
     if (is.null(model$held_out)) {
       stop_no_held_out(
         argument,
@@ -18,7 +23,7 @@ calibration_rows <- function(model, rows, argument, run,
   if (!rlang::is_bare_list(rows)) rows <- list(x = rows)
   set <- evaluation_set(
     model, rows[["x"]], rows[["y"]], weights, run,
-    stored = TRUE, argument = argument
+    stored = TRUE, argument = argument, groups = groups
   )
   if (isTRUE(set$in_sample)) {
     stop_copse(
@@ -29,6 +34,11 @@ calibration_rows <- function(model, rows, argument, run,
       ),
       "Give rows that were left out of the fit."
     )
+  }
+  if (is.null(set$training_rows)) {
+    warn_if_training_groups(set$groups, model$origin, argument)
+  } else if (!anyNA(set$training_rows)) {
+    set$groups <- set$groups %||% model$held_out$groups[set$training_rows]
   }
   set$scores <- stored_or_new_scores(model, set, run)
   set
@@ -77,8 +87,9 @@ around_prediction <- function(model, table, sizes, multiples, run) {
   predictor <- predictor_of(model)
   prediction <- predict_scores(predictor, table, run)[, 1]
   scale <- error_scale(sizes, table, prediction, run)
-  least <- links[[predictor$link$name]]$least %||% -Inf
-  pmax(prediction + outer(scale, multiples), least)
+  link <- links[[predictor$link$name]]
+  values <- pmax(prediction + outer(scale, multiples), link$least %||% -Inf)
+  pmin(values, link$most %||% Inf)
 }
 
 predict_interval <- function(model, table, level, calibration, run) {
@@ -115,6 +126,7 @@ conformal_quantiles <- function(model, table, quantiles, calibration, run) {
 predict_sets <- function(model, table, level, calibration, run) {
   rows <- calibration_rows(model, calibration, "calibration", run)
   scored <- scored_rows(rows$scores, rows$y, rows$weights, model$response)
+  warn_unscored_classes(scored$unscored, model$response)
   of_truth <- scored$scores[cbind(seq_along(scored$y), scored$y)]
   least <- -conformal_bound(-of_truth, scored$weights, level)
   scores <- predict_scores(model, table, run)

@@ -2,8 +2,9 @@
 #'
 #' [predict()][predict.copse_model] can say how far off a prediction may be. It
 #' goes by the model's errors on rows that it did not learn from, which is
-#' *conformal prediction*. Forests, bags, stacks and boosters that choose their
-#' rounds keep such errors. For any other model, give `calibration`: rows that
+#' *conformal prediction*. Forests, bags, stacks and boosters that stop early
+#'   keep
+#' such errors. For any other model, give `calibration`: rows that
 #' were left out of the fit. Such a model can recognize its training data only
 #' as a whole, so it is for you to keep those rows apart.
 #'

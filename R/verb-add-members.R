@@ -64,6 +64,8 @@ rebuild_set <- function(model, data, y, weights, groups, run) {
     normalize_weights(rows$weights), encode_groups(rows$groups),
     origin = model$origin
   )
+  set$fold_labels <-
+    read_fold_columns(folds_within(model$learner), as_table(data, "data"))
   set <- as_user_set(set, model$learner$settings$class_weights, model$seed, run)
   if (!identical(set$signature, model$signature)) {
     stop_copse(

@@ -14,7 +14,7 @@
 #' @inheritParams score
 #' @param object A fitted model for classes.
 #' @param positive One value of the response: the class to set against the rest.
-#'   By default the second of two, or each of more in turn.
+#'   By default the positive one of two, or each of more in turn.
 #' @return A data frame with `print()` and [`plot()`][plot.copse_model] methods.
 #'   * `copse_confusion` has a row for each `truth` and `prediction`, with the
 #'     `count` of rows, in which weights have mean 1.
@@ -73,6 +73,7 @@ roc_table <- function(object, data = NULL, ..., y = NULL, weights = NULL,
   check_dots_empty()
   object <- read_model(object)
   check_has_classes(object$response, "A ROC curve")
+  warn_labels_only(object)
   scored <- scored_data(object, data, y, enquo(weights), positive, threads)
   classes <- scored$positive %||% sort(unique(scored$y))
   if (length(unique(scored$y)) < 2 || !all(classes %in% scored$y)) {

@@ -18,9 +18,12 @@
 #'
 #' @inheritParams copse-learners
 #' @inheritParams score
-#' @param learners A [learner][copse-learners], or a named list of them.
-#' @param folds A whole number, a vector of labels, a list or an `rset`: see
-#'   [copse-folds].
+#' @param learners A [learner][copse-learners], or a named list of them. The
+#'   data may be piped in before it.
+#' @param positive One value of the response: the class that the learners and
+#'   the metrics are about. Of more than two, it is only for `"auc"` and `"f1"`.
+#' @param folds A whole number, a column, a vector of labels, a list or an
+#'   `rset`: see [copse-folds].
 #' @param repeats A whole number: how many times to deal the rows into `folds`
 #'   folds.
 #' @param ... Must be empty.
@@ -48,18 +51,27 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
                            seed = NULL, threads = NULL, cluster = NULL,
                            progress = NULL) {
   check_dots_empty()
+  unpipe(environment(), "learners")
   learners <- lapply(
-    as_named_learners(learners), with_call_options, class_weights, seed
+    as_named_learners(learners), with_call_options, class_weights, seed,
+    positive
   )
   given <- given_in(environment())
+  objectives <- lapply(learners, function(one) objective_of(one))
   resampling <- new_resampling(
-    learners, given, mget(option_names), folds, repeats, metric, positive
+    learners, given, mget(option_names), folds_in(environment()), repeats,
+    metric, Find(Negate(is.null), objectives)
   )
   run <- with_progress(resampling$run, progress, "Cross-validation")
-  scores <- train_on_folds(
+  wants_probabilities <- reads_probabilities(resampling$metrics)
+  scores <- once_each(train_on_folds(
     learners, paste("Learner", quote_name(names(learners))), resampling$folds,
-    resampling$set, run
-  )
+    resampling$set, run,
+    function(model, test, run, ...) {
+      if (wants_probabilities) warn_labels_only(model)
+      predict_scores(model, test, run)
+    }
+  ))
   values <- lapply(seq_along(learners), function(m) {
     by_fold <- Map(score_fold, scores[, m], resampling$folds, list(resampling))
     do.call(rbind, by_fold)

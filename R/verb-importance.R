@@ -13,9 +13,10 @@
 #' [gradient_boost()] instead sums its splits' gains over all trees.
 #'
 #' `"permutation"` shuffles one column at a time, and reports how much the mean
-#' squared error (for classes, the Brier score) rises. It is near 0 for a
-#' useless column. The standard error is that of a mean over the rows, so it
-#' shows how far the figure might differ on other such rows.
+#' squared error (for classes, the Brier score) rises or, for a model that was
+#' given another loss, its `"mae"`, `"pinball"` or `"deviance"`. It is near 0
+#' for a useless column. The standard error is that of a mean over the rows, so
+#' it shows how far the figure might differ on other such rows.
 #'
 #' `"shap"` is the mean absolute [shap()] value of the rows, summed over the
 #' classes. It takes no response or weights.
@@ -97,8 +98,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   run <- with_progress(run, progress, "Permutation importance")
   seed <- choose_seed(seed)
   columns <- permutation_importance(x, set, sets, repeats, seed, run)
-  loss <- response_traits(x$response)$error_name
-  measure <- paste("Rise in", loss, "when shuffled")
+  measure <- paste("Rise in", explaining_loss(x)$name, "when shuffled")
   new_importance(sets, columns, measure, set$basis)
 }
 
@@ -151,9 +151,14 @@ new_importance <- function(sets, columns, measure, basis = NULL) {
 
 permutation_importance <- function(model, set, sets, repeats, seed, run) {
   predictor <- predictor_for(model, set, run["threads"])
+  loss <- explaining_loss(model)
   losses <- function(table) {
     scores <- predict_scores(predictor, table, run["threads"])
-    squared_errors(scores, set$y, model$response)
+    loss$by_row(list(
+      scores = scores, predicted = scores[, 1], y = set$y,
+      response = model$response, objective = loss$objective,
+      quantiles = attr(scores, "quantiles")
+    ))
   }
   unshuffled <- losses(set$table)
   counted <- which(!is.na(unshuffled) & (set$weights %||% 1) > 0)

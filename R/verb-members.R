@@ -9,7 +9,8 @@
 #'
 #'   A member of a forest or of [bagging()] has an element `bag`: a list of the
 #'   `rows` that it drew, as numbers in the training data, and the names of its
-#'   `columns`. What was drawn twice is listed twice.
+#'   `columns`. What was drawn twice is listed twice. With weights, a tree may
+#'   have dropped some light rows: see [random_forest()].
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 2, mtry = 3, seed = 1)
 #' trees <- members(fit)

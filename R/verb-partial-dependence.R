@@ -29,9 +29,9 @@
 #'   default, the column that weighted the fit, if `data` has it.
 #' @return A data frame of class `copse_partial_dependence`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a column for each variable and
-#'   the mean `prediction`. For classes that is a probability: of the second of
-#'   two, or else of each `class`. The attribute `"individual"` is `NULL`, or
-#'   such a data frame for each `row`.
+#'   the mean `prediction`. For classes that is a probability: of the positive
+#'   one of two, or else of each `class`. The attribute `"individual"` is
+#'   `NULL`, or such a data frame for each `row`.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
 #'
@@ -53,6 +53,7 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
     stop_copse("argument", "Give the `data`, and then the `variables`.")
   }
   check_variables(variables, object, 1:2)
+  warn_labels_only(object)
   check_flag(individual, "individual")
   if (individual && length(variables) > 1) {
     stop_copse("argument", "`individual` curves are for one variable.")
@@ -138,16 +139,17 @@ given_values <- function(given, name, model) {
 
 # The explained scores, as an array by row, point and class.
 scores_at <- function(model, inputs, points, run) {
-  mix <- explained_outputs(model$response)
+  explained <- explained_outputs(model$response)
   count <- length(points[[1]])
-  scores <- array(0, c(inputs$rows, count, ncol(mix)))
+  scores <- array(0, c(inputs$rows, count, length(explained)))
   predictor <- predictor_of(model)
   quiet <- run["threads"]
   lost <- NULL
-  for (batch in in_batches(count, length(inputs$names) * inputs$rows)) {
+  cells <- (length(inputs$names) + length(explained)) * as.double(inputs$rows)
+  for (batch in in_batches(count, cells)) {
     table <- table_at(model, inputs, lapply(points, `[`, batch), quiet)
     lost <- union(lost, table$lost)
-    scores[, batch, ] <- predict_scores(predictor, table, quiet) %*% mix
+    scores[, batch, ] <- predict_scores(predictor, table, quiet)[, explained]
     report_progress(run, max(batch) / count)
   }
   warn_lost_terms(lost)

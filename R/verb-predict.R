@@ -20,7 +20,7 @@
 #'     says otherwise. `"class"` means the same, for classification only.
 #'   * `"prob"`: class probabilities.
 #'   * `"link"`: raw scores. For [linear_model()] and boosters these are the log
-#'     odds of the second of two classes, a logit for each of more, or the
+#'     odds of the positive one of two classes, a logit for each of more, or the
 #'     logarithm under a log link. For other models they are the probabilities
 #'     or, in regression, plain numbers.
 #'   * `"quantile"`: quantiles of the response.
@@ -65,6 +65,7 @@ predict.copse_model <- function(object, newdata, type = "response",
   type <- prediction_type(type, interval, predictor$response)
   check_prediction_options(type, level, quantiles, calibration)
   check_count(members, "members", max = predictor$count, optional = TRUE)
+  if (type %in% c("prob", "link", "set")) warn_labels_only(object)
   if (missing(newdata)) {
     scores <- held_out_scores(object, predictor, type, members)
     return(present_scores(scores, predictor, type))

@@ -27,7 +27,7 @@
 #'   default, the column that weighted the fit if `data` has it, and otherwise a
 #'   training row's own weight.
 #' @param positive One value of the response: the positive class for `"auc"` and
-#'   `"f1"`. Of two classes, the default is the second.
+#'   `"f1"`. Of two classes, the default is the model's.
 #' @inheritParams cart
 #' @return A named numeric vector, with one number for each metric.
 #' @examples
@@ -44,11 +44,25 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
     stop_argument("data", "a data frame", data, "Name a metric as `metric = `.")
   }
   chosen <- as_metrics(metric, object$response)
+  if (reads_probabilities(chosen)) warn_labels_only(object)
   scored <- scored_data(object, data, y, enquo(weights), positive, threads)
+  scored$objective <- objective_of(object$learner)
+  if (any(vapply(c(metric), identical, NA, "pinball"))) {
+    check_has_quantiles(scored)
+  }
   if (isTRUE(scored$notable)) {
     inform_copse("training_rows", sprintf("Scored %s.", scored$basis))
   }
   apply_metrics(chosen, scored)
+}
+
+check_has_quantiles <- function(scored) {
+  if (length(scored$objective$quantiles) > 1 && is.null(scored$quantiles)) {
+    stop_copse(
+      "no_held_out", "Of held-out quantiles, a model keeps only the median.",
+      "Give new `data`. `learning_curve()` has the held-out pinball loss."
+    )
+  }
 }
 
 # The rows of `data`, or else the held-out ones, as metrics take them, with
@@ -58,13 +72,16 @@ scored_data <- function(model, data, y, weights, positive, threads) {
     if (is.null(model$held_out)) stop_no_held_out("data")
     check_nothing_describes_data(y, weights)
     basis <- sprintf("on %s predictions", model$held_out$kind)
-    return(c(held_out_rows(model, positive), basis = basis))
+    scored <- c(held_out_rows(model, positive), basis = basis)
+  } else {
+    run <- new_run(threads)
+    set <- evaluation_set(model, data, y, weights, run, stored = TRUE)
+    scores <- stored_or_new_scores(model, set, run)
+    scored <- scored_rows(scores, set$y, set$weights, model$response, positive)
+    scored <- c(scored, set[c("basis", "notable")])
   }
-  run <- new_run(threads)
-  set <- evaluation_set(model, data, y, weights, run, stored = TRUE)
-  scores <- stored_or_new_scores(model, set, run)
-  scored <- scored_rows(scores, set$y, set$weights, model$response, positive)
-  c(scored, set[c("basis", "notable")])
+  warn_unscored_classes(scored$unscored, model$response)
+  scored
 }
 
 stored_or_new_scores <- function(model, set, run) {

@@ -6,8 +6,10 @@
 #'
 #' For a model that is a sum or mean of copse's trees, the values are exact. A
 #' predictor that is not yet known sends the row down both sides of its splits,
-#' in the shares of the nodes' `weight` (see [tree_table()]). This is TreeSHAP,
-#' computed by Gauss-Legendre quadrature, so that deep trees lose no accuracy.
+#' as the weight of the training rows went. This is TreeSHAP, computed by
+#' Gauss-Legendre quadrature, so that deep trees lose no accuracy. A booster's
+#' baseline is thus its mean raw score over those rows, by their case weights
+#' and without any offset. It is nearly so if rows were held out.
 #'
 #' Any other model gets an estimate, and says so. That includes stacks, a vote
 #' with a booster of classes, AdaBoost in regression and a booster of several
@@ -20,8 +22,8 @@
 #' @section Scale:
 #' Exact values are on the scale of `predict(type = "link")`: a forest's
 #' probabilities, or a booster's log odds, before any calibration. Estimates are
-#' of the probabilities or the response. Of two classes, only the second is
-#' explained. An offset counts as one more predictor.
+#' of the probabilities or the response. Of two classes, only the positive one
+#' is explained. An offset counts as one more predictor.
 #'
 #' @inheritParams cart
 #' @param object A fitted model.
@@ -69,6 +71,7 @@ shap <- function(object, newdata, ..., interactions = FALSE, background = NULL,
   object <- read_model(object)
   if (missing(newdata)) stop_needs_data("newdata")
   check_flag(interactions, "interactions")
+  warn_labels_only(object)
   check_count(samples, "samples", min = 2, max = 1e5)
   run <- new_run(threads)
   read <- function(rows, argument) {

@@ -9,8 +9,8 @@
 #' and [importance()] all use. Its class is the most probable one after that
 #' step. Its [members()], its [learning_curve()] and `type = "link"` stay as
 #' they were. Its held-out predictions are each calibrated on the other four
-#' fifths of the rows, so `score()` remains fair. Calibrating again replaces the
-#' step.
+#' fifths of the rows or `groups`, so `score()` remains fair. Calibrating again
+#' replaces the step.
 #'
 #' @inheritParams score
 #' @param object A fitted classifier.
@@ -26,10 +26,13 @@
 #' @param data A data frame, matrix or `dgCMatrix` of rows that were left out of
 #'   the fit, with their response. By default, the model's own held-out
 #'   predictions are used.
+#' @param groups For `data`: a vector or a column. By default, the column that
+#'   grouped the fit, if `data` has it.
 #' @return The calibrated model. Its element `reliability` is a data frame that
 #'   sets the mean `predicted` probability beside the `observed` share, in bins
 #'   of equal size, for each `stage`: before and after. `plot()` draws it. With
-#'   two classes it is for the second, and with more for the predicted one.
+#'   two classes it is for the positive one, and with more for the predicted
+#'   one.
 #' @references Platt (1999). Probabilistic outputs for support vector machines.
 #'   In *Advances in Large Margin Classifiers*.
 #'
@@ -46,7 +49,8 @@
 #' plot(better)
 #' @export
 calibrate_probabilities <- function(object, method = "platt", ..., data = NULL,
-                                    y = NULL, weights = NULL, threads = NULL) {
+                                    y = NULL, weights = NULL, groups = NULL,
+                                    threads = NULL) {
   check_dots_empty()
   model <- without_wrapper(read_model(object), "copse_calibrated")
   if (length(dim(method)) == 2) {
@@ -59,8 +63,12 @@ calibrate_probabilities <- function(object, method = "platt", ..., data = NULL,
       "Calibrate first, and then call `set_threshold()`."
     )
   }
+  if (is.null(data) && !rlang::quo_is_null(enquo(groups))) {
+    stop_copse("argument", "`groups` describe `data`, which is not given.")
+  }
   scored <- rows_to_adjust_on(
-    model, data, y, enquo(weights), threads, "`calibrate_probabilities()`"
+    model, data, y, enquo(weights), threads, "`calibrate_probabilities()`",
+    groups = enquo(groups)
   )
   calibration <- c(fit_calibration(method, scored), basis = scored$basis)
   after <- cross_calibrated(method, scored)
@@ -82,6 +90,9 @@ calibrate_probabilities <- function(object, method = "platt", ..., data = NULL,
   part <- NextMethod()
   if (identical(i, "held_out") && !is.null(part)) {
     part$scores <- x$held_out_scores
+  }
+  if (identical(i, "validated") && !is.null(part)) {
+    part$scores <- calibrated(part$scores, x$calibration)
   }
   part
 }
@@ -120,11 +131,15 @@ describe_structure.copse_calibrated <- function(model) {
   )
 }
 
-# Each row's scores under a map that was fitted without it.
+# Each row's scores under a map that was fitted without it or its group.
 cross_calibrated <- function(method, scored) {
   scores <- scored$scores
-  fold <- integer(length(scored$y))
-  fold[order(scored$y)] <- rep_len(1:5, length(fold))
+  units <- encode_groups(scored$groups)
+  if (max(units, 0) < 2) units <- seq_along(scored$y)
+  fold <- integer(max(units))
+  fold[order(rowsum(scored$y, units) / tabulate(units))] <-
+    rep_len(1:5, length(fold))
+  fold <- fold[units]
   for (k in unique(fold)) {
     others <- fit_calibration(method, scored, fold != k)
     scores[fold == k, ] <- calibrated(scores[fold == k, , drop = FALSE], others)

@@ -18,8 +18,9 @@
 #'   `"learners$forest$mtry"` reaches a nested learner. The limit is 100,000
 #'   candidates.
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
-#'   a list of both. The first one decides. The default is `"accuracy"` or
-#'   `"r_squared"`.
+#'   a list of both. The first one decides. The default is the learner's own
+#'   loss if it was given one (`"mae"`, `"pinball"` or `"deviance"`), and
+#'   otherwise `"accuracy"` or `"r_squared"`.
 #' @param maximize `TRUE` or `FALSE`: whether higher is better, if the first
 #'   metric is a function.
 #' @return The refitted model, on which every verb works, with the further class
@@ -41,29 +42,40 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
                         task = NULL, seed = NULL, threads = NULL,
                         cluster = NULL, progress = NULL) {
   check_dots_empty()
+  unpipe(environment(), "learner")
   check_is_learner(learner, "`learner`")
-  learner <- with_call_options(learner, class_weights, seed)
-  candidates <- expand_candidates(grid)
+  learner <- with_call_options(learner, class_weights, seed, positive)
+  candidates <- without_frames(expand_candidates(grid))
   learners <- lapply(seq_along(candidates[[1]]), function(i) {
     with_nested_settings(learner, lapply(candidates, `[[`, i))
   })
   given <- given_in(environment())
+  # Candidates that lower different losses can be compared only by one of them.
+  objective <- shared_objective(learners) %||% objective_of(learner)
   resampling <- new_resampling(
-    learner, given, mget(option_names), folds, repeats, metric, positive
+    c(list(learner), learners), given, mget(option_names),
+    folds_in(environment()), repeats, metric %||% objective$metric, objective
   )
   resampling$higher[1] <- choose_direction(resampling$higher[[1]], maximize)
   run <- with_progress(resampling$run, progress, "Grid search")
   share <- 1 - 1 / (length(resampling$folds) * length(learners) + 1)
   searching <- run_part(run, 0, share)
-  values <- score_candidates(learners, candidates, resampling, searching)
+  values <- once_each(
+    score_candidates(learners, candidates, resampling, searching)
+  )
+  check_some_are_scored(values, names(resampling$metrics)[1])
   table <- summarize_folds(candidate_columns(candidates), values, resampling)
   best <- best_of(table$score[seq_along(learners)], resampling$higher[[1]])
 
   set <- resampling$set
   chosen <- learners[[best]]
   if (!is.null(task)) chosen$settings$task <- task
+  if (length(set$response$classes) == 2 && !is.null(positive)) {
+    chosen$settings$positive <- positive
+  }
   own <- member_set(set, chosen, set$seed)
-  set[c("fit_weights", "seed")] <- list(own$fit_weights, own$seed)
+  set[c("fit_weights", "seed", "response")] <-
+    list(own$fit_weights, own$seed, own$response)
   model <- train_model(chosen, set, run_part(run, share, 1))
   decorate(model, "copse_grid_search", list(
     best_settings = lapply(candidates, `[[`, best),
@@ -92,6 +104,19 @@ continue_model.copse_grid_search <- function(model, learner, set, run) {
 
 #' @export
 tidy_columns.copse_grid_search <- function(model) model$candidates
+
+check_some_are_scored <- function(values, metric) {
+  if (all(vapply(values, function(one) all(is.na(one[, 1])), NA))) {
+    stop_copse(
+      "argument",
+      sprintf(
+        "No candidate is best, as %s is undefined for each on every fold.",
+        quote_name(metric)
+      ),
+      "The test rows may be too few or all alike. Change `folds` or `metric`."
+    )
+  }
+}
 
 choose_direction <- function(known, maximize) {
   check_flag(maximize, "maximize", optional = TRUE)
@@ -127,11 +152,12 @@ score_candidates <- function(learners, candidates, resampling, run) {
   }, "")
 
   # A cluster is sent the predictors already.
-  scoring <- resampling[c("metrics", "positive")]
+  scoring <- resampling[c("metrics", "positive", "objective", "unscored")]
   scoring$set <- resampling$set[c("y", "weights", "response")]
   by_fold <- train_on_folds(
     learners[largest], labels, resampling$folds, resampling$set, run,
     function(model, test, run, fold, m) {
+      if (reads_probabilities(scoring$metrics)) warn_labels_only(model)
       wanted <- pmin(sizes[families[[m]]], member_count(model))
       counts <- sort(unique(wanted))
       stages <- if (sized) {

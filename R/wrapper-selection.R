@@ -43,8 +43,8 @@ select_variables <- function(formula = NULL, data = NULL, ..., x = NULL,
                              ranker = random_forest(), method = "impurity",
                              feature_fraction = NULL, feature_count = NULL,
                              weights = NULL, class_weights = NULL,
-                             groups = NULL, task = NULL, seed = NULL,
-                             threads = NULL, progress = NULL) {
+                             groups = NULL, task = NULL, positive = NULL,
+                             seed = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("select_variables", "Variable selection"))
 }

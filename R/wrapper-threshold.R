@@ -17,10 +17,11 @@
 #'   mistakes, such as `c(false_positive = 1, false_negative = 5)`. The mean
 #'   cost is made lowest.
 #' @param positive One value of the response: the positive class. The default is
-#'   the second. It becomes the model's positive class.
+#'   the model's. It becomes the model's for every other verb too.
 #' @return The model, with the number that was chosen as its element
-#'   `threshold`. Its element `threshold_curve` is a data frame of the metric or
-#'   the mean cost at up to 200 of the thresholds tried, which `plot()` draws.
+#'   `threshold`, which you may change. Its element `threshold_curve` is a data
+#'   frame of the metric or the mean cost at up to 200 of the thresholds tried,
+#'   which `plot()` draws.
 #' @seealso [calibrate_probabilities()], which must come first if you use both.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")
@@ -48,6 +49,7 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
   scored <- rows_to_adjust_on(
     object, data, y, enquo(weights), threads, "`set_threshold()`", positive
   )
+  warn_labels_only(object)
   counts <- outcomes_by_threshold(scored)
   values <- goal$value(counts)
   objective <- if (goal$higher) values else -values
@@ -67,13 +69,31 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
     basis = basis, chosen = cut
   )
   decorate(
-    without_wrapper(object, "copse_thresholded"),
+    about_class(without_wrapper(object, "copse_thresholded"), positive),
     c("copse_thresholded", "copse_adjusted"),
     list(
       threshold = cut, threshold_class = scored$positive,
       threshold_curve = curve
     )
   )
+}
+
+# The model and all within it, with this `positive` class, which may be NULL.
+about_class <- function(model, positive) {
+  if (is.null(positive) || !is_classification(model$response)) {
+    return(model)
+  }
+  model$response <- with_positive(undecorated(model)$response, positive)
+  parts <- unclass(model)
+  for (name in c("inner", "final")) {
+    if (!is.null(parts[[name]])) {
+      model[[name]] <- about_class(parts[[name]], positive)
+    }
+  }
+  if (!is.null(parts[["members"]])) {
+    model$members <- lapply(parts$members, about_class, positive)
+  }
+  model
 }
 
 #' @export
@@ -88,8 +108,12 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
 #' @export
 predictor_of.copse_thresholded <- function(model) {
   class <- model$threshold_class
+  cut <- model$threshold
+  if (is_number(cut) && (cut < 0 || cut > 1 && cut < Inf)) {
+    stop_argument("threshold", "a probability", cut)
+  }
   check_parts(
-    threshold = is_number(model$threshold),
+    threshold = is_number(cut),
     threshold_class = identical(class, 1L) || identical(class, 2L)
   )
   replace(NextMethod(), "response", list(model$response))
@@ -111,6 +135,9 @@ describe_structure.copse_thresholded <- function(model) {
     paste(class, "if its probability is at least", cut)
   }
   basis <- attr(model$threshold_curve, "basis")
+  if (!identical(model$threshold, attr(model$threshold_curve, "chosen"))) {
+    basis <- "as you set it"
+  }
   c(describe_structure(model$inner), Threshold = toString(c(rule, basis)))
 }
 

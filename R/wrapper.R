@@ -78,11 +78,12 @@ loss_by_member.copse_decorator <- function(model, set, run) {
 
 # The rows to adjust a classifier on, as metrics take them, and their `basis`.
 rows_to_adjust_on <- function(model, data, y, weights, threads, verb,
-                              positive = NULL) {
+                              positive = NULL, groups = quo(NULL)) {
   check_has_classes(model$response, verb)
   if (is.null(data)) check_nothing_describes_data(y, weights)
   given <- if (!is.null(data)) list(x = data, y = y)
-  rows <- calibration_rows(model, given, "data", new_run(threads), weights)
+  rows <-
+    calibration_rows(model, given, "data", new_run(threads), weights, groups)
   scored <- scored_rows(
     rows$scores, rows$y, rows$weights, model$response, positive
   )
@@ -91,7 +92,9 @@ rows_to_adjust_on <- function(model, data, y, weights, threads, verb,
       "response", paste(verb, "needs held-out rows of at least two classes.")
     )
   }
+  warn_unscored_classes(scored$unscored, model$response)
   scored$training_rows <- rows$training_rows[scored$rows]
+  scored$groups <- rows[["groups"]][scored$rows]
   scored$basis <- rows$basis %||% sprintf("on %s predictions", rows$kind)
   scored
 }

@@ -18,6 +18,7 @@ adaboost(
   class_weights = NULL,
   groups = NULL,
   task = NULL,
+  positive = NULL,
   seed = NULL,
   threads = NULL,
   cluster = NULL,
@@ -60,6 +61,11 @@ drawn or held out together, as repeated measurements of a subject must be.}
 
 \item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
 factor, character, logical or 0/1 response means classification.}
+
+\item{positive}{One value of the response: the class that a model of two
+classes is about. The default is the second. \code{monotone}, an offset,
+\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
+thresholds all refer to it. Members take their ensemble's.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the

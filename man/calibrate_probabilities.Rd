@@ -11,6 +11,7 @@ calibrate_probabilities(
   data = NULL,
   y = NULL,
   weights = NULL,
+  groups = NULL,
   threads = NULL
 )
 }
@@ -43,6 +44,9 @@ predictions are used.}
 default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
+\item{groups}{For \code{data}: a vector or a column. By default, the column that
+grouped the fit, if \code{data} has it.}
+
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
 changes a result.}
@@ -51,7 +55,8 @@ changes a result.}
 The calibrated model. Its element \code{reliability} is a data frame that
 sets the mean \code{predicted} probability beside the \code{observed} share, in bins
 of equal size, for each \code{stage}: before and after. \code{plot()} draws it. With
-two classes it is for the second, and with more for the predicted one.
+two classes it is for the positive one, and with more for the predicted
+one.
 }
 \description{
 Of the rows that get a probability of 0.2, a fifth should be of that class.
@@ -64,8 +69,8 @@ The result is the same model with one more step, which \code{\link[=predict]{pre
 and \code{\link[=importance]{importance()}} all use. Its class is the most probable one after that
 step. Its \code{\link[=members]{members()}}, its \code{\link[=learning_curve]{learning_curve()}} and \code{type = "link"} stay as
 they were. Its held-out predictions are each calibrated on the other four
-fifths of the rows, so \code{score()} remains fair. Calibrating again replaces the
-step.
+fifths of the rows or \code{groups}, so \code{score()} remains fair. Calibrating again
+replaces the step.
 }
 \examples{
 path <- system.file("extdata", "titanic_train.csv", package = "copse")

@@ -45,7 +45,7 @@ training row's own weight.}
 changes a result.}
 
 \item{positive}{One value of the response: the class to set against the rest.
-By default the second of two, or each of more in turn.}
+By default the positive one of two, or each of more in turn.}
 }
 \value{
 A data frame with \code{print()} and \code{\link[=plot.copse_model]{plot()}} methods.

@@ -44,8 +44,8 @@ machine share its cores.
 
 A worker that dies during a fit gives an error that names it, as soon as the
 others have finished the step in hand. Make a new cluster then, and also
-after interrupting one from \code{parallel::makeCluster()}. Give a mirai cluster
-whole, and not some of its nodes.
+after interrupting one from \code{parallel::makeCluster()}. A mirai cluster is
+used whole: every daemon that has connected when the fit starts.
 }
 
 \examples{

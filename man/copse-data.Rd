@@ -22,10 +22,11 @@ without names are called \code{V1}, \code{V2} and so on.\tabular{ll}{
    Column \tab Read as \cr
    Double, integer, a one-column matrix \tab Numbers, \code{Inf} included \cr
    Logical \tab \code{FALSE} below \code{TRUE} \cr
-   Character, factor \tab Labels in no order, however many \cr
+   Character (also \code{glue}), factor \tab Labels in no order, however many \cr
    Ordered factor \tab Labels in the order of the levels \cr
-   \code{Date}, \code{POSIXct}, \code{difftime} \tab Numbers, whatever the zone or units \cr
-   \code{integer64} \tab Numbers, rounded beyond 2^53 \cr
+   \code{Date}, \code{POSIXct}, \code{POSIXlt} \tab Numbers, whatever the zone \cr
+   \code{difftime}, \code{ITime}, lubridate's spans \tab Numbers, whatever the units \cr
+   \code{integer64} \tab Numbers, with a warning if two round to one beyond 2^53 \cr
    Labelled, from haven \tab Its values; those declared missing are missing \cr
    Anything else \tab An error that names the column \cr
 }
@@ -36,31 +37,70 @@ order of its labels does not depend on the locale.
 
 Text or a factor with over 20 distinct values, numbering over half of its
 non-missing entries, is taken for an identifier. It is left out of \code{.} and of
-\code{x}, with a note when the model prints. Name it in the formula to keep it.
+\code{x}, with a message. Name it in the formula to keep it.
+}
 
-Signs of a misread file give a warning: text that is nearly all numbers
-(decimal commas, a stray \code{"?"}) or is dates, and labels that differ only in
-case or spaces.
+\section{Signs of a misread file}{
+
+copse does not parse or repair data. It warns, and names the cause, of:
+\itemize{
+\item text that is nearly all numbers (decimal commas, a stray \code{"?"});
+\item over 20 labels that are mostly digits among a few recurring words, as
+amounts, measures and dates are (\code{"USD 12.50"}, \code{"45 yrs"},
+\code{"01-Jan-2024"}). Codes like \code{"C85"} or \code{"store 7"} are labels, as are the
+levels of a factor that has an order of its own;
+\item labels that differ only in case or spaces;
+\item a row of totals: the first or last row, or that with the largest response,
+if it is the sum of all the others;
+\item a class of one or two rows beside classes 15 times as large, and a response
+that is 0 or 1 in all but one of over 20 rows, unless \code{task} is given;
+\item a column that only numbers the rows, if they are sorted by the response and
+the formula does not name it;
+\item \code{groups} that are doubles beyond 2^53. As \code{integer64} they are exact.
+}
+
+Totals and row numbers are looked for in the first ten and the last five
+predictors.
+}
+
+\section{Whether rows are really held out}{
+
+A score flatters a model that has learnt from the rows, or from their like.
+These give a warning:
+\itemize{
+\item \strong{Copies,} as from oversampling or a faulty join: 15\% or more of a class's
+distinct rows, or of all, recur with their response in another group or
+fold. Rows that agree by chance, as they do when the predictors take few
+values, are told apart by how many also agree in all but one predictor.
+\item \strong{Training rows or groups} among the rows given as \code{validation} or for
+calibration. A model knows the first 2,000 labels of a column of \code{groups}.
+\item \strong{A class with no held-out row.} Metrics that go class by class are then
+\code{NaN}.
+}
+
+See also \link{copse-folds}. No check can find a predictor that gives the response
+away, or rows that are related in a way that \code{groups} does not say.
 }
 
 \section{The response}{
 
 A factor, character, logical or 0/1 response means classification, and any
 other means regression; \code{task} overrides that. Predictions have the
-response's own type, and in regression an integer becomes a double. If just
-one of over 20 rows is not 0 or 1, as a row of totals would be, it warns
-unless \code{task} is given.
+response's own type, and in regression an integer becomes a double. Unless
+\code{task} says that they are classes, labels are refused if they are mostly
+distinct, like an identifier's, or if over 200 of them look like numbers.
 
 The classes are a factor's levels in their order, or else the sorted values.
 An unused level has probability 0. Of two classes the second is the positive
-one. The predicted class is the most probable, and the first of them in a
-tie. Only one class in all, or an infinite response, is an error.
+one, unless \code{positive} says otherwise. The predicted class is the most
+probable, and the first of them in a tie. Only one class in all, or an
+infinite response, is an error.
 }
 
 \section{Formulas}{
 \tabular{ll}{
    Formula \tab Meaning \cr
-   \code{y ~ .} \tab Every column but the response, \code{weights} and \code{groups} \cr
+   \code{y ~ .} \tab Every column but the response, \code{weights}, \code{groups} and \code{folds} \cr
    \code{y ~ . - id} \tab The same without \code{id}, which new data then need not have \cr
    \code{y ~ a + b} \tab These columns, which must be in \code{data} \cr
    \code{y ~ log(a) + I(a / b)} \tab Terms, computed again on new data \cr
@@ -161,15 +201,25 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_newer_format} \tab The model comes from a newer copse \cr
    \code{copse_warning_missing_response} \tab Rows were dropped \cr
    \code{copse_warning_suspect_text} \tab Text looks misread \cr
-   \code{copse_warning_suspect_response} \tab A response is 0 or 1 but in one row \cr
+   \code{copse_warning_suspect_response} \tab A stray value changes the classes \cr
+   \code{copse_warning_suspect_row} \tab A row looks like a total \cr
+   \code{copse_warning_row_numbers} \tab A column numbers sorted rows \cr
+   \code{copse_warning_merged_values} \tab Large integers are rounded to one \cr
+   \code{copse_warning_copied_rows} \tab Held-out rows have copies in training \cr
+   \code{copse_warning_other_rows} \tab An \code{rset} was made from other values \cr
+   \code{copse_warning_unweighted} \tab \code{validation} lacks the weights \cr
+   \code{copse_warning_link} \tab Your own \code{loss} needs a \code{link} \cr
+   \code{copse_warning_labels_only} \tab A \code{\link[=learner]{learner()}} has no probabilities \cr
+   \code{copse_warning_no_intervals} \tab \code{tidy()} has no confidence intervals \cr
    \code{copse_warning_response_in_predictors} \tab A column of \code{x} is \code{y} \cr
    \code{copse_warning_unseen_level} \tab New data have a new label \cr
    \code{copse_warning_new_missing} \tab New data have a new missing value \cr
    \code{copse_warning_convergence} \tab A linear model did not fully converge \cr
    \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
-   \code{copse_warning_undefined_metric} \tab A fold has no value for a metric \cr
-   \code{copse_warning_training_rows} \tab \code{calibration} seems to be training rows \cr
+   \code{copse_warning_undefined_metric} \tab A fold or a class has no score \cr
+   \code{copse_warning_training_rows} \tab Rows left out seem to have been learnt \cr
    \code{copse_warning_unlike_shards} \tab A forest's workers have unlike rows \cr
+   \code{copse_message_left_out} \tab A column looks like an identifier \cr
    \code{copse_message_not_spread} \tab A booster could not use its \code{cluster} \cr
    \code{copse_message_training_rows} \tab \code{\link[=score]{score()}} was given training rows \cr
 }
@@ -186,7 +236,9 @@ and none of your environments. It keeps:
 \item its trees, whose thresholds and leaves come from the training values;
 \item if it has held-out predictions, those and each row's response, weight and
 fingerprint, by which the verbs recognize training rows in any order, and
-in regression a small forest of their errors.
+in regression a small forest of their errors;
+\item likewise for rows given as \code{validation}, but no fingerprints;
+\item hashes of the labels in a column of \code{groups}.
 }
 
 Only \code{\link[=nearest_neighbors]{nearest_neighbors()}} keeps the predictors, but no model is anonymous.

@@ -27,12 +27,14 @@ broom's generics and \code{\link[=plot.copse_model]{plot.copse_model()}} for ggp
 
 \code{set_engine("copse")} works for three of parsnip's models, with case weights.
 What you leave unset has copse's default, and \code{set_engine()} takes any other
-setting.\tabular{llll}{
+setting. As is usual there, \code{threads} is 1, the \code{positive} class is the first
+of two, and \code{frequency_weights()} repeat the rows. A workflow's predictors
+are all kept, even those that look like identifiers.\tabular{llll}{
    parsnip \tab \code{rand_forest()} \tab \code{boost_tree()} \tab \code{decision_tree()} \cr
    fits \tab \code{\link[=random_forest]{random_forest()}} \tab \code{\link[=gradient_boost]{gradient_boost()}} \tab \code{\link[=cart]{cart()}} \cr
    \code{trees} \tab \code{trees} \tab \code{rounds} \tab  \cr
    \code{mtry} \tab \code{mtry} \tab \code{mtry} \tab  \cr
-   \code{min_n} \tab \code{min_split} \tab \code{min_split} \tab \code{min_split} \cr
+   \code{min_n} \tab \code{min_split} \tab \code{min_leaf} \tab \code{min_split} \cr
    \code{tree_depth} \tab  \tab \code{max_depth} \tab \code{max_depth} \cr
    \code{learn_rate} \tab  \tab \code{learning_rate} \tab  \cr
    \code{loss_reduction} \tab  \tab \code{min_gain} \tab  \cr
@@ -42,7 +44,12 @@ setting.\tabular{llll}{
 }
 
 
-An \code{mtry} above the number of predictors means all of them. \code{stop_iter} with
+The engine's \code{l1}, \code{l2}, \code{max_leaves}, \code{max_depth}, \code{min_leaf}, \code{max_bins},
+\code{sample_fraction} and \code{feature_fraction} have ranges for \code{tune()}. If you set
+a booster's \code{min_leaf}, its \code{min_n} is \code{min_split}.
+
+In all three frameworks, an \code{mtry} above the number of predictors means all
+of them. \code{stop_iter} with
 \code{trees} holds out a tenth of the rows, unless you give \code{validation} or
 \code{folds}. \code{multi_predict(trees = )} predicts with the first so many trees or
 rounds, so tuning a booster's \code{trees} takes one fit. In regression, a model
@@ -57,13 +64,16 @@ the columns that the workflow made, which are your own if that uses
 
 The keys are \code{"classif.copse_<model>"} and \code{"regr.copse_<model>"}, where the
 model is \code{random_forest}, \code{extra_trees}, \code{cart} or \code{gradient_boost}. The
-parameters are its settings. As is usual in mlr3, \code{threads} starts at 1.
+parameters are its settings. As is usual in mlr3, \code{threads} starts at 1, and
+\code{positive} is the task's.
 }
 
 \section{caret}{
 
 Give \code{caret_model(learner)} to \code{train()} as its \code{method}. The columns of
-\code{tuneGrid} are the settings named in \code{tune}.
+\code{tuneGrid} are the settings named in \code{tune}. \code{varImp()} gives impurity
+\code{\link[=importance]{importance()}} or, for a model without it, permutation importance on the
+training rows, which the final model then keeps.
 }
 
 \section{DALEX and shapviz}{

@@ -22,15 +22,25 @@ name. All honour case weights.
    \code{"rmse"} \tab regression \tab lower \tab The root mean squared error \cr
    \code{"mae"} \tab regression \tab lower \tab The mean absolute error \cr
    \code{"r_squared"} \tab regression \tab higher \tab 1 minus squared error over variance \cr
+   \code{"pinball"} \tab regression \tab lower \tab The loss of predicted quantiles \cr
+   \code{"deviance"} \tab regression \tab lower \tab The mean deviance of the model's loss \cr
 }
 
 
-Of two classes, the \emph{positive} one is the second level, as in \code{\link[=glm]{glm()}}, unless
-\code{positive} says otherwise. With more classes, \code{"auc"} and \code{"f1"} take each
-class against the rest and average, or take only \code{positive}. \code{"log_loss"}
-raises probabilities to at least 1e-15. \code{"brier"} runs from 0 to 2, and for
-two classes is twice the score that counts one class only. A metric that the
-rows leave undefined, such as \code{"auc"} on one class, is \code{NaN}.
+Of two classes, the \emph{positive} one is the model's: the second level, as in
+\code{\link[=glm]{glm()}}, unless \code{positive} says otherwise. With more classes, \code{"auc"} and
+\code{"f1"} take each class against the rest and average, or take only \code{positive}.
+\code{"log_loss"} raises probabilities to at least 1e-15. \code{"brier"} runs from 0 to
+2, and for two classes is twice the score that counts one class only. A
+metric that the rows leave undefined, such as \code{"auc"} on one class, is \code{NaN}.
+So is one that goes class by class, if no row of some class was held out.
+
+\code{"pinball"} is the mean over the \code{quantiles} that a booster was fitted to,
+and otherwise that of the median, which is half of \code{"mae"}. \code{"deviance"} is
+the Poisson, gamma or Tweedie deviance if that is the model's \code{loss}, and
+otherwise the squared error. An ensemble has the loss that its members share.
+\code{\link[=cross_validate]{cross_validate()}} judges all its learners by the first one's that has such a
+loss, and takes a single prediction for each quantile.
 }
 \section{Your own metric}{
 

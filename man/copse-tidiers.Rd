@@ -7,7 +7,7 @@
 \alias{augment.copse_model}
 \title{A model as tidy tables}
 \usage{
-\method{tidy}{copse_model}(x, ...)
+\method{tidy}{copse_model}(x, ..., conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE)
 
 \method{glance}{copse_model}(x, ...)
 
@@ -18,6 +18,12 @@
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
+
+\item{conf.int, conf.level}{\code{TRUE} or \code{FALSE}, and a share, as in broom. No
+model has confidence intervals, so asking for them gives a warning.}
+
+\item{exponentiate}{\code{TRUE} or \code{FALSE}: whether to give the exponential of any
+\code{estimate}, which for classes is an odds ratio.}
 
 \item{data, newdata}{A data frame with the predictors. Give either: a model
 keeps no data of its own.}

@@ -10,8 +10,9 @@ with a row for each row of \code{newdata}.
 \description{
 \link[=predict.copse_model]{predict()} can say how far off a prediction may be. It
 goes by the model's errors on rows that it did not learn from, which is
-\emph{conformal prediction}. Forests, bags, stacks and boosters that choose their
-rounds keep such errors. For any other model, give \code{calibration}: rows that
+\emph{conformal prediction}. Forests, bags, stacks and boosters that stop early
+keep
+such errors. For any other model, give \code{calibration}: rows that
 were left out of the fit. Such a model can recognize its training data only
 as a whole, so it is for you to keep those rows apart.
 }

@@ -26,7 +26,8 @@ cross_validate(
 )
 }
 \arguments{
-\item{learners}{A \link[=copse-learners]{learner}, or a named list of them.}
+\item{learners}{A \link[=copse-learners]{learner}, or a named list of them. The
+data may be piped in before it.}
 
 \item{formula}{A formula such as \code{y ~ .}, \code{y ~ . - id} or
 \code{log(y) ~ a + log(b)}. See \link{copse-data}.}
@@ -34,8 +35,8 @@ cross_validate(
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
 formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
-\item{folds}{A whole number, a vector of labels, a list or an \code{rset}: see
-\link{copse-folds}.}
+\item{folds}{A whole number, a column, a vector of labels, a list or an
+\code{rset}: see \link{copse-folds}.}
 
 \item{repeats}{A whole number: how many times to deal the rows into \code{folds}
 folds.}
@@ -48,8 +49,8 @@ a list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
 matrix or \code{dgCMatrix}, and the response, as a vector.}
 
-\item{positive}{One value of the response: the positive class for \code{"auc"} and
-\code{"f1"}. Of two classes, the default is the second.}
+\item{positive}{One value of the response: the class that the learners and
+the metrics are about. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios

@@ -11,20 +11,22 @@ fit_for_parsnip(
   model,
   ...,
   most_columns = NULL,
-  cost_complexity = NULL
+  cost_complexity = NULL,
+  least_rows = NULL
 )
 }
 \arguments{
 \item{formula, data}{A formula and a data frame.}
 
-\item{weights}{A numeric vector of case weights, or \code{NULL}.}
+\item{weights}{A numeric vector of case weights, or \code{NULL}. Integers say how
+often to repeat each row.}
 
 \item{model}{A string: the name of the model function.}
 
 \item{...}{Its settings.}
 
-\item{most_columns, cost_complexity}{parsnip's \code{mtry} and \code{cost_complexity}:
-numbers, or \code{NULL}.}
+\item{most_columns, cost_complexity, least_rows}{parsnip's \code{mtry},
+\code{cost_complexity} and a booster's \code{min_n}: numbers, or \code{NULL}.}
 }
 \value{
 A fitted model.

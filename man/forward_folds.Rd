@@ -26,15 +26,21 @@ The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, \c
 \item \strong{A whole number}, at least 2. Rows are dealt at random into that many
 folds, each with the same mix of classes. With \code{groups}, whole groups are
 dealt.
-\item \strong{A vector with a label for each row.} Each label's rows are held out in
-turn.
+\item \strong{A vector with a label for each row,} or the name of a column of them,
+which is then no part of \code{.}. Each label's rows are held out in turn.
 \item \strong{A list of folds}, each a list of the row numbers \code{train} and \code{test}.
 \code{forward_folds()} makes such a list for data in time order.
-\item \strong{An \code{rset}} from rsample, made from the same data.
+\item \strong{An \code{rset}} from rsample, made from the same rows in the same order. If
+most of the columns that they share differ, that is an error, and if some
+do, a warning.
 }
 
 Rows are numbered as in the data given. A fold that has a row, or one of the
 \code{groups}, on both of its sides is an error.
+
+Folds in time order can be nested, as in a booster that stops on them while
+it is cross-validated on them. Where fewer than two lie within its rows, it
+cuts those rows in time order again.
 }
 \examples{
 days <- with(airquality, as.Date(ISOdate(1973, Month, Day)))

@@ -13,6 +13,7 @@ gradient_boost(
   rounds = NULL,
   learning_rate = NULL,
   loss = NULL,
+  link = NULL,
   method = "newton",
   effort = "normal",
   learner = NULL,
@@ -41,6 +42,7 @@ gradient_boost(
   class_weights = NULL,
   groups = NULL,
   task = NULL,
+  positive = NULL,
   seed = NULL,
   threads = NULL,
   cluster = NULL,
@@ -67,6 +69,10 @@ it is the most rounds to try.}
 
 \item{loss}{A string or a function: see below.}
 
+\item{link}{For your own \code{loss}, a string: \code{"identity"}, \code{"log"} or
+\code{"logit"}, if the score is the response, its logarithm or its log odds. If
+it is unset and the loss seems to need one, that gives a warning.}
+
 \item{method}{A string. \code{"newton"} splits on the fall in the loss's
 second-order approximation. \code{"gradient"} is Friedman's algorithm, which
 fits the negative gradient by least squares. Both give each leaf its best
@@ -91,10 +97,10 @@ of the rows, up to 20.}
 
 \item{l1, l2}{Numbers, at least 0. The loss, summed over rows of mean weight
 1, is penalized by \code{l1} times the leaves' absolute values and \code{l2 / 2}
-times their squares. The defaults are 0 and 1 (for \code{"gradient"}, 0). For
-the Poisson and Tweedie losses \code{l2} weighs as that much response, so lower
-it for tiny rates. For the absolute, Huber and quantile losses they only
-guide the splits.}
+times their squares. The defaults are 0 and 1 (for \code{"gradient"}, 0). Under
+a log link \code{l2} weighs as that many rows whose response is the mean of
+those above 0, so the response's unit does not matter. For the absolute,
+Huber and quantile losses they only guide the splits.}
 
 \item{min_gain}{A number, at least 0: how much a split must lower that sum.}
 
@@ -109,16 +115,21 @@ its best. That needs more rounds, and gives smoother fits.}
 share of the rows (or \code{groups}) and of the columns that each round draws.}
 
 \item{monotone}{A numeric vector named by predictor: 1 if the prediction (or
-the second class's probability) may only rise with it, -1 if only fall.}
+the \code{positive} class's probability) may only rise with it, -1 if only fall.
+A column's direction covers terms like \code{log(x)}. A term that need not rise
+or fall with it, like \code{I(x^2)} or \code{I(x / z)}, is refused unless it is named
+here too. An \code{offset()} is added as it is.}
 
 \item{interactions}{A list of character vectors. Predictors may interact only
-within one of them, so \code{list()} gives an additive model.}
+within one of them, so \code{list()} gives an additive model. A term belongs
+wherever all its columns do.}
 
 \item{validation}{The rows to stop on: a number between 0 and 1 for a share
-of the data, a data frame with the response, or \code{list(x = , y = )}.}
+of the data, a data frame with the response and any column of \code{weights}, or
+\code{list(x = , y = )}. They also serve for intervals, sets and calibration.}
 
-\item{folds}{In place of \code{validation}, a whole number, a vector of labels, a
-list or an \code{rset}: see \link{copse-folds}.}
+\item{folds}{In place of \code{validation}, a whole number, a column, a vector of
+labels, a list or an \code{rset}: see \link{copse-folds}.}
 
 \item{patience}{A whole number, by default 50. With \code{rounds = NULL} the
 default depends on the rate, and tiny gains count as none.}
@@ -146,6 +157,11 @@ drawn or held out together, as repeated measurements of a subject must be.}
 
 \item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
 factor, character, logical or 0/1 response means classification.}
+
+\item{positive}{One value of the response: the class that a model of two
+classes is about. The default is the second. \code{monotone}, an offset,
+\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
+thresholds all refer to it. Members take their ensemble's.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
@@ -204,10 +220,11 @@ fitted beside them.
 
 Your own loss is a \verb{function(y, score)} that returns a list of the \code{gradient}
 and the \code{hessian} with respect to each row's score, without weights. For two
-classes \code{y} is 0 or 1 and the score is the log odds; otherwise the score is
-the prediction. Early stopping integrates the derivatives to follow the loss.
-The model does not keep the function, so on new data \code{\link[=learning_curve]{learning_curve()}} gives
-the task's default loss.
+classes \code{y} is 1 for the \code{positive} one and else 0, and the score is the log
+odds. Otherwise the score is the prediction, or its \code{link}. Early stopping
+integrates the derivatives to follow the loss. The model does not keep the
+function, so \code{\link[=learning_curve]{learning_curve()}} on new data, \code{\link[=importance]{importance()}} and
+\code{\link[=grid_search]{grid_search()}} go by the task's usual loss.
 }
 
 \section{Early stopping}{
@@ -227,8 +244,8 @@ the round.
 \code{effort} says how much time to spend. Any other setting that you give holds.\tabular{llll}{
    \code{effort} \tab Time, roughly \tab Shapes of tree \tab Stops on folds up to \cr
    \code{"quick"} \tab 1 \tab 1 \tab 2,000 rows \cr
-   \code{"normal"} \tab 4 \tab 2 \tab 10,000 rows \cr
-   \code{"thorough"} \tab 16 \tab 3 \tab 50,000 rows \cr
+   \code{"normal"} \tab 3 \tab 2 \tab 10,000 rows \cr
+   \code{"thorough"} \tab 15 \tab 3 \tab 50,000 rows \cr
 }
 
 
@@ -237,6 +254,7 @@ There are 5 folds, or 10 for the smallest tables. A table too long for folds
 holds out a tenth of its rows, or 25,000 at most, unless that would have
 under 100 outside the commonest class. A second model then learns from all
 the rows for as many rounds, and the result is the mean of the two.
+\code{"thorough"} joins such a model to its folds as well.
 
 \strong{Shapes.} No one shape of tree suits every table. It boosts large trees,
 small ones, and ones with random cuts, whose sizes grow with the rows, and

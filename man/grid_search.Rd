@@ -42,15 +42,16 @@ candidate. A name like \code{"final$criterion"}, \code{"learner$k"} or
 \code{"learners$forest$mtry"} reaches a nested learner. The limit is 100,000
 candidates.}
 
-\item{folds}{A whole number, a vector of labels, a list or an \code{rset}: see
-\link{copse-folds}.}
+\item{folds}{A whole number, a column, a vector of labels, a list or an
+\code{rset}: see \link{copse-folds}.}
 
 \item{repeats}{A whole number: how many times to deal the rows into \code{folds}
 folds.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The first one decides. The default is \code{"accuracy"} or
-\code{"r_squared"}.}
+a list of both. The first one decides. The default is the learner's own
+loss if it was given one (\code{"mae"}, \code{"pinball"} or \code{"deviance"}), and
+otherwise \code{"accuracy"} or \code{"r_squared"}.}
 
 \item{...}{Must be empty.}
 
@@ -60,8 +61,8 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 \item{maximize}{\code{TRUE} or \code{FALSE}: whether higher is better, if the first
 metric is a function.}
 
-\item{positive}{One value of the response: the positive class for \code{"auc"} and
-\code{"f1"}. Of two classes, the default is the second.}
+\item{positive}{One value of the response: the class that the learners and
+the metrics are about. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios

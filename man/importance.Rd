@@ -79,9 +79,10 @@ An ensemble has it if all its members do: their mean, by their weights.
 \code{\link[=gradient_boost]{gradient_boost()}} instead sums its splits' gains over all trees.
 
 \code{"permutation"} shuffles one column at a time, and reports how much the mean
-squared error (for classes, the Brier score) rises. It is near 0 for a
-useless column. The standard error is that of a mean over the rows, so it
-shows how far the figure might differ on other such rows.
+squared error (for classes, the Brier score) rises or, for a model that was
+given another loss, its \code{"mae"}, \code{"pinball"} or \code{"deviance"}. It is near 0
+for a useless column. The standard error is that of a mean over the rows, so
+it shows how far the figure might differ on other such rows.
 
 \code{"shap"} is the mean absolute \code{\link[=shap]{shap()}} value of the rows, summed over the
 classes. It takes no response or weights.

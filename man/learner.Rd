@@ -52,7 +52,16 @@ prediction is a constant.
 For regression, \code{predict} returns a finite number for each row. For classes,
 it returns a matrix or data frame of probabilities with columns named by
 class, in any order; or, of two classes, the probability of the second; or
-the class labels. This is checked as soon as the model is fitted.
+the class labels. This is checked as soon as the model is fitted. Labels give
+probabilities of 0 and 1, with a warning wherever those are asked for.
+\code{learner(e1071::svm, probability = TRUE)} gives its real ones.
+}
+
+\section{What a model keeps}{
+
+Your own functions are kept with only those of the variables around them that
+they name. One that uses \verb{<<-}, or may find a variable by its name as text,
+as \code{get()}, \code{eval()} and \code{do.call()} can, keeps them all.
 }
 
 \examples{

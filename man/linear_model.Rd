@@ -17,6 +17,7 @@ linear_model(
   class_weights = NULL,
   groups = NULL,
   task = NULL,
+  positive = NULL,
   seed = NULL,
   threads = NULL,
   progress = NULL
@@ -57,6 +58,11 @@ drawn or held out together, as repeated measurements of a subject must be.}
 \item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
 factor, character, logical or 0/1 response means classification.}
 
+\item{positive}{One value of the response: the class that a model of two
+classes is about. The default is the second. \code{monotone}, an offset,
+\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
+thresholds all refer to it. Members take their ensemble's.}
+
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
 same draws on any machine, but rounding may then break a tie differently.}
@@ -77,9 +83,9 @@ A model of class \code{copse_linear_model} or, without data, a
 
 \code{coef()} returns the coefficients in the data's own units, named as by
 \code{\link[=lm]{lm()}}, with each factor's levels relative to its first. For two classes
-they give the log odds of the second. For more, it returns a matrix with a
-column for each class, whose rows sum to 0. Classes that had no training
-rows are not counted.
+they give the log odds of the positive one. For more, it returns a matrix
+with a column for each class, whose rows sum to 0. Classes that had no
+training rows are not counted.
 }
 \description{
 Ridge regression for a numeric response, logistic regression for two classes

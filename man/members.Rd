@@ -21,7 +21,8 @@ repeated draws. A model that is no ensemble is its own only member.
 
 A member of a forest or of \code{\link[=bagging]{bagging()}} has an element \code{bag}: a list of the
 \code{rows} that it drew, as numbers in the training data, and the names of its
-\code{columns}. What was drawn twice is listed twice.
+\code{columns}. What was drawn twice is listed twice. With weights, a tree may
+have dropped some light rows: see \code{\link[=random_forest]{random_forest()}}.
 }
 \description{
 The members of an ensemble

@@ -53,9 +53,9 @@ not while knitting.}
 \value{
 A data frame of class \code{copse_partial_dependence}, with \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods. It has a column for each variable and
-the mean \code{prediction}. For classes that is a probability: of the second of
-two, or else of each \code{class}. The attribute \code{"individual"} is \code{NULL}, or
-such a data frame for each \code{row}.
+the mean \code{prediction}. For classes that is a probability: of the positive
+one of two, or else of each \code{class}. The attribute \code{"individual"} is
+\code{NULL}, or such a data frame for each \code{row}.
 }
 \description{
 Sets a variable to the same value in every row, predicts, and takes the mean;

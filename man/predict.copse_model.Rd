@@ -32,7 +32,7 @@ probable one, and the first of them in a tie, unless \code{\link[=set_threshold]
 says otherwise. \code{"class"} means the same, for classification only.
 \item \code{"prob"}: class probabilities.
 \item \code{"link"}: raw scores. For \code{\link[=linear_model]{linear_model()}} and boosters these are the log
-odds of the second of two classes, a logit for each of more, or the
+odds of the positive one of two classes, a logit for each of more, or the
 logarithm under a log link. For other models they are the probabilities
 or, in regression, plain numbers.
 \item \code{"quantile"}: quantiles of the response.

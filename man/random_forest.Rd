@@ -26,6 +26,7 @@ random_forest(
   class_weights = NULL,
   groups = NULL,
   task = NULL,
+  positive = NULL,
   seed = NULL,
   threads = NULL,
   cluster = NULL,
@@ -53,6 +54,7 @@ extra_trees(
   class_weights = NULL,
   groups = NULL,
   task = NULL,
+  positive = NULL,
   seed = NULL,
   threads = NULL,
   cluster = NULL,
@@ -125,6 +127,11 @@ drawn or held out together, as repeated measurements of a subject must be.}
 \item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
 factor, character, logical or 0/1 response means classification.}
 
+\item{positive}{One value of the response: the class that a model of two
+classes is about. The default is the second. \code{monotone}, an offset,
+\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
+thresholds all refer to it. Members take their ensemble's.}
+
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
 same draws on any machine, but rounding may then break a tie differently.}
@@ -158,6 +165,17 @@ level beyond two, \code{2 / pi} times the node's impurity over one less than its
 distinct rows. A class's probability is the mean, over the trees, of its
 share in the leaf that the row reaches.
 }
+\section{Weights}{
+
+Weights cannot move a leaf of one class, and deep trees have few others. So
+each tree keeps a light row that it drew only by chance, and then weighs it
+more, which leaves its expected weight as it was. Rows are kept in proportion
+to the mean weight of their class, or of their eighth of the response, though
+a typical row has at least 1 chance in 20. Within those, a row below the mean
+is kept in proportion to its own weight. \code{\link[=bagging]{bagging()}} of \code{\link[=cart]{cart()}} does the
+same. Apart from extra trees, a tree that takes every row keeps them all.
+}
+
 \section{Out-of-bag predictions}{
 
 A row's out-of-bag prediction comes from the trees that did not draw it, so

@@ -35,7 +35,7 @@ default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
 \item{positive}{One value of the response: the positive class for \code{"auc"} and
-\code{"f1"}. Of two classes, the default is the second.}
+\code{"f1"}. Of two classes, the default is the model's.}
 
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never

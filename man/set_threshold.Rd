@@ -41,7 +41,7 @@ default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
 \item{positive}{One value of the response: the positive class. The default is
-the second. It becomes the model's positive class.}
+the model's. It becomes the model's for every other verb too.}
 
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
@@ -49,8 +49,9 @@ changes a result.}
 }
 \value{
 The model, with the number that was chosen as its element
-\code{threshold}. Its element \code{threshold_curve} is a data frame of the metric or
-the mean cost at up to 200 of the thresholds tried, which \code{plot()} draws.
+\code{threshold}, which you may change. Its element \code{threshold_curve} is a data
+frame of the metric or the mean cost at up to 200 of the thresholds tried,
+which \code{plot()} draws.
 }
 \description{
 A model predicts the more probable class. When one class is rare, or one

@@ -72,8 +72,10 @@ change that learning it makes, over all orders of learning them.
 \details{
 For a model that is a sum or mean of copse's trees, the values are exact. A
 predictor that is not yet known sends the row down both sides of its splits,
-in the shares of the nodes' \code{weight} (see \code{\link[=tree_table]{tree_table()}}). This is TreeSHAP,
-computed by Gauss-Legendre quadrature, so that deep trees lose no accuracy.
+as the weight of the training rows went. This is TreeSHAP, computed by
+Gauss-Legendre quadrature, so that deep trees lose no accuracy. A booster's
+baseline is thus its mean raw score over those rows, by their case weights
+and without any offset. It is nearly so if rows were held out.
 
 Any other model gets an estimate, and says so. That includes stacks, a vote
 with a booster of classes, AdaBoost in regression and a booster of several
@@ -87,8 +89,8 @@ add up to the prediction just as exact values do.
 
 Exact values are on the scale of \code{predict(type = "link")}: a forest's
 probabilities, or a booster's log odds, before any calibration. Estimates are
-of the probabilities or the response. Of two classes, only the second is
-explained. An offset counts as one more predictor.
+of the probabilities or the response. Of two classes, only the positive one
+is explained. An offset counts as one more predictor.
 }
 
 \examples{

@@ -60,8 +60,10 @@ the absolute, Huber and quantile losses, whose leaves need all their rows in
 one place.
 
 With \code{checkpoint}, the model so far is saved every \code{checkpoint_every} rounds.
-The file is replaced in one step, so it is always whole, and \code{\link[=readRDS]{readRDS()}}
-gives a model that predicts. Make the same call again, with as many workers,
+The new file is read back and then put in place in one step, so it is always
+whole, and \code{\link[=readRDS]{readRDS()}} gives a model that predicts. If the disk is full, the
+fit stops and the old file stays.
+Make the same call again, with as many workers,
 and it goes on from there to the model that an unbroken run would give. You
 may raise \code{rounds}. A file from any other call or data is an error, and is
 left alone. A file from copse 0.1.0 does not record its number of workers,

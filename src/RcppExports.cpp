@@ -443,11 +443,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_shap
-Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, SEXP sources, int columns, bool with_pairs, SEXP run);
-RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP sourcesSEXP, SEXP columnsSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
+Rcpp::List core_shap(SEXP trees, bool boosted, const std::vector<double>& factors, const std::string& reading, const Rcpp::NumericMatrix& mix, SEXP table, SEXP sources, int columns, bool with_pairs, SEXP run);
+RcppExport SEXP _copse_core_shap(SEXP treesSEXP, SEXP boostedSEXP, SEXP factorsSEXP, SEXP readingSEXP, SEXP mixSEXP, SEXP tableSEXP, SEXP sourcesSEXP, SEXP columnsSEXP, SEXP with_pairsSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< bool >::type boosted(boostedSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type factors(factorsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type mix(mixSEXP);
@@ -456,7 +457,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< bool >::type with_pairs(with_pairsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_shap(trees, factors, reading, mix, table, sources, columns, with_pairs, run));
+    rcpp_result_gen = Rcpp::wrap(core_shap(trees, boosted, factors, reading, mix, table, sources, columns, with_pairs, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -510,7 +511,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
     {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
-    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 9},
+    {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 10},
     {"_copse_core_pick_trees", (DL_FUNC) &_copse_core_pick_trees, 3},
     {NULL, NULL, 0}
 };

@@ -125,7 +125,8 @@ Response as_response(SEXP response, size_t rows) {
       static_cast<size_t>(Rf_isMatrix(values) != FALSE ? Rf_ncols(values) : 1),
       view<double>(values),
       view<double>(field(response, "weights")),
-      count_field(response, "classes")};
+      count_field(response, "classes"),
+      view<double>(field(response, "case_weights"))};
   result.check();
   return result;
 }

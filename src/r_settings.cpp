@@ -117,9 +117,12 @@ CartSettings as_cart_settings(SEXP list) {
 }
 
 BagPlan as_bag_plan(SEXP plan) {
-  return {as_sampler(field(plan, "rows")), as_sampler(field(plan, "columns")),
+  return {as_sampler(field(plan, "rows")),
+          as_sampler(field(plan, "columns")),
           static_cast<uint32_t>(Rf_asInteger(field(plan, "seed"))),
-          count_field(plan, "count"), count_field(plan, "first")};
+          count_field(plan, "count"),
+          count_field(plan, "first"),
+          view<double>(field(plan, "chances"))};
 }
 
 std::unique_ptr<Loss> as_loss(SEXP loss, const Response& response) {

@@ -86,7 +86,8 @@ Rcpp::List core_tree_nodes(SEXP trees, int number, int columns, int outputs,
 // each of the trees' outputs, and a column for each quantity to explain. The
 // `sources` number the table's columns among the user's `columns`, from 0.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors,
+Rcpp::List core_shap(SEXP trees, bool boosted,
+                     const std::vector<double>& factors,
                      const std::string& reading, const Rcpp::NumericMatrix& mix,
                      SEXP table, SEXP sources, int columns, bool with_pairs,
                      SEXP run) {
@@ -102,7 +103,7 @@ Rcpp::List core_shap(SEXP trees, const std::vector<double>& factors,
   std::fill(pairs.begin(), pairs.end(), 0);
   add_shap_values(views, factors,
                   {static_cast<size_t>(mix.nrow()), as_leaf_reading(reading),
-                   view<double>(mix)},
+                   view<double>(mix), boosted},
                   data, view<int32_t>(sources),
                   {width, span_of(baseline), span_of(values), span_of(pairs)},
                   context);

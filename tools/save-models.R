@@ -71,7 +71,8 @@ kinds <- c(helpers$model_kinds(), loss = by_loss, list(
     rows("binary"), adaboost(rounds = 3, algorithm = "real")
   ),
   boost_validated = fitted_to(
-    rows("regression"), update(boost, validation = rows("regression")[1:9, ])
+    rows("regression"),
+    update(boost, validation = transform(rows("regression")[1:9, ], y = y + 1))
   ),
   boost_own = fitted_to(rows("regression"), update(
     boost,

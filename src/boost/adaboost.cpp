@@ -235,8 +235,9 @@ AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
                               MemberPredictions& predictions) {
     reweighted.weights = weights;
     Random random(seed, trees.size());
-    const TreeView tree = view_of(
-        trees.emplace_back(grower.grow(every_row, every_column, random)));
+    Tree& grown =
+        trees.emplace_back(grower.grow(every_row, every_column, random));
+    const TreeView tree = view_of(grown);
     predictions.scores.assign(tree.leaf_count() * outputs, 0);
     predictions.leaf_of_row.resize(rows);
     for (uint32_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
@@ -246,6 +247,10 @@ AdaBoostFit adaboost_trees(const AdaBoostSettings& settings,
       for (const DrawnRow& drawn : grower.leaves()[leaf].rows) {
         predictions.leaf_of_row[drawn.row] = leaf;
       }
+    }
+    if (!response.case_weights.empty()) grown.covers.resize(tree.leaf_count());
+    for (size_t row = 0; row < response.case_weights.size(); ++row) {
+      grown.covers[predictions.leaf_of_row[row]] += response.case_weights[row];
     }
   };
   AdaBoostFit fit = AdaBoost(settings, response, context).run(fit_member);

@@ -133,6 +133,23 @@ void make_monotone(const TreeRows& rows, View<int32_t> directions,
   }
 }
 
+// Empty if the leaves' counts of drawn rows say the same.
+std::vector<double> covers_of(const Round& round, const TreeRows& rows,
+                              Context& context) {
+  const View<double> weights = round.training.response.case_weights;
+  // Shards could disagree on whether some rows were not drawn.
+  if (weights.empty() &&
+      (round.sample.other_rows.empty() || context.is_sharded())) {
+    return {};
+  }
+  std::vector<double> covers(rows.leaf_nodes.size());
+  for (size_t row = 0; row < rows.leaves.size(); ++row) {
+    covers[rows.leaves[row]] += weights.empty() ? 1 : weights[row];
+  }
+  context.sum_over_shards(covers);
+  return covers;
+}
+
 }  // namespace
 
 void fit_leaves(const Round& round, const BoostedTreeSettings& settings,
@@ -144,6 +161,7 @@ void fit_leaves(const Round& round, const BoostedTreeSettings& settings,
       round.sample, rows, context, [](size_t /*row*/) { return 1; });
   context.sum_over_shards({}, sizes);
   tree.rows.assign(sizes.begin(), sizes.end());
+  tree.covers = covers_of(round, rows, context);
   tree.values.resize(count * width);
   std::vector<double> weights(count * width);
 

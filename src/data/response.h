@@ -25,6 +25,8 @@ struct Response {
   // Positive, or empty if all rows weigh the same.
   View<double> weights;
   size_t classes = 0;
+  // For a booster's trees: the weights without any class weights, or empty.
+  View<double> case_weights = {};
 
   double value(size_t row, size_t column = 0) const {
     return values[column * rows + row];
@@ -66,7 +68,8 @@ struct Response {
   // Reports damage unless the lengths and the values suit the task.
   void check() const {
     require_intact(columns > 0 && values.size() == rows * columns &&
-                       (weights.empty() || weights.size() == rows),
+                       (weights.empty() || weights.size() == rows) &&
+                       (case_weights.empty() || case_weights.size() == rows),
                    "its response does not match its rows");
     const auto is_class = [&](double number) {
       return number >= 0 && number < static_cast<double>(classes);

@@ -58,6 +58,8 @@ struct BagPlan {
   // Members `first` to `count` - 1 are still to be fitted.
   size_t count;
   size_t first;
+  // Empty, or each row's chance that a forest's tree keeps it, once drawn.
+  View<double> chances;
   // The shard's number from 1, or 0 for local rows. A shard draws its rows from
   // a separate stream, so that all shards still draw the same columns.
   size_t shard = 0;

@@ -1,5 +1,6 @@
 #include "explain/shap.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
@@ -16,6 +17,8 @@ using Lanes = std::array<double, kLanes>;
 
 // How many leaves' worth of trees are prepared at a time.
 constexpr size_t kBatchLeaves = size_t{1} << 15;
+// And how many values, for trees with many quantities in a leaf.
+constexpr size_t kBatchValues = size_t{1} << 21;
 
 template <class Value>
 Lanes lanes_of(Value value) {
@@ -33,7 +36,7 @@ class ShapWalker {
   ShapWalker(const Table& table, const ShapValues& shap, size_t from, size_t to)
       : table_(table), shap_(shap), from_(from), rows_(to - from) {}
 
-  void add(const ShapTree& tree) {
+  void add(const ShapTree& tree, Context& context) {
     tree_ = &tree;
     width_ = tree.points * tree.quantities.size();
     path_.resize(tree.depth + 1);
@@ -41,6 +44,7 @@ class ShapWalker {
     products_.assign((tree.depth + 1) * tree.points, path_[0].passes);
     sums_.resize((tree.depth + 1) * width_);
     for (size_t i = 1; i < tree.nodes.size(); ++i) {
+      check_.add_work(width_, context);
       enter(i);
       if (!tree.nodes[i].is_leaf()) continue;
       for (size_t node = i; node > 0; node = tree.nodes[node].parent) {
@@ -189,6 +193,7 @@ class ShapWalker {
   size_t rows_;
   const ShapTree* tree_ = nullptr;
   size_t width_ = 0;
+  PeriodicCheck<size_t{1} << 16> check_;
   // By depth, and then by quantity, if they have any, and point.
   std::vector<Step> path_;
   std::vector<Lanes> products_;
@@ -202,14 +207,16 @@ void add_shap_values(View<TreeView> trees, View<double> factors,
                      View<int32_t> sources, const ShapValues& shap,
                      Context& context) {
   context.expect_steps(trees.size() * ((table.rows + kLanes - 1) / kLanes));
+  const size_t most_leaves =
+      std::clamp<size_t>(kBatchValues / mix.outputs, 1, kBatchLeaves);
   for (size_t first = 0, last = 0; first < trees.size(); first = last) {
-    for (size_t leaves = 0; last < trees.size() && leaves < kBatchLeaves;) {
+    for (size_t leaves = 0; last < trees.size() && leaves < most_leaves;) {
       leaves += trees[last++].leaf_count();
     }
     std::vector<std::unique_ptr<ShapTree>> batch(last - first);
     context.parallel_for(batch.size(), [&](size_t t, size_t /*worker*/) {
       batch[t] = std::make_unique<ShapTree>(trees[first + t], sources, mix,
-                                            factors[first + t]);
+                                            factors[first + t], context);
     });
     for (const std::unique_ptr<ShapTree>& tree : batch) {
       for (size_t k = 0; k < tree->quantities.size(); ++k) {
@@ -219,7 +226,7 @@ void add_shap_values(View<TreeView> trees, View<double> factors,
     context.for_blocks(table.rows, kLanes, [&](size_t from, size_t to) {
       ShapWalker walker(table, shap, from, to);
       for (const std::unique_ptr<ShapTree>& tree : batch) {
-        walker.add(*tree);
+        walker.add(*tree, context);
         context.finish_step();
       }
     });

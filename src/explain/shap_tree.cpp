@@ -43,13 +43,32 @@ std::vector<QuadraturePoint> gauss_legendre(size_t count) {
 }  // namespace
 
 ShapTree::ShapTree(const TreeView& view, View<int32_t> sources,
-                   const LeafMix& mix, double factor)
+                   const LeafMix& mix, double factor, Context& context)
     : tree(view),
       nodes(view, sources.size(), mix.outputs, Criterion::kSquaredError),
       edges(nodes.size()) {
+  divide_weight(mix.boosted);
   trace_edges(sources);
   fill_terms();
-  read_leaves(mix, factor);
+  read_leaves(mix, factor, context);
+}
+
+void ShapTree::divide_weight(bool boosted) {
+  std::vector<double> weights(nodes.size());
+  for (size_t i = nodes.size(); i-- > 0;) {
+    const TreeNodes::Node& node = nodes[i];
+    if (!node.is_leaf()) {
+      weights[i] = weights[i + 1] + weights[node.right];
+    } else if (!boosted) {
+      weights[i] = node.weight;
+    } else {
+      const size_t leaf = static_cast<uint32_t>(~node.link);
+      weights[i] = tree.covers.empty() ? node.rows : tree.covers[leaf];
+    }
+  }
+  for (size_t i = 1; i < nodes.size(); ++i) {
+    edges[i].of_parent = weights[i] / weights[nodes[i].parent];
+  }
 }
 
 void ShapTree::trace_edges(View<int32_t> sources) {
@@ -68,9 +87,8 @@ void ShapTree::trace_edges(View<int32_t> sources) {
            edges[path[edge.earlier]].column != edge.column) {
       --edge.earlier;
     }
-    const double share = nodes[i].weight / parent.weight;
-    edge.share = share * edges[path[edge.earlier]].share;
-    edge.reach = share * edges[nodes[i].parent].reach;
+    edge.share = edge.of_parent * edges[path[edge.earlier]].share;
+    edge.reach = edge.of_parent * edges[nodes[i].parent].reach;
     path.push_back(i);
     distinct.push_back(distinct.back() + (edge.earlier == 0 ? 1 : 0));
     depth = std::max<size_t>(depth, nodes[i].depth);
@@ -86,7 +104,7 @@ void ShapTree::fill_terms() {
   for (size_t i = 1; i < nodes.size(); ++i) {
     const double old_share = shares[edges[i].earlier];
     const double share = shares[nodes[i].depth] = edges[i].share;
-    const double of_parent = nodes[i].weight / nodes[nodes[i].parent].weight;
+    const double of_parent = edges[i].of_parent;
     for (const auto [t, weight] : rule) {
       const double old_through = old_share * (1 - t) + t;
       const double stopped = share * (1 - t) / old_through;
@@ -101,7 +119,8 @@ void ShapTree::fill_terms() {
   }
 }
 
-void ShapTree::read_leaves(const LeafMix& mix, double factor) {
+void ShapTree::read_leaves(const LeafMix& mix, double factor,
+                           Context& context) {
   std::vector<uint8_t> in_use(mix.outputs);
   for (size_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
     read_leaf(tree, leaf, mix.outputs, mix.reading,
@@ -119,11 +138,13 @@ void ShapTree::read_leaves(const LeafMix& mix, double factor) {
   const size_t width = quantities.size();
   values.resize(tree.leaf_count() * width);
   means.resize(width);
+  PeriodicCheck<size_t{1} << 18> check;
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (!nodes[i].is_leaf()) continue;
     const size_t leaf = static_cast<uint32_t>(~nodes[i].link);
     read_leaf(tree, leaf, mix.outputs, mix.reading,
               [&](size_t output, double value) {
+                check.add_work(width, context);
                 for (size_t k = 0; k < width; ++k) {
                   const double part =
                       factor * value *

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/context.h"
 #include "base/span.h"
 #include "explain/tree_nodes.h"
 #include "predict/leaf_reading.h"
@@ -16,6 +17,8 @@ struct LeafMix {
   LeafReading reading;
   // A row for each output, and a column for each quantity to explain.
   View<double> matrix;
+  // Whether the trees are a booster's, whose leaves weigh as their covers.
+  bool boosted;
 
   size_t quantities() const { return matrix.size() / outputs; }
 };
@@ -54,14 +57,16 @@ struct ShapTree {
     uint32_t column = 0;
     // The depth of the last edge above it on the same column, or 0.
     uint32_t earlier = 0;
-    // The z of its column, and the share of all the weight that reaches it.
+    // Its share of its parent's weight, the z of its column, and the share of
+    // all the weight that reaches it.
+    double of_parent = 1;
     double share = 1;
     double reach = 1;
   };
 
   // An edge's column is the source of the one that its split tests.
   ShapTree(const TreeView& view, View<int32_t> sources, const LeafMix& mix,
-           double factor);
+           double factor, Context& context);
 
   TreeView tree;
   TreeNodes nodes;
@@ -76,9 +81,10 @@ struct ShapTree {
   std::vector<double> means;
 
  private:
+  void divide_weight(bool boosted);
   void trace_edges(View<int32_t> sources);
   void fill_terms();
-  void read_leaves(const LeafMix& mix, double factor);
+  void read_leaves(const LeafMix& mix, double factor, Context& context);
 };
 
 }  // namespace copse

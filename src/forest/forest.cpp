@@ -5,6 +5,20 @@
 #include "grow/cart_grower.h"
 
 namespace copse {
+namespace {
+
+// Keeps each row that was drawn with its chance, unless that would leave none.
+void thin(View<double> chances, Random& random, std::vector<uint32_t>& counts) {
+  std::vector<uint32_t> kept(counts.size());
+  bool any_kept = false;
+  for (size_t row = 0; row < counts.size(); ++row) {
+    kept[row] = random.uniform() < chances[row] ? counts[row] : 0;
+    any_kept |= kept[row] > 0;
+  }
+  if (any_kept) counts.swap(kept);
+}
+
+}  // namespace
 
 std::vector<Tree> grow_forest(const BinnedTable& table,
                               const Response& response,
@@ -24,6 +38,7 @@ std::vector<Tree> grow_forest(const BinnedTable& table,
       out_of_bag.fill(t, counts.rows.size(),
                       [&](size_t row) { return counts.rows[row] == 0; });
     }
+    if (!bags.chances.empty()) thin(bags.chances, random, counts.rows);
     trees[t] = growers[worker]->grow(counts.rows, counts.columns, random);
     context.finish_step();
   });

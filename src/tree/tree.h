@@ -43,6 +43,9 @@ struct TreeArrays {
   Array<double> weights;
   Array<double> variances;
   Array<double> draws;
+  // A booster's `weights` are those that it fitted with, such as hessians. Its
+  // covers are the case weights of all rows in a leaf, unless `rows` says that.
+  Array<double> covers;
 
   // A leaf has entries, each adding a value to one output, such as a class's
   // probability. `entry_ends` is empty if every leaf has one entry, and
@@ -70,6 +73,7 @@ void for_each_array(Visit visit, Trees&... trees) {
   visit("entry_ends", trees.entry_ends...);
   visit("outputs", trees.outputs...);
   visit("values", trees.values...);
+  visit("covers", trees.covers...);
 }
 
 template <class T>
@@ -102,6 +106,7 @@ inline void check_lengths(const TreeView& tree) {
           tree.links.size() == 3 * tree.split_count() &&
           tree.weights.size() == leaves &&
           (tree.variances.empty() || tree.variances.size() == leaves) &&
+          (tree.covers.empty() || tree.covers.size() == leaves) &&
           (tree.entry_ends.empty() ? entries : tree.entry_ends.size()) ==
               leaves &&
           (tree.outputs.empty() || tree.outputs.size() == entries),

@@ -87,7 +87,7 @@ contract_on_training_types <- function(subject) {
     n <- nrow(train)
     unusable <- list(
       as.list(1:n), complex(n), raw(n), matrix(0, n, 2), data.frame(a = 1:n),
-      structure(1:n, class = "money"), as.POSIXlt(.POSIXct(1:n, "UTC"))
+      structure(1:n, class = "money")
     )
     for (odd in unusable) {
       train$odd <- odd
@@ -210,7 +210,9 @@ contract_on_training_text <- function(subject) {
     expected <- subject$fit(y ~ ., train)
     train$name <- labels(120, 120)
     train$cabin <- factor(c(labels(21, 41), rep("", 79)))
-    model <- expect_silent(subject$fit(y ~ ., train))
+    expect_message(
+      model <- subject$fit(y ~ ., train), "Left out `name` and `cabin`"
+    )
     expect_same_scores(model, new, expected)
     expect_mentions(printed(model), "Left out `name` and `cabin`")
     by_xy <- subject$fit(x = train[names(train) != "y"], y = train$y)

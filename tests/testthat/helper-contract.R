@@ -12,13 +12,17 @@
 # `slow`: settings with which a fit to 30,000 rows would run for minutes, to
 #   show that it can be stopped midway.
 # `reading`: TRUE to run the reading_case()s too.
+# `then`: a function to adjust each fitted model with.
+# `only`: a pattern for the contract_on_*() functions to run.
 # `on_cran`: TRUE for the few learners that CRAN has time for.
 test_contract <- function(learner,
                           tasks = c("binary", "multiclass", "regression"),
                           tree = TRUE, wrapped = FALSE,
                           keeps_predictors = wrapped, offset = FALSE,
-                          slow = list(), reading = FALSE, on_cran = FALSE) {
+                          slow = list(), reading = FALSE, then = identity,
+                          only = "", on_cran = FALSE) {
   name <- deparse1(substitute(learner))
+  if (!missing(then)) name <- paste(name, "|>", deparse1(substitute(then)))
   # A skip out here would end the caller's whole file.
   if (!on_cran && !identical(Sys.getenv("NOT_CRAN"), "true")) {
     return(test_that(name, {
@@ -30,9 +34,10 @@ test_contract <- function(learner,
     wrapped = wrapped, keeps_predictors = keeps_predictors, offset = offset,
     slow = slow, reading = reading
   )
-  subject$fit <- function(..., seed = 1) fit(learner, ..., seed = seed)
+  subject$fit <- function(..., seed = 1) then(fit(learner, ..., seed = seed))
   helpers <- environment(test_contract)
-  for (part in ls(helpers, pattern = "^contract_on_")) helpers[[part]](subject)
+  parts <- ls(helpers, pattern = paste0("^contract_on_(", only, ")"))
+  for (part in parts) helpers[[part]](subject)
 }
 
 # Runs `code` as a test of the subject, once for each task that both allow, or
@@ -208,4 +213,10 @@ saved_references <- function(x) {
     NULL
   })
   found
+}
+
+# For a test that means to do what these warnings are about.
+knowingly <- function(code) {
+  kinds <- c("training_rows", "copied_rows", "row_numbers", "labels_only")
+  suppressWarnings(code, classes = paste0("copse_warning_", kinds))
 }

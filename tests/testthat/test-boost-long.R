@@ -35,10 +35,10 @@ test_that("leaves take exact sums of all their rows, however those are drawn", {
   withr::local_seed(1)
   rows <- long_rows()
   plain <- gradient_boost(y ~ ., rows, rounds = 3, l2 = 3)
-  drawn <- gradient_boost(
+  drawn <- knowingly(gradient_boost(
     y ~ ., rows,
     validation = rows, learning_rate = 0.1, effort = "quick", patience = 1
-  )
+  ))
   expect_lt(drawn$config$gradient_share, 1)
   for (model in list(plain, drawn)) {
     before <- predict(model, rows, members = 2)
@@ -105,6 +105,7 @@ test_that("a factor of thousands of levels costs a plain booster little", {
 test_that("drawing by gradient does not fall in step with alternating rows", {
   rows <- data.frame(y = rep(c(TRUE, FALSE), 500))
   rows$x <- rows$y + scatter(1:1000, 2) / 2
-  model <- gradient_boost(y ~ x, rows, validation = rows, effort = "quick")
+  model <-
+    knowingly(gradient_boost(y ~ x, rows, validation = rows, effort = "quick"))
   expect_identical(predict(model, rows), rows$y)
 })

@@ -189,7 +189,8 @@ test_that("losses that do not fit the data are refused", {
 test_that("your own loss starts at its best constant, however far from 0", {
   start_of <- function(y, loss) {
     model <- gradient_boost(
-      x = mtcars["wt"], y = y, loss = loss, rounds = 1, learning_rate = 1e-12
+      x = mtcars["wt"], y = y, loss = loss, link = "identity", rounds = 1,
+      learning_rate = 1e-12
     )
     predict(model, mtcars[1, ])
   }

@@ -111,10 +111,10 @@ test_that("a factor of noise does not crowd out a weak signal", {
 })
 
 test_that("one tree takes a Newton step for every class", {
-  model <- gradient_boost(
+  model <- knowingly(gradient_boost(
     Species ~ ., iris,
     validation = iris, effort = "quick", learning_rate = 0.2, l2 = 2, seed = 1
-  )
+  ))
   expect_identical(tree_count(model$trees), length(members(model)))
   link <- function(k) predict(model, iris, type = "link", members = k)
   p <- as.matrix(predict(model, iris, type = "prob", members = 4))

@@ -129,9 +129,8 @@ test_that("an outlier does not stop a robust loss early", {
 })
 
 test_that("a booster prints its own loss where R squared would mislead", {
-  model <- gradient_boost(
-    mpg ~ wt, mtcars,
-    quantiles = 0.9, validation = mtcars
+  model <- knowingly(
+    gradient_boost(mpg ~ wt, mtcars, quantiles = 0.9, validation = mtcars)
   )
   pinball <- function(at) mean((mtcars$mpg - at) * (0.9 - (mtcars$mpg < at)))
   expect_match(

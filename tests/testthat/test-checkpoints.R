@@ -90,3 +90,16 @@ test_that("a run that has stopped gives the same model when it is repeated", {
   expect_lt(length(members(readRDS(path))), 500)
   expect_identical(stopped(path), first)
 })
+
+test_that("a draft that was cut short does not replace the checkpoint", {
+  path <- file.path(withr::local_tempdir(), "saved.rds")
+  model <- gradient_boost(mpg ~ ., mtcars, rounds = 9)
+  write_checkpoint(model, list(), list(), path)
+  before <- tools::md5sum(path)
+  full_disk <- list(saveRDS = function(object, file) {
+    writeBin(utils::head(memCompress(serialize(object, NULL)), 99), file)
+  })
+  write <- rlang::set_env(write_checkpoint, list2env(full_disk))
+  expect_refusal(write(model, list(), list(1), path), "checkpoint", "disk")
+  expect_identical(tools::md5sum(dir(dirname(path), full.names = TRUE)), before)
+})

@@ -165,3 +165,22 @@ test_that("forests that would read new rows differently are not merged", {
   scaled <- Species ~ scale(Petal.Width)
   refused(forest(scaled), forest(scaled, -(1:9)), "terms learnt")
 })
+
+test_that("all the daemons that a scheduler starts are used", {
+  skip_on_cran()
+  skip_on_os("windows")
+  skip_if_not_installed("mirai", "2.4.0")
+  withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = ":"))
+  # A shell runs the job's script here and now, where Slurm would queue it.
+  job <- mirai::cluster_config(
+    "sh", rscript = file.path(R.home("bin"), "Rscript")
+  )
+  cluster <- mirai::make_cluster(2, url = mirai::local_url(), remote = job)
+  withr::defer(parallel::stopCluster(cluster))
+  for (attempt in 1:600) {
+    if (mirai::status(cluster)$connections < 2) Sys.sleep(0.1)
+  }
+  expect_identical(with_team(cluster, 1, \(team) length(team$ids)), 2L)
+  forest <- function(...) random_forest(mpg ~ ., mtcars, seed = 1, ...)
+  expect_same_scores(forest(cluster = cluster), mtcars, forest())
+})

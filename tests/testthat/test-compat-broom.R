@@ -41,3 +41,12 @@ test_that("augment() adds predictions, and overwrites nothing", {
   expect_refusal(augment(fit), "argument", "one of")
   expect_refusal(augment(fit, as.matrix(iris)), "argument", "a data frame")
 })
+
+test_that("tidy() takes broom's usual arguments", {
+  line <- linear_model(am ~ wt, mtcars)
+  expect_identical(tidy(line, conf.int = FALSE, conf.level = 0.9), tidy(line))
+  expect_equal(
+    tidy(line, exponentiate = TRUE)$estimate, unname(exp(coef(line)))
+  )
+  expect_one_warning(tidy(line, conf.int = TRUE), "no_intervals")
+})

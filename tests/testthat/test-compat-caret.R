@@ -49,3 +49,21 @@ test_that("the default grid has values that the learner takes", {
     caret_model(cart(), "prune")$grid(quakes), "argument", "tuneGrid"
   )
 })
+
+test_that("mtry suits the columns left, and every model has importance", {
+  none <- caret::trainControl("none")
+  reduced <- quietly_trained(
+    iris[-5], iris$Species,
+    method = caret_model(random_forest(trees = 5), "mtry"), preProcess = "pca",
+    tuneGrid = data.frame(mtry = 4), trControl = none
+  )
+  expect_equal(reduced$finalModel$learner$settings$mtry, 2)
+  for (learner in list(linear_model(), nearest_neighbors())) {
+    trained <- quietly_trained(
+      quakes[-4], quakes$mag,
+      method = caret_model(learner), trControl = none
+    )
+    found <- caret::varImp(trained)$importance
+    expect_identical(rownames(found)[found$Overall == 100], "stations")
+  }
+})

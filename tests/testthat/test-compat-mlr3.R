@@ -43,3 +43,18 @@ test_that("every learner passes mlr3's autotest", {
   })
   expect_equal(unname(outcomes), rep("passed", 8))
 })
+
+test_that("resampling keeps the out-of-bag error, and the task's class counts", {
+  data <- contract_rows("binary")
+  task <- mlr3::as_task_classif(data, "y", positive = "no")
+  forest <- mlr3::lrn("classif.copse_random_forest", trees = 20, seed = 1)
+  utils::capture.output(
+    done <- mlr3::resample(task, forest, mlr3::rsmp("holdout"))
+  )
+  expect_equal(
+    done$aggregate(mlr3::msr("oob_error"))[[1]],
+    forest$train(task, done$resampling$train_set(1))$oob_error(),
+    tolerance = 0.2
+  )
+  expect_mentions(printed(forest$model), "positive: \"no\"")
+})

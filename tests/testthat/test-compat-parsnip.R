@@ -14,7 +14,7 @@ test_that("each of parsnip's models predicts as the copse model does", {
         loss_reduction = 0.01, sample_size = 0.8
       ),
       gradient_boost(
-        rounds = 8, mtry = 4, min_split = 12, max_depth = 2,
+        rounds = 8, mtry = 4, min_leaf = 12, max_depth = 2,
         learning_rate = 0.3, min_gain = 0.01, sample_fraction = 0.8
       )
     ),
@@ -148,4 +148,50 @@ test_that("the engine and mlr3's keys are there whichever is loaded first", {
     c(parsnip::show_engines("boost_tree")$engine, mlr3::mlr_learners$keys())
   })
   expect_true(all(c("copse", "regr.copse_cart") %in% known))
+})
+
+test_that("tidymodels' conventions hold", {
+  data <- contract_rows("binary", 300)
+  spec <- parsnip::boost_tree("classification", trees = 9)
+  model <- fit(engine(spec, monotone = c(size = -1)), y ~ size, data)
+  first <- predict(model, data.frame(size = 1:10), "prob")$.pred_no
+  expect_true(!is.unsorted(-first) && first[1] > first[10])
+  threads <- function(spec) parsnip::translate(spec)$method$fit$args$threads
+  expect_equal(threads(engine(spec)), 1)
+  expect_equal(rlang::eval_tidy(threads(engine(spec, threads = 2))), 2)
+
+  times <- rep(0:2, 100)
+  spec <- engine(parsnip::rand_forest("classification", min_n = 9), seed = 1)
+  counted <- expect_silent(
+    fit(spec, y ~ ., data, case_weights = hardhat::frequency_weights(times))
+  )
+  repeated <- suppressWarnings(fit(spec, y ~ ., data[rep(1:300, times), ]))
+  expect_same_scores(counted$fit, data, repeated$fit)
+})
+
+test_that("a workflow keeps its columns, and its settings have ranges", {
+  for (name in c("dials", "tune", "workflows")) skip_if_not_installed(name)
+  data <- transform(mtcars, name = rownames(mtcars))
+  spec <- engine(parsnip::decision_tree("regression"))
+  flow <- fit(workflows::workflow(mpg ~ name + wt, spec), data)
+  terms <- tidy(workflows::extract_fit_engine(flow))$term
+  expect_setequal(terms, c("name", "wt"))
+
+  spec <- parsnip::boost_tree("regression", learn_rate = tune::tune())
+  ranges <- parsnip::extract_parameter_set_dials(engine(spec))$object
+  expect_equal(unlist(ranges[[1]]$range), c(lower = -3, upper = -0.5))
+  folds <- withr::with_seed(1, rsample::vfold_cv(quakes, 2))
+  for (name in names(parsnip_models)) {
+    settings <- rlang::rep_named(
+      parsnip_models[[name]]$tuned, list(quote(tune()))
+    )
+    spec <- getExportedValue("parsnip", name)("regression")
+    if (name != "decision_tree") spec <- parsnip::set_args(spec, trees = 5)
+    spec <- rlang::inject(engine(spec, !!!settings))
+    found <- tune::collect_metrics(
+      tune::tune_grid(spec, mag ~ ., folds, grid = 3)
+    )
+    expect_true(all(names(settings) %in% names(found)))
+    expect_length(unique(found$mean), 6)
+  }
 })

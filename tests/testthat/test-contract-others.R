@@ -25,3 +25,14 @@ test_contract(
     learner = cart(), ranker = random_forest(trees = 5), feature_fraction = 1
   )
 )
+
+# The rest of the contract would take its portfolio too long.
+test_contract(
+  auto_ensemble(time_limit = Inf),
+  tasks = "binary", only = "honest|model_damage"
+)
+test_contract(
+  random_forest(trees = 30),
+  tasks = "binary", then = calibrate_probabilities,
+  only = "honest|model_(seeds|damage)|new_data"
+)

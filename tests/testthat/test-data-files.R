@@ -3,7 +3,9 @@ titanic <- utils::read.csv(
 )
 
 fit_titanic <- function(data) {
-  random_forest(Survived ~ . - PassengerId, data, trees = 10, seed = 1)
+  suppressMessages(
+    random_forest(Survived ~ . - PassengerId, data, trees = 10, seed = 1)
+  )
 }
 
 saved_and_read <- function(write, read, ...) {

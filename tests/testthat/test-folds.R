@@ -62,3 +62,53 @@ test_that("folds that leak or do not fit are refused", {
   refuses(list(1:3), "list(train = rows, test = rows)")
   refuses(rep(1:2, 75), "`repeats`", repeats = 2)
 })
+
+test_that("an rset of other rows is refused, and one of other values named", {
+  skip_if_not_installed("rsample")
+  rset <- withr::with_seed(1, rsample::vfold_cv(iris, 3))
+  expect_refusal(fold_of_row(rset, iris[150:1, ]), "argument", "same order")
+  expect_refusal(
+    gradient_boost(Species ~ ., iris[c(2:150, 1), ], folds = rset), "argument"
+  )
+  logged <- transform(iris, Petal.Width = log(Petal.Width))
+  expect_one_warning(fold_of_row(rset, logged), "other_rows", "`Petal.Width`")
+  as_text <- transform(iris, Species = as.character(Species), more = 1)
+  expect_identical(expect_silent(fold_of_row(rset, as_text)), fold_of_row(rset))
+})
+
+test_that("a column can hold the folds, and data can be piped", {
+  data <- transform(iris, site = rep(1:3, 50))
+  expected <- cross_validate(cart(), Species ~ ., iris, data$site, seed = 1)
+  expect_identical(
+    cross_validate(cart(), Species ~ ., data, folds = site, seed = 1), expected
+  )
+  expect_identical(
+    data |> cross_validate(cart(), Species ~ ., "site", seed = 1), expected
+  )
+  tuned <- data |> grid_search(cart(), Species ~ ., list(min_leaf = 1), site)
+  expect_equal(tuned$candidates$score, expected$score)
+  boost <- function(...) gradient_boost(Species ~ ., rounds = 5, ...)
+  expect_same_scores(
+    boost(data, folds = site), iris, boost(iris, folds = data$site)
+  )
+  expect_refusal(boost(data, folds = "Site"), "missing_column", "`site`")
+})
+
+test_that("folds in time order nest, and the inner ones keep that order", {
+  data <- data.frame(t = order(scatter(1:300, 2)))
+  data$y <- data$t
+  ahead <- forward_folds(data$t, 2)
+  booster <- gradient_boost(rounds = 30, min_leaf = 1)
+  found <- cross_validate(update(booster, folds = ahead), y ~ t, data, ahead)
+  # In a trend, more rounds always help on later rows.
+  for (k in 1:2) {
+    expected <- fit(booster, y ~ t, data[ahead[[k]]$train, ])
+    predictions <- attr(found, "predictions")
+    expect_equal(
+      predictions$prediction[predictions$fold == k],
+      predict(expected, data[ahead[[k]]$test, ])
+    )
+  }
+  stack <- stacking(learners = list(cart(), linear_model()), folds = ahead)
+  expect_gt(cross_validate(stack, y ~ t, data, ahead)$score, 0.99)
+})

@@ -20,7 +20,8 @@ test_that("a tree makes the best splits of its bag, counting repeated draws", {
   withr::local_seed(2)
   counts <- drawn_counts(60, trees = 2, seed = 2)
   for (criterion in all_criteria) {
-    problem <- random_problem(criterion, 60, weighted = TRUE, missing = 0.1)
+    # With weights, a tree would not keep all of its bag.
+    problem <- random_problem(criterion, 60, weighted = FALSE, missing = 0.1)
     fit <- fit_problem(problem,
       model = random_forest, trees = 2, mtry = 4, min_leaf = 3, min_split = 8,
       seed = 2

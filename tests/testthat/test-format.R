@@ -55,7 +55,7 @@ test_that("an old forest merges with a new one", {
 
 test_that("every verb on a damaged old model answers, or says so", {
   skip_on_cran()
-  kinds <- saved[names(model_kinds())]
+  kinds <- saved[intersect(names(model_kinds()), names(saved))]
   found <- lapply(1:40, function(i) sprintf("%d, %s", i, fuzz_damage(i, kinds)))
   expect_identical(unlist(found), character())
 })

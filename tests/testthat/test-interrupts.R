@@ -41,6 +41,8 @@ long_operations <- alist(
   permutation = importance(forest, data = many, repeats = 1000),
   exact_shap = shap(forest, many),
   estimated_shap = shap(near, many),
+  shap_of_classes = shap(classes, few),
+  estimated_classes = shap(near_classes, few),
   dependence = partial_dependence(forest, many, c("a", "b"), grid = 900),
   regions = decision_regions(near, many, c("a", "b"), grid = 1000),
   add_members = add_members(forest, few, 1e5),
@@ -58,9 +60,12 @@ test_that("every long operation stops at Ctrl-C, and R can then fit again", {
       list2DF(stats::setNames(columns, c(letters[1:12], "y")))
     }
     data <- list(many = rows(3e5), few = rows(5000))
+    of_classes <- factor(round(1000 * y)) ~ a + b + c
     list2env(envir = globalenv(), c(data, list(
       forest = copse::random_forest(y ~ ., data$few, trees = 100),
-      near = copse::nearest_neighbors(y ~ ., data$many)
+      near = copse::nearest_neighbors(y ~ ., data$many),
+      classes = copse::random_forest(of_classes, data$few, trees = 20),
+      near_classes = copse::nearest_neighbors(of_classes, data$few)
     )))
     NULL
   })

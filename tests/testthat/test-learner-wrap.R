@@ -50,7 +50,7 @@ test_that("class columns are aligned by name, and labels become votes", {
     expect_equal(scores_of(model, iris)[1, ], shares[levels(iris$Species)])
   }
   model <- fit(answering(function(n) rep("versicolor", n)), Species ~ ., iris)
-  expect_equal(unname(scores_of(model, iris)[1, ]), c(0, 1, 0))
+  expect_equal(unname(knowingly(scores_of(model, iris))[1, ]), c(0, 1, 0))
 })
 
 test_that("bad output is refused as soon as the model is fitted", {
@@ -99,4 +99,58 @@ test_that("a random model follows the seed", {
   drawn <- function(seed) fit(noisy, mpg ~ wt, mtcars, seed = seed)$model
   expect_identical(drawn(1), drawn(1))
   expect_false(drawn(1) == drawn(2))
+})
+
+test_that("a model keeps only the variables that your functions name", {
+  inside <- function() {
+    unrelated <- runif(2e5)
+    shift <- 3
+    countdown <- function(n) if (n == 0) shift else countdown(n - 1)
+    wrapped <- learner(
+      function(x, y) lm(y ~ I(wt + shift), x),
+      function(model, x) predict(model, x) + countdown(2)
+    )
+    list(
+      fit(wrapped, mpg ~ wt, mtcars),
+      bagging(mpg ~ wt, mtcars, learner = wrapped, bags = 2),
+      grid_search(wrapped, mpg ~ wt, mtcars, list(predict = \(m, x) x$wt))
+    )
+  }
+  models <- unserialize(saved <- serialize(inside(), NULL))
+  expect_lt(length(saved), 2e5)
+  expect_equal(
+    predict(models[[1]], mtcars), unname(fitted(lm(mpg ~ wt, mtcars))) + 3
+  )
+})
+
+test_that("labels are not passed off as probabilities", {
+  skip_if_not_installed("e1071")
+  labels <- learner(e1071::svm)
+  model <- fit(labels, Species ~ ., iris)
+  expect_silent(predict(model, iris))
+  warns <- function(code) expect_one_warning(code, "labels_only", "e1071::svm")
+  warns(predict(model, iris, "prob"))
+  warns(suppressMessages(score(model, iris, "brier")))
+  warns(cross_validate(labels, Species ~ ., iris, metric = "auc"))
+  expect_silent(cross_validate(labels, Species ~ ., iris))
+  vote <- voting(Species ~ ., iris, learners = list(labels, cart()))
+  warns(predict(vote, iris, "prob"))
+
+  model <- fit(update(labels, probability = TRUE), Species ~ ., iris)
+  expected <- predict(model$model, iris[1:4], probability = TRUE)
+  expect_equal(
+    expect_silent(predict(model, iris, "prob")),
+    attr(expected, "probabilities"),
+    ignore_attr = TRUE
+  )
+})
+
+test_that("an error in a wrapped predict is classed, and names the learner", {
+  fussy <- learner(lm, function(model, x) {
+    if (nrow(x) > 5) stop("Too many") else predict(model, x)
+  })
+  expect_refusal(
+    predict(fit(fussy, mpg ~ wt, mtcars), mtcars), "member",
+    "learner(lm) failed to predict", "Too many"
+  )
 })

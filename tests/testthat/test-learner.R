@@ -113,3 +113,17 @@ test_that("threads come from the argument, the option or the machine", {
   withr::local_options(copse.threads = NULL)
   expect_equal(new_run()$threads, parallelly::availableCores()[[1]])
 })
+
+test_that("a hint tells a count from a share, and lists no long arguments", {
+  hints <- function(code, ...) expect_refusal(code, "argument", ...)
+  hints(gradient_boost(max_features = 3), "mean `mtry`?")
+  hints(gradient_boost(max_features = 0.5), "mean `feature_fraction`?")
+  hints(bagging(max_features = 3), "mean `feature_count`?")
+  hints(random_forest(max_features = 0.5), "`mtry` is a count")
+  share <- 0.8
+  hints(random_forest(max_samples = share), "mean `sample_fraction`?")
+  hints(update(bagging(), max_samples = 80), "mean `sample_size`?")
+  hints(gradient_boost(eval_metric = "auc"), "its own loss", "`score()`")
+  hints(gradient_boost(interaction.depth = 3), "`max_leaves`")
+  hints(gradient_boost(zzz = 1), "help page")
+})

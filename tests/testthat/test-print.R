@@ -113,6 +113,7 @@ test_that("comparisons say what their differences are from, and what is cut", {
 test_that("a logical split, and a setting that was not kept, are in words", {
   data <- transform(mtcars, manual = am == 1)
   expect_mentions(printed(cart(mpg ~ manual, data)), "manual is TRUE: 24.39")
-  boosted <- gradient_boost(mpg ~ wt, data, rounds = 2, validation = data)
+  boosted <-
+    knowingly(gradient_boost(mpg ~ wt, data, rounds = 2, validation = data))
   expect_mentions(printed(boosted$learner), "validation = <not kept>")
 })

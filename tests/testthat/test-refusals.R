@@ -20,7 +20,7 @@ test_that("what is given in place of learners is named", {
   refuses(cart(groups = 1:3), "`groups` belongs with the data")
   refuses(learner(lm, predict = "lm"), "`predict`", "a function")
   refuses(learner(lm, NULL, 1), "must all have names")
-  refuses(tidy(tree, 1), "no arguments other than the model")
+  refuses(glance(tree, 1), "no arguments other than the model")
   refuses(
     bagging(am ~ wt, mtcars, learner = linear_model(task = "regression"),
       task = "classification"
@@ -32,7 +32,7 @@ test_that("what is given in place of learners is named", {
 test_that("data that cannot be used are named", {
   refuses(cart(mpg ~ wt, NULL), "`formula` alone")
   refuses(cart(mpg ~ wt, mtcars, weights = rownames(mtcars)), "numbers")
-  refuses(stacking(learners = cart(), folds = "cyl"), "`data$site`")
+  refuses(stacking(learners = cart(), folds = c("a", NA)), "`data$site`")
   unnamed <- stats::setNames(mtcars[1:3], c("mpg", "", "wt"))
   expect_refusal(cart(mpg ~ ., unnamed), "column", "has no name")
   expect_refusal(

@@ -104,7 +104,7 @@ test_that("factors keep their order, and weights may be huge integers", {
   parts <- list(droplevels(data[1:2, ]), data[-(1:2), ])
   fitted <- function(data) gradient_boost(y ~ ., data, rounds = 2, weights = w)
   found <- fitted(shards(parts, identity, cluster))
-  expected <- fitted(data)
+  expected <- knowingly(fitted(data))
   expect_equal(predict(found, data, "prob"), predict(expected, data, "prob"))
   expect_equal(found$schema, expected$schema)
 })

@@ -121,7 +121,7 @@ test_that("repeated subjects with random outcomes score at chance by group", {
       cross_validate(list(near, stack), y ~ ., data, ...)$score
     )
   }
-  expect_gt(min(accuracies()), 0.9)
+  expect_gt(min(knowingly(accuracies())), 0.9)
   expect_lt(max(abs(accuracies(groups = id) - 0.5)), 0.1)
 })
 

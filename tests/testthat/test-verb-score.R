@@ -46,7 +46,7 @@ test_that("a few training rows among new ones are reported, not held out", {
 
 test_that("each copy of a duplicated row keeps its own prediction", {
   twice <- rbind(seen, seen)
-  fit <- random_forest(y ~ a + b, twice, trees = 40, seed = 2)
+  fit <- knowingly(random_forest(y ~ a + b, twice, trees = 40, seed = 2))
   expected <- mae_of(predict(fit), twice$y)
   expect_announced_score(fit, twice[120:1, ], expected, "120 training rows")
 })
