@@ -69,10 +69,22 @@ term_direction <- function(term, type, monotone, set) {
   if (is.na(name)) {
     return(0L)
   }
-  steps <- if (length(term$inputs) == 1 && type$kind != "category") {
-    sign(diff(values_along(term, type, set)))
+  steps_over <- function(span) {
+    values <- if (length(term$inputs) == 1 && type$kind != "category") {
+      values_along(term, type, span)
+    }
+    intersect(sign(diff(as.double(values))), c(-1, 1))
   }
-  steps <- unique(steps[steps %in% c(-1, 1)])
+  j <- if (is.null(set$shards)) which(set$schema$names == name)
+  seen <- if (length(j) > 0) table_column(set$table, j[1])
+  sizes <- 10^seq(-6, 10, by = 0.005)
+  steps <- steps_over(c(-sizes, 0, sizes, seen))
+  if (length(steps) > 1 && length(steps <- steps_over(seen)) == 1) {
+    warn_copse("monotone", sprintf(
+      "The term %s turns outside the training range of %s, and may undo %s.",
+      quote_name(term$label), quote_name(name), "`monotone` there"
+    ))
+  }
   if (length(steps) != 1) {
     stop_term(
       term$label,
@@ -86,19 +98,17 @@ term_direction <- function(term, type, monotone, set) {
   as.integer(steps * monotone[[name]])
 }
 
-# A term of one column, at ascending values of that: its levels, or else those
-# of the set and a wide span beyond. NULL if there is no such order.
-values_along <- function(term, type, set) {
+# A term of one column, at ascending values of that: its levels, or else the
+# numbers in `span`. NULL if there is no such order.
+values_along <- function(term, type, span) {
   input <- term$inputs[[1]]
   name <- names(term$inputs)
   x <- if (isTRUE(input$ordered)) {
     factor(input$levels, input$levels, ordered = TRUE)
   } else if (!input$kind %in% c("factor", "text")) {
-    j <- if (is.null(set$shards)) which(set$schema$names == name)
-    seen <- if (length(j) > 0) table_column(set$table, j[1])
-    sizes <- 10^seq(-6, 10, by = 0.005)
-    if (input$kind == "logical") sizes <- NULL
-    decode_column(sort(unique(c(-sizes, 0, 1, sizes, seen))), input)
+    decode_column(
+      if (input$kind == "logical") 0:1 else sort(unique(span)), input
+    )
   }
   values <- tryCatch(
     suppressWarnings(

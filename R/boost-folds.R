@@ -82,8 +82,8 @@ with_fold_shares <- function(stopping, set, spec) {
 
 outputs_seen <- function(y, spec) {
   seen <- switch(link_of(spec$loss),
-    logit = spec$present %in% y,
-    log = any(y > 0),
+    logit = spec$present %in% present_classes(y, spec$response),
+    log = max(y) > 0,
     TRUE
   )
   if (length(seen) > 2) seen else rep(all(seen), loss_outputs(spec))
@@ -123,7 +123,7 @@ read_validation <- function(validation, set, run) {
     "validation"
   )
   if (is.null(rows$y)) stop_no_response(set$response, "validation")
-  if (set$hold_out) {
+  if (is.null(set$shards)) {
     warn_if_training_rows(rows, set, "validation", run["threads"])
   }
   warn_if_training_groups(rows$groups, set$origin, "validation")

@@ -199,7 +199,8 @@ loss_outputs <- function(spec) {
 loss_response <- function(y, weights, spec) {
   response <- spec$response
   if (losses[[spec$loss$name]]$link == "log") check_log_domain(y, spec)
-  core <- core_response(y - spec$loss$centre, weights, response, spec$present)
+  if (spec$loss$centre != 0) y <- y - spec$loss$centre
+  core <- core_response(y, weights, response, spec$present)
   if (anyNA(core$values)) {
     stop_copse("response", sprintf(
       "The loss is infinite on class %s, which had no training rows.",

@@ -67,6 +67,8 @@ boosting_job <- function(learner, set, run, config = NULL, earlier = NULL) {
       c(fold, callbacks(settings, fold, pair, plan$spec, run))
     })
   }
+  # R would keep what it no longer needs for as long as the core works.
+  if (set$table$rows > 1e5) gc(verbose = FALSE, full = FALSE)
   done <- length(earlier$round_ends)
   job$rounds <- job$rounds - done
   c(job, list(

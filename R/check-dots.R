@@ -36,10 +36,7 @@ foreign_names <- list(
   standardize = c("scale", "normalize", "standardise"),
   folds = c("cv", "nfolds", "nfold", "cvfolds", "v", "k", "resamples"),
   grid = c("paramgrid", "tunegrid"),
-  mtry = c(
-    "maxfeatures", "colsamplebynode", "colsamplebytree", "featurefraction",
-    "featurefractionbynode"
-  ),
+  mtry = c("maxfeatures", "colsamplebytree", "featurefraction"),
   min_leaf = c(
     "minsamplesleaf", "minbucket", "mindatainleaf",
     "nminobsinnode", "minchildsamples"
@@ -85,6 +82,8 @@ needless_options <- list(
     "interactiondepth",
   "Use `min_leaf`, which counts rows and not their weights or hessians." =
     c("minchildweight", "minsumhessianinleaf"),
+  "Did you mean `mtry`? It counts the columns that each node draws." =
+    c("colsamplebynode", "featurefractionbynode"),
   "The classes are read from the response." = c("numclass", "nclass"),
   "Trees are grown on bins, whose number is `max_bins`." = "treemethod",
   "Out-of-bag scores are always computed." = c("oobscore", "ooberror"),

@@ -114,6 +114,7 @@ augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
   argument <- if (is.null(data)) "newdata" else "data"
   rows <- data %||% newdata
   if (!is.data.frame(rows)) stop_argument(argument, "a data frame", rows)
+  warn_labels_only(x)
   run <- new_run(threads)
   table <- as_table(rows, argument)
   scores <- predict_scores(x, encode_new_data(table, x, argument, run), run)

@@ -74,7 +74,8 @@ mlr3_private <- list(
     }
     learner <- learner_called(private$.name, settings)
     x <- task$data(cols = task$feature_names)
-    fit_xy(learner, x, task$truth(), private$.get_weights(task))
+    weights <- private$.get_weights(task)
+    fit_xy(learner, x, task$truth(), weights, task$groups$group)
   },
   # mlr3 keeps this when it drops the model, as resample() does.
   .extract_oob_error = function() {

@@ -175,6 +175,7 @@ fit_for_parsnip <- function(formula, data, weights = NULL, model, ...,
   given <- parsnip_data(formula, data, weights)
   settings$positive <- settings$positive %||% event_class(given)
   learner <- with_mtry_within(learner_called(model, settings), given)
+  if (is.integer(weights)) learner <- with_repeated_folds(learner, weights)
   if (!is.null(cost_complexity)) {
     check_non_negative(cost_complexity, "cost_complexity")
     root <- quietly(fit_learner(update(learner, max_depth = 0), given))
@@ -187,8 +188,7 @@ fit_for_parsnip <- function(formula, data, weights = NULL, model, ...,
 # The data as fit_learner() takes them.
 parsnip_data <- function(formula, data, weights) {
   # parsnip makes integers of frequency weights, and doubles of all others.
-  repeats <- is.integer(weights)
-  if (repeats) {
+  if (is.integer(weights)) {
     check_weights(weights)
     rows <- sum(as.double(weights))
     check_limit(rows, "repeated row", 1e8, "Use `importance_weights()`.")
@@ -196,12 +196,18 @@ parsnip_data <- function(formula, data, weights) {
     weights <- NULL
   }
   list(
-    formula = formula, data = data, repeats_are_meant = repeats,
+    formula = formula, data = data, groups_copies = TRUE,
     # A workflow has chosen the columns, and parsnip puts a dot for them.
     columns_are_meant = identical(formula[[2]], quote(..y)),
     # A value, since the name could be that of a column.
     weights = quo(!!weights), groups = quo(NULL)
   )
+}
+
+with_repeated_folds <- function(learner, times) {
+  folds <- learner$settings[["folds"]]
+  labelled <- is.atomic(folds) && length(folds) == length(times)
+  if (labelled) update(learner, folds = rep(folds, times)) else learner
 }
 
 # The first of two classes, or NULL.

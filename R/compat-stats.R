@@ -73,3 +73,6 @@ formula.copse_model <- function(x, ...) {
 #' @rdname print.copse_model
 #' @export
 terms.copse_model <- function(x, ...) stats::terms(stats::formula(x), ...)
+
+#' @export
+formula.copse_learner <- function(x, ...) read_model(x)

@@ -5,6 +5,10 @@
 #' they are, apart from caret's formula interface. See also [copse-tidiers] for
 #' broom's generics and [plot.copse_model()] for ggplot2.
 #'
+#' In tidymodels, mlr3 and caret, rows that are [copies][copse-data], as after a
+#' bootstrap or oversampling, become `groups` and are held out together. An
+#' `mtry` above the number of predictors means all of them.
+#'
 #' @section tidymodels:
 #' `set_engine("copse")` works for three of parsnip's models, with case weights.
 #' What you leave unset has copse's default, and `set_engine()` takes any other
@@ -29,8 +33,7 @@
 #' `sample_fraction` and `feature_fraction` have ranges for `tune()`. If you set
 #' a booster's `min_leaf`, its `min_n` is `min_split`.
 #'
-#' In all three frameworks, an `mtry` above the number of predictors means all
-#' of them. `stop_iter` with
+#' `stop_iter` with
 #' `trees` holds out a tenth of the rows, unless you give `validation` or
 #' `folds`. `multi_predict(trees = )` predicts with the first so many trees or
 #' rounds, so tuning a booster's `trees` takes one fit. In regression, a model
@@ -44,13 +47,14 @@
 #' The keys are `"classif.copse_<model>"` and `"regr.copse_<model>"`, where the
 #' model is `random_forest`, `extra_trees`, `cart` or `gradient_boost`. The
 #' parameters are its settings. As is usual in mlr3, `threads` starts at 1, and
-#' `positive` is the task's.
+#' `positive` and any groups are the task's.
 #'
 #' @section caret:
 #' Give `caret_model(learner)` to `train()` as its `method`. The columns of
 #' `tuneGrid` are the settings named in `tune`. `varImp()` gives impurity
 #' [importance()] or, for a model without it, permutation importance on the
-#' training rows, which the final model then keeps.
+#' training rows, which the final model then keeps. `positive` is the learner's,
+#' and so the second class unless you set it.
 #'
 #' @section DALEX and shapviz:
 #' `DALEX::explain()` takes a model as it is, and `shapviz::shapviz()` the
@@ -87,11 +91,14 @@ when_loaded <- function(package, register) {
 }
 
 # Frameworks make classes factors, so numbers are a quantity even if 0 and 1.
-fit_xy <- function(learner, x, y, weights) {
+fit_xy <- function(learner, x, y, weights, groups = NULL) {
   task <- if (is.factor(y)) "classification" else "regression"
   learner <- change_settings(learner, list(task = task))
   # A value, since the name could be that of a column.
-  given <- list(x = x, y = y, weights = quo(!!weights), groups = quo(NULL))
+  given <- list(
+    x = x, y = y, weights = quo(!!weights), groups = quo(!!groups),
+    groups_copies = TRUE
+  )
   fit_learner(with_mtry_within(learner, given), given)
 }
 

@@ -12,7 +12,7 @@
 #'
 #' | Column | Read as |
 #' |---|---|
-#' | Double, integer, a one-column matrix | Numbers, `Inf` included |
+#' | Double, integer, `ts`, a one-column matrix | Numbers, `Inf` included |
 #' | Logical | `FALSE` below `TRUE` |
 #' | Character (also `glue`), factor | Labels in no order, however many |
 #' | Ordered factor | Labels in the order of the levels |
@@ -35,13 +35,15 @@
 #' * text that is nearly all numbers (decimal commas, a stray `"?"`);
 #' * over 20 labels that are mostly digits among a few recurring words, as
 #'   amounts, measures and dates are (`"USD 12.50"`, `"45 yrs"`,
-#'   `"01-Jan-2024"`). Codes like `"C85"` or `"store 7"` are labels, as are the
-#'   levels of a factor that has an order of its own;
+#'   `"01-Jan-2024"`). Codes like `"C85"` or `"store 7"`, and `factor(x)` in a
+#'   formula, are labels, as are the levels of a factor that has an order of its
+#'   own;
 #' * labels that differ only in case or spaces;
 #' * a row of totals: the first or last row, or that with the largest response,
 #'   if it is the sum of all the others;
-#' * a class of one or two rows beside classes 15 times as large, and a response
-#'   that is 0 or 1 in all but one of over 20 rows, unless `task` is given;
+#' * a class of up to three rows beside classes ten times as large, and a
+#'   response that is 0 or 1 but for one row or a rare code such as 99, unless
+#'   `task` is given;
 #' * a column that only numbers the rows, if they are sorted by the response and
 #'   the formula does not name it;
 #' * `groups` that are doubles beyond 2^53. As `integer64` they are exact.
@@ -54,11 +56,13 @@
 #' These give a warning:
 #'
 #' * **Copies,** as from oversampling or a faulty join: 15% or more of a class's
-#'   distinct rows, or of all, recur with their response in another group or
-#'   fold. Rows that agree by chance, as they do when the predictors take few
-#'   values, are told apart by how many also agree in all but one predictor.
+#'   distinct rows (in regression, of all), or most of its rows, recur with
+#'   their response in another group or fold, whatever their row numbers. Rows
+#'   that agree by chance, as they do when the predictors take few values, are
+#'   told apart by how many also agree in all but one predictor.
 #' * **Training rows or groups** among the rows given as `validation` or for
 #'   calibration. A model knows the first 2,000 labels of a column of `groups`.
+#'   One without held-out predictions knows its rows only as a whole.
 #' * **A class with no held-out row.** Metrics that go class by class are then
 #'   `NaN`.
 #'
@@ -176,8 +180,9 @@
 #' | `copse_warning_row_numbers` | A column numbers sorted rows |
 #' | `copse_warning_merged_values` | Large integers are rounded to one |
 #' | `copse_warning_copied_rows` | Held-out rows have copies in training |
-#' | `copse_warning_other_rows` | An `rset` was made from other values |
+#' | `copse_warning_other_rows` | `folds` seem to be for other rows |
 #' | `copse_warning_unweighted` | `validation` lacks the weights |
+#' | `copse_warning_monotone` | A term may undo `monotone` on new data |
 #' | `copse_warning_link` | Your own `loss` needs a `link` |
 #' | `copse_warning_labels_only` | A [learner()] has no probabilities |
 #' | `copse_warning_no_intervals` | `tidy()` has no confidence intervals |

@@ -1,8 +1,10 @@
 # Rows that are called held out, though the model has learnt from their like.
 
-# A sentence if held-out rows have copies among the rows that were learnt. Those
-# are the other groups' or, given `folds`, each fold's training rows.
-copies_doubt <- function(set, folds, run) {
+# NULL, unless held-out rows have copies among the rows that were learnt: the
+# other groups' or, given `folds`, each fold's training rows. Then it returns
+# groups that would keep them together.
+copy_groups <- function(set, folds, run) {
+  set <- without_row_numbers(set, run)
   strata <- strata_of(set$y, set$response)
   sizes <- tabulate(strata)
   # Sampling by fingerprint keeps copies together.
@@ -17,30 +19,45 @@ copies_doubt <- function(set, folds, run) {
       intersect(first[rows %in% fold$test], first[rows %in% fold$train])
     }))
   }
-  count <- function(i) tabulate(strata[rows[unique(i)]], length(sizes))
-  shares <- count(exposed) / count(first)
-  suspect <- which(shares >= 0.15 & count(exposed) >= 5)
+  count <- function(i) tabulate(strata[rows[i]], length(sizes))
+  copied <- count(unique(exposed))
+  # Many rows have a copy, or a few have many.
+  shares <- copied / count(unique(first))
+  most_rows <- count(which(first %in% exposed)) / count(first) > 0.5
+  suspect <- which(shares >= 0.15 & copied >= 10 | most_rows & copied >= 5)
   suspect <- utils::head(suspect[order(-shares[suspect])], 3)
-  copied <- sum(count(first)) >= 20 && !is.null(Find(
+  found <- length(unique(first)) >= 20 && !is.null(Find(
     function(k) are_copied(set, which(strata == k), run), suspect
   ))
-  if (copied) {
-    first <- first_alike(set, seq_along(strata), run)
-    sprintf(
-      "%s are copies of others, so held-out scores are too good.",
-      some_of(sum(duplicated(first)), length(first), "row")
-    )
-  }
+  if (found) encode_groups(first_alike(set, seq_along(strata), run))
 }
 
-warn_copies <- function(doubt) {
-  if (!is.null(doubt)) {
+# Rows may have been numbered after they were copied.
+without_row_numbers <- function(set, run) {
+  numbering <- Filter(\(j) numbers_rows(set$table, j), end_columns(set))
+  if (!length(numbering) %in% c(0, column_count(set))) {
+    set <- set_columns(set, seq_len(column_count(set))[-numbering])
+    set$fingerprints <- fingerprints(set$table, run)
+  }
+  set
+}
+
+# Warns of any copies, and adds that to the doubts of a set or a model.
+with_copies_noted <- function(x, set, folds, run) {
+  groups <- copy_groups(set, folds, run)
+  if (!is.null(groups)) {
+    doubt <- sprintf(
+      "%s are copies of others, so held-out scores are too good.",
+      some_of(length(groups) - max(groups), length(groups), "row")
+    )
     warn_copse(
       "copied_rows", doubt,
       "Remove the copies, or give `groups` that keep each row with its copies.",
       "In place of oversampling a class, use `class_weights`."
     )
+    x$origin$doubts <- c(x$origin$doubts, doubt)
   }
+  x
 }
 
 # For each of `rows`, the first of them with the same predictors and response.

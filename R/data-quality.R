@@ -3,6 +3,9 @@
 many_labels <- 20
 
 label_counts <- function(x, labels) {
+  if (is.factor(x)) {
+    return(tabulate(x, nlevels(x))[match(labels, levels(x))])
+  }
   tabulate(encode_labels(x, labels), length(labels))
 }
 
@@ -24,18 +27,23 @@ text_problems <- function(x, labels, name, kept = TRUE) {
 
 # NULL, or how to end a sentence on labels that seem meant as numbers or dates.
 misread_text <- function(x, labels) {
-  text <- trimws(as_utf8(labels))
   many <- length(labels) > many_labels
-  plain <- !is.na(suppressWarnings(as.double(text)))
+  plain <- !is.na(suppressWarnings(as.double(as_utf8(labels))))
   if (!all(plain)) {
-    if (any(grepl("[0-9]", text))) misread_digits(x, labels, text, plain)
+    # Of very many labels, a spread of them tells as much.
+    some <- seq(1, length(labels), length.out = min(length(labels), 2000))
+    some <- sort(union(round(some), which(!plain)[1]))
+    if (any(grepl("[0-9]", labels[some], useBytes = TRUE))) {
+      misread_digits(x, labels[some], plain[some], length(labels))
+    }
   } else if (is.character(x) && many) {
     "is text, but all its values are numbers"
   }
 }
 
-# The same for `labels` of which not all are `plain` numbers as trimmed `text`.
-misread_digits <- function(x, labels, text, plain) {
+# The same for some `labels` of `total`, of which not all are `plain` numbers.
+misread_digits <- function(x, labels, plain, total) {
+  text <- trimws(as_utf8(labels))
   # A factor was made on purpose, so a few numeric labels in one are no sign.
   counts <- if (is.character(x)) label_counts(x, labels) else 0 * plain
   mostly <- function(holds) {
@@ -49,7 +57,7 @@ misread_digits <- function(x, labels, text, plain) {
     ))
   }
   shaped <- if (length(labels) > many_labels && !is_arranged(x)) {
-    Find(mostly, quantity_shapes(text))
+    Find(mostly, quantity_shapes(text, total))
   }
   if (!is.null(shaped)) {
     sprintf(
@@ -62,14 +70,16 @@ misread_digits <- function(x, labels, text, plain) {
 # Whether it is a factor with an order of its own, which no reader would give.
 is_arranged <- function(x) {
   labels <- if (is.factor(x)) labels_in(x) else character()
-  is.ordered(x) || is.unsorted(labels) && !identical(labels_in(labels), labels)
+  is.ordered(x) || is.unsorted(labels) &&
+    !identical(labels_in(labels), labels) &&
+    !identical(intersect(as.character(unique(x)), labels), labels)
 }
 
 # Amounts, measures and dates are digits among a few words that recur, such as
 # units or months. Returns, for labels that begin with the number and for those
 # that begin with a word, which they are. A code is a word that is joined to a
 # whole number, as "C85" is, or is followed by a count from about 1.
-quantity_shapes <- function(text) {
+quantity_shapes <- function(text, total) {
   matches <- function(pattern) grepl(pattern, text, perl = TRUE)
   some <- text[matches("[0-9]")]
   some <- some[round(seq(1, length(some), length.out = 300))]
@@ -81,9 +91,10 @@ quantity_shapes <- function(text) {
   counted <- matches("^\\D+[0-9]+$")
   counts <- as.double(gsub("\\D", "", text[counted], perl = TRUE))
   are_codes <- any(matches("^\\D+0[0-9]+$")) || length(counts) > 0 &&
-    (min(counts) <= 10 && max(counts) <= 5 * length(counts) ||
+    (min(counts) <= 10 && max(counts) <= 5 * total ||
        min(counts) >= 1e4 && nchar(min(counts)) == nchar(max(counts)))
-  apart <- matches("^\\D*\\h\\D*[0-9]|[0-9][-.,:/][0-9]{1,4}\\b")
+  apart <- matches("^\\D*\\h\\D*[0-9]|[-/][0-9]{1,2}[-/]([0-9]{2}){1,2}\\b") |
+    matches("[0-9][.,:][0-9]") & length(words) <= 4
   list(number_first, !number_first & apart & !(counted & are_codes))
 }
 
@@ -108,7 +119,10 @@ warn_text_problems <- function(problems) {
     paste(abridge(problems), collapse = "\n"),
     "Each distinct text is its own category. If that is wrong, clean the data.",
     if (any(grepl("like dates or numbers", problems, fixed = TRUE))) {
-      "Convert it with `as.Date()`, `as.POSIXct()` or `as.numeric()`."
+      c(
+        "Convert it with `as.Date()`, `as.POSIXct()` or `as.numeric()`.",
+        "If the labels are meant, put `factor()` around it in the formula."
+      )
     }
   )
 }

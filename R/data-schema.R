@@ -28,7 +28,9 @@ column_types <- function(table) {
 # `missing`, and the `problems` to warn of in their `values`.
 new_schema <- function(names, types, terms, values, left_out) {
   problems <- unlist(lapply(which(level_counts(types) > 0), function(j) {
-    text_problems(values[[j]], types[[j]]$levels, names[j], !left_out[j])
+    if (is.null(terms[[j]]) || !is.factor(values[[j]])) {
+      text_problems(values[[j]], types[[j]]$levels, names[j], !left_out[j])
+    }
   }))
   if (all(left_out)) {
     stop_copse(

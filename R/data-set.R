@@ -41,12 +41,16 @@ as_user_set <- function(set, class_weights, seed, run, started = clock()) {
   set$row_numbers <- given_row_numbers(set$table$rows, set$origin)
   set$rows_given <- set$table$rows + length(set$origin$dropped)
   set$fingerprints <- fingerprints(set$table, run)
-  values <- list(set$y, set$weights, set$groups, set$table$offset)
-  hashes <- c(list(set$fingerprints), lapply(values, value_hashes, run))
-  set$signature <- core_digest(hashes, TRUE)
   set$predictors <- union(set$schema$names, input_names(set))
   set$started <- started
   set$hold_out <- TRUE
+  with_signature(set, run)
+}
+
+with_signature <- function(set, run) {
+  values <- list(set$y, set$weights, set$groups, set$table$offset)
+  hashes <- c(list(set$fingerprints), lapply(values, value_hashes, run))
+  set$signature <- core_digest(hashes, TRUE)
   set
 }
 

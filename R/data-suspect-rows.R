@@ -14,17 +14,20 @@ end_columns <- function(set) {
 # `numbers` are those of the set's rows in the user's data.
 warn_totals <- function(set, numbers) {
   rows <- c(1, set$table$rows)
-  some <- seq_len(min(set$table$rows, 50))
   totalled <- NULL
-  if (is.double(set$y) && sum(set$y != 0 & set$y != 1) > 1) {
-    rows <- c(rows, which.max(abs(set$y)))
+  if (is.double(set$y)) {
+    rows <- c(rows, which.max(set$y), which.min(set$y))
     row <- total_among(set$y, rows)
-    if (!is.null(row)) totalled <- set$response$name
+    # One such value among 0 and 1 has a warning of its own.
+    if (!is.null(row) && !all(set$y[-row] %in% 0:1)) {
+      totalled <- set$response$name
+    }
   }
+  some <- setdiff(seq_len(min(set$table$rows, 50)), rows)
   for (j in end_columns(set)) {
     # Few columns pass this, so few are read in full.
-    sizes <- abs(table_column(set$table, j, c(rows, setdiff(some, rows))))
-    if (!is.null(totalled) || !any(which.max(sizes) <= length(rows))) next
+    size <- \(i) max(abs(table_column(set$table, j, i)), 0, na.rm = TRUE)
+    if (!is.null(totalled) || size(rows) <= size(some)) next
     row <- total_among(table_column(set$table, j), rows)
     if (!is.null(row)) totalled <- set$schema$names[j]
   }
@@ -42,20 +45,21 @@ warn_totals <- function(set, numbers) {
 
 # The one of `rows` whose value is the sum of all the others, or NULL.
 total_among <- function(x, rows) {
-  x <- as.double(x)
   row <- rows[which.max(abs(x[rows]))]
-  others <- x[-row]
-  is_total <- is.finite(x[row]) &&
-    abs(x[row] - sum(others, na.rm = TRUE)) <= 1e-4 * abs(x[row]) &&
-    sum(others != 0, na.rm = TRUE) > 5 &&
-    all(abs(others) < abs(x[row]), na.rm = TRUE)
+  total <- as.double(x[row])
+  is_total <- is.finite(total) &&
+    abs(2 * total - sum(x, 0, na.rm = TRUE)) <= 1e-4 * abs(total) &&
+    sum(x != 0, na.rm = TRUE) > 6 &&
+    sum(abs(x) >= abs(total), na.rm = TRUE) == 1
   if (isTRUE(is_total)) row
 }
 
 # Stops if a response's `labels`, with these `counts` of rows, are no classes.
 check_labels_are_classes <- function(y, labels, counts, name) {
   problem <- if (length(labels) > many_labels) misread_text(y, labels)
-  misread <- length(labels) > 200 && !is.null(problem)
+  # Whole numbers may well be codes for classes.
+  misread <- length(labels) > 200 && !is.null(problem) &&
+    any(grepl("\\D", labels, useBytes = TRUE))
   if (misread || has_too_many_labels(counts)) {
     stop_copse(
       "response",
@@ -72,9 +76,9 @@ check_labels_are_classes <- function(y, labels, counts, name) {
 }
 
 warn_stray_labels <- function(labels, counts, name) {
-  stray <- counts <= 2
+  stray <- counts <= 3
   if (sum(stray) %in% 1:3 && sum(!stray) > 1 &&
-        min(counts[!stray]) >= 15 * max(counts[stray])) {
+        min(counts[!stray]) >= 10 * max(counts[stray])) {
     warn_copse(
       "suspect_response",
       sprintf(
@@ -92,30 +96,34 @@ warn_stray_labels <- function(labels, counts, name) {
 # A sentence if a column that was not `named` numbers rows that are sorted by
 # the response. It then seems to predict them, also when they are held out.
 row_number_doubt <- function(set, named) {
-  if (set$table$rows < 30 || column_count(set) < 2) {
+  if (column_count(set) < 2) {
     return(NULL)
   }
   numbers_sorted_rows <- function(j) {
-    are_row_numbers(table_column(set$table, j, 1:30), Inf) &&
-      are_row_numbers(x <- table_column(set$table, j), 10 * length(x)) &&
-      looks_sorted(take_rows(set$y, order(x)), set$response)
+    numbers_rows(set$table, j) && looks_sorted(
+      take_rows(set$y, order(table_column(set$table, j))), set$response
+    )
   }
   columns <- end_columns(set)
   names <- set$schema$names
   j <- Find(numbers_sorted_rows, columns[!names[columns] %in% named])
   if (!is.null(j)) {
-    sprintf(
-      "%s only numbers rows that are sorted by %s, so %s.",
+    paste(
       quote_name(names[j]),
-      quote_name(set$response$name), "scores will not hold for new rows"
+      "only numbers rows that are sorted by the response,",
+      "so scores will not hold for new rows."
     )
   }
 }
 
-# Distinct whole numbers within a `span`.
-are_row_numbers <- function(x, span) {
-  all(is.finite(x), x == round(x)) && !anyDuplicated(x) &&
-    diff(range(as.double(x))) < span
+# Whether column j has distinct whole numbers that lie close together.
+numbers_rows <- function(table, j) {
+  are_numbers <- function(x) {
+    all(is.finite(x), x == round(x)) && !anyDuplicated(x) &&
+      diff(range(as.double(x))) < 10 * table$rows
+  }
+  table$rows >= 30 && are_numbers(table_column(table, j, 1:30)) &&
+    are_numbers(table_column(table, j))
 }
 
 warn_row_numbers <- function(doubt) {

@@ -1,8 +1,8 @@
 # From the data in a user's call to a training set (see data-set.R).
 
 # `given` has the call's formula, data, x and y, and the quosures `weights` and
-# `groups`. A framework may add that its `columns_are_meant`, or that its rows'
-# `repeats_are_meant`. `learners` are those that are to learn from it, and
+# `groups`. A framework may add that its `columns_are_meant`, and that it
+# `groups_copies` of rows. `learners` are those that are to learn from it, and
 # `options` what the call sets for them all.
 training_set <- function(given, learners, run, options = list()) {
   given <- check_data_arguments(given)

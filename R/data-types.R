@@ -25,7 +25,7 @@ without_foreign_class <- function(x, name) {
     as.POSIXct(x)
   } else if (inherits(x, c("ITime", "Duration", "Period", "Interval"))) {
     .difftime(as.double(x), "secs")
-  } else if (is.character(x)) {
+  } else if (is.character(x) || inherits(x, "ts") && NCOL(x) == 1) {
     as.vector(unclass(x))
   } else {
     x
@@ -125,6 +125,15 @@ is_missing <- function(x) {
     is_blank(x)
   } else {
     is.na(x)
+  }
+}
+
+any_missing <- function(x) {
+  # Counting a factor's levels takes no memory, as anyNA() would.
+  if (is.factor(x)) {
+    sum(tabulate(x, nlevels(x))[!is_blank(levels(x))]) < length(x)
+  } else {
+    anyNA(x) || is.character(x) && any(is_blank(unique(x)))
   }
 }
 

@@ -78,6 +78,9 @@ normalize_weights <- function(weights) {
 # many are `dropped` only for want of a response.
 select_rows <- function(y, weights) {
   check_weights(weights)
+  if (is.null(weights) && !any_missing(y)) {
+    return(list(used = seq_along(y), dropped = 0L))
+  }
   weighed <- (weights %||% 1) > 0
   known <- !is_missing(y)
   list(used = which(weighed & known), dropped = sum(weighed & !known))
@@ -121,6 +124,14 @@ encode_groups <- function(groups) {
     )
   }
   match(groups, unique(groups))
+}
+
+# The same for rows that are only scored, where one with no group is its own.
+known_groups <- function(groups) {
+  if (!is.null(groups)) {
+    first <- match(groups, groups)
+    encode_groups(ifelse(is_missing(groups), seq_along(groups), first))
+  }
 }
 
 check_class_weights <- function(x) {

@@ -17,10 +17,25 @@ blend_weights <- function(scores, y, weights, response) {
   unscaled / sum(unscaled)
 }
 
-# The same for the metrics that have a blend of their own.
+# A blend by iteratively reweighted least squares, given how to weigh the rows.
+reweighted_blend <- function(row_weights) {
+  function(scores, y, weights, response, objective) {
+    factors <- 1
+    for (step in 1:20) {
+      shares <- blend_weights(scores, y, (weights %||% 1) * factors, response)
+      factors <- row_weights(y, c(do.call(cbind, scores) %*% shares), objective)
+    }
+    shares
+  }
+}
+
+# Absolute values over their mean, and not too near 0.
+sizes_of <- function(x) pmax(abs(x) / max(mean(abs(x)), 1e-300), 1e-3)
+
+# The same as blend_weights() for the metrics that have a blend of their own.
 blends <- list(
   # The weights of a mixture, by expectation and maximization.
-  log_loss = function(scores, y, weights, response) {
+  log_loss = function(scores, y, weights, response, objective) {
     truth <- cbind(seq_along(y), y)
     chances <- pmax(do.call(cbind, lapply(scores, `[`, truth)), 1e-15)
     shares <- rep(1, length(scores))
@@ -31,17 +46,13 @@ blends <- list(
     shares[shares < 0.01 * max(shares)] <- 0
     shares / sum(shares)
   },
-  # The least absolute error, by iteratively reweighted least squares.
-  mae = function(scores, y, weights, response) {
-    sizes <- 1
-    for (step in 1:20) {
-      shares <- blend_weights(scores, y, (weights %||% 1) / sizes, response)
-      sizes <- abs(do.call(cbind, scores) %*% shares - y)[, 1]
-      if (all(sizes == 0)) break
-      sizes <- pmax(sizes / mean(sizes), 1e-3)
-    }
-    shares
-  }
+  mae = reweighted_blend(function(y, blend, objective) 1 / sizes_of(y - blend)),
+  pinball = reweighted_blend(function(y, blend, objective) {
+    abs(objective$quantiles - (y < blend)) / sizes_of(y - blend)
+  }),
+  deviance = reweighted_blend(function(y, blend, objective) {
+    sizes_of(blend)^-objective$power
+  })
 )
 
 # The x >= 0 that minimizes x'Ax / 2 - b'x, by Lawson and Hanson's active set.

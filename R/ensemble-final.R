@@ -12,8 +12,13 @@ train_final <- function(settings, scores, set, where, run) {
   if (!settings$passthrough) set <- set_columns(set, integer())
   set <- set_rows(set, rows)
   if (is.null(settings$final)) {
-    blend <- blends[[settings[["metric"]] %||% "rmse"]] %||% blend_weights
-    weights <- blend(scores, set$y, set$fit_weights, set$response)
+    objective <- settings[["objective"]]
+    weights <- if (is.null(objective)) {
+      blend_weights(scores, set$y, set$fit_weights, set$response)
+    } else {
+      blend <- blends[[objective$metric]]
+      blend(scores, set$y, set$fit_weights, set$response, objective)
+    }
     return(list(member_weights = stats::setNames(weights, names(scores))))
   }
   # The members' scores include any offset already.

@@ -28,7 +28,13 @@ join_fitted <- function(learner, members) {
       )
     }
   }
-  response <- with_positive(shared_response(members), learner$settings$positive)
+  response <- shared_response(members)
+  response$positive <- NULL
+  positives <- lapply(members, function(member) {
+    member$response$classes[positive_class(member$response)]
+  })
+  positive <- learner$settings$positive %||% agreed(positives)
+  if (length(positive) > 0) response <- with_positive(response, positive)
   joined <- join_schemas(lapply(members, `[[`, "schema"))
   rows <- max(vapply(members, function(member) member$rows, 0))
   set <- new_training_set(list(rows = rows), NULL, joined$schema, response)

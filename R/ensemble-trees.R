@@ -182,8 +182,11 @@ describe_structure.copse_averaged_trees <- function(model) {
 continue_model.copse_averaged_trees <- function(model, learner, set, run) {
   set$thins <- isTRUE(model$plan[["thins"]])
   job <- training_job(learner, set, run)
+  job$settings <- model$config
   job$plan$first <- member_count(model)
   job$mark_out_of_bag <- FALSE
   added <- run_in_core(job, run)$trees
-  job$finish(list(trees = join_trees(list(model$trees, added))), run)
+  longer <- job$finish(list(trees = join_trees(list(model$trees, added))), run)
+  longer$config <- model$config
+  longer
 }

@@ -61,6 +61,11 @@ fit_learner <- function(learner, given) {
   check_can_learn(learner, set$response)
   set$response <- with_positive(set$response, declared_positive(learner))
   set <- as_user_set(set, settings$class_weights, settings$seed, run, started)
+  folds <- function() chosen_folds(settings[["folds"]], set)
+  if (isTRUE(given$groups_copies) && is.null(set$groups %||% folds())) {
+    set$groups <- copy_groups(set, NULL, run)
+    set <- with_signature(set, run)
+  }
   run <- with_progress(run, settings$progress, learner$title)
   if (!is.null(settings$cluster) && abilities(learner)$sequential) {
     inform_not_spread(learner)
@@ -69,12 +74,10 @@ fit_learner <- function(learner, given) {
     once_each(train_model(learner, set, with_cluster(run, settings))),
     simpleError = \(e) if (is_r_error(e, out_of_memory)) stop_out_of_memory()
   )
-  if (!is.null(model$held_out) && !isTRUE(given$repeats_are_meant)) {
-    doubt <- copies_doubt(set, chosen_folds(settings[["folds"]], set), run)
-    model$origin$doubts <- c(model$origin$doubts, doubt)
-    warn_copies(doubt)
+  if (is.null(model$held_out)) {
+    return(model)
   }
-  model
+  with_copies_noted(model, set, folds(), run)
 }
 
 train_model <- function(learner, set, run) {

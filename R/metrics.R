@@ -224,10 +224,10 @@ own_metric <- function(fn) {
     # A metric of probabilities may have no use for the predicted class.
     wanted <- if ("..." %in% takes) 2 else sum(!takes %in% names(extras))
     given <- utils::head(unname(scored[c("y", "predicted")]), wanted)
-    value <- do.call(fn, c(
+    value <- with_error_context("The `metric` function", do.call(fn, c(
       lapply(given, decode_response, response),
       extras[names(extras) %in% takes]
-    ))
+    )))
     if (!is.numeric(value) || length(value) != 1) {
       stop_copse("argument", sprintf(
         "The `metric` function must return one number, not %s.",

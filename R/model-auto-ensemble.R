@@ -23,13 +23,13 @@
 #' @inheritParams cart
 #' @inheritParams copse-learners
 #' @param time_limit A positive number of seconds, or `Inf`.
-#' @param metric A string that names a [metric][copse-metrics], by which the
-#'   leaderboard is ranked, with any `class_weights` counted as the blend counts
-#'   them. The default is `"brier"` or `"rmse"`. The blend
-#'   minimizes `"log_loss"` or `"mae"` if that is the metric. For the others it
-#'   minimizes the Brier score or squared error, which is steadier than counts
-#'   and ranks are. For `"f1"` and `"balanced_accuracy"`, go on to
-#'   [set_threshold()].
+#' @param metric A string that names a [metric][copse-metrics] other than
+#'   `"pinball"` and `"deviance"`, by which the leaderboard is ranked, with any
+#'   `class_weights` counted as the blend counts them. The default is `"brier"`
+#'   or `"rmse"`. The blend minimizes `"log_loss"` or `"mae"` if that is the
+#'   metric. For the others it minimizes the Brier score or squared error, which
+#'   is steadier than counts and ranks are. For `"f1"` and
+#'   `"balanced_accuracy"`, go on to [set_threshold()].
 #' @return A model of class `copse_auto_ensemble`, which is a [stacking()]
 #'   model, or, without data, a learner. Its element `leaderboard` is a data
 #'   frame with the held-out score and the weight of every learner that was
@@ -83,7 +83,7 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   )
   fitted <- fit_portfolio(learners, set, deadline, run)
   scores <- lapply(fitted$candidates, `[[`, "scores")
-  blend <- blend_candidates(scores, metric, set, run["threads"])
+  blend <- blend_candidates(scores, objective_of(learner), set, run["threads"])
   weights <- blend$weights
   held_out <- blend$held_out
   kept <- weights > 0
@@ -99,8 +99,8 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
 }
 
 # Returns the `weights` and, if they are wanted, the blend's `held_out` scores.
-blend_candidates <- function(scores, metric, set, run) {
-  settings <- list(passthrough = FALSE, metric = metric)
+blend_candidates <- function(scores, objective, set, run) {
+  settings <- list(passthrough = FALSE, objective = objective)
   held_out <- scores[[1]]
   rows <- which(!is.na(held_out[, 1]))
   scores <- lapply(scores, take_rows, rows)

@@ -30,8 +30,8 @@
 #'
 #' @section What a model keeps:
 #' Your own functions are kept with only those of the variables around them that
-#' they name. One that uses `<<-`, or may find a variable by its name as text,
-#' as `get()`, `eval()` and `do.call()` can, keeps them all.
+#' they name. If one uses `<<-`, or may find any variable, as `get()` and
+#' `eval()` can, they keep them all.
 #'
 #' @param fit A function that fits a model.
 #' @param predict A function of the fitted model and a data frame of predictors,

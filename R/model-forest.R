@@ -36,7 +36,7 @@
 #' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`,
 #'   it counts a row as often as the tree drew it, whatever its weight.
 #' @param mtry A whole number: how many columns each node draws at random and
-#'   searches, as in [cart()]. Of `p` predictors,
+#'   searches, as in [cart()]. Of `p` predictors that have values,
 #'   the default is `floor(sqrt(p))` for classification and `ceiling(p / 3)` for
 #'   regression.
 #' @param replace `TRUE` or `FALSE`: whether a tree may draw a row more than
@@ -108,10 +108,14 @@ abilities.copse_forest_learner <- function(learner) {
 }
 
 forest_config <- function(learner, set) {
+  # A separator at the end of each line adds an empty column, to no purpose.
+  types <- set$schema$types
+  empty <- vapply(types[lengths(types) > 0], `[[`, "", "kind") == "empty"
+  columns <- max(column_count(set) - sum(empty), 1)
   # Even when it searches all columns, a forest takes them in random order, so
   # that ties do not favour the first.
   tree_config(learner$settings, set, c(
-    response_traits(set$response)$forest(column_count(set)),
+    response_traits(set$response)$forest(columns),
     random_columns = TRUE, handicap_levels = TRUE, draws_responses = TRUE,
     random_cuts = learner$name == "extra_trees"
   ))

@@ -151,8 +151,9 @@
 #' @param monotone A numeric vector named by predictor: 1 if the prediction (or
 #'   the `positive` class's probability) may only rise with it, -1 if only fall.
 #'   A column's direction covers terms like `log(x)`. A term that need not rise
-#'   or fall with it, like `I(x^2)` or `I(x / z)`, is refused unless it is named
-#'   here too. An `offset()` is added as it is.
+#'   or fall with it, like `sin(x)` or `I(x / z)`, is refused unless it is named
+#'   here too. One that turns only outside the training range gives a warning.
+#'   An `offset()` is added as it is.
 #' @param interactions A list of character vectors. Predictors may interact only
 #'   within one of them, so `list()` gives an additive model. A term belongs
 #'   wherever all its columns do.

@@ -7,8 +7,8 @@
 #'
 #' The default final step is a blend: the weighted mean of the members, with
 #' weights that are at least 0, sum to 1, and minimize the squared error (for
-#' classes, the Brier score) of the out-of-fold predictions. Duplicate members
-#' share their weight.
+#' classes, the Brier score) of the out-of-fold predictions, or the other `loss`
+#' that all members were given. Duplicate members share their weight.
 #'
 #' A stack's own held-out predictions, which `print()`, `score(fit)` and
 #' `predict(fit)` use, come from fitting the final step on each fold in turn.
@@ -82,6 +82,7 @@ abilities.copse_stacking_learner <- function(learner) {
 train.copse_stacking_learner <- function(learner, set, run) {
   settings <- learner$settings
   learners <- as_named_learners(settings$learners)
+  settings$objective <- objective_of(learner)
   if (!set$hold_out && unit_count(set) == 1) {
     # Within a small fold nothing can be held out, so the members weigh alike.
     return(train(voting(learners = learners), set, run))

@@ -159,7 +159,7 @@ with_validation <- function(model, rows, run) {
   scores <- predict_scores(model, rows$table, run)
   attr(scores, "quantiles") <- NULL
   rows$weights <- normalize_weights(rows$weights)
-  rows$groups <- if (!any(is_missing(rows$groups))) encode_groups(rows$groups)
+  rows$groups <- known_groups(rows$groups)
   model$validated <- list(
     kind = "validation", scores = scores, y = rows$y, weights = rows$weights,
     groups = rows$groups,

@@ -53,8 +53,9 @@ raw_stages.copse_sum <- function(predictor, table, run, counts, use) {
 }
 
 starting_scores <- function(start, table) {
-  scores <- rep(start, each = table$rows) + (table[["offset"]] %||% 0)
-  matrix(scores, table$rows, length(start))
+  scores <- rep(start, each = table$rows)
+  dim(scores) <- c(table$rows, length(start))
+  if (is.null(table[["offset"]])) scores else scores + table$offset
 }
 
 add_parts <- function(predictor, table, run, raw, first, last) {

@@ -7,12 +7,13 @@
 #'   folds, each with the same mix of classes. With `groups`, whole groups are
 #'   dealt.
 #' * **A vector with a label for each row,** or the name of a column of them,
-#'   which is then no part of `.`. Each label's rows are held out in turn.
+#'   which is then no part of `.`. Each label's rows are held out in turn. If a
+#'   variable of yours has that name too, it is used, with a warning.
 #' * **A list of folds**, each a list of the row numbers `train` and `test`.
 #'   `forward_folds()` makes such a list for data in time order.
 #' * **An `rset`** from rsample, made from the same rows in the same order. If
-#'   most of the columns that they share differ, that is an error, and if some
-#'   do, a warning.
+#'   all the columns that they share differ, that is an error, and if some do, a
+#'   warning.
 #'
 #' Rows are numbered as in the data given. A fold that has a row, or one of the
 #' `groups`, on both of its sides is an error.
@@ -52,7 +53,7 @@ forward_folds <- function(time, count = 5) {
   folds <- lapply(seq_len(count), function(k) {
     list(train = which(stretch <= k), test = which(stretch == k + 1))
   })
-  structure(folds, time = ranks)
+  structure(folds, time = ranks, values = digest_values(time))
 }
 
 # NULL, or numbers for the user's rows in whose order a list of folds goes.

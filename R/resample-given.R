@@ -1,14 +1,27 @@
 # The user's `folds`, in their several forms, before they meet a training set.
 
-# The argument `folds` in the `frame` of a call. A bare name that is no variable
-# there is taken for a column's.
+# The argument `folds` in the `frame` of a call. A bare name that is no such
+# variable is taken for a column's.
 folds_in <- function(frame) {
   quosure <- eval(quote(enquo(folds)), frame)
-  name <- if (rlang::quo_is_symbol(quosure)) rlang::as_name(quosure)
-  found <- if (!is.null(name)) {
-    get0(name, rlang::quo_get_env(quosure), ifnotfound = identity)
+  if (!rlang::quo_is_symbol(quosure)) {
+    return(frame$folds)
   }
-  if (is.function(found)) name else frame$folds
+  name <- rlang::as_name(quosure)
+  found <- get0(name, rlang::quo_get_env(quosure), ifnotfound = identity)
+  given <- mget(c("formula", "data", "x"), frame)
+  data <- Find(\(one) is.data.frame(one) && name %in% names(one), given)
+  if (is.function(found) || !is.null(data) && is_model(found)) {
+    return(name)
+  }
+  if (!is.null(data) && !identical(data[[name]], found)) {
+    warn_copse(
+      "other_rows",
+      sprintf("`folds` is your variable %s, not the column.", quote_name(name)),
+      "For the column, put its name in quotes."
+    )
+  }
+  frame$folds
 }
 
 # Without an rset's data, or labels that data.table could change by reference.
@@ -67,7 +80,10 @@ folds_within <- function(learner) {
 # Checks a list of `folds` against the user's table. Returns the labels in each
 # column that one names.
 read_fold_columns <- function(folds, table) {
-  for (one in folds) check_rset_rows(one, table)
+  for (one in unique(folds)) {
+    check_rset_rows(one, table)
+    if (is_timed(one)) check_time_rows(one, table)
+  }
   names <- unique(unlist(Filter(rlang::is_string, folds)))
   lapply(stats::setNames(nm = names), function(name) {
     labels <- named_column(table, name, as_labels)
@@ -114,6 +130,28 @@ check_rset_rows <- function(folds, table) {
     ),
     "Make it from these same rows, in the same order."
   )
-  if (length(differ) > length(shared) / 2) stop_copse("argument", lines)
+  if (length(differ) == length(shared)) stop_copse("argument", lines)
   warn_copse("other_rows", lines)
+}
+
+# A hash of numbers in any order.
+digest_values <- function(x) core_digest(list(as.double(unclass(x))), FALSE)
+
+# The same holds for forward_folds(), whose times may be among the columns.
+check_time_rows <- function(folds, table) {
+  ranks <- attr(folds, "time")
+  columns <- lapply(
+    seq_len(min(length(table$names), 50)), table_column, table = table
+  )
+  times <- Filter(function(x) {
+    typeof(x) %in% c("double", "integer") &&
+      identical(digest_values(x), attr(folds, "values"))
+  }, columns)
+  in_order <- vapply(times, \(x) !is.unsorted(x[order(ranks)]), NA)
+  if (length(ranks) < table$rows || length(times) > 0 && !any(in_order)) {
+    warn_copse(
+      "other_rows", "`forward_folds()` was given the times of other rows.",
+      "Give it the time of each of these rows, in the same order."
+    )
+  }
 }

@@ -27,12 +27,11 @@ new_resampling <- function(learners, given, options, folds, repeats, metric,
     make_folds(folds, set, core_derive_seed(set$seed, -repetition))
   })
   warn_small_folds(made[[1]], chosen)
-  doubt <- copies_doubt(set, if (!is_fold_count(folds)) made[[1]], run)
-  set$origin$doubts <- c(set$origin$doubts, doubt)
-  warn_copies(doubt)
+  set <- with_copies_noted(set, set, if (!is_fold_count(folds)) made[[1]], run)
   list(
     objective = objective, unscored = untested_classes(made[[1]], set, chosen),
     set = set, run = with_cluster(run, options), folds = do.call(c, made),
+    timed = is.list(folds) && !is.null(time_order(folds, set$rows_given)),
     per_repeat = length(made[[1]]), metrics = chosen, positive = positive,
     higher = stats::setNames(higher_is_better(metric), names(chosen)),
     description = sprintf(

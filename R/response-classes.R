@@ -16,7 +16,8 @@ response_traits.copse_classification <- function(response) {
 #' @export
 learn_values.copse_classification <- function(response, values) {
   classes <- class_values(values)
-  if (length(classes) < 2 || length(unique(values)) < 2) {
+  seen <- if (is.factor(values)) labels_in(values) else classes
+  if (length(seen) < 2) {
     stop_copse(
       "response",
       sprintf(

@@ -40,7 +40,8 @@ learn_response <- function(y, source, task, rows = NULL) {
   if (!has_levels(type)) check_finite_response(y, source$name)
   if (has_levels(type) && is.null(task)) {
     labels <- type$levels
-    counts <- class_totals(encode_labels(y, labels), rows, length(labels))
+    counts <- label_counts(y, labels)
+    if (!is.null(rows)) counts <- rows[match(labels, y)]
     check_labels_are_classes(y, labels, counts, source$name)
     # Otherwise the warning on its text names the cause.
     if (!is_arranged(y) && length(text_problems(y, labels, "")) == 0) {
@@ -57,14 +58,19 @@ default_task <- function(y, type, name) {
     return(if (is_class) "classification" else "regression")
   }
   others <- y[y != 0 & y != 1]
-  if (length(others) == 1 && length(y) > 20 && all(0:1 %in% y)) {
+  # Counts would have a 2 before any larger number.
+  are_codes <- length(others) <= length(y) / 100 && !any(
+    others > 0 & others < 4
+  )
+  stray <- length(others) == 1 || length(others) > 1 && are_codes
+  if (stray && length(y) > 20 && all(0:1 %in% y)) {
     warn_copse(
       "suspect_response",
       sprintf(
-        "The response %s is 0 or 1 in every row but one, which has %s.",
-        quote_name(name), format(others)
+        "The response %s is 0 or 1 but for %s, with %s.", quote_name(name),
+        count_of(length(others), "row"), enumerate(format(unique(others)))
       ),
-      "So this is a regression. If that row is a total or a slip, remove it.",
+      "So this is a regression. If that is a total or a code, remove it.",
       "If it is meant, set `task = \"regression\"`."
     )
   }

@@ -18,7 +18,7 @@ fit_error_model <- function(set, scores, seed, run) {
   model <- list(errors = errors, weights = weights, trees = NULL, slope = NULL)
   # A few wild errors must not set the scale of the rest.
   sizes <- pmin(abs(errors), stats::quantile(abs(errors), 0.99, names = FALSE))
-  groups <- encode_groups(set$groups[rows])
+  groups <- known_groups(set$groups[rows])
   if (max(groups %||% length(rows), 0) < 40 || !any(sizes > 0)) {
     return(model)
   }

@@ -21,7 +21,8 @@
 #' @param learners A [learner][copse-learners], or a named list of them. The
 #'   data may be piped in before it.
 #' @param positive One value of the response: the class that the learners and
-#'   the metrics are about. Of more than two, it is only for `"auc"` and `"f1"`.
+#'   the metrics are about. By default, that which all the learners name, or
+#'   else the second. Of more than two, it is only for `"auc"` and `"f1"`.
 #' @param folds A whole number, a column, a vector of labels, a list or an
 #'   `rset`: see [copse-folds].
 #' @param repeats A whole number: how many times to deal the rows into `folds`

@@ -94,6 +94,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     ))
   }
   check_count(repeats, "repeats", max = 1000)
+  warn_labels_only(x)
   set <- evaluation_set(x, data, y, enquo(weights), run)
   run <- with_progress(run, progress, "Permutation importance")
   seed <- choose_seed(seed)

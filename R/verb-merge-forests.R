@@ -71,7 +71,7 @@ check_mergeable <- function(forest, first, number) {
   }
   same <- function(part) identical(part(forest), part(first))
   difference <- if (!same(function(one) one$response)) {
-    "its response, or how that is computed"
+    "its response, how that is computed, or its `positive` class"
   } else if (!same(function(one) one$schema$names)) {
     "its predictors or their order"
   } else if (!same(function(one) one$schema$terms)) {

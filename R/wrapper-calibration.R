@@ -134,7 +134,7 @@ describe_structure.copse_calibrated <- function(model) {
 # Each row's scores under a map that was fitted without it or its group.
 cross_calibrated <- function(method, scored) {
   scores <- scored$scores
-  units <- encode_groups(scored$groups)
+  units <- known_groups(scored$groups)
   if (max(units, 0) < 2) units <- seq_along(scored$y)
   fold <- integer(max(units))
   fold[order(rowsum(scored$y, units) / tabulate(units))] <-

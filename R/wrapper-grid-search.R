@@ -52,9 +52,10 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
   given <- given_in(environment())
   # Candidates that lower different losses can be compared only by one of them.
   objective <- shared_objective(learners) %||% objective_of(learner)
+  if (!isTRUE(maximize)) metric <- metric %||% objective$metric
   resampling <- new_resampling(
     c(list(learner), learners), given, mget(option_names),
-    folds_in(environment()), repeats, metric %||% objective$metric, objective
+    folds_in(environment()), repeats, metric, objective
   )
   resampling$higher[1] <- choose_direction(resampling$higher[[1]], maximize)
   run <- with_progress(resampling$run, progress, "Grid search")
@@ -77,6 +78,13 @@ grid_search <- function(learner, formula = NULL, data = NULL, grid = NULL,
   set[c("fit_weights", "seed", "response")] <-
     list(own$fit_weights, own$seed, own$response)
   model <- train_model(chosen, set, run_part(run, share, 1))
+  if (resampling$timed && !is.null(model$held_out) &&
+        is.null(chosen$settings[["folds"]])) {
+    model$origin$doubts <- c(model$origin$doubts, paste(
+      "Unlike the search's scores, the model's own held-out predictions",
+      "ignore the order of time."
+    ))
+  }
   decorate(model, "copse_grid_search", list(
     best_settings = lapply(candidates, `[[`, best),
     candidates = new_result(

@@ -38,13 +38,13 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 
 \item{time_limit}{A positive number of seconds, or \code{Inf}.}
 
-\item{metric}{A string that names a \link[=copse-metrics]{metric}, by which the
-leaderboard is ranked, with any \code{class_weights} counted as the blend counts
-them. The default is \code{"brier"} or \code{"rmse"}. The blend
-minimizes \code{"log_loss"} or \code{"mae"} if that is the metric. For the others it
-minimizes the Brier score or squared error, which is steadier than counts
-and ranks are. For \code{"f1"} and \code{"balanced_accuracy"}, go on to
-\code{\link[=set_threshold]{set_threshold()}}.}
+\item{metric}{A string that names a \link[=copse-metrics]{metric} other than
+\code{"pinball"} and \code{"deviance"}, by which the leaderboard is ranked, with any
+\code{class_weights} counted as the blend counts them. The default is \code{"brier"}
+or \code{"rmse"}. The blend minimizes \code{"log_loss"} or \code{"mae"} if that is the
+metric. For the others it minimizes the Brier score or squared error, which
+is steadier than counts and ranks are. For \code{"f1"} and
+\code{"balanced_accuracy"}, go on to \code{\link[=set_threshold]{set_threshold()}}.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios

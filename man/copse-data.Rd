@@ -20,7 +20,7 @@ A data frame, tibble, data.table, matrix or sparse \code{dgCMatrix} with the sam
 contents gives the same model. A sparse zero is zero. The columns of a matrix
 without names are called \code{V1}, \code{V2} and so on.\tabular{ll}{
    Column \tab Read as \cr
-   Double, integer, a one-column matrix \tab Numbers, \code{Inf} included \cr
+   Double, integer, \code{ts}, a one-column matrix \tab Numbers, \code{Inf} included \cr
    Logical \tab \code{FALSE} below \code{TRUE} \cr
    Character (also \code{glue}), factor \tab Labels in no order, however many \cr
    Ordered factor \tab Labels in the order of the levels \cr
@@ -47,13 +47,15 @@ copse does not parse or repair data. It warns, and names the cause, of:
 \item text that is nearly all numbers (decimal commas, a stray \code{"?"});
 \item over 20 labels that are mostly digits among a few recurring words, as
 amounts, measures and dates are (\code{"USD 12.50"}, \code{"45 yrs"},
-\code{"01-Jan-2024"}). Codes like \code{"C85"} or \code{"store 7"} are labels, as are the
-levels of a factor that has an order of its own;
+\code{"01-Jan-2024"}). Codes like \code{"C85"} or \code{"store 7"}, and \code{factor(x)} in a
+formula, are labels, as are the levels of a factor that has an order of its
+own;
 \item labels that differ only in case or spaces;
 \item a row of totals: the first or last row, or that with the largest response,
 if it is the sum of all the others;
-\item a class of one or two rows beside classes 15 times as large, and a response
-that is 0 or 1 in all but one of over 20 rows, unless \code{task} is given;
+\item a class of up to three rows beside classes ten times as large, and a
+response that is 0 or 1 but for one row or a rare code such as 99, unless
+\code{task} is given;
 \item a column that only numbers the rows, if they are sorted by the response and
 the formula does not name it;
 \item \code{groups} that are doubles beyond 2^53. As \code{integer64} they are exact.
@@ -69,11 +71,13 @@ A score flatters a model that has learnt from the rows, or from their like.
 These give a warning:
 \itemize{
 \item \strong{Copies,} as from oversampling or a faulty join: 15\% or more of a class's
-distinct rows, or of all, recur with their response in another group or
-fold. Rows that agree by chance, as they do when the predictors take few
-values, are told apart by how many also agree in all but one predictor.
+distinct rows (in regression, of all), or most of its rows, recur with
+their response in another group or fold, whatever their row numbers. Rows
+that agree by chance, as they do when the predictors take few values, are
+told apart by how many also agree in all but one predictor.
 \item \strong{Training rows or groups} among the rows given as \code{validation} or for
 calibration. A model knows the first 2,000 labels of a column of \code{groups}.
+One without held-out predictions knows its rows only as a whole.
 \item \strong{A class with no held-out row.} Metrics that go class by class are then
 \code{NaN}.
 }
@@ -206,8 +210,9 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_row_numbers} \tab A column numbers sorted rows \cr
    \code{copse_warning_merged_values} \tab Large integers are rounded to one \cr
    \code{copse_warning_copied_rows} \tab Held-out rows have copies in training \cr
-   \code{copse_warning_other_rows} \tab An \code{rset} was made from other values \cr
+   \code{copse_warning_other_rows} \tab \code{folds} seem to be for other rows \cr
    \code{copse_warning_unweighted} \tab \code{validation} lacks the weights \cr
+   \code{copse_warning_monotone} \tab A term may undo \code{monotone} on new data \cr
    \code{copse_warning_link} \tab Your own \code{loss} needs a \code{link} \cr
    \code{copse_warning_labels_only} \tab A \code{\link[=learner]{learner()}} has no probabilities \cr
    \code{copse_warning_no_intervals} \tab \code{tidy()} has no confidence intervals \cr

@@ -23,6 +23,11 @@ whichever is loaded first. They all hand it factors and missing values as
 they are, apart from caret's formula interface. See also \link{copse-tidiers} for
 broom's generics and \code{\link[=plot.copse_model]{plot.copse_model()}} for ggplot2.
 }
+\details{
+In tidymodels, mlr3 and caret, rows that are \link[=copse-data]{copies}, as after a
+bootstrap or oversampling, become \code{groups} and are held out together. An
+\code{mtry} above the number of predictors means all of them.
+}
 \section{tidymodels}{
 
 \code{set_engine("copse")} works for three of parsnip's models, with case weights.
@@ -48,8 +53,7 @@ The engine's \code{l1}, \code{l2}, \code{max_leaves}, \code{max_depth}, \code{mi
 \code{sample_fraction} and \code{feature_fraction} have ranges for \code{tune()}. If you set
 a booster's \code{min_leaf}, its \code{min_n} is \code{min_split}.
 
-In all three frameworks, an \code{mtry} above the number of predictors means all
-of them. \code{stop_iter} with
+\code{stop_iter} with
 \code{trees} holds out a tenth of the rows, unless you give \code{validation} or
 \code{folds}. \code{multi_predict(trees = )} predicts with the first so many trees or
 rounds, so tuning a booster's \code{trees} takes one fit. In regression, a model
@@ -65,7 +69,7 @@ the columns that the workflow made, which are your own if that uses
 The keys are \code{"classif.copse_<model>"} and \code{"regr.copse_<model>"}, where the
 model is \code{random_forest}, \code{extra_trees}, \code{cart} or \code{gradient_boost}. The
 parameters are its settings. As is usual in mlr3, \code{threads} starts at 1, and
-\code{positive} is the task's.
+\code{positive} and any groups are the task's.
 }
 
 \section{caret}{
@@ -73,7 +77,8 @@ parameters are its settings. As is usual in mlr3, \code{threads} starts at 1, an
 Give \code{caret_model(learner)} to \code{train()} as its \code{method}. The columns of
 \code{tuneGrid} are the settings named in \code{tune}. \code{varImp()} gives impurity
 \code{\link[=importance]{importance()}} or, for a model without it, permutation importance on the
-training rows, which the final model then keeps.
+training rows, which the final model then keeps. \code{positive} is the learner's,
+and so the second class unless you set it.
 }
 
 \section{DALEX and shapviz}{

@@ -50,7 +50,8 @@ a list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
 matrix or \code{dgCMatrix}, and the response, as a vector.}
 
 \item{positive}{One value of the response: the class that the learners and
-the metrics are about. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
+the metrics are about. By default, that which all the learners name, or
+else the second. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios

@@ -27,12 +27,13 @@ The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, \c
 folds, each with the same mix of classes. With \code{groups}, whole groups are
 dealt.
 \item \strong{A vector with a label for each row,} or the name of a column of them,
-which is then no part of \code{.}. Each label's rows are held out in turn.
+which is then no part of \code{.}. Each label's rows are held out in turn. If a
+variable of yours has that name too, it is used, with a warning.
 \item \strong{A list of folds}, each a list of the row numbers \code{train} and \code{test}.
 \code{forward_folds()} makes such a list for data in time order.
 \item \strong{An \code{rset}} from rsample, made from the same rows in the same order. If
-most of the columns that they share differ, that is an error, and if some
-do, a warning.
+all the columns that they share differ, that is an error, and if some do, a
+warning.
 }
 
 Rows are numbered as in the data given. A fold that has a row, or one of the

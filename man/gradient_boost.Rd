@@ -117,8 +117,9 @@ share of the rows (or \code{groups}) and of the columns that each round draws.}
 \item{monotone}{A numeric vector named by predictor: 1 if the prediction (or
 the \code{positive} class's probability) may only rise with it, -1 if only fall.
 A column's direction covers terms like \code{log(x)}. A term that need not rise
-or fall with it, like \code{I(x^2)} or \code{I(x / z)}, is refused unless it is named
-here too. An \code{offset()} is added as it is.}
+or fall with it, like \code{sin(x)} or \code{I(x / z)}, is refused unless it is named
+here too. One that turns only outside the training range gives a warning.
+An \code{offset()} is added as it is.}
 
 \item{interactions}{A list of character vectors. Predictors may interact only
 within one of them, so \code{list()} gives an additive model. A term belongs

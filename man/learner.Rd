@@ -60,8 +60,8 @@ probabilities of 0 and 1, with a warning wherever those are asked for.
 \section{What a model keeps}{
 
 Your own functions are kept with only those of the variables around them that
-they name. One that uses \verb{<<-}, or may find a variable by its name as text,
-as \code{get()}, \code{eval()} and \code{do.call()} can, keeps them all.
+they name. If one uses \verb{<<-}, or may find any variable, as \code{get()} and
+\code{eval()} can, they keep them all.
 }
 
 \examples{

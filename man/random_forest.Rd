@@ -93,7 +93,7 @@ split. The default is 2 for classification and 6 for regression.}
 it counts a row as often as the tree drew it, whatever its weight.}
 
 \item{mtry}{A whole number: how many columns each node draws at random and
-searches, as in \code{\link[=cart]{cart()}}. Of \code{p} predictors,
+searches, as in \code{\link[=cart]{cart()}}. Of \code{p} predictors that have values,
 the default is \code{floor(sqrt(p))} for classification and \code{ceiling(p / 3)} for
 regression.}
 

@@ -100,8 +100,8 @@ fitted to all the rows.
 \details{
 The default final step is a blend: the weighted mean of the members, with
 weights that are at least 0, sum to 1, and minimize the squared error (for
-classes, the Brier score) of the out-of-fold predictions. Duplicate members
-share their weight.
+classes, the Brier score) of the out-of-fold predictions, or the other \code{loss}
+that all members were given. Duplicate members share their weight.
 
 A stack's own held-out predictions, which \code{print()}, \code{score(fit)} and
 \code{predict(fit)} use, come from fitting the final step on each fold in turn.

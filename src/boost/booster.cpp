@@ -20,7 +20,6 @@ Booster::Booster(BoostedRows training, BoostedRows validation,
       validation_(std::move(validation)),
       loss_(std::move(loss)),
       bags_(std::move(bags)),
-      derivatives_(training_.scores.size()),
       score_limit_(1e6 * (1 + max_abs(training_.response.values) +
                           max_abs(training_.scores))) {}
 
@@ -58,6 +57,7 @@ std::vector<double> Booster::best_constant(Context& context) const {
 // For each output, the step that a leaf with every row would take.
 std::vector<double> Booster::constant_steps(Context& context) {
   const size_t rows = training_.table.rows;
+  derivatives_.resize(training_.scores.size());
   loss_->prepare(training_.scored());
   context.for_blocks(rows, kBlockRows,
                      [&](size_t from, size_t to) { differentiate(from, to); });
@@ -123,8 +123,13 @@ void Booster::draw_sample(size_t number) {
   if (unchanged) return;
   BagPlan::Counts counts;
   bags_.draw(number, counts);
+  sample_.has_column.assign(counts.columns.begin(), counts.columns.end());
   const size_t rows = counts.rows.size();
   sample_.drawn_rows.resize(rows);
+  if (!samples_rows()) {
+    std::iota(sample_.drawn_rows.begin(), sample_.drawn_rows.end(), 0);
+    return;
+  }
   sample_.other_rows.resize(rows);
   size_t drawn = 0;
   for (uint32_t row = 0; row < rows; ++row) {
@@ -134,12 +139,18 @@ void Booster::draw_sample(size_t number) {
   }
   sample_.drawn_rows.resize(drawn);
   sample_.other_rows.resize(rows - drawn);
-  sample_.has_column.assign(counts.columns.begin(), counts.columns.end());
+}
+
+void Booster::finish() {
+  training_.scores = std::vector<double>();
+  derivatives_ = std::vector<Derivative>();
+  sample_ = RoundSample();
 }
 
 void Booster::add_round(size_t number, const StepSettings& step,
                         WeakLearner& learner, Context& context) {
   draw_sample(number);
+  derivatives_.resize(training_.scores.size());
   const Round round{step,    number,    *loss_,     derivatives_,
                     sample_, training_, validation_};
   loss_->prepare(training_.scored());

@@ -30,6 +30,9 @@ class Booster {
   void add_round(size_t number, const StepSettings& step, WeakLearner& learner,
                  Context& context);
 
+  // Frees what only further rounds would need.
+  void finish();
+
   // Throws Diverged if the scores are far beyond the scale of the data.
   void check_for_divergence(Context& context) const;
 

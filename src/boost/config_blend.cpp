@@ -190,12 +190,20 @@ BlendedFit boost_and_blend(std::vector<TreeConfig> configs,
       drop_losers(configs, settings, context);
     }
     for (TreeConfig& config : configs) {
-      for (FoldBooster& fold : config.folds) {
-        if (!is_running(config)) fold.learner.reset();
+      for (size_t k = 0; !is_running(config) && k < config.folds_in_step();
+           ++k) {
+        config.folds[k].learner.reset();
+        config.folds[k].booster.finish();
       }
     }
   }
   fit.history = blend(configs, context);
+  for (TreeConfig& config : configs) {
+    for (FoldBooster& fold : config.folds) {
+      fold.learner.reset();
+      fold.table.reset();
+    }
+  }
   run_refits(configs, settings, context);
   gather_members(configs, shares, fit);
   const TreeConfig& kept =

@@ -17,8 +17,7 @@ contract_on_honest_scores <- function(subject) {
   contract_case(subject, "the numbers of sorted rows are named", {
     sorted <- cbind(X = 1:120, train[order(train$y), ])
     model <- expect_one_warning(
-      without_foreign_warnings(subject$fit(y ~ ., sorted)), "row_numbers",
-      "`X`", "`y`"
+      without_foreign_warnings(subject$fit(y ~ ., sorted)), "row_numbers", "`X`"
     )
     expect_mentions(printed(model), "only numbers rows")
   })

@@ -14,17 +14,16 @@ test_that("`monotone` covers the terms of a column", {
     expect_false(is.unsorted(-predict(model, grid)))
     expect_gt(diff(range(predict(model, grid))), 0.5)
   }
-  for (term in c("sin(x)", "I(x^2)", "I(x * z)", "factor(x > 5)")) {
+  for (term in c("sin(x)", "I((x - 5)^2)", "I(x * z)", "factor(x > 5)")) {
     expect_refusal(
       gradient_boost(reformulate(c("x", term), "y"), wave, monotone = c(x = 1)),
       "formula", term, "`monotone`"
     )
   }
-  model <- gradient_boost(
-    y ~ x + I(x^2), wave,
-    monotone = c(x = 1, "I(x^2)" = 1), rounds = 20
-  )
+  square <- function(...) gradient_boost(y ~ x + I(x^2), wave, rounds = 20, ...)
+  model <- expect_one_warning(square(monotone = c(x = 1)), "monotone", "range")
   expect_false(is.unsorted(predict(model, grid)))
+  expect_same_scores(square(monotone = c(x = 1, "I(x^2)" = 1)), grid, model)
 })
 
 test_that("`interactions` cover the terms of their columns", {

@@ -44,7 +44,7 @@ test_that("every learner passes mlr3's autotest", {
   expect_equal(unname(outcomes), rep("passed", 8))
 })
 
-test_that("resampling keeps the out-of-bag error, and the task's class counts", {
+test_that("resampling keeps the out-of-bag error and the task's class", {
   data <- contract_rows("binary")
   task <- mlr3::as_task_classif(data, "y", positive = "no")
   forest <- mlr3::lrn("classif.copse_random_forest", trees = 20, seed = 1)

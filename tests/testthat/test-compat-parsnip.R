@@ -165,7 +165,9 @@ test_that("tidymodels' conventions hold", {
   counted <- expect_silent(
     fit(spec, y ~ ., data, case_weights = hardhat::frequency_weights(times))
   )
-  repeated <- suppressWarnings(fit(spec, y ~ ., data[rep(1:300, times), ]))
+  repeated <- expect_silent(fit(spec, y ~ ., data[rep(1:300, times), ]))
+  once <- fit(spec, y ~ ., data[times > 0, ])
+  expect_equal(score(repeated$fit), score(once$fit), tolerance = 0.05)
   expect_same_scores(counted$fit, data, repeated$fit)
 })
 

@@ -27,6 +27,14 @@ test_that("the ways to read a file give one model", {
   }
 })
 
+test_that("a separator at the end of each line changes nothing", {
+  flowers <- function(data) {
+    random_forest(Species ~ ., data, trees = 9, seed = 1)
+  }
+  trailing <- cbind(iris[-1], X = NA)
+  expect_same_scores(flowers(trailing), trailing, flowers(iris[-1]))
+})
+
 test_that("the wrong separator or decimal mark is named", {
   one_column <- utils::read.csv(text = "PassengerId;Survived;Age\n1;0;22")
   expect_refusal(fit_titanic(one_column), "missing_column", "separator")

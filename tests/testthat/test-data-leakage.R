@@ -142,3 +142,25 @@ test_that("a search with no score has no best", {
     "argument", "No candidate is best"
   )
 })
+
+test_that("copies are found behind row numbers, and of a few rows", {
+  numbered <- cbind(X = order(scatter(1:600, 2)), rbind(noisy, noisy))
+  expect_one_warning(fit(small_forest, y ~ ., numbered), "copied_rows")
+  expect_one_warning(
+    fit(small_forest, y ~ ., noisy[c(1:300, rep(1:40, 10)), ]), "copied_rows",
+    "400 of 700"
+  )
+})
+
+test_that("folds in time say what they do not cover", {
+  noisy$t <- 1:300
+  ahead <- forward_folds(noisy$t, 2)
+  cases <- list(list(noisy[300:1, ], ahead), list(noisy, forward_folds(1:99)))
+  for (case in cases) {
+    expect_one_warning(
+      cross_validate(cart(), y ~ a, case[[1]], case[[2]]), "other_rows"
+    )
+  }
+  tuned <- grid_search(small_forest, y ~ a, noisy, list(mtry = 1), ahead)
+  expect_mentions(printed(tuned), "ignore the order of time")
+})

@@ -13,7 +13,8 @@ test_that("amounts and dates are named however they are spelt", {
     paste("kr", round(amount)), sprintf("(%s)", amount), paste0(amount, "kg"),
     paste(round(amount / 30), "yrs"), paste0("\u00a5", round(amount)),
     format(amount, big.mark = " ", decimal.mark = ","),
-    format(amount, big.mark = "'"), sprintf("%d:%02d", 1:300 %/% 60, 1:300 %% 60),
+    format(amount, big.mark = "'"),
+    sprintf("%d:%02d", 1:300 %/% 60, 1:300 %% 60),
     paste(format(day, "%d"), month, format(day, "%Y"), sep = "-"),
     paste(month, format(day, "%d, %Y")), format(day, "%d/%m/%y"),
     replace(format(day), 1:40, "unknown"), format(day, "%Y-%m-%dT10:00:00Z")
@@ -31,7 +32,8 @@ test_that("codes, names and bands are not taken for amounts", {
     paste0("C", numbers), sprintf("ID-%05d", numbers), paste("store", 1:50),
     paste0("user", numbers, "@example.org"), sprintf("CA-2016-%06d", numbers),
     paste("Customer", 1e4 + numbers), cli::hash_md5(numbers),
-    cut(amount, 30), c("<18", "18-24", "65+"), state.name
+    cut(amount, 30), c("<18", "18-24", "65+"), state.name,
+    sprintf("%s%d.%d", LETTERS[1:9], 1:45, 1:5), sprintf("SKU-%d-100", 1:40)
   )
   for (typed in labels) expect_silent(fit_with(rep_len(typed, 300)))
 })

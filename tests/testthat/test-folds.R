@@ -91,6 +91,8 @@ test_that("a column can hold the folds, and data can be piped", {
   expect_same_scores(
     boost(data, folds = site), iris, boost(iris, folds = data$site)
   )
+  site <- 2
+  expect_one_warning(boost(data, folds = site), "other_rows", "`site`")
   expect_refusal(boost(data, folds = "Site"), "missing_column", "`site`")
 })
 

@@ -154,3 +154,25 @@ test_that("an error in a wrapped predict is classed, and names the learner", {
     "learner(lm) failed to predict", "Too many"
   )
 })
+
+test_that("your functions still find all that they read", {
+  doubled <- quote({
+    k <- k * 2
+    rep(k, nrow(x))
+  })
+  bodies <- list(
+    doubled, quote(rep(2 * by, nrow(x))), quote(sapply(0 * x$wt + 7, "twice"))
+  )
+  for (body in bodies) {
+    frame <- list2env(list(k = 7, twice = function(x) 2 * x))
+    answer <- rlang::new_function(alist(m = , x = , by = k), body, frame)
+    model <- fit(learner(function(x, y) 0, answer), mpg ~ wt, mtcars)
+    expect_identical(predict(model, mtcars[1, ]), 14)
+  }
+  centre <- 0
+  sharing <- learner(
+    function(x, y) centre <<- mean(y), function(m, x) rep(centre, nrow(x))
+  )
+  model <- fit(sharing, mpg ~ wt, mtcars)
+  expect_equal(predict(model, mtcars[1, ]), mean(mtcars$mpg))
+})

@@ -73,3 +73,10 @@ test_that("permutation importance goes by the model's own loss", {
   expect_identical(found$variable[1], "v")
   expect_equal(found$importance[1], mean(rises), tolerance = 0.1)
 })
+
+test_that("a stack blends by its members' loss", {
+  upper <- gradient_boost(quantiles = 0.9, max_depth = 1, rounds = 60)
+  learners <- list(good = upper, flat = update(upper, rounds = 1))
+  stack <- stacking(y ~ v + z, train, learners = learners, folds = 2, seed = 1)
+  expect_gt(stack$member_weights[["good"]], 0.9)
+})
