@@ -12,11 +12,14 @@ stop_copse <- function(kind, ..., parent = NULL) {
   )
 }
 
+# rlang::warn() would take longer than many a prediction.
 warn_copse <- function(kind, ...) {
-  rlang::warn(
-    as_bullets(c(...)),
-    class = c(paste0("copse_warning_", kind), "copse_warning")
-  )
+  usual <- options(warning.length = 8170)
+  on.exit(options(usual))
+  warning(rlang::warning_cnd(
+    c(paste0("copse_warning_", kind), "copse_warning"),
+    message = rlang::format_error_bullets(as_bullets(c(...)))
+  ))
 }
 
 inform_copse <- function(kind, ...) {

@@ -66,9 +66,7 @@ parse_iso_dates <- function(text) {
 # Each value's place among `levels`: NA if it is missing or unknown.
 encode_labels <- function(x, levels) {
   if (is.factor(x)) {
-    codes <- as.integer(x)
-    same <- identical(levels(x), levels)
-    return(if (same) codes else encode_labels(levels(x), levels)[codes])
+    return(match(levels(x), levels)[x])
   }
   # read.csv() turns the labels "01" into 1, and "F" into FALSE.
   if (!is.object(x) && !is.character(x)) {

@@ -103,14 +103,20 @@ gather_columns <- function(table, names, terms, argument) {
 
 # Returns the encoded table, and by column the `unseen` labels that it had.
 encode_columns <- function(x, schema) {
+  labels <- call_core(core_encode_labels(x$vectors, schema$types))
   unseen <- vector("list", length(schema$names))
-  for (j in unique(c(which(lengths(schema$types) > 0), special_columns(x)))) {
+  for (j in seq_along(unseen)[labels$unread | labels$unmatched]) {
     type <- column_type(schema, j)
     column <- table_column(x, j)
-    codes <- x$vectors[[j]] <- encode_column(column, type, x$names[j])
-    if (has_levels(type)) unseen[[j]] <- unseen_labels(column, codes)
-    if (type$kind == "category") x$levels[j] <- length(type$levels)
+    if (labels$unread[j]) {
+      labels$vectors[[j]] <- encode_column(column, type, x$names[j])
+    }
+    if (has_levels(type)) {
+      unseen[[j]] <- unseen_labels(column, labels$vectors[[j]])
+    }
   }
+  x$vectors <- labels$vectors
+  x$levels <- labels$levels
   list(table = x, unseen = unseen)
 }
 
@@ -129,9 +135,10 @@ encode_new_data <- function(table, model, argument, run,
   if (length(rows) < x$rows) {
     encoded <- encode_columns(table_rows(x, rows), schema)
   }
-  warn_unseen_labels(encoded$unseen, schema)
+  unseen <- lengths(encoded$unseen)
+  if (any(unseen > 0)) warn_unseen_labels(encoded$unseen, schema)
   missing <- call_core(core_count_missing(encoded$table, run))
-  warn_new_missing(missing - lengths(encoded$unseen), schema)
+  if (any(missing > unseen)) warn_new_missing(missing - unseen, schema)
   offset <- model$response$offset
   encoded$table$offset <- offset_values(offset, table, argument, rows)
   encoded$table
@@ -139,21 +146,22 @@ encode_new_data <- function(table, model, argument, run,
 
 warn_unseen_labels <- function(unseen, schema) {
   affected <- which(lengths(unseen) > 0)
-  if (length(affected) == 0) {
-    return(invisible())
-  }
-  details <- vapply(affected, function(j) {
-    labels <- unique(unseen[[j]])
-    levels <- schema$types[[j]]$levels
-    near <- levels[match(fold_text(labels), fold_text(levels))]
-    hints <- ifelse(is.na(near), "", sprintf(" (for %s?)", quote_text(near)))
-    shown <- paste0(quote_text(labels), hints)[order(is.na(near))]
-    sprintf(
-      "%s in %s: %s.",
-      quote_name(schema$names[j]), count_of(length(unseen[[j]]), "row"),
-      enumerate(shown, most = 4)
-    )
-  }, "")
+  labels <- lapply(unseen[affected], unique)
+  levels <- lapply(schema$types[affected], `[[`, "levels")
+  column_of <- function(texts) rep(seq_along(texts), lengths(texts))
+  key_of <- function(texts) paste(column_of(texts), fold_text(unlist(texts)))
+  near <- unlist(levels)[match(key_of(labels), key_of(levels))]
+  hints <- ifelse(is.na(near), "", sprintf(" (for %s?)", quote_text(near)))
+  hinted <- order(is.na(near))
+  shown <- split(
+    paste0(quote_text(unlist(labels)), hints)[hinted], column_of(labels)[hinted]
+  )
+  details <- sprintf(
+    "%s in %s: %s.",
+    quote_name(schema$names[affected]),
+    count_of(lengths(unseen)[affected], "row"),
+    vapply(shown, enumerate, "", most = 4)
+  )
   warn_copse(
     "unseen_level",
     "Labels that training never saw are treated as missing.", abridge(details)

@@ -14,9 +14,9 @@ new_table <- function(rows, names, vectors, matrix = NULL,
 # The user's data as a table, without copying it.
 as_table <- function(data, argument) {
   if (is.data.frame(data)) {
-    vectors <- unname(unclass(data)[seq_along(data)])
+    vectors <- `attributes<-`(data, NULL)
     check_row_limit(if (length(vectors) > 0) NROW(vectors[[1]]) else 0)
-    return(new_table(nrow(data), rlang::names2(data), vectors))
+    return(new_table(.row_names_info(data, 2L), rlang::names2(data), vectors))
   }
   if (inherits(data, "dgCMatrix")) {
     check_sparse_matrix(data, argument)
@@ -79,9 +79,10 @@ table_column <- function(table, j, rows = NULL) {
 }
 
 table_columns <- function(table, j) {
-  for (part in c("names", "vectors", "in_matrix", "levels")) {
-    table[[part]] <- table[[part]][j]
-  }
+  table$names <- table$names[j]
+  table$vectors <- table$vectors[j]
+  table$in_matrix <- table$in_matrix[j]
+  table$levels <- table$levels[j]
   table
 }
 
@@ -101,18 +102,17 @@ append_columns <- function(table, names, vectors) {
   table
 }
 
-# The columns that are not already plain numbers. Only these are visited one by
-# one, which keeps very wide tables fast.
-special_columns <- function(table) {
-  which(
-    is.na(table$in_matrix) & !core_are_plain_numbers(table$vectors, table$rows)
-  )
+# The columns that are not already plain numbers or, if they count as plain,
+# `labels`. Only these are visited one by one, which keeps wide tables fast.
+special_columns <- function(table, labels = FALSE) {
+  plain <- core_are_plain(table$vectors, table$rows, labels)
+  seq_along(plain)[!plain & is.na(table$in_matrix)]
 }
 
 # The named columns, each reduced to a basic type.
 select_columns <- function(table, names, argument) {
   selected <- table_columns(table, locate_columns(names, table$names, argument))
-  for (j in special_columns(selected)) {
+  for (j in special_columns(selected, labels = TRUE)) {
     column <- selected$vectors[[j]]
     selected$vectors[[j]] <- as_basic(column, names[j], table$rows)
   }

@@ -40,7 +40,24 @@ read_model <- function(model, argument = "object", whole = TRUE) {
   model
 }
 
-# The same for a model that is held by another.
+# The checked `model` and its `predictor`. Checks take longer than predicting a
+# row, so the last model's are kept, but only until the next garbage collection,
+# since it may be large. R copies a model that is kept before it changes it.
+read_to_predict <- function(model) {
+  read <- if (!is.null(last_read$kept)) rlang::wref_key(last_read$kept)
+  if (is.null(read) || !rlang::is_reference(read$given, model)) {
+    read <- new.env(parent = emptyenv())
+    read$given <- model
+    read$model <- read_model(model, whole = FALSE)
+    read$predictor <- predictor_of(read$model)
+    last_read$kept <- rlang::new_weakref(read)
+  }
+  read
+}
+
+last_read <- new.env(parent = emptyenv())
+
+# Reads a model that is held by another.
 read_nested <- function(model, whole = FALSE) {
   if (!is_model(model)) stop_damaged("a member is no model")
   read_model(model, whole = whole)

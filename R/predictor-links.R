@@ -109,7 +109,7 @@ links <- list(
   log = number_link(exp, "the logarithm of ", least = 0),
   share = number_link(stats::plogis, "the log odds of ", least = 0, most = 1),
   logit = list(
-    scores = function(link, raw) softmax(class_logits(link, raw)),
+    scores = function(link, raw) core_softmax(class_logits(link, raw)),
     shown = function(link, raw) {
       logits <- class_logits(link, raw)
       if (ncol(logits) == 2) {

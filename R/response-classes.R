@@ -93,7 +93,7 @@ core_response.copse_classification <- function(y, weights, response,
 predicted_y.copse_classification <- function(scores, response) {
   threshold <- response$threshold
   if (is.null(threshold)) {
-    return(max.col(scores, "first"))
+    return(core_top_columns(scores))
   }
   positive <- threshold$positive
   c(3L - positive, positive)[1 + (scores[, positive] >= threshold$cut)]

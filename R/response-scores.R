@@ -23,14 +23,8 @@ squared_errors <- function(scores, y, response) {
 
 as_votes <- function(scores) {
   votes <- matrix(0, nrow(scores), ncol(scores))
-  votes[cbind(seq_len(nrow(scores)), max.col(scores, "first"))] <- 1
+  votes[cbind(seq_len(nrow(scores)), core_top_columns(scores))] <- 1
   votes
-}
-
-softmax <- function(logits) {
-  largest <- logits[cbind(seq_len(nrow(logits)), max.col(logits, "first"))]
-  odds <- exp(logits - largest)
-  odds / rowSums(odds)
 }
 
 present_scores <- function(scores, model, type) {
@@ -38,7 +32,9 @@ present_scores <- function(scores, model, type) {
   if (type %in% c("response", "class")) {
     decode_response(predicted_y(scores, response), response)
   } else if (ncol(scores) > 1) {
-    name_outputs(scores[, , drop = FALSE], response)
+    `attributes<-`(scores, list(
+      dim = dim(scores), dimnames = list(NULL, output_names(response))
+    ))
   } else {
     scores[, 1]
   }

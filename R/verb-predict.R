@@ -59,11 +59,14 @@ predict.copse_model <- function(object, newdata, type = "response",
                                 level = NULL, quantiles = NULL,
                                 calibration = NULL, threads = NULL) {
   check_dots_empty()
-  object <- read_model(object, whole = FALSE)
-  predictor <- predictor_of(object)
+  read <- read_to_predict(object)
+  object <- read$model
+  predictor <- read$predictor
   asked <- type
   type <- prediction_type(type, interval, predictor$response)
-  check_prediction_options(type, level, quantiles, calibration)
+  if (!is.null(level %||% quantiles %||% calibration)) {
+    check_prediction_options(type, level, quantiles, calibration)
+  }
   check_count(members, "members", max = predictor$count, optional = TRUE)
   if (type %in% c("prob", "link", "set")) warn_labels_only(object)
   if (missing(newdata)) {

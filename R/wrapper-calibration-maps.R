@@ -99,7 +99,7 @@ fit_temperature <- function(scores, y, weights) {
 }
 
 apply_temperature <- function(map, scores) {
-  softmax(log(pmax(scores, map[[2]])) / map[[1]])
+  core_softmax(log(pmax(scores, map[[2]])) / map[[1]])
 }
 
 calibration_methods <- list(

@@ -11,14 +11,26 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// core_are_plain_numbers
-Rcpp::LogicalVector core_are_plain_numbers(const Rcpp::List& vectors, double rows);
-RcppExport SEXP _copse_core_are_plain_numbers(SEXP vectorsSEXP, SEXP rowsSEXP) {
+// core_are_plain
+Rcpp::LogicalVector core_are_plain(const Rcpp::List& vectors, double rows, bool labels);
+RcppExport SEXP _copse_core_are_plain(SEXP vectorsSEXP, SEXP rowsSEXP, SEXP labelsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
     Rcpp::traits::input_parameter< double >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_are_plain_numbers(vectors, rows));
+    Rcpp::traits::input_parameter< bool >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_are_plain(vectors, rows, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_encode_labels
+Rcpp::List core_encode_labels(const Rcpp::List& vectors, const Rcpp::List& types);
+RcppExport SEXP _copse_core_encode_labels(SEXP vectorsSEXP, SEXP typesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type vectors(vectorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type types(typesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_encode_labels(vectors, types));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -224,6 +236,26 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
     rcpp_result_gen = Rcpp::wrap(core_add_trees(trees, first, last, factors, reading, table, start, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_top_columns
+std::vector<int> core_top_columns(const Rcpp::NumericMatrix& scores);
+RcppExport SEXP _copse_core_top_columns(SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_top_columns(scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_softmax
+Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& logits);
+RcppExport SEXP _copse_core_softmax(SEXP logitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type logits(logitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_softmax(logits));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -475,7 +507,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_copse_core_are_plain_numbers", (DL_FUNC) &_copse_core_are_plain_numbers, 2},
+    {"_copse_core_are_plain", (DL_FUNC) &_copse_core_are_plain, 3},
+    {"_copse_core_encode_labels", (DL_FUNC) &_copse_core_encode_labels, 2},
     {"_copse_core_count_missing", (DL_FUNC) &_copse_core_count_missing, 2},
     {"_copse_core_count_infinite", (DL_FUNC) &_copse_core_count_infinite, 2},
     {"_copse_core_sum_by", (DL_FUNC) &_copse_core_sum_by, 3},
@@ -493,6 +526,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
     {"_copse_core_quantiles_of_draws", (DL_FUNC) &_copse_core_quantiles_of_draws, 5},
     {"_copse_core_add_trees", (DL_FUNC) &_copse_core_add_trees, 8},
+    {"_copse_core_top_columns", (DL_FUNC) &_copse_core_top_columns, 1},
+    {"_copse_core_softmax", (DL_FUNC) &_copse_core_softmax, 1},
     {"_copse_core_weighted_medians", (DL_FUNC) &_copse_core_weighted_medians, 4},
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},
     {"_copse_core_neighbor_scores", (DL_FUNC) &_copse_core_neighbor_scores, 3},

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "grow/settings.h"
-#include "kernels/avx2.h"
+#include "kernels/vectors.h"
 
 namespace copse {
 namespace {
@@ -193,8 +193,8 @@ std::vector<TreeView> as_trees(SEXP trees, size_t first, size_t count) {
           require_intact(from >= 0 && from <= to &&
                              to <= static_cast<double>(array.values.size()),
                          kBadStarts);
-          part = array.values.slice(static_cast<size_t>(from),
-                                    static_cast<size_t>(to));
+          part = array.values.slice(static_cast<int64_t>(from),
+                                    static_cast<int64_t>(to));
         },
         views[t], saved);
     check_lengths(views[t]);

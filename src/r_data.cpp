@@ -10,21 +10,6 @@
 
 using namespace copse;
 
-// Whether each element of a list is `rows` numbers with no class or shape.
-// [[Rcpp::export(rng = false)]]
-Rcpp::LogicalVector core_are_plain_numbers(const Rcpp::List& vectors,
-                                           double rows) {
-  Rcpp::LogicalVector plain(vectors.size());
-  for (R_xlen_t j = 0; j < vectors.size(); ++j) {
-    SEXP vector = vectors[j];
-    plain[j] = static_cast<int>(
-        (TYPEOF(vector) == REALSXP || TYPEOF(vector) == INTSXP) &&
-        Rf_isObject(vector) == FALSE && Rf_isArray(vector) == FALSE &&
-        static_cast<double>(Rf_xlength(vector)) == rows);
-  }
-  return plain;
-}
-
 namespace {
 
 std::vector<int> count_by_column(SEXP table, SEXP run,

@@ -1,6 +1,7 @@
 // Bindings that predict from fitted models.
 
 #include <algorithm>
+#include <cmath>
 
 #include "linear/linear_model.h"
 #include "linear/neighbors.h"
@@ -89,6 +90,41 @@ Rcpp::NumericMatrix core_add_trees(SEXP trees, int first, int last,
              weights},
             data, span_of(sums), context);
   return sums;
+}
+
+// Each row's column with the highest score, the first in a tie, or NA if one is
+// missing. max.col() takes longer over its arguments than a prediction may.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> core_top_columns(const Rcpp::NumericMatrix& scores) {
+  std::vector<int> tops(scores.nrow(), 1);
+  for (int row = 0; row < scores.nrow(); ++row) {
+    int& top = tops[row];
+    for (int k = 0; k < scores.ncol() && top != NA_INTEGER; ++k) {
+      if (scores(row, k) > scores(row, top - 1)) top = k + 1;
+      if (std::isnan(scores(row, k))) top = NA_INTEGER;
+    }
+  }
+  return tops;
+}
+
+// Each row's probabilities. They are summed as R would sum them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& logits) {
+  const auto rows = static_cast<size_t>(logits.nrow());
+  const View<double> from = view<double>(logits);
+  Rcpp::NumericMatrix result = new_scores(rows, logits.ncol());
+  const Span<double> to = span_of(result);
+  for (size_t row = 0; row < rows; ++row) {
+    double top = from[row];
+    for (size_t i = row; i < to.size(); i += rows) top = std::max(top, from[i]);
+    long double sum = 0;
+    for (size_t i = row; i < to.size(); i += rows) {
+      sum += to[i] = from[i] - top == 0 ? 1 : std::exp(from[i] - top);
+    }
+    const auto total = static_cast<double>(sum);
+    for (size_t i = row; i < to.size(); i += rows) to[i] /= total;
+  }
+  return result;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -27,7 +27,7 @@ class Context {
   Context(size_t threads, bool avx2, Poll poll,
           AllReduce* all_reduce = nullptr);
 
-  // Whether to use the AVX2 kernels in place of the portable ones.
+  // Whether the kernels are to use AVX2, in place of 128-bit vectors.
   bool avx2() const { return avx2_; }
   size_t threads() const { return threads_; }
   size_t idle_threads() const { return threads_busy_ ? 0 : threads_ - 1; }

@@ -24,7 +24,7 @@ class BoostedTable {
       : binned_(std::move(binned)),
         grouped_(binned_, rows, context),
         validation_(validation) {
-    if (!CodedRows::can_take(binned_, context)) return;
+    if (!CodedRows::can_take(binned_)) return;
     if (samples) coded_.emplace(binned_, rows, context);
     if (validation.rows > 0) {
       coded_validation_.emplace(binned_, validation, context);
@@ -43,16 +43,16 @@ class BoostedTable {
     const size_t rows = validation_.rows;
     if (rows == 0) return;
     const TreeView view = view_of(tree);
-    if (!coded_validation_ || tree.leaf_count() > CodedRows::kMaxLeaves) {
+    if (!coded_validation_ || tree.leaf_count() > kMaxBatchLeaves) {
       add_trees(
           {{&view, 1}, scores.size() / rows, LeafReading::kAsIs, {&factor, 1}},
           validation_, scores, context);
       return;
     }
-    const EvenLeaves values(view, scores.size() / rows);
+    const EvenLeaves values(view, scores.size() / rows, factor);
     coded_validation_->find_leaves(
         view, context, [&](size_t first_row, View<uint8_t> leaves) {
-          values.add(leaves, factor, &scores[first_row], rows);
+          values.add(leaves, &scores[first_row], rows);
         });
   }
 

@@ -7,11 +7,10 @@
 
 namespace copse {
 
-bool CodedRows::can_take(const BinnedTable& binned, const Context& context) {
-  return context.avx2() &&
-         std::all_of(binned.begin(), binned.end(), [](const BinnedColumn& one) {
-           return !one.varies() || (one.fits_bytes() && !one.is_sparse());
-         });
+bool CodedRows::can_take(const BinnedTable& binned) {
+  return std::all_of(binned.begin(), binned.end(), [](const BinnedColumn& one) {
+    return !one.varies() || (one.fits_bytes() && !one.is_sparse());
+  });
 }
 
 // codes_of(j, a column to keep them in) returns column j's codes.
@@ -58,31 +57,31 @@ CodedRows::CodedRows(const BinnedTable& binned, const Table& table,
   });
 }
 
-std::vector<ByteSplit> CodedRows::convert(const TreeView& tree) const {
-  std::vector<ByteSplit> byte_splits(tree.split_count());
-  link_byte_splits(tree.links, byte_splits);
-  for (size_t split = 0; split < byte_splits.size(); ++split) {
-    ByteSplit& byte_split = byte_splits[split];
+std::vector<ByteTest> CodedRows::convert(const TreeView& tree) const {
+  std::vector<ByteTest> tests(tree.split_count());
+  for (size_t split = 0; split < tests.size(); ++split) {
+    ByteTest& test = tests[split];
     const SplitRule rule = tree.rule(split);
-    const bool missing_left =
-        rule.missing_goes_left() && has_missing_[rule.column()] != 0;
-    byte_split.byte_column = static_cast<uint32_t>(rule.column());
+    const size_t j = rule.column();
+    const auto send_left = [&](uint32_t code) { test.add_to_set(code); };
+    test.column = static_cast<uint32_t>(j);
+    test.by_set = rule.by_level();
     if (rule.by_level()) {
-      LevelSet(tree.level_sets, tree.thresholds[split])
-          .for_each([&](uint32_t level) { byte_split.send_left(level); });
+      LevelSet(tree.level_sets, tree.thresholds[split]).for_each(send_left);
     } else {
-      const std::vector<double>& cuts = thresholds_[rule.column()];
-      byte_split.last_left = static_cast<uint8_t>(
+      const std::vector<double>& cuts = thresholds_[j];
+      test.last = static_cast<uint8_t>(
           std::lower_bound(cuts.begin(), cuts.end(), tree.thresholds[split]) -
           cuts.begin());
-      // The missing code is the highest, so only a set can send it left.
-      if (missing_left) byte_split.send_up_to_last_left();
     }
-    byte_split.by_level = rule.by_level() || missing_left;
-    if (missing_left)
-      byte_split.send_left(binned_[rule.column()].missing_code());
+    if (!rule.missing_goes_left() || has_missing_[j] == 0) continue;
+    // The missing code is the highest, so only a set can send it left.
+    for (uint32_t code = 0; !rule.by_level() && code <= test.last; ++code) {
+      send_left(code);
+    }
+    send_left(binned_[j].missing_code());
   }
-  return byte_splits;
+  return tests;
 }
 
 }  // namespace copse

@@ -7,7 +7,7 @@
 #include "base/span.h"
 #include "data/binned.h"
 #include "data/table.h"
-#include "kernels/byte_splits.h"
+#include "kernels/row_bits.h"
 #include "tree/tree.h"
 
 namespace copse {
@@ -17,9 +17,7 @@ namespace copse {
 // partition them.
 class CodedRows {
  public:
-  static constexpr size_t kMaxLeaves = 256;
-
-  static bool can_take(const BinnedTable& binned, const Context& context);
+  static bool can_take(const BinnedTable& binned);
 
   // The rows that were binned.
   CodedRows(const BinnedTable& binned, size_t rows, Context& context);
@@ -30,12 +28,15 @@ class CodedRows {
   template <class Visit>
   void find_leaves(const TreeView& tree, Context& context, Visit visit) const {
     constexpr size_t kTaskRows = 8 * kBatchRows;
-    const std::vector<ByteSplit> splits = convert(tree);
+    const std::vector<ByteTest> tests = convert(tree);
+    const std::vector<BitSplit> splits = bit_splits(tree.links);
     context.for_blocks(rows_, kTaskRows, [&](size_t from, size_t to) {
-      ByteColumn leaves;
+      std::array<RowBits, kMaxBatchLeaves> left;
+      BatchBytes leaves;
       for (; from < to; from += kBatchRows) {
-        find_leaves_of_batch(
-            splits, &batches_[from / kBatchRows * binned_.size()], leaves);
+        test_bytes(tests, &batches_[from / kBatchRows * binned_.size()],
+                   left.data(), context.avx2());
+        find_leaves_of_batch(splits, left.data(), leaves, context.avx2());
         visit(from,
               View<uint8_t>(leaves.data(), std::min(kBatchRows, to - from)));
       }
@@ -43,11 +44,9 @@ class CodedRows {
   }
 
  private:
-  static constexpr size_t kBatchRows = sizeof(ByteColumn);
-
   template <class CodesOf>
   void store(Context& context, CodesOf codes_of);
-  std::vector<ByteSplit> convert(const TreeView& tree) const;
+  std::vector<ByteTest> convert(const TreeView& tree) const;
 
   const BinnedTable& binned_;
   size_t rows_;
@@ -55,7 +54,7 @@ class CodedRows {
   std::vector<std::vector<double>> thresholds_;
   std::vector<uint8_t> has_missing_;
   // Batch by batch, and within a batch by column.
-  std::vector<ByteColumn> batches_;
+  std::vector<BatchBytes> batches_;
 };
 
 }  // namespace copse

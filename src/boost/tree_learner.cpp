@@ -71,7 +71,7 @@ Tree TreeLearner::grow(const Round& round, size_t number, Worker& worker,
     worker.sums.take(sample.drawn_rows);
   }
   const CodedRows* coded = worker.sums.rows().size() < rows &&
-                                   settings_.max_leaves <= CodedRows::kMaxLeaves
+                                   settings_.max_leaves <= kMaxBatchLeaves
                                ? table_.coded()
                                : nullptr;
   View<uint32_t> other_rows;

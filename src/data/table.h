@@ -12,6 +12,7 @@
 namespace copse {
 
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+constexpr int32_t kNoInteger = std::numeric_limits<int32_t>::min();
 
 // One predictor, read where the caller keeps it. Missing values read as NaN,
 // and a factor's levels as 1, 2, ....
@@ -29,8 +30,7 @@ struct Column {
 
   double stored_value(size_t i) const {
     if (integers.empty()) return reals[i];
-    const bool missing = integers[i] == std::numeric_limits<int32_t>::min();
-    return missing ? kMissing : integers[i];
+    return integers[i] == kNoInteger ? kMissing : integers[i];
   }
 
   double value_at(size_t row) const {
@@ -43,9 +43,8 @@ struct Column {
 
   size_t count_missing() const {
     size_t missing = 0;
-    for (size_t i = 0; i < stored_count(); ++i) {
-      missing += std::isnan(stored_value(i)) ? 1 : 0;
-    }
+    for (const double value : reals) missing += std::isnan(value) ? 1 : 0;
+    for (const int32_t value : integers) missing += value == kNoInteger ? 1 : 0;
     return missing;
   }
 

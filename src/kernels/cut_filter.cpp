@@ -1,80 +1,118 @@
 #include "kernels/cut_filter.h"
 
-#include "kernels/avx2.h"
+#include "kernels/vectors.h"
 
 namespace copse {
-
-#ifdef COPSE_HAS_AVX2
 namespace {
 
-COPSE_FOR_AVX2 inline __m256i high_half(int64_t word) {
-  return _mm256_set1_epi32(static_cast<int32_t>(word >> 32));
-}
+// The high halves of some cuts' left sums, and the low ones that count rows.
+template <class V, class Ints = typename V::Ints>
+struct LeftSums {
+  Ints gradient;
+  Ints hessian;
+  Ints rows;
 
-// Each bound allows for the low halves, which add less than 1.
-COPSE_FOR_AVX2 inline __m256 max_square(__m256i gradient) {
-  const __m256 most = _mm256_cvtepi32_ps(_mm256_abs_epi32(gradient)) + 1.0F;
-  return most * most;
-}
-
-COPSE_FOR_AVX2 inline __m256 min_hessian(__m256i hessian, float l2) {
-  return _mm256_cvtepi32_ps(_mm256_max_epi32(hessian, _mm256_set1_epi32(2))) +
-         (-2.0F) + l2;
-}
-
-COPSE_FOR_AVX2 PassedCuts filter_with_avx2(const CutFilter& filter,
-                                           const int64_t* cuts, size_t from,
-                                           size_t to) {
-  // Single precision must not rule out a cut that only just beats the score.
-  const float score_to_beat = filter.score_to_beat * (1 - 2e-6F);
-  const __m256i extra = _mm256_setr_epi64x(filter.extra[0], filter.extra[1],
-                                           filter.extra[0], filter.extra[1]);
-  for (; from < to; from += CutFilter::kLanes) {
-    // Transposes the cuts, into lanes in the order 0, 2, 4, 6, 1, 3, 5, 7.
-    const auto* pairs = reinterpret_cast<const __m256i*>(cuts + 2 * from);
-    const __m256i a = _mm256_loadu_si256(pairs) + extra;
-    const __m256i b = _mm256_loadu_si256(pairs + 1) + extra;
-    const __m256i c = _mm256_loadu_si256(pairs + 2) + extra;
-    const __m256i d = _mm256_loadu_si256(pairs + 3) + extra;
-    const __m256i gradient = _mm256_unpackhi_epi64(_mm256_unpacklo_epi32(a, b),
-                                                   _mm256_unpacklo_epi32(c, d));
-    const __m256i second_ab = _mm256_unpackhi_epi32(a, b);
-    const __m256i second_cd = _mm256_unpackhi_epi32(c, d);
-    const __m256i hessian = _mm256_unpackhi_epi64(second_ab, second_cd);
-    const __m256i rows = _mm256_unpacklo_epi64(second_ab, second_cd) &
-                         _mm256_set1_epi32(filter.row_mask);
-
-    const __m256 left = min_hessian(hessian, filter.l2);
-    const __m256 right = min_hessian(
-        _mm256_sub_epi32(high_half(filter.total[1]), hessian), filter.l2);
-    const __m256 numerator =
-        max_square(gradient) * right +
-        max_square(_mm256_sub_epi32(high_half(filter.total[0]), gradient)) *
-            left;
-    const __m256i ruled_out =
-        _mm256_castps_si256(_mm256_cmp_ps(
-            numerator, score_to_beat * (left * right), _CMP_LT_OQ)) |
-        _mm256_cmpgt_epi32(_mm256_set1_epi32(filter.min_rows), rows) |
-        _mm256_cmpgt_epi32(rows, _mm256_set1_epi32(filter.max_rows));
-    const __m256 in_order =
-        _mm256_permutevar8x32_ps(_mm256_castsi256_ps(ruled_out),
-                                 _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-    const unsigned bits = _mm256_movemask_ps(in_order) ^ 0xFF;
-    if (bits != 0) return {from, bits};
+  template <class Words>
+  LeftSums(const int64_t* cuts, const Words& added) {
+    Ints cut[4];  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; ++i) {
+      V::load_apart(cut[i], cuts + 2 * i);
+      cut[i] = reinterpret_cast<Ints>(reinterpret_cast<Words>(cut[i]) + added);
+    }
+    Ints even;
+    Ints odd;
+    V::zip_low(even, cut[0], cut[2]);
+    V::zip_low(odd, cut[1], cut[3]);
+    V::zip_high(gradient, even, odd);
+    V::zip_high(even, cut[0], cut[2]);
+    V::zip_high(odd, cut[1], cut[3]);
+    V::zip_low(rows, even, odd);
+    V::zip_high(hessian, even, odd);
   }
-  return {to, 0};
-}
+};
+
+// A CutFilter with each of its numbers in every lane.
+template <class V>
+class LaneFilter {
+ public:
+  explicit LaneFilter(const CutFilter& filter) {
+    V::repeat_16(extra_, filter.extra.data());
+    V::repeat(gradient_, static_cast<uint32_t>(filter.total[0] >> 32));
+    V::repeat(hessian_, static_cast<uint32_t>(filter.total[1] >> 32));
+    V::repeat(row_mask_, filter.row_mask);
+    V::repeat(min_rows_, filter.min_rows);
+    V::repeat(max_rows_, filter.max_rows);
+    V::repeat(l2_, filter.l2);
+    // Single precision must not rule out a cut that only just beats the score.
+    V::repeat(score_to_beat_, filter.score_to_beat * (1 - 2e-6F));
+  }
+
+  // A bit for each of a vector of cuts that cannot beat the score.
+  unsigned rule_out(const int64_t* cuts) const {
+    LeftSums<V> sums(cuts, extra_);
+    Floats left_square;
+    Floats left;
+    bound(sums, left_square, left);
+    take_from(gradient_, sums.gradient);
+    take_from(hessian_, sums.hessian);
+    Floats right_square;
+    Floats right;
+    bound(sums, right_square, right);
+    const Ints rows = sums.rows & row_mask_;
+    return V::bits_of((left_square * right + right_square * left <
+                       score_to_beat_ * (left * right)) |
+                      (min_rows_ > rows) | (rows > max_rows_));
+  }
+
+ private:
+  using Ints = typename V::Ints;
+  using Floats = typename V::template Of<float>;
+  using Unsigned = typename V::template Of<uint32_t>;
+
+  // Each bound allows for the low halves, which add less than 1.
+  void bound(const LeftSums<V>& sums, Floats& max_square,
+             Floats& min_hessian) const {
+    const auto size = reinterpret_cast<Floats>(
+        reinterpret_cast<Ints>(__builtin_convertvector(sums.gradient, Floats)) &
+        INT32_MAX);
+    max_square = (size + 1) * (size + 1);
+    const Ints hessian = sums.hessian > 2 ? sums.hessian : 2;
+    min_hessian = __builtin_convertvector(hessian, Floats) - 2 + l2_;
+  }
+
+  // Cuts past the last hold anything, so this may wrap around.
+  static void take_from(const Unsigned& total, Ints& part) {
+    part = reinterpret_cast<Ints>(total - reinterpret_cast<Unsigned>(part));
+  }
+
+  typename V::template Of<int64_t> extra_;
+  Unsigned gradient_;
+  Unsigned hessian_;
+  Ints row_mask_;
+  Ints min_rows_;
+  Ints max_rows_;
+  Floats l2_;
+  Floats score_to_beat_;
+};
 
 }  // namespace
-#endif
 
-PassedCuts filter_cuts([[maybe_unused]] const CutFilter& filter,
-                       [[maybe_unused]] const int64_t* cuts, size_t from,
-                       size_t to, [[maybe_unused]] bool avx2) {
-#ifdef COPSE_HAS_AVX2
-  if (avx2) return filter_with_avx2(filter, cuts, from, to);
-#endif
-  return {from, from < to ? 0xFFU : 0};
+PassedCuts filter_cuts(const CutFilter& filter, const int64_t* cuts,
+                       size_t from, size_t to, bool avx2) {
+  return run_kernel(avx2, [=, &filter](auto vectors) -> PassedCuts {
+    using V = decltype(vectors);
+    const LaneFilter<V> lanes(filter);
+    for (size_t first = from; first < to; first += CutFilter::kLanes) {
+      unsigned bits = 0xFF;
+#pragma GCC unroll 2
+      for (size_t i = 0; i < CutFilter::kLanes; i += V::kInts) {
+        bits ^= lanes.rule_out(cuts + 2 * (first + i)) << i;
+      }
+      if (bits != 0) return {first, bits};
+    }
+    return {to, 0};
+  });
 }
 
 }  // namespace copse

@@ -32,8 +32,7 @@ struct PassedCuts {
 };
 
 // Finds the next eight of the cuts [from, to) among which some pass, or else
-// sets no bits. Reads up to seven cuts past the last. The portable code passes
-// every cut, since the caller scores them exactly anyway.
+// sets no bits. Reads up to seven cuts past the last.
 PassedCuts filter_cuts(const CutFilter& filter, const int64_t* cuts,
                        size_t from, size_t to, bool avx2);
 

@@ -5,39 +5,44 @@
 #include <type_traits>
 #include <vector>
 
-#include "kernels/avx2.h"
+#include "kernels/vectors.h"
 
 namespace copse {
 namespace {
 
-constexpr size_t kLanes = 4;
-using Reals = double __attribute__((vector_size(8 * kLanes)));
-using Bits = uint64_t __attribute__((vector_size(8 * kLanes)));
+template <class V>
+using RealsOf = typename V::template Of<double>;
 
-// Vectors go by reference, since the convention for passing them by value
-// depends on AVX.
-void load(Reals& lanes, const double* values, size_t count) {
+template <class Reals>
+void load_some(Reals& lanes, const double* values, size_t count) {
   lanes = Reals{};
   std::memcpy(&lanes, values, count * sizeof(double));
 }
 
-void store(double* values, const Reals& lanes, size_t count) {
+template <class Reals>
+void store_some(double* values, const Reals& lanes, size_t count) {
   std::memcpy(values, &lanes, count * sizeof(double));
 }
 
+template <class Reals>
 void store_pairs(double* pairs, const Reals& first, const Reals& second,
                  size_t count) {
-  const Reals low{first[0], second[0], first[1], second[1]};
-  const Reals high{first[2], second[2], first[3], second[3]};
-  store(pairs, low, std::min(2 * count, kLanes));
-  if (count == kLanes) store(pairs + kLanes, high, kLanes);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) {
+    store(pairs + 2 * i, RealsOf<PlainVectors>{first[i], second[i]});
+  }
 }
 
-void raise_to(Reals& x, const Reals& least) { x = x > least ? x : least; }
+template <class Reals>
+void raise_to(Reals& x, const Reals& least) {
+  x = x > least ? x : least;
+}
 
 // exp(x) = 2^k exp(r), where k is a whole number and |r| is at most log(2) / 2,
 // so that thirteen terms of the series suffice.
+template <class Reals>
 void exponentiate_lanes(Reals& x) {
+  using Bits = typename VectorOf<uint64_t, sizeof(Reals)>::Type;
   // Adding this rounds to a whole number, and leaves it in the low bits.
   constexpr double kRounder = 0x1.8p52;
   constexpr double kLog2High = 0x1.62e42feep-1;
@@ -58,10 +63,11 @@ void exponentiate_lanes(Reals& x) {
                               (reinterpret_cast<Bits>(rounded) << 52));
 }
 
-// Calls visit(i, count) for every four rows, and then for each that is left.
-// The count is a constant, so that copying them is one instruction.
-template <class Visit>
-[[gnu::always_inline]] inline void visit_lanes(size_t rows, Visit visit) {
+// Calls visit(i, count) for every vector of rows, and then for each that is
+// left. The count is a constant, so that copying them is one instruction.
+template <class Reals, class Visit>
+void visit_lanes(size_t rows, Visit visit) {
+  constexpr size_t kLanes = sizeof(Reals) / sizeof(double);
   size_t i = 0;
   for (; i + kLanes <= rows; i += kLanes) {
     visit(i, std::integral_constant<size_t, kLanes>());
@@ -69,29 +75,9 @@ template <class Visit>
   for (; i < rows; ++i) visit(i, std::integral_constant<size_t, 1>());
 }
 
-template <class Kernel>
-[[gnu::flatten]] void run_portably(Kernel kernel) {
-  kernel();
-}
-
-#ifdef COPSE_HAS_AVX2
-template <class Kernel>
-[[gnu::flatten]] COPSE_FOR_AVX2 void run_with_avx2(Kernel kernel) {
-  kernel();
-}
-#endif
-
-template <class Kernel>
-void run_kernel([[maybe_unused]] bool avx2, Kernel kernel) {
-#ifdef COPSE_HAS_AVX2
-  if (avx2) return run_with_avx2(kernel);
-#endif
-  run_portably(kernel);
-}
-
 // Writes the rows' top scores and their sums of odds. Calls keep(class, first
 // row, odds, count) for the odds against the top class.
-template <class Keep>
+template <class Reals, class Keep>
 void find_softmax_odds(const ClassScores& scores, double* tops, double* sums,
                        Keep keep) {
   std::copy_n(scores.first, scores.rows, tops);
@@ -99,11 +85,11 @@ void find_softmax_odds(const ClassScores& scores, double* tops, double* sums,
   const auto for_each_class = [&](auto visit) {
     for (size_t k = 0; k < scores.classes; ++k) {
       const double* own = scores.first + k * scores.stride;
-      visit_lanes(scores.rows, [&](size_t i, auto count) {
+      visit_lanes<Reals>(scores.rows, [&](size_t i, auto count) {
         Reals score;
         Reals top;
-        load(score, own + i, count);
-        load(top, tops + i, count);
+        load_some(score, own + i, count);
+        load_some(top, tops + i, count);
         visit(k, i, count, score, top);
       });
     }
@@ -111,7 +97,7 @@ void find_softmax_odds(const ClassScores& scores, double* tops, double* sums,
   for_each_class(
       [=](size_t /*k*/, size_t i, size_t count, Reals& score, Reals& top) {
         raise_to(top, score);
-        store(tops + i, top, count);
+        store_some(tops + i, top, count);
       });
   for_each_class(
       [=](size_t k, size_t i, size_t count, Reals& odds, Reals& top) {
@@ -119,8 +105,8 @@ void find_softmax_odds(const ClassScores& scores, double* tops, double* sums,
         raise_to(odds, Reals{} - kLargestExponent);
         exponentiate_lanes(odds);
         Reals sum;
-        load(sum, sums + i, count);
-        store(sums + i, sum + odds, count);
+        load_some(sum, sums + i, count);
+        store_some(sums + i, sum + odds, count);
         keep(k, i, odds, count);
       });
 }
@@ -128,12 +114,13 @@ void find_softmax_odds(const ClassScores& scores, double* tops, double* sums,
 }  // namespace
 
 void exponentiate(Span<double> values, bool avx2) {
-  run_kernel(avx2, [=] {
-    visit_lanes(values.size(), [=](size_t i, auto count) {
+  run_kernel(avx2, [=](auto vectors) {
+    using Reals = RealsOf<decltype(vectors)>;
+    visit_lanes<Reals>(values.size(), [=](size_t i, auto count) {
       Reals x;
-      load(x, &values[i], count);
+      load_some(x, &values[i], count);
       exponentiate_lanes(x);
-      store(&values[i], x, count);
+      store_some(&values[i], x, count);
     });
   });
 }
@@ -141,12 +128,13 @@ void exponentiate(Span<double> values, bool avx2) {
 // It uses the wrong class's probability, which stays precise when it is tiny.
 void logistic_derivatives(View<double> truths, const double* scores,
                           double* derivatives, bool avx2) {
-  run_kernel(avx2, [=] {
-    visit_lanes(truths.size(), [=](size_t i, auto count) {
+  run_kernel(avx2, [=](auto vectors) {
+    using Reals = RealsOf<decltype(vectors)>;
+    visit_lanes<Reals>(truths.size(), [=](size_t i, auto count) {
       Reals truth;
       Reals score;
-      load(truth, &truths[i], count);
-      load(score, scores + i, count);
+      load_some(truth, &truths[i], count);
+      load_some(score, scores + i, count);
       const Reals away = 1 - 2 * truth;
       Reals odds = away * score;
       raise_to(odds, Reals{} - kLargestExponent);
@@ -166,21 +154,25 @@ void softmax_derivatives(const ClassScores& scores, double factor,
   std::vector<double> scratch((scores.classes + 2) * rows);
   double* sums = scratch.data();
   double* all_odds = sums + 2 * rows;
-  run_kernel(avx2, [=] {
-    find_softmax_odds(scores, sums + rows, sums,
-                      [=](size_t k, size_t i, const Reals& odds, size_t count) {
-                        store(all_odds + k * rows + i, odds, count);
-                      });
+  run_kernel(avx2, [=](auto vectors) {
+    using Reals = RealsOf<decltype(vectors)>;
+    find_softmax_odds<Reals>(
+        scores, sums + rows, sums,
+        [=](size_t k, size_t i, const Reals& odds, size_t count) {
+          store_some(all_odds + k * rows + i, odds, count);
+        });
     for (size_t i = 0; i < rows; ++i) sums[i] = 1 / sums[i];
+    Reals factors;
+    decltype(vectors)::repeat(factors, factor);
     for (size_t k = 0; k < scores.classes; ++k) {
-      visit_lanes(rows, [=](size_t i, auto count) {
+      visit_lanes<Reals>(rows, [=, &factors](size_t i, auto count) {
         Reals odds;
         Reals per_odds;
-        load(odds, all_odds + k * rows + i, count);
-        load(per_odds, sums + i, count);
+        load_some(odds, all_odds + k * rows + i, count);
+        load_some(per_odds, sums + i, count);
         const Reals p = odds * per_odds;
         store_pairs(derivatives + 2 * (k * scores.stride + i), p,
-                    factor * p * (1 - p), count);
+                    factors * p * (1 - p), count);
       });
     }
   });
@@ -188,9 +180,10 @@ void softmax_derivatives(const ClassScores& scores, double factor,
 
 void sum_softmax_odds(const ClassScores& scores, double* tops, double* sums,
                       bool avx2) {
-  run_kernel(avx2, [=] {
-    find_softmax_odds(scores, tops, sums,
-                      [](size_t, size_t, const Reals&, size_t) {});
+  run_kernel(avx2, [=](auto vectors) {
+    using Reals = RealsOf<decltype(vectors)>;
+    find_softmax_odds<Reals>(scores, tops, sums,
+                             [](size_t, size_t, const Reals&, size_t) {});
   });
 }
 

@@ -8,59 +8,42 @@
 #include "tree/level_set.h"
 
 namespace copse {
-namespace {
 
-constexpr size_t kBatchRows = sizeof(ByteColumn);
-constexpr uint32_t kMissingByte = 255;
-constexpr uint32_t kRanksPerPage = 255;
-constexpr uint32_t kUnknownLevel = 254;
-
-bool fits_bytes(const TreeView& tree, const Table& table) {
-  if (tree.leaf_count() > 256) return false;
-  for (size_t split = 0; split < tree.split_count(); ++split) {
-    const SplitRule rule = checked_rule(tree, split, table.columns.size());
-    const uint32_t levels = table.columns[rule.column()].levels;
-    if (levels > kUnknownLevel || rule.by_level() != (levels > 0)) {
-      return false;
+bool BatchPredictor::is_worthwhile(View<TreeView> trees, const Table& table) {
+  // Ranking a value costs a few times less than walking a row down a tree, and
+  // a level's set several times less again.
+  constexpr size_t kMaxColumnsPerTree = 8;
+  constexpr size_t kMaxLevelsPerTreeAndRow = 16;
+  if (table.rows < kBatchRows / 4 ||
+      table.columns.size() > kMaxColumnsPerTree * trees.size()) {
+    return false;
+  }
+  size_t level_sets = 0;
+  for (const Column& column : table.columns) level_sets += column.levels;
+  for (const TreeView& tree : trees) {
+    if (tree.leaf_count() > kMaxBatchLeaves) return false;
+    for (size_t split = 0; split < tree.split_count(); ++split) {
+      const SplitRule rule = checked_rule(tree, split, table.columns.size());
+      const size_t levels = table.columns[rule.column()].levels;
+      if (rule.by_level() != (levels > 0)) return false;
+      if (!rule.by_level()) continue;
+      const LevelSet left(tree.level_sets, tree.thresholds[split]);
+      level_sets += std::min(left.size(), levels - left.size());
     }
   }
-  return true;
-}
-
-uint8_t level_byte(double level) {
-  if (level >= 1 && level <= kUnknownLevel) {
-    return static_cast<uint8_t>(level - 1);
-  }
-  return std::isnan(level) ? kMissingByte : kUnknownLevel;
-}
-
-}  // namespace
-
-bool BatchPredictor::is_worthwhile(View<TreeView> trees, const Table& table,
-                                   const Context& context) {
-  // Ranking a value costs a few times less than walking a row down a tree.
-  constexpr size_t kMaxColumnsPerTree = 8;
-  return context.avx2() && table.rows >= kBatchRows / 2 &&
-         table.columns.size() <= kMaxColumnsPerTree * trees.size() &&
-         std::all_of(trees.begin(), trees.end(), [&](const TreeView& tree) {
-           return fits_bytes(tree, table);
-         });
+  return level_sets <= kMaxLevelsPerTreeAndRow * trees.size() *
+                           std::min(table.rows, kBatchRows);
 }
 
 BatchPredictor::BatchPredictor(View<TreeView> trees, const Table& table,
                                Context& context)
-    : trees_(trees), table_(table), columns_(table.columns.size()) {
+    : table_(table),
+      trees_(trees),
+      columns_(table.columns.size()),
+      converted_(trees.size()) {
   rank_thresholds(context);
-  for (const TreeView& tree : trees) {
-    first_splits_.push_back(first_splits_.back() + tree.split_count());
-  }
-  byte_splits_.resize(first_splits_.back());
-  context.for_blocks(trees.size(), 64, [&](size_t from, size_t to) {
-    for (size_t t = from; t < to; ++t) {
-      convert_splits(trees[t],
-                     Span<ByteSplit>(byte_splits_)
-                         .slice(first_splits_[t], first_splits_[t + 1]));
-    }
+  context.for_blocks(trees.size(), 16, [&](size_t from, size_t to) {
+    for (size_t t = from; t < to; ++t) converted_[t] = convert(trees[t]);
   });
 }
 
@@ -72,10 +55,12 @@ void BatchPredictor::rank_thresholds(Context& context) {
     }
   }
   context.parallel_for(columns_.size(), [&](size_t j, size_t /*worker*/) {
-    RankedColumn& ranked = columns_[j];
-    std::vector<uint64_t>& keys = ranked.threshold_keys;
-    ranked.byte_columns = keys.empty() ? 0 : 1;
-    if (keys.empty() || table_.columns[j].levels > 0) return;
+    ColumnSets& own = columns_[j];
+    std::vector<uint64_t>& keys = own.threshold_keys;
+    if (keys.empty()) return;
+    own.has_missing = table_.columns[j].count_missing() > 0;
+    own.count = table_.columns[j].levels + 2;
+    if (table_.columns[j].levels > 0) return;
     KeySorter().sort(keys);
     std::vector<double> cuts(std::unique(keys.begin(), keys.end()) -
                              keys.begin());
@@ -83,90 +68,117 @@ void BatchPredictor::rank_thresholds(Context& context) {
       cuts[i] = number_of(keys[i]);
       require_intact(!std::isnan(cuts[i]), "a threshold is missing");
     }
-    ranked.byte_columns =
-        2 * static_cast<uint32_t>((cuts.size() - 1) / kRanksPerPage + 1);
-    ranked.ranks = BinFinder(std::move(cuts));
+    own.count += static_cast<uint32_t>(cuts.size());
+    own.ranks = BinFinder(std::move(cuts));
   });
-  for (RankedColumn& ranked : columns_) {
-    ranked.first_byte_column = byte_column_count_;
-    byte_column_count_ += ranked.byte_columns;
+  for (ColumnSets& own : columns_) {
+    own.first = set_count_;
+    set_count_ += own.count;
   }
 }
 
-void BatchPredictor::convert_splits(const TreeView& tree,
-                                    Span<ByteSplit> byte_splits) const {
-  for (size_t split = 0; split < byte_splits.size(); ++split) {
+BatchPredictor::BitTree BatchPredictor::convert(const TreeView& tree) const {
+  for (size_t split = 0; split < tree.split_count(); ++split) {
     check_link(tree, split, tree.links[3 * split + 1]);
     check_link(tree, split, tree.links[3 * split + 2]);
-    const SplitRule rule = tree.rule(split);
-    const RankedColumn& ranked = columns_[rule.column()];
-    ByteSplit& byte_split = byte_splits[split];
-    byte_split.by_level = rule.by_level();
-    byte_split.byte_column = ranked.first_byte_column;
-    if (byte_split.by_level) {
-      const LevelSet set(tree.level_sets, tree.thresholds[split]);
-      for (uint32_t level = 0; level < table_.columns[rule.column()].levels;
-           ++level) {
-        if (set.contains(level)) byte_split.send_left(level);
-      }
-      if (rule.missing_goes_left()) byte_split.send_left(kMissingByte);
-    } else {
-      const uint32_t rank = ranked.ranks.find(tree.thresholds[split]);
-      byte_split.byte_column +=
-          2 * (rank / kRanksPerPage) + (rule.missing_goes_left() ? 1 : 0);
-      byte_split.last_left = static_cast<uint8_t>(rank % kRanksPerPage);
-    }
   }
-  link_byte_splits(tree.links, byte_splits);
+  BitTree result{{}, bit_splits(tree.links)};
+  RowUnions& plan = result.unions;
+  for (size_t split = 0; split < tree.split_count(); ++split) {
+    const SplitRule rule = tree.rule(split);
+    const ColumnSets& column = columns_[rule.column()];
+    uint32_t& left_set = result.splits[split].left_set;
+    if (rule.by_level()) {
+      add_level_union(tree, split, plan);
+    } else {
+      left_set = column.first + column.ranks.find(tree.thresholds[split]);
+      if (!column.has_missing || !rule.missing_goes_left()) continue;
+      plan.terms.insert(plan.terms.end(), {left_set, column.missing()});
+      plan.finish(false);
+    }
+    left_set = set_count_ + static_cast<uint32_t>(plan.unions.size()) - 1;
+  }
+  return result;
 }
 
-void BatchPredictor::convert_values(size_t j, size_t from, size_t to,
-                                    ByteColumn* byte_columns) const {
+// It lists the side that has fewer levels.
+void BatchPredictor::add_level_union(const TreeView& tree, size_t split,
+                                     RowUnions& plan) const {
+  const SplitRule rule = tree.rule(split);
+  const ColumnSets& column = columns_[rule.column()];
+  const uint32_t levels = table_.columns[rule.column()].levels;
+  const LevelSet left(tree.level_sets, tree.thresholds[split]);
+  const bool lists_right = 2 * left.size() > levels + 1;
+  uint32_t next = column.first;
+  const auto list_right_up_to = [&](uint32_t end) {
+    for (; lists_right && next < end; ++next) plan.terms.push_back(next);
+  };
+  left.for_each([&](uint32_t level) {
+    if (level >= levels) return;
+    list_right_up_to(column.first + level);
+    if (!lists_right) plan.terms.push_back(column.first + level);
+    ++next;
+  });
+  list_right_up_to(column.missing());
+  if (column.has_missing && rule.missing_goes_left() != lists_right) {
+    plan.terms.push_back(column.missing());
+  }
+  plan.finish(lists_right);
+}
+
+// Adds each row to the set of its level, or of the least threshold above it.
+void BatchPredictor::sort_rows(size_t j, size_t from, size_t to,
+                               RowBits* sets) const {
   const size_t count = to - from;
+  const ColumnSets& column = columns_[j];
   BinFinder::Numbers values{};
   table_.columns[j].for_each_stored(
       from, to, [&](size_t row, double value) { values[row - from] = value; });
-  if (table_.columns[j].levels > 0) {
-    std::transform(values.begin(), values.end(), byte_columns->begin(),
-                   level_byte);
-    return;
-  }
-  BinFinder::Bins ranks;
-  columns_[j].ranks.find(values, count, ranks);
-  for (uint32_t page = 0; 2 * page < columns_[j].byte_columns; ++page) {
-    const uint32_t first = page * kRanksPerPage;
-    ByteColumn& missing_above = byte_columns[2 * page];
-    ByteColumn& missing_below = byte_columns[2 * page + 1];
+  BinFinder::Bins places;
+  if (const uint32_t levels = table_.columns[j].levels; levels > 0) {
     for (size_t i = 0; i < count; ++i) {
-      const auto byte = static_cast<uint8_t>(
-          std::clamp(ranks[i], first, first + kRanksPerPage) - first);
-      missing_below[i] = byte;
-      missing_above[i] = byte | (std::isnan(values[i]) ? kMissingByte : 0);
+      const bool known = values[i] >= 1 && values[i] <= levels;
+      places[i] = known ? static_cast<uint32_t>(values[i]) - 1 : levels;
     }
+  } else {
+    column.ranks.find(values, count, places);
   }
+  for (size_t i = 0; column.has_missing && i < count; ++i) {
+    places[i] = std::isnan(values[i]) ? column.count - 1 : places[i];
+  }
+  RowBits* own = sets + column.first;
+  for (size_t i = 0; i < count; ++i) own[places[i]].add(i);
 }
 
 void BatchPredictor::run(Context& context, const Visit& visit) const {
-  context.for_blocks(
-      table_.rows, 2 * kBatchRows, [&](size_t first, size_t last) {
-        std::vector<ByteColumn> byte_columns(byte_column_count_);
-        ByteColumn leaves;
-        for (size_t from = first; from < last; from += kBatchRows) {
-          const size_t to = std::min(from + kBatchRows, last);
-          for (size_t j = 0; j < columns_.size(); ++j) {
-            if (columns_[j].byte_columns == 0) continue;
-            convert_values(j, from, to,
-                           &byte_columns[columns_[j].first_byte_column]);
-          }
-          for (size_t t = 0; t < trees_.size(); ++t) {
-            find_leaves_of_batch(
-                View<ByteSplit>(byte_splits_)
-                    .slice(first_splits_[t], first_splits_[t + 1]),
-                byte_columns.data(), leaves);
-            visit(t, from, {leaves.data(), to - from});
-          }
-        }
-      });
+  constexpr size_t kTreesTogether = 32;
+  const bool avx2 = context.avx2();
+  std::vector<std::vector<RowBits>> scratch(context.threads());
+  const size_t batches = (table_.rows + kBatchRows - 1) / kBatchRows;
+  context.parallel_for(batches, [&](size_t batch, size_t worker) {
+    const size_t from = batch * kBatchRows;
+    const size_t to = std::min(from + kBatchRows, table_.rows);
+    scratch[worker].resize(set_count_ + kMaxBatchLeaves);
+    RowBits* sets = scratch[worker].data();
+    for (size_t j = 0; j < columns_.size(); ++j) {
+      const ColumnSets& column = columns_[j];
+      if (column.count == 0) continue;
+      std::memset(sets + column.first, 0, column.count * sizeof(RowBits));
+      sort_rows(j, from, to, sets);
+      if (table_.columns[j].levels > 0) continue;
+      accumulate_rows({sets + column.first, column.count - 2}, avx2);
+    }
+    std::array<BatchBytes, kTreesTogether> leaves;
+    for (size_t first = 0; first < trees_.size(); first += leaves.size()) {
+      const size_t count = std::min(leaves.size(), trees_.size() - first);
+      for (size_t i = 0; i < count; ++i) {
+        const BitTree& tree = converted_[first + i];
+        unite_rows(tree.unions, sets, sets + set_count_, avx2);
+        find_leaves_of_batch(tree.splits, sets, leaves[i], avx2);
+      }
+      visit(first, {leaves.data(), count}, from, to - from);
+    }
+  });
 }
 
 }  // namespace copse

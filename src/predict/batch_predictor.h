@@ -8,22 +8,22 @@
 #include "base/span.h"
 #include "data/bin_finder.h"
 #include "data/table.h"
-#include "kernels/byte_splits.h"
+#include "kernels/row_bits.h"
 #include "tree/tree.h"
 
 namespace copse {
 
-// Sends many rows through small trees, as boosters have. Each value becomes a
-// byte, its rank among the trees' thresholds, and every split then tests a
-// whole batch of rows at once.
+// Sends many rows through small trees, as boosters have. For each batch, it
+// first finds the set of rows at or below each of the trees' thresholds, and
+// the set with each level. The trees then only combine those.
 class BatchPredictor {
  public:
-  using Visit =
-      std::function<void(size_t tree, size_t first_row, View<uint8_t> leaves)>;
+  // Gets the leaves of `rows` rows in each of some trees.
+  using Visit = std::function<void(size_t first_tree, View<BatchBytes> leaves,
+                                   size_t first_row, size_t rows)>;
 
   // Whether it can take these trees, and would repay being set up.
-  static bool is_worthwhile(View<TreeView> trees, const Table& table,
-                            const Context& context);
+  static bool is_worthwhile(View<TreeView> trees, const Table& table);
 
   BatchPredictor(View<TreeView> trees, const Table& table, Context& context);
 
@@ -31,26 +31,35 @@ class BatchPredictor {
   void run(Context& context, const Visit& visit) const;
 
  private:
-  // A factor becomes one ByteColumn. A number becomes two for each page of 255
-  // ranks: one with the missing values above the rest, and one with them below.
-  struct RankedColumn {
+  // A column that is used has a set for each threshold or level, one for the
+  // rest of its values, and one for those that are missing.
+  struct ColumnSets {
     std::vector<uint64_t> threshold_keys;
     BinFinder ranks;
-    uint32_t first_byte_column = 0;
-    uint32_t byte_columns = 0;
+    bool has_missing = false;
+    uint32_t first = 0;
+    uint32_t count = 0;
+
+    uint32_t missing() const { return first + count - 1; }
+  };
+
+  // The results of its unions follow the sets of all columns.
+  struct BitTree {
+    RowUnions unions;
+    std::vector<BitSplit> splits;
   };
 
   void rank_thresholds(Context& context);
-  void convert_splits(const TreeView& tree, Span<ByteSplit> byte_splits) const;
-  void convert_values(size_t j, size_t from, size_t to,
-                      ByteColumn* byte_columns) const;
+  BitTree convert(const TreeView& tree) const;
+  void add_level_union(const TreeView& tree, size_t split,
+                       RowUnions& plan) const;
+  void sort_rows(size_t j, size_t from, size_t to, RowBits* sets) const;
 
-  View<TreeView> trees_;
   const Table& table_;
-  std::vector<RankedColumn> columns_;
-  uint32_t byte_column_count_ = 0;
-  std::vector<ByteSplit> byte_splits_;
-  std::vector<size_t> first_splits_{0};
+  View<TreeView> trees_;
+  std::vector<ColumnSets> columns_;
+  uint32_t set_count_ = 0;
+  std::vector<BitTree> converted_;
 };
 
 }  // namespace copse

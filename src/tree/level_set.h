@@ -51,6 +51,13 @@ class LevelSet {
     items_ = sets.slice(first, last);
   }
 
+  size_t size() const {
+    if (listed_) return items_.size();
+    size_t count = 0;
+    for (const int32_t word : items_) count += __builtin_popcount(word);
+    return count;
+  }
+
   bool contains(uint32_t level) const {
     if (listed_) {
       return std::binary_search(items_.begin(), items_.end(),
