@@ -21,8 +21,8 @@
 #'   for the calling convention, [copse-metrics] for the scores.
 #' @section Options:
 #' * `copse.threads`: a whole number, the default for every `threads` argument.
-#' * `copse.portable`: `TRUE` turns off the AVX2 code that is otherwise used
-#'   where the processor has it. That costs time, and changes no result.
+#' * `copse.portable`: `TRUE` uses 128-bit vectors, as on Windows and Arm, even
+#'   where AVX2 is at hand. That costs a little time, and changes no result.
 #' @return Each model function returns a fitted model or, without data, a
 #'   [learner][copse-learners].
 #' @examples

@@ -27,6 +27,9 @@ text_problems <- function(x, labels, name, kept = TRUE) {
 
 # NULL, or how to end a sentence on labels that seem meant as numbers or dates.
 misread_text <- function(x, labels) {
+  if (!any(grepl("[0-9]", labels, useBytes = TRUE))) {
+    return(NULL)
+  }
   many <- length(labels) > many_labels
   plain <- !is.na(suppressWarnings(as.double(as_utf8(labels))))
   if (!all(plain)) {

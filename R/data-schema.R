@@ -138,7 +138,8 @@ encode_new_data <- function(table, model, argument, run,
   unseen <- lengths(encoded$unseen)
   if (any(unseen > 0)) warn_unseen_labels(encoded$unseen, schema)
   missing <- call_core(core_count_missing(encoded$table, run))
-  if (any(missing > unseen)) warn_new_missing(missing - unseen, schema)
+  missing <- (missing - unseen) * (schema$missing == 0)
+  if (any(missing > 0)) warn_new_missing(missing, schema)
   offset <- model$response$offset
   encoded$table$offset <- offset_values(offset, table, argument, rows)
   encoded$table
@@ -169,10 +170,7 @@ warn_unseen_labels <- function(unseen, schema) {
 }
 
 warn_new_missing <- function(missing, schema) {
-  affected <- which(missing > 0 & schema$missing == 0)
-  if (length(affected) == 0) {
-    return(invisible())
-  }
+  affected <- which(missing > 0)
   warn_copse(
     "new_missing",
     sprintf(

@@ -78,7 +78,9 @@ as_input_factor <- function(x, type, name) {
   levels <- type$levels
   if (isTRUE(type$by_position)) {
     unseen <- unseen_labels(x, match(x, levels))
-    warn_unseen_labels(list(unseen), list(names = name, types = list(type)))
+    if (length(unseen) > 0) {
+      warn_unseen_labels(list(unseen), list(names = name, types = list(type)))
+    }
   } else {
     levels <- union(levels, labels_in(as.character(x)))
   }

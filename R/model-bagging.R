@@ -88,8 +88,24 @@ training_job.copse_bagging_learner <- function(learner, set, run) {
 
 #' @export
 train.copse_bagging_learner <- function(learner, set, run) {
+  train_bags(learner, set, run)
+}
+
+#' @export
+continue_model.copse_bagging <- function(model, learner, set, run) {
+  if (is.null(model[["members"]])) {
+    return(NextMethod())
+  }
+  check_can_be_refitted(learner)
+  train_bags(learner, set, run, model)
+}
+
+# Trains the bags that an `earlier` model lacks.
+train_bags <- function(learner, set, run, earlier = NULL) {
   plan <- plan_bagging(learner$settings, set)
-  describe <- function(i, set) {
+  done <- length(earlier$members)
+  describe <- function(number, set) {
+    i <- done + number
     bag <- draw_bag(plan, i)
     list(
       learner = reseeded(learner$settings$learner, set, i),
@@ -98,10 +114,13 @@ train.copse_bagging_learner <- function(learner, set, run) {
     )
   }
   keep <- function(model, task, run) list(model = model, columns = task$columns)
-  trained <- train_each(plan$count, describe, set, run, keep)
+  trained <- train_each(plan$count - done, describe, set, run, keep)
   model <- new_ensemble(
-    learner, set, lapply(trained, `[[`, "model"), "copse_bagging",
-    member_columns = lapply(trained, `[[`, "columns"), plan = kept_plan(plan)
+    learner, set, c(earlier$members, lapply(trained, `[[`, "model")),
+    "copse_bagging",
+    member_columns =
+      c(earlier$member_columns, lapply(trained, `[[`, "columns")),
+    plan = kept_plan(plan)
   )
   hold_out <- set$hold_out && plan$leaves_rows_out
   if (hold_out) with_out_of_bag(model, set, run) else model

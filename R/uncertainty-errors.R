@@ -45,7 +45,8 @@ forest_of_sizes <- function(table, sizes, weights, groups, seed, run) {
     seed = seed, hold_out = TRUE
   )
   learner <- random_forest(
-    trees = 60, min_leaf = max(ceiling(table$rows / 300), 8), max_bins = 32,
+    trees = 40, mtry = ceiling(sqrt(length(table$names))), max_bins = 32,
+    min_leaf = max(ceiling(table$rows / 300), 8),
     replace = FALSE, sample_fraction = if (table$rows > 4000) 0.25 else 0.5
   )
   job <- training_job(learner, set, run)

@@ -11,7 +11,7 @@ least_probability <- function(scores) {
 # Platt's smoothed targets, which keep a fit from reaching 0 or 1.
 platt_targets <- function(hit, weights) {
   hits <- sum(weights[hit])
-  ifelse(hit, (hits + 1) / (hits + 2), 1 / (sum(weights) - hits + 2))
+  c(1 / (sum(weights) - hits + 2), (hits + 1) / (hits + 2))[hit + 1L]
 }
 
 # A method that maps each class against the rest, given the same functions
@@ -40,10 +40,25 @@ bounded_logit <- function(p, least) {
   stats::qlogis(pmin(pmax(p, least), 1 - least))
 }
 
+# Many rows are pooled in steps of log odds that are too fine to move the line.
+pool_logits <- function(logits, targets, weights) {
+  if (length(logits) > 4000) {
+    pools <- as.integer((logits - min(logits)) * 32) + 1L
+    totals <- core_sum_by(weights, pools, max(pools))
+    used <- totals > 0
+    mean_of <- \(x) (core_sum_by(weights * x, pools, max(pools)) / totals)[used]
+    logits <- mean_of(logits)
+    targets <- mean_of(targets)
+    weights <- totals[used]
+  }
+  list(logits = logits, targets = targets, weights = weights)
+}
+
 fit_sigmoid <- function(p, targets, weights) {
   least <- least_probability(p)
+  points <- pool_logits(bounded_logit(p, least), targets, weights)
   line <- stats::glm.fit(
-    cbind(1, bounded_logit(p, least)), targets, weights,
+    cbind(1, points$logits), points$targets, points$weights,
     family = stats::quasibinomial(), control = list(maxit = 100)
   )$coefficients
   # A falling line would turn the model's ranking upside down, on noise.
@@ -89,13 +104,25 @@ apply_isotonic <- function(map, p) {
 
 fit_temperature <- function(scores, y, weights) {
   least <- least_probability(scores)
-  truth <- cbind(seq_along(y), y)
+  logs <- log(pmax(scores, least))
+  logs <- logs - logs[cbind(seq_along(y), core_top_columns(logs))]
   # One made-up row of every class keeps it above 0, as Platt's targets do.
-  loss <- function(log_temperature) {
-    logs <- log(apply_temperature(list(exp(log_temperature), least), scores))
-    -sum(weights * logs[truth]) - mean(logs)
+  observed <- sum(weights * logs[cbind(seq_along(y), y)]) + mean(logs)
+  weights <- weights + 1 / length(y)
+  # The log loss is least where the model expects what was observed.
+  excess <- function(log_temperature) {
+    odds <- exp(logs / exp(log_temperature))
+    ones <- rep(1, ncol(odds))
+    observed - sum(weights * ((odds * logs) %*% ones) / (odds %*% ones))
   }
-  list(exp(stats::optimize(loss, log(c(0.1, 100)), tol = 1e-7)$minimum), least)
+  ends <- log(c(0.1, 100))
+  at_ends <- vapply(ends, excess, 0)
+  best <- if (at_ends[1] < 0 && at_ends[2] > 0) {
+    stats::uniroot(
+      excess, ends, f.lower = at_ends[1], f.upper = at_ends[2], tol = 1e-7
+    )$root
+  }
+  list(exp(best %||% ends[1 + (at_ends[1] < 0)]), least)
 }
 
 apply_temperature <- function(map, scores) {

@@ -17,10 +17,9 @@ bool is_plain_number(SEXP x) {
 
 bool is_plain_label(SEXP x) {
   const R_xlen_t classes = Rf_xlength(Rf_getAttrib(x, R_ClassSymbol));
-  const bool is_factor =
-      Rf_isFactor(x) != FALSE &&
-      classes == (Rf_isOrdered(x) != FALSE ? 2 : 1) &&
-      TYPEOF(Rf_getAttrib(x, R_LevelsSymbol)) == STRSXP;
+  const bool is_factor = Rf_isFactor(x) != FALSE &&
+                         classes == (Rf_isOrdered(x) != FALSE ? 2 : 1) &&
+                         TYPEOF(Rf_getAttrib(x, R_LevelsSymbol)) == STRSXP;
   return (is_factor || (TYPEOF(x) == STRSXP && classes == 0)) &&
          Rf_isArray(x) == FALSE &&
          Rf_isNull(Rf_getAttrib(x, R_NamesSymbol)) != FALSE;
@@ -32,7 +31,8 @@ SEXP match_labels(SEXP x, SEXP levels, int& unmatched) {
   if (TYPEOF(x) == STRSXP) {
     SEXP places = Rf_match(levels, x, NA_INTEGER);
     const int* first = INTEGER(places);
-    unmatched = static_cast<int>(std::count(first, first + rows, NA_INTEGER) > 0);
+    unmatched =
+        static_cast<int>(std::count(first, first + rows, NA_INTEGER) > 0);
     return places;
   }
   SEXP own = Rf_getAttrib(x, R_LevelsSymbol);
@@ -87,12 +87,15 @@ Rcpp::List core_encode_labels(const Rcpp::List& vectors,
     SEXP x = encoded[j] = VECTOR_ELT(vectors, j);
     SEXP type = types[j];
     if (Rf_xlength(type) == 0) {
-      unread[j] = static_cast<int>(Rf_isNull(x) == FALSE && !is_plain_number(x));
+      unread[j] =
+          static_cast<int>(Rf_isNull(x) == FALSE && !is_plain_number(x));
       continue;
     }
     SEXP levels = field(type, "levels");
-    if (text_of(field(type, "kind")) == "category") counts[j] = Rf_length(levels);
-    unread[j] = static_cast<int>(TYPEOF(levels) != STRSXP || !is_plain_label(x));
+    if (text_of(field(type, "kind")) == "category")
+      counts[j] = Rf_length(levels);
+    unread[j] =
+        static_cast<int>(TYPEOF(levels) != STRSXP || !is_plain_label(x));
     if (unread[j] == TRUE) continue;
     encoded[j] = Rcpp::unwindProtect(
         [&] { return match_labels(x, levels, unmatched[j]); });

@@ -6,5 +6,5 @@ cd "$(dirname "$0")/.."
 mode=(--dry-run --Werror)
 if [[ ${1:-} == --fix ]]; then mode=(-i); fi
 
-find src \( -name '*.cpp' -o -name '*.h' \) ! -name 'RcppExports.*' \
+find src tools \( -name '*.cpp' -o -name '*.h' \) ! -name 'RcppExports.*' \
   -exec clang-format "${mode[@]}" {} +

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/vectors.h"
 #include "tree/level_set.h"
 
 namespace copse {
@@ -69,22 +70,31 @@ class ShapWalker {
     return tree_->nodes[node].parent + 1 == node;
   }
 
-  Lanes goes_left(size_t split) const {
+  void find_left(size_t split, Lanes& left) const {
     const TreeView& tree = tree_->tree;
     const SplitRule rule = tree.rule(split);
     const Column& column = table_.columns[rule.column()];
     const double threshold = tree.thresholds[split];
-    Lanes left{};
-    for (size_t i = 0; i < rows_; ++i) {
-      const double value = column.value_at(from_ + i);
-      const bool within =
-          rule.by_level()
-              ? LevelSet(tree.level_sets, threshold).contains_value(value)
-              : value <= threshold;
-      left[i] = static_cast<double>(std::isnan(value) ? rule.missing_goes_left()
-                                                      : within);
+    Lanes values{};
+    if (rows_ == kLanes && !column.sparse && column.integers.empty()) {
+      load(values, &column.reals[from_]);
+    } else {
+      column.for_each_stored(from_, from_ + rows_, [&](size_t row, double one) {
+        values[row - from_] = one;
+      });
     }
-    return left;
+    if (rule.by_level()) {
+      const LevelSet set(tree.level_sets, threshold);
+      for (size_t i = 0; i < kLanes; ++i) {
+        left[i] = static_cast<double>(std::isnan(values[i])
+                                          ? rule.missing_goes_left()
+                                          : set.contains_value(values[i]));
+      }
+    } else if (rule.missing_goes_left()) {
+      left = lanes_of([&](size_t i) { return values[i] > threshold ? 0 : 1; });
+    } else {
+      left = lanes_of([&](size_t i) { return values[i] <= threshold ? 1 : 0; });
+    }
   }
 
   void enter(size_t node) {
@@ -95,9 +105,7 @@ class ShapWalker {
     step.node = node;
     earlier.replaced = true;
     const Lanes above = earlier.passes;
-    if (is_left(node)) {
-      step.goes_left = goes_left(tree.nodes[own.parent].link);
-    }
+    if (is_left(node)) find_left(tree.nodes[own.parent].link, step.goes_left);
     const double other_side = is_left(node) ? 0 : 1;
     const Lanes here = step.passes = lanes_of([&](size_t i) {
       return above[i] * std::abs(step.goes_left[i] - other_side);
@@ -226,7 +234,8 @@ void add_shap_values(View<TreeView> trees, View<double> factors,
     context.for_blocks(table.rows, kLanes, [&](size_t from, size_t to) {
       ShapWalker walker(table, shap, from, to);
       for (const std::unique_ptr<ShapTree>& tree : batch) {
-        walker.add(*tree, context);
+        run_kernel(context.avx2(),
+                   [&](auto /*vectors*/) { walker.add(*tree, context); });
         context.finish_step();
       }
     });

@@ -98,7 +98,8 @@ void transpose_bits(std::array<Lanes<V>, 8>& sets) {
 }
 
 template <class V>
-void find_leaves(View<BitSplit> splits, const RowBits* sets, BatchBytes& leaves) {
+void find_leaves(View<BitSplit> splits, const RowBits* sets,
+                 BatchBytes& leaves) {
   using Bytes = typename V::Bytes;
   const size_t count = splits.size() + 1;
   // For each leaf, the rows that end in it or in a later one.
@@ -165,8 +166,8 @@ void unite_rows(const RowUnions& plan, const RowBits* sets, RowBits* results,
   });
 }
 
-void test_bytes(View<ByteTest> tests, const BatchBytes* columns, RowBits* passed,
-                bool avx2) {
+void test_bytes(View<ByteTest> tests, const BatchBytes* columns,
+                RowBits* passed, bool avx2) {
   run_kernel(avx2, [=](auto vectors) {
     using V = decltype(vectors);
     using Bytes = typename V::Bytes;

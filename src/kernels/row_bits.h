@@ -64,8 +64,8 @@ struct ByteTest {
   }
 };
 
-void test_bytes(View<ByteTest> tests, const BatchBytes* columns, RowBits* passed,
-                bool avx2);
+void test_bytes(View<ByteTest> tests, const BatchBytes* columns,
+                RowBits* passed, bool avx2);
 
 struct BitSplit {
   // The set of the rows that would go left, if they came here.

@@ -126,10 +126,18 @@ struct PlainVectors : Vectors<16> {
 
   // Within each 16 bytes, interleaves the first lanes of two, or their last.
   static void zip_low(Ints& both, const Ints& a, const Ints& b) {
+#ifdef __aarch64__
+    both = vzip1q_s32(a, b);
+#else
     both = Ints{a[0], b[0], a[1], b[1]};
+#endif
   }
   static void zip_high(Ints& both, const Ints& a, const Ints& b) {
+#ifdef __aarch64__
+    both = vzip2q_s32(a, b);
+#else
     both = Ints{a[2], b[2], a[3], b[3]};
+#endif
   }
 };
 
@@ -158,6 +166,14 @@ struct SseVectors : PlainVectors {
     int32_t four = 0;
     load(four, bytes);
     lanes = reinterpret_cast<Ints>(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(four)));
+  }
+  static void zip_low(Ints& both, const Ints& a, const Ints& b) {
+    both = reinterpret_cast<Ints>(_mm_unpacklo_epi32(
+        reinterpret_cast<__m128i>(a), reinterpret_cast<__m128i>(b)));
+  }
+  static void zip_high(Ints& both, const Ints& a, const Ints& b) {
+    both = reinterpret_cast<Ints>(_mm_unpackhi_epi32(
+        reinterpret_cast<__m128i>(a), reinterpret_cast<__m128i>(b)));
   }
 };
 

@@ -7,6 +7,12 @@
 // Eigen must start no threads of its own, which could change a sum's order.
 #define EIGEN_DONT_PARALLELIZE
 
+// On arm64 it would fuse products and sums (see base/exact_arithmetic.h).
+#ifdef __aarch64__
+#include <arm_neon.h>
+#undef __ARM_FEATURE_FMA
+#endif
+
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
 

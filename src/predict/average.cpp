@@ -6,6 +6,29 @@
 namespace copse {
 namespace {
 
+struct RowEntry {
+  uint32_t row;
+  uint32_t output;
+  double value;
+};
+
+// Lists what the leaves give to the rows. A leaf's further entries come after
+// all the first ones, so that no read waits on where the last was written.
+[[gnu::flatten]] void gather_entries(const TreeView tree, View<Cursor> cursors,
+                                     const Ensemble& ensemble,
+                                     std::vector<RowEntry>& entries) {
+  entries.resize(cursors.size());
+  for (size_t i = 0; i < cursors.size(); ++i) {
+    bool first = true;
+    read_leaf(tree, cursors[i].leaf(), ensemble.outputs, ensemble.reading,
+              [&](size_t k, double value) {
+                RowEntry& entry = first ? entries[i] : entries.emplace_back();
+                entry = {cursors[i].row, static_cast<uint32_t>(k), value};
+                first = false;
+              });
+  }
+}
+
 // The sums of a chunk's rows. Rows reach their leaves in no order, so each
 // row's sums, count of trees and sum of squared sums are stored together.
 class RunningMeans {
@@ -19,22 +42,16 @@ class RunningMeans {
   // Adds tree t, and calls changed(row) for each row that it takes.
   template <class Changed>
   void add(size_t t, Changed changed) {
-    const TreeView tree = ensemble_.trees[t];
     const size_t outputs = outputs_;
-    const LeafReading reading = ensemble_.reading;
     const View<Cursor> cursors = walker_.find_leaves(t, ensemble_.mask);
-    for (size_t i = 0; i < cursors.size(); ++i) {
-      const Cursor ahead = cursors[std::min(i + 16, cursors.size() - 1)];
-      __builtin_prefetch(&cells_[ahead.row * (outputs + 2)]);
-      __builtin_prefetch(&cells_[ahead.row * (outputs + 2) + outputs + 1]);
-      const Cursor cursor = cursors[i];
-      double* sums = &cells_[cursor.row * (outputs + 2)];
-      sums[outputs] += 1;
-      read_leaf(tree, cursor.leaf(), outputs, reading,
-                [&](size_t k, double value) {
-                  sums[outputs + 1] += value * (2 * sums[k] + value);
-                  sums[k] += value;
-                });
+    gather_entries(ensemble_.trees[t], cursors, ensemble_, entries_);
+    for (const Cursor cursor : cursors) {
+      cells_[cursor.row * (outputs + 2) + outputs] += 1;
+    }
+    for (const RowEntry entry : entries_) {
+      double* sums = &cells_[entry.row * (outputs + 2)];
+      sums[outputs + 1] += entry.value * (2 * sums[entry.output] + entry.value);
+      sums[entry.output] += entry.value;
     }
     for (const Cursor cursor : cursors) changed(cursor.row);
   }
@@ -76,6 +93,7 @@ class RunningMeans {
   TreeWalker& walker_;
   size_t outputs_;
   std::vector<double> cells_;
+  std::vector<RowEntry> entries_;
 };
 
 // The weighted error of some rows, and the weight of those that have one.

@@ -56,9 +56,10 @@ class EvenLeaves {
   // Whether the first kTogether of them are plain, and of one output.
   static bool go_together(View<EvenLeaves> trees) {
     return trees.size() >= kTogether &&
-           std::all_of(trees.begin(), trees.begin() + kTogether, [&](const auto& one) {
-             return one.is_plain() && one.first_ == trees[0].first_;
-           });
+           std::all_of(trees.begin(), trees.begin() + kTogether,
+                       [&](const auto& one) {
+                         return one.is_plain() && one.first_ == trees[0].first_;
+                       });
   }
 
   // Adds such trees in order, to the sums of their output.

@@ -8,6 +8,8 @@
 namespace copse {
 namespace {
 
+// A FlatWalker saves as much on a row as it spends on rewriting so many splits.
+constexpr size_t kMaxSplitsPerRow = 8;
 constexpr size_t kMinRowsToPartition = 12;
 // With no more rows than this, cache misses overlap only across trees.
 constexpr size_t kMaxRowsAcrossTrees = 8;
@@ -44,7 +46,13 @@ void prefetch_leaves(View<TreeView> trees, View<Cursor> cursors) {
 }  // namespace
 
 void TreeWalker::load(const Table& table, size_t from, size_t to, bool copied) {
-  chunk_.load(table, from, to, copied);
+  size_t splits = 0;
+  for (const TreeView& tree : trees_) splits += tree.split_count();
+  flat_ = copied && to - from > kMaxRowsAcrossTrees &&
+          splits <= kMaxSplitsPerRow * (to - from) * trees_.size() &&
+          FlatWalker::can_take(table);
+  if (flat_) flat_walker_.load(table, from, to);
+  chunk_.load(table, from, to, copied && !flat_);
   rows_.resize(2 * rows());
   finished_.resize(rows() + 1);
   known_links_.clear();
@@ -92,6 +100,11 @@ View<Cursor> TreeWalker::find_leaves(size_t t, const RowMask& mask) {
   }
 
   const TreeView& tree = trees_[t];
+  if (flat_) {
+    check_.add_work(16 * size_t{count}, context_);
+    flat_walker_.find_leaves(tree, {rows_.data(), count}, finished_.data());
+    return {finished_.data(), count};
+  }
   finished_end_ = finished_.data();
   pending_.assign(1, {tree.root(), 0, count});
   while (!pending_.empty()) {

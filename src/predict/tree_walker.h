@@ -7,6 +7,7 @@
 #include "base/span.h"
 #include "data/row_mask.h"
 #include "data/table.h"
+#include "predict/flat_walker.h"
 #include "predict/levelwise_traversal.h"
 #include "predict/row_chunk.h"
 #include "tree/tree.h"
@@ -15,7 +16,8 @@ namespace copse {
 
 // Sends a chunk of rows down one tree after another. A split partitions its
 // rows while they are many, and leaves the last few to a LevelwiseTraversal. So
-// the tree is read once, from front to back.
+// the tree is read once, from front to back. With enough rows for the size of
+// the trees, a FlatWalker does it instead.
 class TreeWalker {
  public:
   TreeWalker(View<TreeView> trees, Context& context)
@@ -45,6 +47,8 @@ class TreeWalker {
   Context& context_;
   PeriodicCheck<size_t{1} << 18> check_;
   RowChunk chunk_;
+  bool flat_ = false;
+  FlatWalker flat_walker_;
   // Twice the chunk's rows: a split moves its rows from one half to the other.
   std::vector<uint32_t> rows_;
   std::vector<RowRange> pending_;

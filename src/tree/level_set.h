@@ -60,8 +60,13 @@ class LevelSet {
 
   bool contains(uint32_t level) const {
     if (listed_) {
-      return std::binary_search(items_.begin(), items_.end(),
-                                static_cast<int32_t>(level));
+      // A binary search without branches.
+      const auto wanted = static_cast<int32_t>(level);
+      const int32_t* item = items_.data();
+      for (size_t left = items_.size(); left > 1; left -= left / 2) {
+        item += left / 2 * static_cast<size_t>(item[left / 2] <= wanted);
+      }
+      return *item == wanted;
     }
     // Without a branch: a level past the end reads the set's length instead.
     const size_t word = level / kWordBits;
@@ -69,6 +74,19 @@ class LevelSet {
     const auto bits =
         static_cast<uint32_t>((items_.data() - 1)[(word + 1) * within]);
     return (bits >> level % kWordBits & within) != 0;
+  }
+
+  // The levels from 64 * `index` on, as bits.
+  uint64_t word(size_t index) const {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; listed_ && i < 64; ++i) {
+      bits |= uint64_t{contains(static_cast<uint32_t>(64 * index) + i)} << i;
+    }
+    for (size_t i = 2 * index; !listed_ && i < 2 * index + 2; ++i) {
+      if (i >= items_.size()) break;
+      bits |= uint64_t{static_cast<uint32_t>(items_[i])} << i % 2 * kWordBits;
+    }
+    return bits;
   }
 
   // Takes a level as a table has it, counted from 1.

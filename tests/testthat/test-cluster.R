@@ -33,7 +33,7 @@ for (engine in c("mirai", "parallel")) {
     cluster <- local_cluster(engine)
     victim <- parallel::clusterCall(cluster, Sys.getpid)[[2]]
     fatal <- learner(bare(victim = victim, function(formula, data) {
-      if (Sys.getpid() == victim) tools::pskill(victim, tools::SIGKILL)
+      if (Sys.getpid() == victim) tools::pskill(victim)
       lm(formula, data)
     }))
     bagged <- bagging(learner = fatal, cluster = cluster)
@@ -99,8 +99,11 @@ test_that("a worker with another copse, or none, is named", {
     random_forest(mpg ~ ., mtcars, cluster = cluster),
     "worker", sprintf("Worker 2 (process %d", pid), "has copse 0.0.1"
   )
-  parallel::clusterEvalQ(cluster[1], .libPaths(character(), FALSE))
-  parallel::clusterEvalQ(cluster[1], unloadNamespace("copse"))
+  parallel::clusterEvalQ(cluster[1], {
+    unloadNamespace("copse")
+    # .libPaths() would keep R's own library, where copse may be installed.
+    assign(".lib.loc", character(), environment(.libPaths))
+  })
   expect_refusal(
     random_forest(mpg ~ ., mtcars, cluster = cluster), "worker", "no copse"
   )

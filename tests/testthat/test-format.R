@@ -68,3 +68,23 @@ test_that("running out of time during a check is not taken for damage", {
   }
   expect_error(slow(), class = "simpleError")
 })
+
+test_that("a model that was changed is read again", {
+  model <- cart(mpg ~ wt, mtcars, max_depth = 0)
+  expect_equal(predict(model, mtcars[1, ]), mean(mtcars$mpg))
+  model$trees$values[1] <- 3
+  expect_equal(predict(model, mtcars[1, ]), 3)
+  model$schema <- NULL
+  expect_error(predict(model, mtcars), class = "copse_error_damaged_model")
+})
+
+test_that("predicting does not keep a model from being freed", {
+  freed <- FALSE
+  model <- cart(mpg ~ wt, mtcars)
+  model$mark <- new.env()
+  reg.finalizer(model$mark, function(mark) freed <<- TRUE)
+  predict(model, mtcars)
+  rm(model)
+  for (i in 1:3) gc()
+  expect_true(freed)
+})

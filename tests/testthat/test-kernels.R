@@ -1,4 +1,5 @@
-# The AVX2 kernels against the portable code.
+# The kernels with AVX2 against those with 128-bit vectors, and the ways in
+# which many rows go down trees against that of a single row.
 
 portably <- function(code) {
   rlang::local_options(copse.portable = TRUE)
@@ -9,7 +10,7 @@ skip_without_avx2 <- function() {
   skip_if_not(core_uses_avx2(), "Without AVX2 only the portable code runs.")
 }
 
-test_that("the option turns the kernels off, and only while it is set", {
+test_that("the option turns AVX2 off, and only while it is set", {
   skip_without_avx2()
   expect_false(portably(core_uses_avx2()))
   expect_true(core_uses_avx2())
@@ -63,11 +64,17 @@ for (name in names(learners)) {
 
   test_that(paste("a", name, "gives a row one answer in a batch of any size"), {
     set.seed(2)
-    rows <- kernel_rows(2000)
-    model <- fit(learners[[name]], y ~ ., rows, seed = 1)
-    whole <- predict(model, rows)
-    for (size in c(1, 8, 9, 127, 128, 257)) {
-      expect_identical(predict(model, head(rows, size)), head(whole, size))
+    # With missing values, these fill a word of bits, overflow it, take several
+    # words, and take too many.
+    for (levels in c(12, 62, 63, 64, 150, 300)) {
+      rows <- kernel_rows(2000, levels)
+      model <- fit(learners[[name]], y ~ ., rows, seed = 1)
+      whole <- predict(model, rows)
+      for (size in c(1, 9, 63, 64, 257)) {
+        expect_identical(predict(model, head(rows, size)), head(whole, size))
+      }
+      alone <- lapply(split(rows[1:200, ], 1:200 %/% 8), predict, object = model)
+      expect_identical(unlist(alone, use.names = FALSE), whole[1:200])
     }
   })
 }

@@ -181,7 +181,7 @@ test_that("a run that loses a worker resumes to the same model", {
     write <- write_checkpoint
     local_replacement("write_checkpoint", function(...) {
       write(...)
-      tools::pskill(victim, tools::SIGKILL)
+      tools::pskill(victim)
     })
     expect_refusal(
       fitted(doomed, checkpoint = path, checkpoint_every = 3),

@@ -9,7 +9,7 @@ saved <- function(name) {
   read.csv(sprintf("vignettes/results/%s.csv", name), comment.char = "#")
 }
 
-png("man/figures/speed.png", width = 1120, height = 640, res = 140)
+png("man/figures/speed.png", width = 1120, height = 800, res = 140)
 plot_speedups(speedups(saved("speed")))
 invisible(dev.off())
 

@@ -1,9 +1,7 @@
 # Long real tables, on which a default fit is judged by its loss and its time
 # together. Each returns list(train, test). Needs workloads.R, peers.R, suite.R.
 
-split_of <- function(...) function() holdout(table_of(...)())
-
-# The same for a table that `prepare()` makes, with its response in `y`.
+# As split_of(), for a table that `prepare()` makes, with its response in `y`.
 prepared <- function(name, package, prepare) {
   function() {
     d <- prepare(packaged(name, package))
@@ -15,8 +13,8 @@ long_tables <- list(
   flights = workloads$flights,
   diamonds = workloads$diamonds,
   letter = workloads$letter,
-  adult = split_of("adult", "liver", "income"),
-  ratings = split_of("InstEval", "lme4", "y"),
+  adult = workloads$adult,
+  ratings = workloads$ratings,
   houses = split_of("kc_housing", "mlr3data", "price", transform = log)
 )
 

@@ -21,6 +21,18 @@ holdout <- function(data, share = 0.2, seed = 1) {
   list(train = data[-test, ], test = data[test, ])
 }
 
+table_of <- function(name, package, response, drop = NULL,
+                     transform = identity) {
+  function() {
+    d <- packaged(name, package)
+    d <- d[!is.na(d[[response]]), setdiff(names(d), drop)]
+    d[[response]] <- transform(d[[response]])
+    droplevels(with_response(d, response))
+  }
+}
+
+split_of <- function(...) function() holdout(table_of(...)())
+
 simulated_binary <- function(n, p, seed = 1) {
   set.seed(seed)
   x <- as.data.frame(matrix(stats::rnorm(n * p), n))
@@ -59,11 +71,17 @@ workloads <- list(
   # 500,000 x 28 continuous training values.
   tall = function() holdout(simulated_binary(625000, 28)),
   # 2,000 x 5,000 continuous training values.
-  wide = function() holdout(simulated_binary(2500, 5000))
+  wide = function() holdout(simulated_binary(2500, 5000)),
+  # 48,598 real rows, two classes, mostly factors.
+  adult = split_of("adult", "liver", "income"),
+  # 2,930 real rows, regression, 40 factors.
+  ames = split_of("ames", "modeldata", "Sale_Price", transform = log),
+  # 73,421 real rows, regression, factors of 2,972 and 1,128 levels.
+  ratings = split_of("InstEval", "lme4", "y")
 )
 
 # The packages that hold the real tables.
 workload_packages <- list(
   flights = "nycflights13", letter = "mlbench", diamonds = "ggplot2",
-  spam = "kernlab"
+  spam = "kernlab", adult = "liver", ames = "modeldata", ratings = "lme4"
 )

@@ -28,7 +28,7 @@ run <- function(settings) {
     fits$copse(data$test)
     gc()
     samples <- samples_of(replicate(settings$repeats, fits$copse(data$train)))
-    waiting <- grepl("Crew::|yield|clock|sleep|futex|vdso", samples$place)
+    waiting <- grepl("ThreadTeam::|yield|clock|sleep|futex|vdso", samples$place)
     is_first <- samples$thread[!waiting] == Sys.getpid()
     data.frame(serial_share = mean(is_first) - mean(!is_first))
   })

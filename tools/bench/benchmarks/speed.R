@@ -2,10 +2,18 @@
 
 packages <- c("ranger", "lightgbm", "xgboost")
 
+without_avx2 <- function(code) {
+  rlang::local_options(copse.portable = TRUE)
+  code
+}
+
 run <- function(settings) {
   for_workloads(settings, function(contenders, data, workload) {
     by_contender(median_of(settings$repeats, function() {
-      measures <- vapply(contenders, measure, numeric(3), data)
+      measures <- cbind(
+        portable = without_avx2(measure(contenders$copse, data)),
+        vapply(contenders, measure, numeric(3), data)
+      )
       if (is.null(contenders$ranger)) {
         return(measures)
       }
