@@ -14,7 +14,8 @@ new_table <- function(rows, names, vectors, matrix = NULL,
 # The user's data as a table, without copying it.
 as_table <- function(data, argument) {
   if (is.data.frame(data)) {
-    vectors <- `attributes<-`(data, NULL)
+    vectors <- data
+    attributes(vectors) <- NULL
     check_row_limit(if (length(vectors) > 0) NROW(vectors[[1]]) else 0)
     return(new_table(.row_names_info(data, 2L), rlang::names2(data), vectors))
   }

@@ -41,8 +41,8 @@ read_model <- function(model, argument = "object", whole = TRUE) {
 }
 
 # The checked `model` and its `predictor`. Checks take longer than predicting a
-# row, so the last model's are kept, but only until the next garbage collection,
-# since it may be large. R copies a model that is kept before it changes it.
+# row, so the last model's are kept, but weakly, since it may be large.
+# R copies a model that is kept before it changes it.
 read_to_predict <- function(model) {
   read <- if (!is.null(last_read$kept)) rlang::wref_key(last_read$kept)
   if (is.null(read) || !rlang::is_reference(read$given, model)) {

@@ -32,9 +32,9 @@ present_scores <- function(scores, model, type) {
   if (type %in% c("response", "class")) {
     decode_response(predicted_y(scores, response), response)
   } else if (ncol(scores) > 1) {
-    `attributes<-`(scores, list(
-      dim = dim(scores), dimnames = list(NULL, output_names(response))
-    ))
+    attributes(scores) <-
+      list(dim = dim(scores), dimnames = list(NULL, output_names(response)))
+    scores
   } else {
     scores[, 1]
   }

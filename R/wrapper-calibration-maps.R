@@ -42,8 +42,9 @@ bounded_logit <- function(p, least) {
 
 # Many rows are pooled in steps of log odds that are too fine to move the line.
 pool_logits <- function(logits, targets, weights) {
-  if (length(logits) > 4000) {
-    pools <- as.integer((logits - min(logits)) * 32) + 1L
+  span <- max(logits) - min(logits)
+  if (length(logits) > 4000 && span > 0) {
+    pools <- as.integer((logits - min(logits)) / min(span / 256, 1 / 32)) + 1L
     totals <- core_sum_by(weights, pools, max(pools))
     used <- totals > 0
     mean_of <- \(x) (core_sum_by(weights * x, pools, max(pools)) / totals)[used]

@@ -107,7 +107,7 @@ std::vector<int> core_top_columns(const Rcpp::NumericMatrix& scores) {
   return tops;
 }
 
-// Each row's probabilities. They are summed as R would sum them.
+// Each row's probabilities, from its logits.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& logits) {
   const auto rows = static_cast<size_t>(logits.nrow());
@@ -117,12 +117,11 @@ Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& logits) {
   for (size_t row = 0; row < rows; ++row) {
     double top = from[row];
     for (size_t i = row; i < to.size(); i += rows) top = std::max(top, from[i]);
-    long double sum = 0;
+    double sum = 0;
     for (size_t i = row; i < to.size(); i += rows) {
       sum += to[i] = from[i] - top == 0 ? 1 : std::exp(from[i] - top);
     }
-    const auto total = static_cast<double>(sum);
-    for (size_t i = row; i < to.size(); i += rows) to[i] /= total;
+    for (size_t i = row; i < to.size(); i += rows) to[i] /= sum;
   }
   return result;
 }

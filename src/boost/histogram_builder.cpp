@@ -169,7 +169,7 @@ void HistogramBuilder::search_rows(size_t g, Node& node, Node* larger_sibling,
   start_search(g, node, worker);
   if (node.shard_totals != nullptr) {
     GradientSum* cells = node.shard_totals + table_.first_cells[g];
-    search_cells({g}, cells, node, larger_sibling, worker, found);
+    search_cells(g, cells, node, larger_sibling, worker, found);
     return;
   }
   const auto cells = static_cast<double>(table_.first_cells.back());
@@ -180,7 +180,7 @@ void HistogramBuilder::search_rows(size_t g, Node& node, Node* larger_sibling,
   }
   table_.groups[g].accumulate(rows_.rows(node.number), sums_, worker.bundled,
                               worker.cells.data());
-  search_cells({g}, worker.cells.data(), node, larger_sibling, worker, found);
+  search_cells(g, worker.cells.data(), node, larger_sibling, worker, found);
 }
 
 void HistogramBuilder::search_used_cells(size_t g, const Node& node,
@@ -199,17 +199,13 @@ void HistogramBuilder::search_used_cells(size_t g, const Node& node,
   }
 }
 
-// Searches and zeroes a node's `cells` in a group. The larger sibling, if any,
+// Searches and zeroes a node's `cells` in group g. The larger sibling, if any,
 // is found by subtraction and searched too, while each column is in the cache.
-void HistogramBuilder::search_cells(GroupPart part, GradientSum* cells,
-                                    Node& node, Node* larger_sibling,
-                                    Worker& worker, SplitInfo* found) const {
-  const size_t g = part.group;
+void HistogramBuilder::search_cells(size_t g, GradientSum* cells, Node& node,
+                                    Node* larger_sibling, Worker& worker,
+                                    SplitInfo* found) const {
   if (larger_sibling != nullptr) start_search(g, *larger_sibling, worker);
-  const auto& members = table_.groups[g].members();
-  for (size_t m = members.size() * part.number / part.count;
-       m < members.size() * (part.number + 1) / part.count; ++m) {
-    const ColumnGroup::Member& member = members[m];
+  for (const ColumnGroup::Member& member : table_.groups[g].members()) {
     const size_t first = table_.first_cells[g] + member.first_cell;
     GradientSum* running =
         node.cached.empty() ? worker.running.data() : &node.cached[first];
@@ -231,30 +227,26 @@ void HistogramBuilder::search_pair(Node& first, Node* second, size_t worker) {
   const bool row_parallel = needs_first && first.shard_totals == nullptr &&
                             accumulate_row_parallel(first);
   std::vector<SplitInfo>& found = workers_[worker].found;
-  // Threads that shared the rows, for want of groups, share a group's columns.
-  const size_t parts = row_parallel ? context_.threads() : 1;
-  const size_t tasks = parts * table_.groups.size();
-  found.resize(2 * tasks);
+  found.resize(2 * table_.groups.size());
   for (SplitInfo& split : found) split.gain = Split::kNoGain;
-  context_.parallel_for(tasks, [&](size_t task, size_t inner_worker) {
-    // Threads take nodes or groups, never both, so one of these is 0.
-    Worker& scratch = workers_[std::max(worker, inner_worker)];
-    const size_t g = task / parts;
-    if (row_parallel) {
-      start_search(g, first, scratch);
-      search_cells({g, task % parts, parts},
-                   &partials_[0][table_.first_cells[g]], first, larger_sibling,
-                   scratch, &found[2 * task]);
-    } else if (needs_first) {
-      search_rows(g, first, larger_sibling, scratch, &found[2 * task]);
-    }
-    if (second != larger_sibling && task % parts == 0) {
-      search_rows(g, *second, nullptr, scratch, &found[2 * task]);
-    }
-  });
+  context_.parallel_for(
+      table_.groups.size(), [&](size_t g, size_t inner_worker) {
+        // Threads take nodes or groups, never both, so one of these is 0.
+        Worker& scratch = workers_[std::max(worker, inner_worker)];
+        if (row_parallel) {
+          start_search(g, first, scratch);
+          search_cells(g, &partials_[0][table_.first_cells[g]], first,
+                       larger_sibling, scratch, &found[2 * g]);
+        } else if (needs_first) {
+          search_rows(g, first, larger_sibling, scratch, &found[2 * g]);
+        }
+        if (second != larger_sibling) {
+          search_rows(g, *second, nullptr, scratch, &found[2 * g]);
+        }
+      });
   for (Node* node : {&first, second}) {
-    for (size_t task = 0; node != nullptr && task < tasks; ++task) {
-      const SplitInfo& split = found[2 * task + node->side()];
+    for (size_t g = 0; node != nullptr && g < table_.groups.size(); ++g) {
+      const SplitInfo& split = found[2 * g + node->side()];
       if (split.beats(node->best)) node->best = split;
     }
   }

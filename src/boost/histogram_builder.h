@@ -66,13 +66,6 @@ class HistogramBuilder {
   double cost(const Node& node) const;
 
  private:
-  // One of `count` equal parts of a group's columns.
-  struct GroupPart {
-    size_t group;
-    size_t number = 0;
-    size_t count = 1;
-  };
-
   // Apart from `running`, its cells are zero between searches.
   struct alignas(64) Worker {
     Cells cells;
@@ -95,7 +88,7 @@ class HistogramBuilder {
                    SplitInfo* found) const;
   void search_used_cells(size_t g, const Node& node, Worker& worker,
                          SplitInfo* found) const;
-  void search_cells(GroupPart part, GradientSum* cells, Node& node,
+  void search_cells(size_t g, GradientSum* cells, Node& node,
                     Node* larger_sibling, Worker& worker,
                     SplitInfo* found) const;
   void search_pair(Node& first, Node* second, size_t worker);

@@ -26,6 +26,9 @@
 
 namespace copse {
 
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "copse's kernels need a little-endian processor");
+
 template <class T, size_t kBytes>
 struct VectorOf {
   // NOLINTNEXTLINE(modernize-use-using): GCC would drop the attribute.

@@ -25,7 +25,7 @@ bool BatchPredictor::is_worthwhile(View<TreeView> trees, const Table& table) {
     for (size_t split = 0; split < tree.split_count(); ++split) {
       const SplitRule rule = checked_rule(tree, split, table.columns.size());
       const size_t levels = table.columns[rule.column()].levels;
-      if (rule.by_level() != (levels > 0)) return false;
+      check_kind(rule, levels);
       if (!rule.by_level()) continue;
       const LevelSet left(tree.level_sets, tree.thresholds[split]);
       level_sets += std::min(left.size(), levels - left.size());
@@ -126,9 +126,10 @@ void BatchPredictor::add_level_union(const TreeView& tree, size_t split,
   plan.finish(lists_right);
 }
 
-// Adds each row to the set of its level, or of the least threshold above it.
+// Adds each row to the set of its level, or of the least threshold not below it.
 void BatchPredictor::sort_rows(size_t j, size_t from, size_t to,
                                RowBits* sets) const {
+  static_assert(BinFinder::kBatch == kBatchRows);
   const size_t count = to - from;
   const ColumnSets& column = columns_[j];
   BinFinder::Numbers values{};

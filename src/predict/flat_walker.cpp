@@ -119,9 +119,9 @@ void FlatWalker::flatten(const TreeView& tree) {
     }
     const SplitRule rule = checked_rule(tree, split, columns_.size());
     const ColumnCells column = columns_[rule.column()];
-    require_intact(rule.by_level() == (column.levels > 0) &&
-                       (split == 0 || node_of_split_[split] > 0),
-                   "a split does not match its column or its tree");
+    check_kind(rule, column.levels);
+    require_intact(split == 0 || node_of_split_[split] > 0,
+                   "no link leads to one of its splits");
     const size_t cell = column.first + (column.last - column.first) *
                                            (rule.missing_goes_left() ? 1 : 0);
     const Node node = rule.by_level() ? test_levels(tree, split, next)

@@ -143,6 +143,12 @@ inline SplitRule checked_rule(const TreeView& tree, size_t split,
   return rule;
 }
 
+// Only an unordered factor has `levels`, and only it is split by them.
+inline void check_kind(SplitRule rule, size_t levels) {
+  require_intact(rule.by_level() == (levels > 0),
+                 "a split does not match its column");
+}
+
 // A split's links lead to later splits or to leaves, so they form no cycle.
 inline void check_link(const TreeView& tree, size_t split, int32_t link) {
   const size_t number = static_cast<uint32_t>(link < 0 ? ~link : link);

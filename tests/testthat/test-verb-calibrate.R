@@ -173,3 +173,16 @@ test_that("what cannot be adjusted is refused", {
   expect_refusal(set_threshold(tilted, "auc"), "argument", "\"f1\"")
   expect_refusal(set_threshold(tilted, costs = 1:2), "argument", "named")
 })
+
+test_that("many rows give Platt's line, however narrow their scores", {
+  set.seed(1)
+  for (width in c(1e-3, 3)) {
+    z <- rnorm(20000)
+    hit <- runif(20000) < plogis(z - 0.5)
+    p <- plogis(width * z)
+    targets <- platt_targets(hit, rep(1, 20000))
+    exact <- glm(targets ~ qlogis(p), family = quasibinomial())
+    map <- fit_sigmoid(p, targets, rep(1, 20000))
+    expect_equal(apply_sigmoid(map, p), unname(fitted(exact)), tolerance = 1e-4)
+  }
+})

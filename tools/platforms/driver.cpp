@@ -197,7 +197,7 @@ void check_linear(const Table& table, const Response& response,
 
 }  // namespace
 
-// With an argument, it leaves AVX2 alone.
+// With an argument, it does not use AVX2.
 int main(int count, char** /*arguments*/) {
   Context context(2, count == 1 && processor_has_avx2(), [](double) {});
   Data data;
