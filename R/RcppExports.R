@@ -21,6 +21,10 @@ core_sum_by <- function(values, groups, count) {
     .Call(`_copse_core_sum_by`, values, groups, count)
 }
 
+core_test_bins <- function(bins, count, errors) {
+    .Call(`_copse_core_test_bins`, bins, count, errors)
+}
+
 core_moments <- function(table, weights, run) {
     .Call(`_copse_core_moments`, table, weights, run)
 }
@@ -59,6 +63,14 @@ core_draw_bag <- function(plan, number) {
 
 core_out_of_bag <- function(plan, training_rows, run) {
     .Call(`_copse_core_out_of_bag`, plan, training_rows, run)
+}
+
+core_net_scores <- function(shape, parameters, shares, table, run) {
+    .Call(`_copse_core_net_scores`, shape, parameters, shares, table, run)
+}
+
+core_net_gradient <- function(job, change) {
+    .Call(`_copse_core_net_gradient`, job, change)
 }
 
 core_average_trees <- function(trees, counts, outputs, reading, table, mask, run) {

@@ -41,8 +41,8 @@ with_feature_tables <- function(pair, features, spec) {
     return(pair)
   }
   training <- pair$training
-  learnt <- learn_features(features, training, boosting_target(training, spec))
-  pair$training$table <- learnt$table
+  learnt <- learn_each(features, training, boosting_target(training, spec))
+  pair$training$table <- feature_table(features, training$table, learnt$own)
   pair$training$schema <- feature_schema(features, training$schema)
   if (!is.null(pair$validation)) {
     pair$validation$table <-

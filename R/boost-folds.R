@@ -64,10 +64,7 @@ with_fold_shares <- function(stopping, set, spec) {
   has_part <- matrix(nrow = outputs, vapply(stopping$sets, function(pair) {
     outputs_seen(pair$training$y, spec) | !outputs_seen(set$y, spec)
   }, logical(outputs)))
-  learnt <- unlist(lapply(stopping$folds, `[[`, "train"))
-  unlearnt <- (length(stopping$folds) > 1 || is_timed(stopping$folds)) &&
-    any(tabulate(learnt, set$table$rows) == 0)
-  if (unlearnt || any(rowSums(has_part) == 0)) {
+  if (leaves_rows_unlearnt(stopping, set) || any(rowSums(has_part) == 0)) {
     stopping$sets <- c(stopping$sets, list(list(training = set)))
     has_part <- cbind(has_part & FALSE, TRUE)
   }
@@ -78,6 +75,29 @@ with_fold_shares <- function(stopping, set, spec) {
   }
   stopping$shares <- has_part / rowSums(has_part)
   stopping
+}
+
+leaves_rows_unlearnt <- function(stopping, set) {
+  learnt <- unlist(lapply(stopping$folds, `[[`, "train"))
+  (length(stopping$folds) > 1 || is_timed(stopping$folds)) &&
+    any(tabulate(learnt, set$table$rows) == 0)
+}
+
+# Keeps a model's predictions of the rows that it stopped on, if they are wanted.
+# `scores_of(k)` gives those for fold k.
+with_stopping_rows <- function(model, set, stopping, run, scores_of) {
+  folds <- stopping$folds
+  if (!set$hold_out && is.null(set$shards)) {
+    return(model)
+  }
+  if (is.null(folds)) {
+    rows <- stopping[["rows"]]
+    if (!is.null(rows)) model <- with_validation(model, rows, run["threads"])
+    return(model)
+  }
+  scores <- gather_folds(lapply(seq_along(folds), scores_of), folds, set)
+  kind <- if (length(folds) == 1) "held-out" else "out-of-fold"
+  with_held_out(model, set, kind, scores, run)
 }
 
 outputs_seen <- function(y, spec) {

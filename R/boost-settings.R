@@ -21,13 +21,17 @@ check_validation <- function(validation) {
   }
 }
 
-check_stopping_settings <- function(settings) {
+check_stopping_rows <- function(settings) {
   validation <- settings$validation
   if (!is.null(validation)) check_validation(validation)
   if (!is.null(settings$folds)) check_folds(settings$folds)
   if (!is.null(validation) && !is.null(settings$folds)) {
     stop_copse("argument", "Give `validation` or `folds`, not both.")
   }
+}
+
+check_stopping_settings <- function(settings) {
+  check_stopping_rows(settings)
   check_choice(settings$effort, "effort", names(efforts))
   if (settings$effort != "normal" && !chooses_shapes(settings)) {
     stop_copse(

@@ -174,20 +174,10 @@ with_stopping <- function(model, plan, result, run) {
     model, result$curve, stopping$basis,
     if (model$loss$own) "change in your loss"
   )
-  if (!set$hold_out && is.null(set$shards)) {
-    return(model)
-  }
-  if (is.null(folds)) {
-    rows <- stopping[["rows"]]
-    if (!is.null(rows)) model <- with_validation(model, rows, run["threads"])
-    return(model)
-  }
-  predictor <- predictor_of(model)
-  scores <- lapply(seq_along(folds), function(k) {
+  with_stopping_rows(model, set, stopping, run, function(k) {
+    predictor <- predictor_of(model)
     raw <- matrix(result$best_scores[[k]], ncol = predictor$outputs)
     seen <- stopping$sets[[k]]$training$y
     limit_to_seen(as_scores(raw, predictor), seen, set$response)
   })
-  kind <- if (length(folds) == 1) "held-out" else "out-of-fold"
-  with_held_out(model, set, kind, gather_folds(scores, folds, set), run)
 }

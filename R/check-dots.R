@@ -67,6 +67,8 @@ foreign_names <- list(
   method = c("type", "importancetype"),
   metric = c("metrics", "scoring", "evalmetric"),
   random_cuts = "extratrees",
+  hidden = c("hiddenlayersizes", "hiddenunits", "size", "layers", "units"),
+  epochs = c("maxiter", "maxit", "nepochs", "rounds"),
   time_limit = c("maxruntimesecs", "timebudget", "timeout")
 )
 

@@ -3,11 +3,11 @@
 #' * A tour: `vignette("copse")`.
 #' * The best model in the time allowed: [auto_ensemble()].
 #' * Models: [random_forest()], [extra_trees()], [cart()], [linear_model()],
-#'   [nearest_neighbors()], and [learner()] for any other.
+#'   [nearest_neighbors()], [neural_net()], and [learner()] for any other.
 #' * Boosting: [gradient_boost()], [adaboost()], [add_members()].
 #' * Ensembles of any models: [bagging()], [voting()], [stacking()].
 #' * Choosing among them: [cross_validate()], [grid_search()], and
-#'   [select_variables()] for columns.
+#'   [select_variables()] and [with_features()] for columns.
 #' * Using a model: [predict()][predict.copse_model], [score()],
 #'   [confusion_table()], [roc_table()], [learning_curve()], [members()],
 #'   [tree_table()].

@@ -144,6 +144,8 @@
 #' | Weights from [row_weights()] | 10^8 |
 #' | Cells of a [confusion_table()] | 10^7 |
 #' | Rows times columns for [nearest_neighbors()] | 2^31 |
+#' | Rows times columns for [neural_net()] | 2^29 |
+#' | Parameters of all its nets | 2^26 |
 #' | `max_bins` and classes on [shards()] | 4,096 |
 #'
 #' Within these, memory is the limit. A fit that is refused memory gives an

@@ -1,3 +1,13 @@
+# The named weights of the blend that suits the `objective`, which may be NULL.
+member_weights <- function(scores, y, weights, response, objective) {
+  found <- if (is.null(objective)) {
+    blend_weights(scores, y, weights, response)
+  } else {
+    blends[[objective$metric]](scores, y, weights, response, objective)
+  }
+  stats::setNames(found, names(scores))
+}
+
 # The weights, non-negative and summing to 1, with which a mean of the members
 # has the least squared error (for classes, Brier score). `scores` has a matrix
 # for each member.

@@ -12,14 +12,9 @@ train_final <- function(settings, scores, set, where, run) {
   if (!settings$passthrough) set <- set_columns(set, integer())
   set <- set_rows(set, rows)
   if (is.null(settings$final)) {
-    objective <- settings[["objective"]]
-    weights <- if (is.null(objective)) {
-      blend_weights(scores, set$y, set$fit_weights, set$response)
-    } else {
-      blend <- blends[[objective$metric]]
-      blend(scores, set$y, set$fit_weights, set$response, objective)
-    }
-    return(list(member_weights = stats::setNames(weights, names(scores))))
+    return(list(member_weights = member_weights(
+      scores, set$y, set$fit_weights, set$response, settings[["objective"]]
+    )))
   }
   # The members' scores include any offset already.
   set <- with_score_columns(without_offset(set), scores)

@@ -52,7 +52,8 @@ date_part_values <- function(feature, x) {
   as.double(date_part_readers[[feature$label]]$read(times))[match(x, distinct)]
 }
 
-is_date_part <- function(feature, type) {
-  type$kind %in% c("date", "time") && is_number(feature$unit) &&
+is_date_part <- function(feature, types) {
+  length(types) == 1 && types[[1]]$kind %in% c("date", "time") &&
+    is_number(feature$unit) &&
     feature$label %in% names(date_part_readers) && is_text(feature$zone)
 }

@@ -49,12 +49,26 @@ level_values <- function(values, x) {
   values[replace(x, is.na(x), length(values))]
 }
 
+# Each row's level of a feature's factor or cross, or NA.
+feature_levels <- function(feature, table) {
+  if (feature$kind == "cross") {
+    match(cross_keys(feature, table), feature$keys)
+  } else {
+    table_column(table, feature$column)
+  }
+}
+
+feature_level_values <- function(feature, table) {
+  level_values(feature$values, feature_levels(feature, table))
+}
+
 level_numbers <- function(set, j) {
   level_values(seq_len(set$table$levels[j] + 1), table_column(set$table, j))
 }
 
-has_level_values <- function(feature, type) {
-  type$kind == "category" && are_finite(feature$values, length(type$levels) + 1)
+has_level_values <- function(feature, types) {
+  length(types) == 1 && types[[1]]$kind == "category" &&
+    are_finite(feature$values, length(types[[1]]$levels) + 1)
 }
 
 target_folds <- 5L
@@ -86,8 +100,10 @@ learn_level_mean <- function(feature, set, target) {
 # level (row) and fold (column). Also each row's `cell` in those, and what
 # level_variances() returns.
 level_sums <- function(feature, set, target) {
-  count <- set$table$levels[feature$column] + 1L
-  cell <- level_numbers(set, feature$column) + count * target$fold
+  count <- 1L +
+    if (feature$kind == "cross") length(feature$keys) else set$table$levels[feature$column]
+  cell <- level_values(seq_len(count), feature_levels(feature, set$table)) +
+    count * target$fold
   by_cell <- \(x) matrix(core_sum_by(x, cell, count * target_folds), count)
   y <- if (is.null(feature$class)) target$y else target$y == feature$class
   if (feature$adjusted) y <- y - target$fitted[, feature$class %||% 1]

@@ -1,19 +1,47 @@
-# Features are columns that a model makes from the user's, one from each. Its
-# trees read the user's columns and then these. A model has a list of them, or
-# NULL. Each has its `kind`, the `column` that it is made from, a `label`, and
-# what else its kind needs.
+# Features are columns that a model makes from the user's. Its trees, or its
+# inner model, read the user's columns and then these. A model has a list of
+# them, or NULL. Each has its `kind`, the `column` or columns that it is made
+# from, a `label`, and what else its kind needs. A booster's have one column.
 
-# For each kind: a feature's `values(feature, x)` for its column's, whether one
-# `is_valid(feature, type)`, and how to `learn` one that needs the response.
-level_feature_kind <- list(
-  values = function(feature, x) level_values(feature$values, x),
-  is_valid = has_level_values
-)
+# For each kind: the `family` that with_features() knows it by, a feature's
+# `values(feature, table)`, whether one `is_valid(feature, its columns' types)`,
+# its `name(its columns' names, label)`, and how to `learn` one that needs the
+# response.
+new_feature_kind <- function(family, values, is_valid, learn = NULL,
+                             name = \(x, label) sprintf("%s (%s)", x, label)) {
+  as.list(environment())
+}
+
 feature_kinds <- list(
-  date_part = list(values = date_part_values, is_valid = is_date_part),
-  level_count = level_feature_kind,
-  level_mean = c(level_feature_kind, learn = learn_level_mean)
+  date_part = new_feature_kind(
+    "date_parts",
+    \(feature, table) {
+      date_part_values(feature, table_column(table, feature$column))
+    },
+    is_date_part
+  ),
+  level_count =
+    new_feature_kind("target_means", feature_level_values, has_level_values),
+  level_mean = new_feature_kind(
+    "target_means", feature_level_values, has_level_values, learn_level_mean
+  ),
+  cross = new_feature_kind(
+    "crosses", feature_level_values, is_cross, learn_level_mean,
+    name = \(x, label) sprintf("%s (%s)", paste(x, collapse = " by "), label)
+  ),
+  arithmetic = new_feature_kind(
+    "arithmetic", arithmetic_values, is_arithmetic,
+    name = \(x, label) paste(x[1], label, x[2])
+  ),
+  group_mean = new_feature_kind(
+    "group_means", group_values, is_group_mean,
+    name = \(x, label) sprintf("%s less its %s by %s", x[1], label, x[2])
+  )
 )
+
+feature_values <- function(feature, table) {
+  feature_kinds[[feature$kind]]$values(feature, table)
+}
 
 # The features worth making from a set's columns, apart from the `fixed` ones.
 # `target` is what target_of() returns. They are yet to be learnt.
@@ -25,31 +53,25 @@ choose_features <- function(set, target, fixed = NULL) {
   if (length(features) > 0) features
 }
 
-# Learns the features from a set. Returns them, and the set's own `table`, in
-# which no row's mean includes the row.
-learn_features <- function(features, set, target) {
+# Learns the features from a set. Returns the `features`, and the set's `own`
+# values of each, in which no row's mean includes the row.
+learn_each <- function(features, set, target) {
   own <- vector("list", length(features))
   for (i in seq_along(features)) {
     learn <- feature_kinds[[features[[i]]$kind]]$learn
-    if (is.null(learn)) next
-    learnt <- learn(features[[i]], set, target)
-    features[[i]]$values <- learnt$values
-    own[[i]] <- learnt$own
+    learnt <- if (!is.null(learn)) learn(features[[i]], set, target)
+    if (!is.null(learn)) features[[i]]$values <- learnt$values
+    own[[i]] <- learnt$own %||% feature_values(features[[i]], set$table)
   }
-  list(features = features, table = feature_table(features, set$table, own))
+  list(features = features, own = own)
 }
 
-# The table that the trees read. Any column that is `given` is not made again.
-feature_table <- function(features, table, given = NULL) {
+# The table with the features, whose values are `made` here unless given.
+feature_table <- function(features, table,
+                          made = lapply(features, feature_values, table)) {
   if (is.null(features)) {
     return(table)
   }
-  made <- lapply(seq_along(features), function(i) {
-    feature <- features[[i]]
-    given[[i]] %||% feature_kinds[[feature$kind]]$values(
-      feature, table_column(table, feature$column)
-    )
-  })
   append_columns(table, character(length(made)), made)
 }
 
@@ -64,9 +86,11 @@ sum_by_source <- function(values, features, columns) {
 }
 
 feature_names <- function(features, schema) {
-  vapply(features, function(feature) {
-    sprintf("%s (%s)", schema$names[feature$column], feature$label)
+  names <- vapply(features, function(feature) {
+    name_of <- feature_kinds[[feature$kind]]$name
+    name_of(schema$names[feature$column], feature$label)
   }, "")
+  distinct_from(names, schema$names)
 }
 
 # The schema of the columns that the trees read.
@@ -74,7 +98,7 @@ feature_schema <- function(features, schema) {
   numbers <- vector("list", length(features))
   # A missing label has its own value, whereas a missing date has no parts.
   missing <- vapply(features, function(feature) {
-    if (is.null(feature$values)) schema$missing[feature$column] else 0
+    if (is.null(feature$values)) max(schema$missing[feature$column]) else 0
   }, 0)
   list(
     names = c(schema$names, feature_names(features, schema)),
@@ -87,7 +111,8 @@ are_features <- function(features, schema) {
   all(vapply(features, function(feature) {
     column <- feature$column
     is_valid <- feature_kinds[[feature$kind]]$is_valid
-    is.integer(column) && isTRUE(column %in% seq_along(schema$names)) &&
-      is_text(feature$label) && is_valid(feature, column_type(schema, column))
+    is.integer(column) && are_indices(column, length(schema$names)) &&
+      is_text(feature$label) &&
+      is_valid(feature, lapply(column, column_type, schema = schema))
   }, NA))
 }

@@ -95,6 +95,8 @@ new_abilities <- function(
   size = NULL, stops_early = FALSE,
   # Whether its members are fitted in turn, so that a cluster is of no use.
   sequential = FALSE,
+  # Whether it makes parts of dates and means by level for itself.
+  makes_features = FALSE,
   # Whether it is one tree that the core can bag or boost without calling R.
   core_tree = FALSE,
   # Its own settings that change no result, which a model leaves out.

@@ -1,24 +1,28 @@
 #' The best model in the time allowed
 #'
-#' Fits one learner after another from a varied portfolio, most promising first,
-#' and blends them as [stacking()] does. It prints a leaderboard.
+#' Fits one learner after another from a varied portfolio, and blends them as
+#' [stacking()] does. It prints a leaderboard.
 #'
-#' The portfolio has [gradient_boost()] at its defaults and in other shapes,
-#' [random_forest()], [extra_trees()], [linear_model()] and
-#' [nearest_neighbors()]. The last two are left out of tables that are too large
-#' for them, or that they refuse. All are judged on the same rows: 10 folds up
-#' to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. The boosters
-#' also stop on those rows, so the scores are slightly optimistic.
-#' The blend is scored on each fifth of those rows with weights from the other
-#' four, so it may rank below a learner that was lucky. Learners with no weight
-#' in the blend are not kept.
+#' The portfolio has [gradient_boost()] in several shapes and [with_features()],
+#' three sizes of [neural_net()], [extra_trees()], [linear_model()] and
+#' [nearest_neighbors()]. Those that refuse a table, or for which it is too large
+#' or too small, are left out. The default booster comes first, and then whichever
+#' is likely to add most for its cost. Once a kind of learner has been tried, that
+#' goes by its weight in the blend so far, so a kind with none is not tried again.
+#'
+#' All are judged on the same rows. Boosters and nets also stop on those, which
+#' flatters their scores a little, and the weights allow for that. The blend is
+#' scored on each fifth of those rows with weights from the other four, so it may
+#' rank below a learner that was lucky. Learners with under 2% of the weight are
+#' not kept.
 #'
 #' @section Time:
-#' When time runs out, a booster keeps its best round so far and any other
-#' learner is dropped. The result then depends on the machine's speed. If the
-#' portfolio is done sooner, the call returns sooner and the `seed` fixes the
-#' result. The model prints which happened. It overruns a limit that is too
-#' short to read the data and boost one round.
+#' A learner that is unlikely to finish is skipped. When time runs out, a booster
+#' or a net keeps its best round so far and any other learner is dropped. The
+#' result then depends on the machine's speed. If the portfolio is done sooner,
+#' the call returns sooner and the `seed` fixes the result. The model prints which
+#' happened. It overruns a limit that is too short to read the data and boost one
+#' round.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
@@ -30,6 +34,9 @@
 #'   metric. For the others it minimizes the Brier score or squared error, which
 #'   is steadier than counts and ranks are. For `"f1"` and
 #'   `"balanced_accuracy"`, go on to [set_threshold()].
+#' @param folds The rows to judge on: a whole number, a column, a vector of
+#'   labels, a list or an `rset` (see [copse-folds]). The default is 10 folds up to
+#'   500 rows, 5 up to 20,000, and beyond that a held-out tenth.
 #' @return A model of class `copse_auto_ensemble`, which is a [stacking()]
 #'   model, or, without data, a learner. Its element `leaderboard` is a data
 #'   frame with the held-out score and the weight of every learner that was
@@ -40,10 +47,10 @@
 #' predict(fit, head(mtcars), interval = "prediction", level = 0.9)
 #' @export
 auto_ensemble <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
-                          time_limit = 60, metric = NULL, weights = NULL,
-                          class_weights = NULL, groups = NULL, task = NULL,
-                          positive = NULL, seed = NULL, threads = NULL,
-                          cluster = NULL, progress = NULL) {
+                          time_limit = 60, metric = NULL, folds = NULL,
+                          weights = NULL, class_weights = NULL, groups = NULL,
+                          task = NULL, positive = NULL, seed = NULL,
+                          threads = NULL, cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("auto_ensemble", "Automatic ensemble"))
 }
@@ -58,6 +65,7 @@ check_settings.copse_auto_ensemble_learner <- function(learner) {
     learner$settings$metric, "metric", names_in_trait("metrics"),
     optional = TRUE
   )
+  if (!is.null(learner$settings$folds)) check_folds(learner$settings$folds)
 }
 
 #' @export
@@ -74,18 +82,19 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   metric <- learner$settings$metric %||%
     response_traits(set$response)$error_metric
   chosen <- as_metrics(metric, set$response)
-  learners <- portfolio(set, metric)
+  entries <- portfolio(set, metric)
   if (unit_count(set) == 1) {
-    return(train(stacking(learners = learners[1:2]), set, run))
+    learners <- lapply(entries[c("boost", "extra_trees")], `[[`, "learner")
+    return(train(stacking(learners = learners), set, run))
   }
   set$folds <- stopping_folds(
-    list(), set, list(fold_rows = 20000, ten_fold_rows = 500)
+    learner$settings["folds"], set, list(fold_rows = 20000, ten_fold_rows = 500)
   )
-  fitted <- fit_portfolio(learners, set, deadline, run)
+  fitted <- fit_portfolio(entries, set, deadline, run)
   scores <- lapply(fitted$candidates, `[[`, "scores")
-  blend <- blend_candidates(scores, objective_of(learner), set, run["threads"])
-  weights <- blend$weights
-  held_out <- blend$held_out
+  objective <- objective_of(learner)
+  weights <- candidate_weights(fitted$candidates, objective, set)
+  held_out <- if (set$hold_out) cross_fit_blend(fitted$candidates, objective, set)
   kept <- weights > 0
   model <- new_stack(
     learner, set, lapply(fitted$candidates[kept], `[[`, "model"), scores[kept],
@@ -93,27 +102,26 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   )
   if (!is.null(held_out)) scores <- c(list("(the blend)" = held_out), scores)
   model$leaderboard <- leaderboard(scores, weights, chosen, set)
-  model$portfolio <- list(size = length(learners), in_time = fitted$in_time)
+  model$portfolio <- list(size = length(entries), in_time = fitted$in_time)
   class(model) <- c("copse_auto_ensemble", class(model))
   model
 }
 
-# Returns the `weights` and, if they are wanted, the blend's `held_out` scores.
-blend_candidates <- function(scores, objective, set, run) {
-  settings <- list(passthrough = FALSE, objective = objective)
-  held_out <- scores[[1]]
+# The blend's held-out scores: for each fifth of the scored rows, with weights
+# from the other four. NULL for one group, which cannot be cross-validated.
+cross_fit_blend <- function(candidates, objective, set) {
+  held_out <- candidates[[1]]$scores
   rows <- which(!is.na(held_out[, 1]))
-  scores <- lapply(scores, take_rows, rows)
-  set <- set_rows(set_columns(set, integer()), rows)
-  # One group cannot be cross-validated.
-  if (set$hold_out && unit_count(set) > 1) {
-    folds <- folds_that_fit(5, set, set$seed)
-    held_out[rows, ] <- cross_fit_final(settings, NULL, scores, folds, set, run)
-  } else {
-    held_out <- NULL
+  scored <- set_rows(set_columns(set, integer()), rows)
+  if (unit_count(scored) == 1) {
+    return(NULL)
   }
-  weights <- train_final(settings, scores, set, "", run)$member_weights
-  list(weights = weights, held_out = held_out)
+  for (fold in folds_that_fit(5, scored, set$seed)) {
+    weights <- candidate_weights(candidates, objective, set, rows[fold$train])
+    scores <- lapply(candidates, \(one) take_rows(one$scores, rows[fold$test]))
+    held_out[rows[fold$test], ] <- Reduce(`+`, Map(`*`, scores, weights))
+  }
+  held_out
 }
 
 leaderboard <- function(scores, weights, metric, set) {

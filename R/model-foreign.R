@@ -242,9 +242,12 @@ foreign_scores <- function(model, table, run) {
   read_output(output, table$rows, model)
 }
 
+# Models that give their inner model's scores as they are.
+passing_on <- c("copse_selection", "copse_with_features")
+
 # Warns if a model's probabilities come straight from predicted labels.
 warn_labels_only <- function(model) {
-  if (inherits(model, c("copse_wrapped", "copse_voting", "copse_selection"))) {
+  if (inherits(model, c("copse_wrapped", "copse_voting", passing_on))) {
     for (name in unique(label_givers(model))) {
       warn_copse(
         "labels_only",
@@ -260,7 +263,7 @@ label_givers <- function(model) {
     NULL
   } else if (isTRUE(model[["labels_only"]])) {
     describe_learner(model$learner)
-  } else if (inherits(model, "copse_selection")) {
+  } else if (inherits(model, passing_on)) {
     label_givers(undecorated(model)$inner)
   } else if (inherits(model, "copse_voting") && vote_reading(model) != "vote") {
     unlist(lapply(model$members, label_givers))

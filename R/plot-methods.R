@@ -134,11 +134,12 @@ chart_of.copse_importance <- function(x, ..., top = NULL) {
 
 #' @export
 chart_of.copse_learning_curve <- function(x, ...) {
-  check_plottable(x, c("member", "loss"))
+  step <- if ("epoch" %in% names(x)) "epoch" else "member"
+  check_plottable(x, c(step, "loss"))
   options <- plot_options(
     list(...),
     main = "Learning curve", sub = capitalize(attr(x, "basis")),
-    xlab = "Members", ylab = attr(x, "measure") %||% "Loss"
+    xlab = paste0(capitalize(step), "s"), ylab = attr(x, "measure") %||% "Loss"
   )
   lines <- list("The ensemble" = x$loss, "Each member, weighted" = x[["error"]])
   lines <- Filter(function(y) !is.null(y), lines)
@@ -150,5 +151,5 @@ chart_of.copse_learning_curve <- function(x, ...) {
   marks <- if (!is.null(stopped_at)) {
     stats::setNames(stopped_at, paste("Stopped at", format_count(stopped_at)))
   }
-  chart_of_lines(x$member, lines, options, marks)
+  chart_of_lines(x[[step]], lines, options, marks)
 }

@@ -1,7 +1,7 @@
 #' Folds
 #'
-#' The `folds` argument of [cross_validate()], [grid_search()], [stacking()] and
-#' [gradient_boost()] is one of:
+#' The `folds` argument of [cross_validate()], [grid_search()], [stacking()],
+#' [auto_ensemble()], [gradient_boost()] and [neural_net()] is one of:
 #'
 #' * **A whole number**, at least 2. Rows are dealt at random into that many
 #'   folds, each with the same mix of classes. With `groups`, whole groups are

@@ -33,10 +33,12 @@ learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
     curve <- with_curve(object, losses, set$basis)$curve
   }
   columns <- list(member = seq_along(curve$loss), loss = curve$loss)
+  if (!is.null(curve$best_epoch)) names(columns)[1] <- "epoch"
   new_result(
     c(columns, curve_columns(object)), "copse_learning_curve",
     measure = capitalize(curve$measure), basis = curve$basis,
-    stopped_at = if (stopped_early(object)) member_count(object)
+    stopped_at =
+      curve$best_epoch %||% if (stopped_early(object)) member_count(object)
   )
 }
 

@@ -103,7 +103,7 @@ labels_note <- function(values, observed, name) {
 # A coarse grid of dates falls on hours and weekdays by chance.
 cycles_note <- function(model, variables) {
   parts <- unlist(lapply(model[["features"]], function(feature) {
-    if (model$schema$names[feature$column] %in% variables) feature$label
+    if (any(model$schema$names[feature$column] %in% variables)) feature$label
   }))
   short <- intersect(c("hour", "weekday"), parts)
   if (length(short) > 0) {

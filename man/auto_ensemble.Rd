@@ -12,6 +12,7 @@ auto_ensemble(
   y = NULL,
   time_limit = 60,
   metric = NULL,
+  folds = NULL,
   weights = NULL,
   class_weights = NULL,
   groups = NULL,
@@ -45,6 +46,10 @@ or \code{"rmse"}. The blend minimizes \code{"log_loss"} or \code{"mae"} if that 
 metric. For the others it minimizes the Brier score or squared error, which
 is steadier than counts and ranks are. For \code{"f1"} and
 \code{"balanced_accuracy"}, go on to \code{\link[=set_threshold]{set_threshold()}}.}
+
+\item{folds}{The rows to judge on: a whole number, a column, a vector of
+labels, a list or an \code{rset} (see \link{copse-folds}). The default is 10 folds up to
+500 rows, 5 up to 20,000, and beyond that a held-out tenth.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
@@ -87,27 +92,31 @@ frame with the held-out score and the weight of every learner that was
 fitted.
 }
 \description{
-Fits one learner after another from a varied portfolio, most promising first,
-and blends them as \code{\link[=stacking]{stacking()}} does. It prints a leaderboard.
+Fits one learner after another from a varied portfolio, and blends them as
+\code{\link[=stacking]{stacking()}} does. It prints a leaderboard.
 }
 \details{
-The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} at its defaults and in other shapes,
-\code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}} and
-\code{\link[=nearest_neighbors]{nearest_neighbors()}}. The last two are left out of tables that are too large
-for them, or that they refuse. All are judged on the same rows: 10 folds up
-to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. The boosters
-also stop on those rows, so the scores are slightly optimistic.
-The blend is scored on each fifth of those rows with weights from the other
-four, so it may rank below a learner that was lucky. Learners with no weight
-in the blend are not kept.
+The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} in several shapes and \code{\link[=with_features]{with_features()}},
+three sizes of \code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}} and
+\code{\link[=nearest_neighbors]{nearest_neighbors()}}. Those that refuse a table, or for which it is too large
+or too small, are left out. The default booster comes first, and then whichever
+is likely to add most for its cost. Once a kind of learner has been tried, that
+goes by its weight in the blend so far, so a kind with none is not tried again.
+
+All are judged on the same rows. Boosters and nets also stop on those, which
+flatters their scores a little, and the weights allow for that. The blend is
+scored on each fifth of those rows with weights from the other four, so it may
+rank below a learner that was lucky. Learners with under 2\% of the weight are
+not kept.
 }
 \section{Time}{
 
-When time runs out, a booster keeps its best round so far and any other
-learner is dropped. The result then depends on the machine's speed. If the
-portfolio is done sooner, the call returns sooner and the \code{seed} fixes the
-result. The model prints which happened. It overruns a limit that is too
-short to read the data and boost one round.
+A learner that is unlikely to finish is skipped. When time runs out, a booster
+or a net keeps its best round so far and any other learner is dropped. The
+result then depends on the machine's speed. If the portfolio is done sooner,
+the call returns sooner and the \code{seed} fixes the result. The model prints which
+happened. It overruns a limit that is too short to read the data and boost one
+round.
 }
 
 \examples{

@@ -172,6 +172,8 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Weights from \code{\link[=row_weights]{row_weights()}} \tab 10^8 \cr
    Cells of a \code{\link[=confusion_table]{confusion_table()}} \tab 10^7 \cr
    Rows times columns for \code{\link[=nearest_neighbors]{nearest_neighbors()}} \tab 2^31 \cr
+   Rows times columns for \code{\link[=neural_net]{neural_net()}} \tab 2^29 \cr
+   Parameters of all its nets \tab 2^26 \cr
    \code{max_bins} and classes on \code{\link[=shards]{shards()}} \tab 4,096 \cr
 }
 

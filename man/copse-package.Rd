@@ -18,11 +18,11 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \item A tour: \code{vignette("copse")}.
 \item The best model in the time allowed: \code{\link[=auto_ensemble]{auto_ensemble()}}.
 \item Models: \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=cart]{cart()}}, \code{\link[=linear_model]{linear_model()}},
-\code{\link[=nearest_neighbors]{nearest_neighbors()}}, and \code{\link[=learner]{learner()}} for any other.
+\code{\link[=nearest_neighbors]{nearest_neighbors()}}, \code{\link[=neural_net]{neural_net()}}, and \code{\link[=learner]{learner()}} for any other.
 \item Boosting: \code{\link[=gradient_boost]{gradient_boost()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=add_members]{add_members()}}.
 \item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
 \item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, and
-\code{\link[=select_variables]{select_variables()}} for columns.
+\code{\link[=select_variables]{select_variables()}} and \code{\link[=with_features]{with_features()}} for columns.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},
 \code{\link[=confusion_table]{confusion_table()}}, \code{\link[=roc_table]{roc_table()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}},
 \code{\link[=tree_table]{tree_table()}}.
@@ -41,8 +41,8 @@ for the calling convention, \link{copse-metrics} for the scores.
 
 \itemize{
 \item \code{copse.threads}: a whole number, the default for every \code{threads} argument.
-\item \code{copse.portable}: \code{TRUE} turns off the AVX2 code that is otherwise used
-where the processor has it. That costs time, and changes no result.
+\item \code{copse.portable}: \code{TRUE} uses 128-bit vectors, as on Windows and Arm, even
+where AVX2 is at hand. That costs a little time, and changes no result.
 }
 }
 

@@ -18,8 +18,8 @@ and returns a list of \code{count} folds. Each tests on one stretch and trains
 on all earlier ones, so the first stretch is never tested.
 }
 \description{
-The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, \code{\link[=stacking]{stacking()}} and
-\code{\link[=gradient_boost]{gradient_boost()}} is one of:
+The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, \code{\link[=stacking]{stacking()}},
+\code{\link[=auto_ensemble]{auto_ensemble()}}, \code{\link[=gradient_boost]{gradient_boost()}} and \code{\link[=neural_net]{neural_net()}} is one of:
 }
 \details{
 \itemize{

@@ -68,6 +68,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_test_bins
+double core_test_bins(const std::vector<int>& bins, int count, const Rcpp::NumericMatrix& errors);
+RcppExport SEXP _copse_core_test_bins(SEXP binsSEXP, SEXP countSEXP, SEXP errorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type bins(binsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type errors(errorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_test_bins(bins, count, errors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_moments
 Rcpp::NumericMatrix core_moments(SEXP table, SEXP weights, SEXP run);
 RcppExport SEXP _copse_core_moments(SEXP tableSEXP, SEXP weightsSEXP, SEXP runSEXP) {
@@ -173,6 +185,31 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type training_rows(training_rowsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
     rcpp_result_gen = Rcpp::wrap(core_out_of_bag(plan, training_rows, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_net_scores
+Rcpp::NumericMatrix core_net_scores(SEXP shape, SEXP parameters, const std::vector<double>& shares, SEXP table, SEXP run);
+RcppExport SEXP _copse_core_net_scores(SEXP shapeSEXP, SEXP parametersSEXP, SEXP sharesSEXP, SEXP tableSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shape(shapeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type parameters(parametersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_net_scores(shape, parameters, shares, table, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_net_gradient
+Rcpp::List core_net_gradient(SEXP job, const std::vector<double>& change);
+RcppExport SEXP _copse_core_net_gradient(SEXP jobSEXP, SEXP changeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type change(changeSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_net_gradient(job, change));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -512,6 +549,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_count_missing", (DL_FUNC) &_copse_core_count_missing, 2},
     {"_copse_core_count_infinite", (DL_FUNC) &_copse_core_count_infinite, 2},
     {"_copse_core_sum_by", (DL_FUNC) &_copse_core_sum_by, 3},
+    {"_copse_core_test_bins", (DL_FUNC) &_copse_core_test_bins, 3},
     {"_copse_core_moments", (DL_FUNC) &_copse_core_moments, 3},
     {"_copse_core_fingerprints", (DL_FUNC) &_copse_core_fingerprints, 2},
     {"_copse_core_digest", (DL_FUNC) &_copse_core_digest, 2},
@@ -522,6 +560,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_run_jobs", (DL_FUNC) &_copse_core_run_jobs, 2},
     {"_copse_core_draw_bag", (DL_FUNC) &_copse_core_draw_bag, 2},
     {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
+    {"_copse_core_net_scores", (DL_FUNC) &_copse_core_net_scores, 5},
+    {"_copse_core_net_gradient", (DL_FUNC) &_copse_core_net_gradient, 2},
     {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},
     {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
     {"_copse_core_quantiles_of_draws", (DL_FUNC) &_copse_core_quantiles_of_draws, 5},

@@ -1,6 +1,8 @@
 // Bindings for the data layer: what must be fast on wide tables, and shuffles
 // and seeds that leave R's generator alone.
 
+#include <array>
+#include <cmath>
 #include <numeric>
 
 #include "base/random.h"
@@ -44,6 +46,37 @@ std::vector<double> core_sum_by(const Rcpp::NumericVector& values,
     sums.at(groups[i] - 1) += values[i];
   }
   return sums;
+}
+
+// How far errors in the same one of `count` bins agree, in standard deviations
+// of what chance gives. It sums products of pairs of rows, so it holds even if
+// some rows are noisier than others. The errors' columns have mean 0.
+// [[Rcpp::export(rng = false)]]
+double core_test_bins(const std::vector<int>& bins, int count,
+                      const Rcpp::NumericMatrix& errors) {
+  // A bin of few rows counts as if it had so many more.
+  constexpr double kPriorRows = 5;
+  std::vector<double> rows(count, kPriorRows);
+  for (const int bin : bins) rows.at(bin - 1) += 1;
+  double agreement = 0;
+  double variance = 0;
+  for (int k = 0; k < errors.ncol(); ++k) {
+    // The sums of the first, second and fourth powers.
+    std::vector<std::array<double, 3>> sums(count);
+    const double* error = errors.begin() + k * bins.size();
+    for (const int bin : bins) {
+      const double square = *error * *error;
+      sums[bin - 1][0] += *error++;
+      sums[bin - 1][1] += square;
+      sums[bin - 1][2] += square * square;
+    }
+    for (int bin = 0; bin < count; ++bin) {
+      const auto [sum, squares, fourths] = sums[bin];
+      agreement += (sum * sum - squares) / rows[bin];
+      variance += 2 * (squares * squares - fourths) / (rows[bin] * rows[bin]);
+    }
+  }
+  return variance > 0 ? agreement / std::sqrt(variance) : 0;
 }
 
 // A matrix with each column's centre, scale and density in a column.

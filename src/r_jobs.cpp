@@ -11,6 +11,7 @@
 #include "forest/forest.h"
 #include "linear/linear_model.h"
 #include "r_convert.h"
+#include "r_net.h"
 #include "r_settings.h"
 
 using namespace copse;
@@ -185,10 +186,45 @@ class BoostingJob : public Job {
   BlendedFit fit_;
 };
 
+class NetJob : public Job {
+ public:
+  explicit NetJob(SEXP job)
+      : shape_(as_net_shape(field(job, "shape"))),
+        settings_(as_net_settings(job)),
+        plan_(as_net_plan(job)) {}
+
+  size_t steps() const override { return settings_.epochs; }
+
+  void run(Context& context) override {
+    fit_ = train_nets(shape_, settings_, plan_, context);
+  }
+
+  Rcpp::List result(Context& /*context*/) override {
+    Rcpp::NumericMatrix parameters =
+        new_scores(shape_.size(), fit_.nets.size());
+    double* next = parameters.begin();
+    for (const std::vector<float>& net : fit_.nets) {
+      next = std::copy(net.begin(), net.end(), next);
+    }
+    return Rcpp::List::create(Named("parameters") = parameters,
+                              Named("scores") = fit_.scores,
+                              Named("curve") = fit_.curve,
+                              Named("epochs") = static_cast<int>(fit_.epochs),
+                              Named("out_of_time") = fit_.out_of_time);
+  }
+
+ private:
+  NetShape shape_;
+  NetSettings settings_;
+  NetPlan plan_;
+  NetFit fit_;
+};
+
 std::unique_ptr<Job> make_job(SEXP job) {
   const std::string kind = text_of(field(job, "kind"));
   if (kind == "trees") return std::make_unique<ForestJob>(job);
   if (kind == "linear") return std::make_unique<LinearJob>(job);
+  if (kind == "net") return std::make_unique<NetJob>(job);
   if (kind == "adaboost") return std::make_unique<AdaBoostJob>(job);
   return std::make_unique<BoostingJob>(job);
 }

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # Top to bottom.
-layers=(explain forest boost predict grow tree linear loss data kernels base)
+layers=(explain forest boost predict grow tree linear net loss data kernels base)
 status=0
 
 # forbid REASON HEADER_PATTERN GREP_ARGUMENTS...

@@ -67,7 +67,7 @@ class LaneFilter {
 
  private:
   using Ints = typename V::Ints;
-  using Floats = typename V::template Of<float>;
+  using Floats = typename V::Floats;
   using Unsigned = typename V::template Of<uint32_t>;
 
   // Each bound allows for the low halves, which add less than 1.

@@ -41,6 +41,7 @@ struct Vectors {
   using Of = typename VectorOf<T, kBytes>::Type;
   using Bytes = Of<uint8_t>;
   using Ints = Of<int32_t>;
+  using Floats = Of<float>;
 
   static constexpr size_t kWidth = kBytes;
   static constexpr size_t kInts = kBytes / 4;
@@ -98,6 +99,16 @@ struct PlainVectors : Vectors<16> {
     for (size_t i = 0; i < kWidth; ++i) {
       bytes[i] = static_cast<const uint8_t*>(table)[bytes[i]];
     }
+#endif
+  }
+
+  static void take_root(Floats& lanes) {
+#if defined(__aarch64__)
+    lanes = vsqrtq_f32(lanes);
+#elif defined(__x86_64__)
+    lanes = _mm_sqrt_ps(lanes);
+#else
+    for (size_t i = 0; i < kInts; ++i) lanes[i] = __builtin_sqrtf(lanes[i]);
 #endif
   }
 
@@ -202,6 +213,9 @@ struct Avx2Vectors : Vectors<32> {
     repeat_16(entries, table);
     bytes = reinterpret_cast<Bytes>(
         _mm256_shuffle_epi8(entries, reinterpret_cast<__m256i>(bytes)));
+  }
+  COPSE_FOR_AVX2 static void take_root(Floats& lanes) {
+    lanes = _mm256_sqrt_ps(lanes);
   }
   COPSE_FOR_AVX2 static unsigned bits_of(const Ints& holds) {
     return _mm256_movemask_ps(reinterpret_cast<__m256>(holds));

@@ -126,7 +126,8 @@ void BatchPredictor::add_level_union(const TreeView& tree, size_t split,
   plan.finish(lists_right);
 }
 
-// Adds each row to the set of its level, or of the least threshold not below it.
+// Adds each row to the set of its level, or of the least threshold not below
+// it.
 void BatchPredictor::sort_rows(size_t j, size_t from, size_t to,
                                RowBits* sets) const {
   static_assert(BinFinder::kBatch == kBatchRows);

@@ -151,6 +151,7 @@ random_learner <- function(depth = 2) {
       random_tree(cart()), random_tree(random_forest(trees = 4)),
       random_tree(extra_trees(trees = 3)), random_booster(), random_booster(),
       gradient_boost(patience = 2, learning_rate = 1),
+      with_some(neural_net(hidden = 4, epochs = 2), folds = 2),
       with_some(linear_model(), l2 = draw(c(0, 100)), standardize = FALSE),
       with_some(nearest_neighbors(k = draw(1:3)), kernel = "distance")
     ))
@@ -170,6 +171,7 @@ random_learner <- function(depth = 2) {
       stacking(learners = list(inner(), inner()), folds = 2),
       final = inner(), passthrough = TRUE
     ),
+    with_features(learner = linear_model()),
     select_variables(learner = inner(), ranker = random_forest(trees = 2))
   )
 }

@@ -34,6 +34,15 @@ model_kinds <- function() {
     boost_lines = of(gradient_boost(learner = pair$line, rounds = 2), "binary"),
     linear = of(pair$line, "multiclass"),
     neighbors = of(nearest_neighbors(), "binary"),
+    net = of(neural_net(hidden = 4, epochs = 3, folds = 2), "multiclass"),
+    net_numbers = of(
+      neural_net(hidden = 4, epochs = 2), "regression",
+      formula = y ~ . + .Date(round(99 * size))
+    ),
+    features = of(
+      with_features(learner = pair$line), "regression",
+      formula = I(y + 9 * count * pmax(size, 1, na.rm = TRUE)) ~ .
+    ),
     voting = of(voting(learners = pair), "multiclass"),
     stack = of(stacking(learners = pair, folds = 2), "regression"),
     stack_final = of(

@@ -85,6 +85,42 @@ test_that("it takes weights and groups, and nests like any learner", {
   expect_gt(nested$score, 0.6)
 })
 
+test_that("it judges on the folds that are given", {
+  rows <- contract_rows("regression", 90)
+  rows$site <- rep(1:3, 30)
+  model <- automatic(y ~ ., rows, folds = site)
+  expect_false("site" %in% model$schema$names)
+  line <- cross_validate(linear_model(), y ~ ., rows, folds = "site")
+  expect_equal(
+    model$leaderboard$rmse[model$leaderboard$learner == "linear"],
+    with(attr(line, "predictions"), sqrt(mean((prediction - truth)^2)))
+  )
+  ahead <- automatic(y ~ . - site, rows, folds = forward_folds(1:90, 2))
+  expect_identical(which(is.na(predict(ahead))), 1:30)
+})
+
+test_that("time goes to the kinds of learner that earn a weight", {
+  set.seed(1)
+  set <- list(y = rnorm(200), response = number_response())
+  candidate <- function(sd, choices = 0) {
+    list(scores = cbind(set$y + rnorm(200, sd = sd)), choices = choices)
+  }
+  entry <- function(family, cost) new_entry(family, 1, cost, cart())
+  entries <- list(
+    good = entry("a", 1), bad = entry("b", 1), like_good = entry("a", 4),
+    like_bad = entry("b", 1), new = entry("c", 2)
+  )
+  candidates <- list(good = candidate(1), bad = candidate(50))
+  expect_equal(
+    entry_worth(entries, candidates, names(candidates), set),
+    c(good = 0, bad = 0, like_good = 1 / 4, like_bad = 0, new = 1 / 2)
+  )
+  # Of two with the same errors, the one that stopped on these rows loses.
+  twins <- list(stopped = candidates$good, plain = candidates$good)
+  twins$stopped$choices <- 3
+  expect_equal(candidate_weights(twins, NULL, set), c(stopped = 0, plain = 1))
+})
+
 test_that("settings that cannot hold are refused", {
   expect_refusal(auto_ensemble(time_limit = 0), "argument", "seconds")
   expect_refusal(auto_ensemble(timeout = 9), "argument", "`time_limit`")

@@ -1,5 +1,10 @@
 test_contract(linear_model(), tree = FALSE)
 test_contract(nearest_neighbors(k = 40), tree = FALSE, keeps_predictors = TRUE)
+test_contract(
+  neural_net(hidden = 16, folds = 2),
+  tree = FALSE, slow = list(epochs = 1e5, folds = NULL)
+)
+test_contract(with_features(learner = linear_model()), tree = FALSE)
 
 # A wrapped model is handed the names, labels and types that were read.
 test_contract(

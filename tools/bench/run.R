@@ -3,7 +3,7 @@
 source("tools/setup.R")
 for (file in c(
   "arguments", "workloads", "peers", "python", "contenders", "suite", "race",
-  "long", "memory", "report"
+  "long", "blends", "memory", "report"
 )) {
   source(sprintf("tools/bench/%s.R", file))
 }

@@ -16,6 +16,7 @@
 #include "kernels/vectors.h"
 #include "linear/linear_model.h"
 #include "linear/neighbors.h"
+#include "net/training.h"
 #include "predict/predict.h"
 
 using namespace copse;
@@ -195,6 +196,25 @@ void check_linear(const Table& table, const Response& response,
   report("nearest neighbours", scores);
 }
 
+void check_net(const Table& table, const Response& response, Context& context) {
+  const std::vector<double> knots{0, 0.25, 0.5, 1, 6};
+  std::vector<Embedding> embeddings;
+  for (const Column& column : table.columns) {
+    embeddings.push_back(column.levels > 0 ? Embedding{{}, column.levels, 4}
+                                           : Embedding{knots, knots.size(), 3});
+  }
+  const std::vector<int32_t> units{40, 24,
+                                   static_cast<int32_t>(response.outputs())};
+  const NetShape shape(embeddings, units);
+  std::vector<double> start(shape.first_scale);
+  Random random(2, 0);
+  for (double& value : start) value = random.uniform();
+  const NetRows rows{table, response};
+  report("neural net", train_nets(shape, {start, 2, 50, 0.004, 0.1},
+                                  {{{rows, rows}}, 2, 1, 1e9}, context)
+                           .scores[0]);
+}
+
 }  // namespace
 
 // With an argument, it does not use AVX2.
@@ -215,4 +235,5 @@ int main(int count, char** /*arguments*/) {
   check_booster("softmax", table, data.response(4), context);
   check_adaboost(table, data.response(4), context);
   check_linear(table, data.response(0), context);
+  check_net(table, data.response(4), context);
 }

@@ -7,7 +7,7 @@ plot_speedups <- function(speedups) {
   )
   usual <- graphics::par(
     mfrow = c(1, 2), mar = c(3.5, 5, 3.2, 1), mgp = c(2, 0.6, 0), las = 1,
-    cex = 0.9, cex.main = 1
+    cex = 0.9, cex.main = 0.9
   )
   on.exit(graphics::par(usual))
   for (family in names(titles)) {

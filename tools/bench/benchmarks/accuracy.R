@@ -1,13 +1,10 @@
 # Five-fold loss and seconds on the suite with nothing set, against the saved
 # losses of the peers. In regression, also the coverage of 90% intervals. The
-# booster's are in `small`.
+# booster's are in `small`. CatBoost runs on one fold, for its time.
 
-packages <- c("titanic", "mlbench", "modeldata", "kernlab")
+packages <- c("titanic", "mlbench", "modeldata", "kernlab", "catboost")
 
-models <- list(
-  forest = copse::random_forest,
-  auto = function(...) copse::auto_ensemble(..., time_limit = 20)
-)
+models <- list(forest = copse::random_forest, net = copse::neural_net)
 
 run <- function(settings) {
   saved <- utils::read.csv("tools/bench/suite-peers.csv")
@@ -17,13 +14,25 @@ run <- function(settings) {
     data <- suite[[table]]()
     fits <- lapply(models, function(model) function(d) peer_copse(d, model))
     measures <- vapply(fits, cross_validated, numeric(3), data)
+    blends <- mean_over_folds(data, function(train, test) {
+      measure_auto(train, 20, function(predictor) {
+        c(loss = loss(predictor(test), test$y), coverage = coverage(predictor, test))
+      })
+    })
+    blends["seconds", ] <- 5 * blends["seconds", ]
     others <- saved[saved$table == table, ]
-    cbind(table, rbind(by_contender(measures), data.frame(
-      contender = others$peer, loss = others$loss, seconds = NA, coverage = NA
-    )))
+    catboost <- timed(peer_catboost(data[seq_len(nrow(data)) %% 5 > 0, ]))
+    cbind(table, rbind(
+      by_contender(cbind(measures, blends[rownames(measures), ])),
+      data.frame(
+        contender = others$peer, loss = others$loss, coverage = NA,
+        seconds = ifelse(others$peer == "catboost", 5 * catboost$seconds, NA)
+      )
+    ))
   }))
 }
 
 summarize <- function(results) {
   print_results(with_geometric_mean(accuracy_ratios(results)))
+  print_results(auto_target(results, 0.94, 1.02))
 }
