@@ -1,6 +1,6 @@
 # From gradient boosting's settings to a job for the core, and back to a model.
 # For each config (see boost-configs.R), a job boosts one model for each fold in
-# step (see boost-folds.R). The result is the weighted mean of them all.
+# step (see resample-stopping.R). The result is the weighted mean of them all.
 
 most_chosen_rounds <- 5000
 

@@ -8,6 +8,8 @@ stop_no_such_verb <- function(verb, ...) {
 coef.copse_model <- function(object, ...) {
   stop_no_such_verb("coef", if (inherits(object, "copse_wrapped")) {
     "What the wrapped function fitted is in `$model`."
+  } else if (inherits(object, passing_on)) {
+    "The model that it fitted is `members(fit)[[1]]`."
   } else {
     "`linear_model()` has coefficients; for others, see `importance()`."
   })

@@ -109,7 +109,8 @@
 #' take, and "missing or not" is itself a candidate split. Rows with a missing
 #' response are dropped, with a warning that counts them. Models that are not
 #' trees put the training mean or commonest level in place of a missing value,
-#' and refuse `Inf`.
+#' and refuse `Inf`, except that [neural_net()] learns what a missing value
+#' means.
 #'
 #' @section New data:
 #' | Case | What happens |
@@ -208,6 +209,8 @@
 #'
 #' * the names, types and labels of its columns, and what its terms name;
 #' * its trees, whose thresholds and leaves come from the training values;
+#' * for a net, up to about 100 training values of each column;
+#' * for generated features, the mean response at each level or combination;
 #' * if it has held-out predictions, those and each row's response, weight and
 #'   fingerprint, by which the verbs recognize training rows in any order, and
 #'   in regression a small forest of their errors;

@@ -7,7 +7,7 @@ new_entry <- function(family, gain, cost, learner) {
 }
 
 # The named entries that suit a set. The first is always fitted.
-portfolio <- function(set, metric) {
+portfolio <- function(set, metric, folds_are_given) {
   rows <- set$table$rows
   columns <- column_count(set)
   some <- function(share) ceiling(share * columns)
@@ -45,9 +45,11 @@ portfolio <- function(set, metric) {
     )),
     boost_features = new_entry(
       "features", if (is_long) 2 else 0.5, if (is_long) 5 else 12,
-      if (rows >= 300) with_features(learner = gradient_boost(
-        effort = if (is_long) "normal" else "quick"
-      ))
+      # It would choose its features and rounds on random folds.
+      if (rows >= 300 && !folds_are_given) {
+        effort <- if (is_long) "normal" else "quick"
+        with_features(learner = gradient_boost(effort = effort))
+      }
     ),
     boost_slow = new_entry("boost", 0.3, 1.2, booster(
       if (is_long) 96 else 20, 0.3,
@@ -79,7 +81,9 @@ fit_portfolio <- function(entries, set, deadline, run) {
     part$report <- if (!is.null(run$report)) {
       function(done) {
         used <- 1 - seconds_left() / allowed
-        run$report(max((length(tried) + done) / length(entries), used, na.rm = TRUE))
+        run$report(
+          max((length(tried) + done) / length(entries), used, na.rm = TRUE)
+        )
       }
     }
     attempt <- function() {
@@ -98,8 +102,8 @@ fit_portfolio <- function(entries, set, deadline, run) {
       in_time <- FALSE
     }
     tried <- c(tried, name)
-    in_time <- in_time && seconds_left() > 0 &&
-      !isTRUE(candidates[[name]]$model[["stopping"]]$out_of_time)
+    # Boosters and nets stop short within the last 8% of their time.
+    in_time <- in_time && seconds_left() >= 0.08 * max(allowed, 0)
   }
   candidates <- candidates[intersect(names(entries), names(candidates))]
   list(candidates = candidates, in_time = in_time)
@@ -114,7 +118,9 @@ entry_worth <- function(entries, candidates, tried, set) {
   promise <- rep(1, length(entries))
   if (length(candidates) > 1) {
     weights <- candidate_weights(candidates, NULL, set)
-    earned <- vapply(family, \(own) sum(weights[family[names(weights)] == own]), 0)
+    earned <- vapply(
+      family, \(own) sum(weights[family[names(weights)] == own]), 0
+    )
     promise <- ifelse(family %in% family[tried], pmin(4 * earned, 1), 1)
   }
   worth <- promise * of_entries("gain", 0) / of_entries("cost", 0)
@@ -125,13 +131,15 @@ entry_worth <- function(entries, candidates, tried, set) {
 # of the first booster. One that can stop short needs only half of its time.
 can_afford <- function(entry, entries, candidates) {
   done <- entries[names(candidates)]
-  paces <- vapply(candidates, `[[`, 0, "seconds") / vapply(done, `[[`, 0, "cost")
+  paces <- vapply(candidates, `[[`, 0, "seconds") / vapply(
+    done, `[[`, 0, "cost"
+  )
   alike <- vapply(done, `[[`, "", "family") == entry$family
   seconds <- entry$cost * if (any(alike)) mean(paces[alike]) else paces[[1]]
   seconds_left() > seconds * if (stops_on_folds(entry$learner)) 0.5 else 1
 }
 
-stops_on_folds <- function(learner) "validation" %in% names(learner$settings)
+stops_on_folds <- function(learner) abilities(learner)$stops_on_folds
 
 # `named` is a list of one entry.
 fit_candidate <- function(named, number, set, run) {
@@ -155,7 +163,8 @@ fit_candidate <- function(named, number, set, run) {
   list(
     model = model, scores = scores, seconds = clock() - started,
     # Each shape of a booster chose its rounds and its weight on these rows.
-    choices = if (stops_on_folds(learner)) max(2 * length(model[["shapes"]]) - 1, 1) else 0
+    choices =
+      stops_on_folds(learner) * max(2 * length(model[["shapes"]]) - 1, 1)
   )
 }
 
@@ -168,7 +177,9 @@ candidate_weights <- function(candidates, objective, set, rows = NULL) {
     own <- take_rows(candidate$scores, rows)
     # As in Akaike's criterion, each choice made on the rows lowered their
     # squared error by a share of about 2 / rows. This gives that back.
-    own + score_errors(own, y, set$response) * candidate$choices / max(length(rows), 20)
+    own + score_errors(own, y, set$response) * candidate$choices / max(
+      length(rows), 20
+    )
   })
   blend <- function(scores) {
     member_weights(scores, y, set$fit_weights[rows], set$response, objective)

@@ -100,8 +100,11 @@ learn_level_mean <- function(feature, set, target) {
 # level (row) and fold (column). Also each row's `cell` in those, and what
 # level_variances() returns.
 level_sums <- function(feature, set, target) {
-  count <- 1L +
-    if (feature$kind == "cross") length(feature$keys) else set$table$levels[feature$column]
+  count <- 1L + if (feature$kind == "cross") {
+    length(feature$keys)
+  } else {
+    set$table$levels[feature$column]
+  }
   cell <- level_values(seq_len(count), feature_levels(feature, set$table)) +
     count * target$fold
   by_cell <- \(x) matrix(core_sum_by(x, cell, count * target_folds), count)

@@ -4,12 +4,16 @@ operators <- list("-" = `-`, "+" = `+`, "*" = `*`, "/" = `/`)
 
 arithmetic_values <- function(feature, table) {
   x <- lapply(feature$column, \(j) as.double(table_column(table, j)))
+  # A divisor that nears or passes 0 must not turn the ratio round.
+  least <- feature$least_divisor
+  if (!is.null(least)) x[[2]][which(x[[2]] / least < 1)] <- least
   values <- operators[[feature$label]](x[[1]], x[[2]])
   replace(values, !is.finite(values), NA)
 }
 
 is_arithmetic <- function(feature, types) {
-  length(types) == 2 && feature$label %in% names(operators)
+  length(types) == 2 && feature$label %in% names(operators) &&
+    are_finite(feature$least_divisor %||% 1, 1)
 }
 
 # For each pair of these columns, what makes sense of their values. Only numbers
@@ -19,6 +23,7 @@ arithmetic_features <- function(set, columns) {
   x <- lapply(x, \(values) values[is.finite(values)])
   spread <- vapply(x, stats::sd, 0)
   divides <- vapply(x, \(values) all(values > 0) || all(values < 0), NA)
+  least <- vapply(x, \(values) c(values[which.min(abs(values))], 1)[1] / 10, 0)
   kind_of <- \(j) column_type(set$schema, j)$kind
   kinds <- vapply(columns, kind_of, "")
   pairs <- which(upper.tri(diag(length(columns))), arr.ind = TRUE)
@@ -27,7 +32,10 @@ arithmetic_features <- function(set, columns) {
       kinds[a] == kinds[b]
     plain <- all(kinds[c(a, b)] == "number")
     made <- function(operator, order = c(a, b)) {
-      list(list(kind = "arithmetic", column = columns[order], label = operator))
+      feature <-
+        list(kind = "arithmetic", column = columns[order], label = operator)
+      if (operator == "/") feature$least_divisor <- least[order[2]]
+      list(feature)
     }
     c(
       if (alike) made("-"), if (alike && plain) made("+"), if (plain) made("*"),
@@ -100,15 +108,12 @@ cuts_of <- function(table, j, count) {
   cuts[unique(pmin(places, length(cuts)))]
 }
 
-# Each pair of the columns, and each of them with one of the `earlier` crosses.
-cross_features <- function(set, columns, earlier) {
+# The crosses of each of the `bases`, which are among the columns, with one
+# more.
+cross_features <- function(set, columns, bases) {
   count <- min(max(round(set$table$rows^0.25), 3), 16)
   cuts <- lapply(columns, cuts_of, table = set$table, count = count)
-  bases <- if (length(earlier) > 0) {
-    lapply(earlier, \(cross) match(cross$column, columns))
-  } else {
-    as.list(seq_along(columns))
-  }
+  bases <- lapply(bases, match, columns)
   sets <- lapply(bases, \(base) {
     lapply(setdiff(seq_along(columns), base), \(i) sort(c(base, i)))
   })

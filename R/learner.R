@@ -95,8 +95,10 @@ new_abilities <- function(
   size = NULL, stops_early = FALSE,
   # Whether its members are fitted in turn, so that a cluster is of no use.
   sequential = FALSE,
-  # Whether it makes parts of dates and means by level for itself.
-  makes_features = FALSE,
+  # The families of features (see features.R) that it makes for itself.
+  makes_features = NULL,
+  # Whether it stops on any `folds` that its set has, and predicts their rows.
+  stops_on_folds = FALSE,
   # Whether it is one tree that the core can bag or boost without calling R.
   core_tree = FALSE,
   # Its own settings that change no result, which a model leaves out.

@@ -5,24 +5,25 @@
 #'
 #' The portfolio has [gradient_boost()] in several shapes and [with_features()],
 #' three sizes of [neural_net()], [extra_trees()], [linear_model()] and
-#' [nearest_neighbors()]. Those that refuse a table, or for which it is too large
-#' or too small, are left out. The default booster comes first, and then whichever
-#' is likely to add most for its cost. Once a kind of learner has been tried, that
-#' goes by its weight in the blend so far, so a kind with none is not tried again.
+#' [nearest_neighbors()]. Those that refuse a table, or for which it is too
+#' large or too small, are left out. The default booster comes first, and then
+#' whichever is likely to add most for its cost. Once a kind of learner has been
+#' tried, that goes by its weight in the blend so far, so a kind with none is
+#' not tried again.
 #'
 #' All are judged on the same rows. Boosters and nets also stop on those, which
 #' flatters their scores a little, and the weights allow for that. The blend is
-#' scored on each fifth of those rows with weights from the other four, so it may
-#' rank below a learner that was lucky. Learners with under 2% of the weight are
-#' not kept.
+#' scored on each fifth of those rows with weights from the other four, so it
+#' may rank below a learner that was lucky. Learners with under 2% of the weight
+#' are not kept.
 #'
 #' @section Time:
-#' A learner that is unlikely to finish is skipped. When time runs out, a booster
-#' or a net keeps its best round so far and any other learner is dropped. The
-#' result then depends on the machine's speed. If the portfolio is done sooner,
-#' the call returns sooner and the `seed` fixes the result. The model prints which
-#' happened. It overruns a limit that is too short to read the data and boost one
-#' round.
+#' A learner that is unlikely to finish is skipped. When time runs out, a
+#' booster or a net keeps its best round so far and any other learner is
+#' dropped. The result then depends on the machine's speed. If the portfolio is
+#' done sooner, the call returns sooner and the `seed` fixes the result. The
+#' model prints which happened. It overruns a limit that is too short to read
+#' the data and boost one round.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
@@ -35,8 +36,9 @@
 #'   is steadier than counts and ranks are. For `"f1"` and
 #'   `"balanced_accuracy"`, go on to [set_threshold()].
 #' @param folds The rows to judge on: a whole number, a column, a vector of
-#'   labels, a list or an `rset` (see [copse-folds]). The default is 10 folds up to
-#'   500 rows, 5 up to 20,000, and beyond that a held-out tenth.
+#'   labels, a list or an `rset` (see [copse-folds]). The default is 10 folds up
+#'   to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. With other
+#'   than a number, no features are generated.
 #' @return A model of class `copse_auto_ensemble`, which is a [stacking()]
 #'   model, or, without data, a learner. Its element `leaderboard` is a data
 #'   frame with the held-out score and the weight of every learner that was
@@ -69,6 +71,11 @@ check_settings.copse_auto_ensemble_learner <- function(learner) {
 }
 
 #' @export
+abilities.copse_auto_ensemble_learner <- function(learner) {
+  new_abilities(stops_early = TRUE)
+}
+
+#' @export
 objective_of.copse_auto_ensemble_learner <- function(learner) {
   metric <- learner$settings$metric
   if (any(metric %in% names(blends))) list(metric = metric)
@@ -82,7 +89,7 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   metric <- learner$settings$metric %||%
     response_traits(set$response)$error_metric
   chosen <- as_metrics(metric, set$response)
-  entries <- portfolio(set, metric)
+  entries <- portfolio(set, metric, !is.null(given_folds(learner)))
   if (unit_count(set) == 1) {
     learners <- lapply(entries[c("boost", "extra_trees")], `[[`, "learner")
     return(train(stacking(learners = learners), set, run))
@@ -94,7 +101,9 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   scores <- lapply(fitted$candidates, `[[`, "scores")
   objective <- objective_of(learner)
   weights <- candidate_weights(fitted$candidates, objective, set)
-  held_out <- if (set$hold_out) cross_fit_blend(fitted$candidates, objective, set)
+  held_out <- if (set$hold_out) cross_fit_blend(
+    fitted$candidates, objective, set
+  )
   kept <- weights > 0
   model <- new_stack(
     learner, set, lapply(fitted$candidates[kept], `[[`, "model"), scores[kept],

@@ -232,7 +232,9 @@ abilities.copse_gradient_boost_learner <- function(learner) {
   new_abilities(
     unique(vapply(losses, `[[`, "", "task")),
     offset = TRUE, size = "rounds", stops_early = stops_early(learner$settings),
-    makes_features = chooses_shapes(learner$settings),
+    makes_features =
+      if (chooses_shapes(learner$settings)) c("date_parts", "target_means"),
+    stops_on_folds = TRUE,
     sequential = TRUE, run_settings = c("checkpoint", "checkpoint_every"),
     not_kept = list(loss = identity, validation = 0.5),
     formerly = list(effort = "normal")

@@ -5,30 +5,32 @@
 #' most useful partner for one in [stacking()] and [auto_ensemble()].
 #'
 #' Each column enters as a short vector that is learnt: one for each level of a
-#' factor, and for a number a mix of those at its two nearest quantiles. So skew,
-#' outliers and units do not matter, and a number beyond the training range
-#' counts as the nearest end of it. Missing values have a vector of their own,
-#' and `Inf` is refused.
-#' Dates and times also give their hour, weekday, and day of the month and year.
+#' factor, and for a number a mix of those at its two nearest quantiles. So
+#' units do not matter, and outliers do little harm. Sparse tails are learnt
+#' roughly, as by trees, and a number beyond the training range counts as the
+#' nearest end of it. Missing values have a vector of their own, and `Inf` is
+#' refused. Dates and times also give their hour, weekday, and day of the month
+#' and year.
 #'
 #' It lowers the squared error or, for classes, the log loss, by AdamW with a
 #' little dropout, and keeps a running average of its weights.
 #'
 #' @section Stopping:
-#' With `epochs = NULL` it trains a net on each of 10 folds up to 500 rows, or of
-#' 5 up to 10,000. Beyond that, one net has a tenth held out and a second has all
-#' the rows. All stop together, at the epoch with the least held-out squared
+#' With `epochs = NULL` it trains a net on each of 10 folds up to 500 rows, or
+#' of 5 up to 10,000. Beyond that, one net has a tenth held out and a second has
+#' all the rows. All stop together, at the epoch with the least held-out squared
 #' error or Brier score, and the model is their mean. Its held-out score is that
 #' of single nets at that epoch, so their mean usually does a little better on
-#' new rows. Each net takes one thread.
+#' new rows. If `folds` go forward in time, they only choose the epoch for a net
+#' on all the rows, which alone predicts. Each net takes one thread.
 #'
 #' @inheritParams cart
 #' @inheritParams gradient_boost
 #' @param hidden A vector of whole numbers: the units in each hidden layer. The
 #'   default is `c(128, 128)`, with a smaller first layer beyond 1,024 columns.
 #' @param epochs A whole number of passes over the rows. Given alone, it trains
-#'   for just that many, on all the rows. With `validation` or `folds`, it is the
-#'   most to try. By default that is 111 for 1,000 rows, and 20 for 100,000.
+#'   for just that many, on all the rows. With `validation` or `folds`, it is
+#'   the most to try. By default that is 111 for 1,000 rows, and 20 for 100,000.
 #' @param learning_rate A number above 0 and up to 1: the rate at the start. The
 #'   default is 0.004.
 #' @param nets A whole number up to 100: how many nets to average, for each fold
@@ -39,8 +41,8 @@
 #'   strong pre-tuned MLPs and boosted trees on tabular data.
 #'   \doi{10.48550/arXiv.2407.04491}
 #'
-#'   Gorishniy, Rubachev and Babenko (2022). On embeddings for numerical features
-#'   in tabular deep learning. \doi{10.48550/arXiv.2203.05556}
+#'   Gorishniy, Rubachev and Babenko (2022). On embeddings for numerical
+#'   features in tabular deep learning. \doi{10.48550/arXiv.2203.05556}
 #' @examples
 #' net <- neural_net(Species ~ ., iris, seed = 1)
 #' net
@@ -78,12 +80,12 @@ check_settings.copse_neural_net_learner <- function(learner) {
 abilities.copse_neural_net_learner <- function(learner) {
   new_abilities(
     stops_early = stops_early(as_stopping(learner$settings)),
-    sequential = TRUE,
+    stops_on_folds = TRUE, makes_features = "date_parts", sequential = TRUE,
     not_kept = list(validation = 0.5)
   )
 }
 
-# Its settings as the booster's plan_stopping() takes them.
+# Its settings as plan_stopping() takes them.
 as_stopping <- function(settings) {
   c(
     settings[c("validation", "folds")],
@@ -97,7 +99,9 @@ training_job.copse_neural_net_learner <- function(learner, set, run) {
   check_finite_columns(set$table, run)
   stopping <- plan_stopping(as_stopping(settings), set, run)
   sets <- net_sets(stopping, settings, set)
-  config <- with_given(net_defaults(set$table$rows, column_count(set)), settings)
+  config <- with_given(
+    net_defaults(set$table$rows, column_count(set)), settings
+  )
   dated <- lapply(seq_len(column_count(set)), date_parts, set = set)
   features <- unlist(dated, recursive = FALSE)
   if (length(features) == 0) features <- NULL
@@ -108,12 +112,18 @@ training_job.copse_neural_net_learner <- function(learner, set, run) {
   check_net_size(shape, config$nets * length(sets))
   folds <- lapply(sets, lapply, function(rows) {
     list(
-      table = feature_table(features, rows$table), response = target$encode(rows)
+      table = feature_table(features, rows$table),
+      response = target$encode(rows)
     )
   })
   finish <- function(result, run) {
+    check_not_diverged(result)
     sizes <- vapply(sets, function(pair) pair$training$table$rows, 0)
+    # Folds in time would only hold back the nets that saw the latest rows.
+    if (leaves_rows_unlearnt(stopping, set)) sizes[-length(sizes)] <- 0
     shares <- rep(sizes, each = config$nets)
+    result$parameters <- result$parameters[, shares > 0, drop = FALSE]
+    shares <- shares[shares > 0]
     parts <- c(target[c("present", "centre", "scale")], list(
       features = features, shape = shape, parameters = result$parameters,
       shares = shares / sum(shares), epochs = result$epochs
@@ -133,7 +143,10 @@ net_sets <- function(stopping, settings, set) {
   folds <- length(stopping$folds)
   refits <- folds == 1 && is.null(settings$validation) ||
     leaves_rows_unlearnt(stopping, set)
-  c(stopping$sets[seq_len(max(folds, 1))], if (refits) list(list(training = set)))
+  c(
+    stopping$sets[seq_len(max(folds, 1))],
+    if (refits) list(list(training = set))
+  )
 }
 
 # More rows get more steps, and larger ones, but fewer passes.
@@ -144,6 +157,15 @@ net_defaults <- function(rows, columns = 1) {
     epochs = min(ceiling(max(3500 / sqrt(rows), 350 / rows^0.25)), 300),
     batch_rows = min(max(4 * round(20 * (rows / 2000)^0.4), 16), 256)
   )
+}
+
+check_not_diverged <- function(result) {
+  if (!are_finite(result$parameters) || !are_finite(unlist(result$scores))) {
+    stop_copse(
+      "diverged", "The neural net diverged: its weights grow without bound.",
+      "Lower `learning_rate`, or use fewer `hidden` layers."
+    )
+  }
 }
 
 check_net_size <- function(shape, nets) {
@@ -162,7 +184,9 @@ net_target <- function(set) {
   weights <- set$fit_weights %||% 1
   centre <- mean(set$y * weights)
   size <- max(abs(set$y - centre))
-  scale <- if (size > 0) size * sqrt(mean(((set$y - centre) / size)^2 * weights))
+  scale <- if (size > 0) {
+    size * sqrt(mean(((set$y - centre) / size)^2 * weights))
+  }
   encode <- function(rows) {
     if (length(present) < 2) {
       y <- (rows$y - centre) / (scale %||% 1)
@@ -198,12 +222,13 @@ with_net_stopping <- function(model, set, stopping, result, run) {
     return(model)
   }
   model$fold_count <- max(length(stopping$folds), 1L)
-  model$stopping <- list(out_of_time = result$out_of_time)
   unit <- if (is.null(model$present)) model$scale^2 else 1
   model <- with_curve(model, unit * result$curve, stopping$basis)
   model$curve$best_epoch <- result$epochs
   with_stopping_rows(model, set, stopping, run, function(k) {
-    outputs <- matrix(result$scores[[k]], nrow = length(stopping$folds[[k]]$test))
+    outputs <- matrix(
+      result$scores[[k]], nrow = length(stopping$folds[[k]]$test)
+    )
     seen <- stopping$sets[[k]]$training$y
     limit_to_seen(net_scores(outputs, model), seen, set$response)
   })

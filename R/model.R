@@ -181,7 +181,7 @@ stop_no_held_out <- function(argument, way_out = NULL) {
     "no_held_out",
     sprintf("`%s` is needed: the model has no held-out predictions.", argument),
     way_out %||%
-      "Stacks have them, as do forests, bags and boosters that leave rows out."
+      "Stacks have them, as do forests and other models that leave rows out."
   )
 }
 

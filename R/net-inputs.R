@@ -17,7 +17,12 @@ net_inputs <- function(table) {
     if (levels > 0) {
       level_vectors(table_column(table, j), levels, min(10, 2 * room))
     } else {
-      number_vectors(table_column(table, j, rows), count, min(5, room))
+      x <- table_column(table, j)
+      # The sample must not lose a rare flag, or the missing values.
+      if (!is.null(rows)) {
+        x <- x[c(rows, which.min(x), which.max(x), which.max(is.na(x)))]
+      }
+      number_vectors(x, count, min(5, room))
     }
   })
   starts <- lapply(inputs, `[[`, "start")

@@ -23,11 +23,17 @@ describe_setting <- function(value) {
     "<function>"
   } else if (is.object(value) || is.array(value) || length(value) > 12) {
     sprintf("<%s>", class(value)[1])
+  } else if (is_fold_list(value)) {
+    sprintf("<%s>", count_of(length(value), "fold"))
   } else if (is.list(value)) {
     sprintf("list(%s)", describe_arguments(value))
   } else {
     deparse1(value, control = "niceNames")
   }
+}
+
+is_fold_list <- function(x) {
+  is.list(x) && all(c("train", "test") %in% names(x[1][[1]]))
 }
 
 describe_arguments <- function(values) {

@@ -69,6 +69,13 @@ describe_held_out <- function(model) UseMethod("describe_held_out")
 
 #' @export
 describe_held_out.copse_model <- function(model) {
+  validated <- model[["validated"]]
+  if (is.null(model$held_out) && !is.null(validated)) {
+    scored <- scored_rows(
+      validated$scores, validated$y, validated$weights, model$response
+    )
+    return(paste("validation", describe_quality(model$response, scored)))
+  }
   if (is.null(model$held_out)) {
     return("no rows were held out; use cross_validate(), or score() new data")
   }

@@ -52,18 +52,22 @@ learn_response <- function(y, source, task, rows = NULL) {
   learn_values(new_response(task, source), y)
 }
 
+# Whether the `others` among numbers that are mostly 0 or 1 seem not to belong.
+are_stray <- function(others, y) {
+  # Counts would have a 2 before any larger number.
+  are_codes <- length(others) <= length(y) / 100 &&
+    !any(others > 0 & others < 4)
+  stray <- length(others) == 1 || length(others) > 1 && are_codes
+  stray && length(y) > 20 && all(0:1 %in% y)
+}
+
 default_task <- function(y, type, name) {
   if (type$kind != "number") {
     is_class <- has_levels(type) || type$kind == "logical"
     return(if (is_class) "classification" else "regression")
   }
   others <- y[y != 0 & y != 1]
-  # Counts would have a 2 before any larger number.
-  are_codes <- length(others) <= length(y) / 100 && !any(
-    others > 0 & others < 4
-  )
-  stray <- length(others) == 1 || length(others) > 1 && are_codes
-  if (stray && length(y) > 20 && all(0:1 %in% y)) {
+  if (are_stray(others, y)) {
     warn_copse(
       "suspect_response",
       sprintf(

@@ -24,6 +24,9 @@ learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
   check_dots_empty()
   object <- read_model(object)
   if (is.null(data)) {
+    if (is.null(object[["curve"]]) && !is.null(object$held_out)) {
+      stop_copse("argument", "`data` is needed: the model keeps no curve.")
+    }
     curve <- object[["curve"]] %||% stop_no_held_out("data")
     check_nothing_describes_data(y, enquo(weights))
   } else {

@@ -44,7 +44,7 @@ bounded_logit <- function(p, least) {
 pool_logits <- function(logits, targets, weights) {
   span <- max(logits) - min(logits)
   if (length(logits) > 4000 && span > 0) {
-    pools <- as.integer((logits - min(logits)) / min(span / 256, 1 / 32)) + 1L
+    pools <- as.integer((logits - min(logits)) / min(span / 1024, 1 / 32)) + 1L
     totals <- core_sum_by(weights, pools, max(pools))
     used <- totals > 0
     mean_of <- \(x) (core_sum_by(weights * x, pools, max(pools)) / totals)[used]

@@ -48,8 +48,9 @@ is steadier than counts and ranks are. For \code{"f1"} and
 \code{"balanced_accuracy"}, go on to \code{\link[=set_threshold]{set_threshold()}}.}
 
 \item{folds}{The rows to judge on: a whole number, a column, a vector of
-labels, a list or an \code{rset} (see \link{copse-folds}). The default is 10 folds up to
-500 rows, 5 up to 20,000, and beyond that a held-out tenth.}
+labels, a list or an \code{rset} (see \link{copse-folds}). The default is 10 folds up
+to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. With other
+than a number, no features are generated.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
@@ -98,25 +99,26 @@ Fits one learner after another from a varied portfolio, and blends them as
 \details{
 The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} in several shapes and \code{\link[=with_features]{with_features()}},
 three sizes of \code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}} and
-\code{\link[=nearest_neighbors]{nearest_neighbors()}}. Those that refuse a table, or for which it is too large
-or too small, are left out. The default booster comes first, and then whichever
-is likely to add most for its cost. Once a kind of learner has been tried, that
-goes by its weight in the blend so far, so a kind with none is not tried again.
+\code{\link[=nearest_neighbors]{nearest_neighbors()}}. Those that refuse a table, or for which it is too
+large or too small, are left out. The default booster comes first, and then
+whichever is likely to add most for its cost. Once a kind of learner has been
+tried, that goes by its weight in the blend so far, so a kind with none is
+not tried again.
 
 All are judged on the same rows. Boosters and nets also stop on those, which
 flatters their scores a little, and the weights allow for that. The blend is
-scored on each fifth of those rows with weights from the other four, so it may
-rank below a learner that was lucky. Learners with under 2\% of the weight are
-not kept.
+scored on each fifth of those rows with weights from the other four, so it
+may rank below a learner that was lucky. Learners with under 2\% of the weight
+are not kept.
 }
 \section{Time}{
 
-A learner that is unlikely to finish is skipped. When time runs out, a booster
-or a net keeps its best round so far and any other learner is dropped. The
-result then depends on the machine's speed. If the portfolio is done sooner,
-the call returns sooner and the \code{seed} fixes the result. The model prints which
-happened. It overruns a limit that is too short to read the data and boost one
-round.
+A learner that is unlikely to finish is skipped. When time runs out, a
+booster or a net keeps its best round so far and any other learner is
+dropped. The result then depends on the machine's speed. If the portfolio is
+done sooner, the call returns sooner and the \code{seed} fixes the result. The
+model prints which happened. It overruns a limit that is too short to read
+the data and boost one round.
 }
 
 \examples{

@@ -132,7 +132,8 @@ dropped for a missing predictor: each split learns which side missing values
 take, and "missing or not" is itself a candidate split. Rows with a missing
 response are dropped, with a warning that counts them. Models that are not
 trees put the training mean or commonest level in place of a missing value,
-and refuse \code{Inf}.
+and refuse \code{Inf}, except that \code{\link[=neural_net]{neural_net()}} learns what a missing value
+means.
 }
 
 \section{New data}{
@@ -241,6 +242,8 @@ and none of your environments. It keeps:
 \itemize{
 \item the names, types and labels of its columns, and what its terms name;
 \item its trees, whose thresholds and leaves come from the training values;
+\item for a net, up to about 100 training values of each column;
+\item for generated features, the mean response at each level or combination;
 \item if it has held-out predictions, those and each row's response, weight and
 fingerprint, by which the verbs recognize training rows in any order, and
 in regression a small forest of their errors;

@@ -43,8 +43,8 @@ matrix or \code{dgCMatrix}, and the response, as a vector.}
 default is \code{c(128, 128)}, with a smaller first layer beyond 1,024 columns.}
 
 \item{epochs}{A whole number of passes over the rows. Given alone, it trains
-for just that many, on all the rows. With \code{validation} or \code{folds}, it is the
-most to try. By default that is 111 for 1,000 rows, and 20 for 100,000.}
+for just that many, on all the rows. With \code{validation} or \code{folds}, it is
+the most to try. By default that is 111 for 1,000 rows, and 20 for 100,000.}
 
 \item{learning_rate}{A number above 0 and up to 1: the rate at the start. The
 default is 0.004.}
@@ -101,23 +101,25 @@ most useful partner for one in \code{\link[=stacking]{stacking()}} and \code{\li
 }
 \details{
 Each column enters as a short vector that is learnt: one for each level of a
-factor, and for a number a mix of those at its two nearest quantiles. So skew,
-outliers and units do not matter, and a number beyond the training range
-counts as the nearest end of it. Missing values have a vector of their own,
-and \code{Inf} is refused.
-Dates and times also give their hour, weekday, and day of the month and year.
+factor, and for a number a mix of those at its two nearest quantiles. So
+units do not matter, and outliers do little harm. Sparse tails are learnt
+roughly, as by trees, and a number beyond the training range counts as the
+nearest end of it. Missing values have a vector of their own, and \code{Inf} is
+refused. Dates and times also give their hour, weekday, and day of the month
+and year.
 
 It lowers the squared error or, for classes, the log loss, by AdamW with a
 little dropout, and keeps a running average of its weights.
 }
 \section{Stopping}{
 
-With \code{epochs = NULL} it trains a net on each of 10 folds up to 500 rows, or of
-5 up to 10,000. Beyond that, one net has a tenth held out and a second has all
-the rows. All stop together, at the epoch with the least held-out squared
+With \code{epochs = NULL} it trains a net on each of 10 folds up to 500 rows, or
+of 5 up to 10,000. Beyond that, one net has a tenth held out and a second has
+all the rows. All stop together, at the epoch with the least held-out squared
 error or Brier score, and the model is their mean. Its held-out score is that
 of single nets at that epoch, so their mean usually does a little better on
-new rows. Each net takes one thread.
+new rows. If \code{folds} go forward in time, they only choose the epoch for a net
+on all the rows, which alone predicts. Each net takes one thread.
 }
 
 \examples{
@@ -131,6 +133,6 @@ Holzmueller, Grinsztajn and Steinwart (2024). Better by default:
 strong pre-tuned MLPs and boosted trees on tabular data.
 \doi{10.48550/arXiv.2407.04491}
 
-Gorishniy, Rubachev and Babenko (2022). On embeddings for numerical features
-in tabular deep learning. \doi{10.48550/arXiv.2203.05556}
+Gorishniy, Rubachev and Babenko (2022). On embeddings for numerical
+features in tabular deep learning. \doi{10.48550/arXiv.2203.05556}
 }

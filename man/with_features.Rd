@@ -77,47 +77,56 @@ not while knitting.}
 \value{
 A model of class \code{copse_with_features} or, without data, a learner.
 Its one \link[=members]{member} is the fitted \code{learner}, which reads the new
-columns too. Impurity importance gives a new column's share to those that it
-was made from, in equal parts.
+columns too. Impurity importance gives a new column's share to those that
+it was made from, in equal parts.
 }
 \description{
-Makes new columns from yours, keeps those that help on held-out rows, and fits
-the \code{learner} to all of them. It prints what it made. New data need only your
-own columns, and \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} speak of
-those.
+Makes new columns from yours, keeps those that help on held-out rows, and
+fits the \code{learner} to all of them. It prints what it made. New data need only
+your own columns, and \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}}
+speak of those. SHAP values are estimated, as for any model that is not a sum
+of trees.
 }
 \details{
 \tabular{ll}{
    \code{features} \tab Makes \cr
    \code{"date_parts"} \tab The hour, weekday, day of the month and day of the year \cr
-   \code{"target_means"} \tab The mean response at each level of a factor of 8 or more \cr
-   \code{"crosses"} \tab The same for combinations of two or three columns, with numbers in ranges \cr
+   \code{"target_means"} \tab The mean response by level, for 8 or more levels \cr
+   \code{"crosses"} \tab The same for combinations of two or three columns \cr
    \code{"arithmetic"} \tab Sums, differences, products and ratios of two numbers \cr
    \code{"group_means"} \tab A number less its mean at each level of a factor \cr
 }
 
 
-The last three are made from the dozen or so most important columns. Means of
-the response are for numbers and for up to 10 classes, and no training row's
-includes the row itself. \code{\link[=gradient_boost]{gradient_boost()}} with nothing set makes the first
-two kinds for itself, so they are not made again.
+The last three are made from the dozen or so most important columns. In a
+cross, a number counts by its range. Only a column that keeps its sign
+divides, and in new data it is held to at least a tenth of its least size in
+training. Means of the response are for numbers and for up to 10 classes, and
+no training row's includes the row itself.
+
+Kinds that the learner makes for itself are not tried. \code{\link[=neural_net]{neural_net()}} makes
+parts of dates, and \code{\link[=gradient_boost]{gradient_boost()}} with nothing set also makes means for
+factors of 25 or more levels. An \code{offset()} is refused.
 }
 \section{How features are chosen}{
 
 A judge is cross-validated on 3 folds: the learner itself if it is one plain
-fit, and otherwise a quick booster. Kind by kind, up to 10 candidates that
-best explain the judge's held-out errors are tried together, and kept if they
-lower its squared error or Brier score by more than a standard error. With
-fewer than 30 rows or groups, none are.
+fit, and otherwise a quick booster. Kind by kind, the candidates that best
+explain the judge's held-out errors are tried, one by one or, by the booster,
+together. They are kept if they lower its squared error or Brier score by
+more than a standard error. With fewer than 30 rows or groups, none are
+tried.
 
 For the model's held-out score, all of this is done anew within each of 5
-folds or, above 10,000 rows, without a tenth of them. So that score is honest,
-and a fit takes six times, or twice, as long as one within an ensemble.
+folds or, above 10,000 rows, without a tenth of them. So a fit takes six
+times, or twice, as long as one within an ensemble. If the learner has its
+own \code{folds}, such as \code{\link[=forward_folds]{forward_folds()}}, they serve for the judge and the
+score.
 }
 
 \examples{
-people <- data.frame(height = runif(200, 1.5, 2), weight = runif(200, 50, 110))
-people$risk <- people$weight / people$height^2 + rnorm(200)
+people <- data.frame(height = runif(200, 1.5, 2), weight = runif(200, 50,
+110)) people$risk <- people$weight / people$height^2 + rnorm(200)
 fit <- with_features(risk ~ ., people, learner = linear_model(), seed = 1)
 fit
 predict(fit, data.frame(height = 1.8, weight = 81))

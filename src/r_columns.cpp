@@ -92,8 +92,9 @@ Rcpp::List core_encode_labels(const Rcpp::List& vectors,
       continue;
     }
     SEXP levels = field(type, "levels");
-    if (text_of(field(type, "kind")) == "category")
+    if (text_of(field(type, "kind")) == "category") {
       counts[j] = Rf_length(levels);
+    }
     unread[j] =
         static_cast<int>(TYPEOF(levels) != STRSXP || !is_plain_label(x));
     if (unread[j] == TRUE) continue;

@@ -209,8 +209,7 @@ class NetJob : public Job {
     return Rcpp::List::create(Named("parameters") = parameters,
                               Named("scores") = fit_.scores,
                               Named("curve") = fit_.curve,
-                              Named("epochs") = static_cast<int>(fit_.epochs),
-                              Named("out_of_time") = fit_.out_of_time);
+                              Named("epochs") = static_cast<int>(fit_.epochs));
   }
 
  private:

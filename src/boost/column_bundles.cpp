@@ -34,8 +34,9 @@ void unbundle(View<ColumnBundles::Part> parts, size_t count, Sum* bundled,
   for (const ColumnBundles::Part& part : parts) {
     GradientSum* own = cells + part.first_cell;
     count /= part.code_count;
-    if (&part == &parts.back())
+    if (&part == &parts.back()) {
       return units.move_to_wide(bundled, part.code_count, own);
+    }
     // The first `count` cells collect the sums for the lower digits.
     for (size_t code = 0; code < part.code_count; ++code) {
       Sum sum{};

@@ -116,8 +116,9 @@ bool HistogramBuilder::accumulate_row_parallel(const Node& node) {
   const size_t threads = context_.idle_threads() + 1;
   const size_t count = std::min(threads, worthwhile);
   if (count < 2 || table_.groups.size() >= 2 * count ||
-      additions(node) < kMinSharedAdditions)
+      additions(node) < kMinSharedAdditions) {
     return false;
+  }
   if (partials_.size() < count) partials_.resize(count, Cells(cells));
   context_.parallel_for(count, [&](size_t partial, size_t worker) {
     const NodeRows rows = rows_.rows(node.number).share(partial, count);

@@ -131,16 +131,17 @@ void Pass::backward(const float* parameters, const float* positions,
     errors_.swap(earlier_errors_);
   }
   std::fill_n(gradient.begin(), shape_.first_scale, 0.0F);
-  for_each_value(positions, rows, errors_,
-                 [=](size_t width, size_t first, float share, float* errors) {
-                   float* low = &gradient[first];
-                   for (size_t d = 0; d < width; ++d) {
-                     low[d] += (1 - share) * errors[d];
-                   }
-                   for (size_t d = 0; share > 0 && d < width; ++d) {
-                     low[width + d] += share * errors[d];
-                   }
-                 });
+  for_each_value(
+      positions, rows, errors_,
+      [=](size_t width, size_t first, float share, const float* errors) {
+        float* low = &gradient[first];
+        for (size_t d = 0; d < width; ++d) {
+          low[d] += (1 - share) * errors[d];
+        }
+        for (size_t d = 0; share > 0 && d < width; ++d) {
+          low[width + d] += share * errors[d];
+        }
+      });
 }
 
 void add_net_scores(const NetShape& shape, View<float> parameters, double share,

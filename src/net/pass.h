@@ -35,7 +35,7 @@ class Pass {
                 Span<float> gradient);
 
  private:
-  // Calls visit(embedding, its lower vector, the upper's share, the inputs).
+  // Calls visit(width, place of the lower vector, the upper's share, inputs).
   template <class Visit>
   void for_each_value(const float* positions, View<uint32_t> rows,
                       std::vector<float>& inputs, Visit visit) const;

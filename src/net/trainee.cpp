@@ -83,6 +83,17 @@ Trainee::Trainee(const NetShape& shape, const NetSettings& settings,
   pass_.drop_units(settings.dropout, Random(random_.next(), 0));
 }
 
+void Trainee::start_at_mean(const Response& response) {
+  if (shape_.outputs() > 1) return;
+  double sum = 0;
+  for (size_t row = 0; row < response.rows; ++row) {
+    response.add_target(row, response.weight(row), &sum, 1);
+  }
+  const size_t bias = shape_.layers.back().first_bias();
+  averages_[bias] = parameters_[bias] =
+      static_cast<float>(sum / response.total_weight());
+}
+
 void Trainee::build_vectors(const std::vector<float>& parameters,
                             float* unscaled, float* vectors) const {
   const float* scales = &parameters[shape_.first_scale];

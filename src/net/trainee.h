@@ -30,7 +30,10 @@ class Trainee {
   Trainee(const NetShape& shape, const NetSettings& settings, Random random,
           bool avx2);
 
-  // The gradient of the rows' weighted loss times `factor`, and their scores.
+  // Makes a number's predictions start at the mean of the rows that it learns.
+  void start_at_mean(const Response& response);
+
+  // The gradient of the rows' weighted loss, times `factor`.
   View<float> find_gradient(const float* positions, View<uint32_t> rows,
                             const Response& response, double factor);
   // Takes a step down that gradient, with this share of the training `done`.

@@ -36,6 +36,8 @@ class Training {
     context.parallel_for(trainees_.size(), [&](size_t n, size_t /*worker*/) {
       trainees_[n] = std::make_unique<Trainee>(
           shape, settings, Random(plan.seed, n), context.avx2());
+      trainees_[n]->start_at_mean(
+          plan.folds[n / plan.nets_per_fold].training.response);
     });
   }
 
@@ -49,6 +51,7 @@ class Training {
   NetFit run_epoch(std::vector<double>& curve) {
     NetFit now;
     now.nets.resize(trainees_.size());
+    now.scores.resize(plan_.folds.size());
     now.epochs = ++epochs_;
     std::vector<std::vector<double>> scores(trainees_.size());
     context_.parallel_for(trainees_.size(), [&](size_t n, size_t /*worker*/) {
@@ -62,9 +65,8 @@ class Training {
                      scores[n], context_);
     });
     for (size_t n = 0; n < scores.size(); ++n) {
-      if (n % plan_.nets_per_fold == 0)
-        now.scores.emplace_back(scores[n].size());
-      std::vector<double>& sums = now.scores.back();
+      std::vector<double>& sums = now.scores[n / plan_.nets_per_fold];
+      sums.resize(scores[n].size());
       for (size_t i = 0; i < sums.size(); ++i) sums[i] += scores[n][i];
     }
     if (!plan_.folds[0].validation.table.columns.empty()) {
@@ -128,19 +130,17 @@ NetFit train_nets(const NetShape& shape, const NetSettings& settings,
   Training training(shape, settings, plan, context);
   NetFit best;
   std::vector<double> curve;
-  bool out_of_time = false;
-  for (size_t epoch = 1; epoch <= settings.epochs && !out_of_time; ++epoch) {
+  for (size_t epoch = 1; epoch <= settings.epochs; ++epoch) {
     NetFit now = training.run_epoch(curve);
     context.finish_step();
-    out_of_time = training.is_out_of_time();
     if (curve.size() < 2 || curve.back() < curve[best.epochs - 1]) {
       best = std::move(now);
     }
     // The later the best epoch, the slower the progress that is worth a wait.
     if (epoch > best.epochs + best.epochs / 2 + settings.epochs / 8 + 1) break;
+    if (training.is_out_of_time()) break;
   }
   best.curve = std::move(curve);
-  best.out_of_time = out_of_time;
   return best;
 }
 

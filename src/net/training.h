@@ -39,7 +39,6 @@ struct NetFit {
   // The mean squared error of all validation scores, after each epoch.
   std::vector<double> curve;
   size_t epochs = 0;
-  bool out_of_time = false;
 };
 
 // Trains all the nets in step, each on a thread of its own. They stop together,

@@ -31,6 +31,21 @@ bool FlatWalker::can_take(const Table& table) {
                      });
 }
 
+inline void FlatWalker::write_cells(double value, ColumnCells column,
+                                    uint64_t* row) {
+  const bool missing = std::isnan(value);
+  if (column.levels == 0) {
+    row[column.last] = missing ? 0 : number_key(value);
+    row[column.first] = missing ? kAboveNumbers : row[column.last];
+    return;
+  }
+  const bool known = value >= 1 && value <= column.levels;
+  const uint32_t other = column.levels + (missing ? 0 : 1);
+  const uint32_t level = known ? static_cast<uint32_t>(value) - 1 : other;
+  row[column.last] = level / kWordLevels;
+  row[column.first] = uint64_t{1} << level % kWordLevels;
+}
+
 void FlatWalker::load(const Table& table, size_t from, size_t to) {
   columns_.clear();
   width_ = 0;
@@ -59,20 +74,8 @@ void FlatWalker::load(const Table& table, size_t from, size_t to) {
       table.columns[j].for_each_stored(
           first, first + count,
           [&](size_t row, double value) { values[row - first] = value; });
-      const ColumnCells column = columns_[j];
       for (size_t i = 0; i < count; ++i) {
-        uint64_t* row = cells + i * width;
-        const bool missing = std::isnan(values[i]);
-        if (column.levels == 0) {
-          row[column.last] = missing ? 0 : number_key(values[i]);
-          row[column.first] = missing ? kAboveNumbers : row[column.last];
-          continue;
-        }
-        const bool known = values[i] >= 1 && values[i] <= column.levels;
-        const uint32_t level = known ? static_cast<uint32_t>(values[i]) - 1
-                                     : column.levels + (missing ? 0 : 1);
-        row[column.last] = level / kWordLevels;
-        row[column.first] = uint64_t{1} << level % kWordLevels;
+        write_cells(values[i], columns_[j], cells + i * width);
       }
     }
   }
@@ -87,7 +90,7 @@ FlatWalker::Node FlatWalker::test_levels(const TreeView& tree, size_t split,
   const auto test_word = [&](uint32_t word) {
     const bool has_missing =
         rule.missing_goes_left() && word == column.levels / kWordLevels;
-    const uint64_t missing = uint64_t{has_missing}
+    const uint64_t missing = static_cast<uint64_t>(has_missing)
                              << column.levels % kWordLevels;
     return Node(~(left.word(word) | missing), column.first, true, next);
   };
@@ -144,8 +147,9 @@ void FlatWalker::advance(Span<Cursor> cursors, size_t steps) const {
     }
     for (size_t step = 0; step < steps; ++step) {
 #pragma GCC unroll 8
-      for (size_t i = 0; i < kTogether; ++i)
+      for (size_t i = 0; i < kTogether; ++i) {
         at[i] = nodes[at[i]].step(cells[i]);
+      }
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < kTogether; ++i) {

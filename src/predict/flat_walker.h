@@ -32,7 +32,8 @@ class FlatWalker {
     Node() = default;
     Node(uint64_t key, size_t cell, bool by_level, uint32_t next)
         : key_(key),
-          rest_(next | uint64_t{cell} << 32 | uint64_t{!by_level} << 63) {}
+          rest_(next | uint64_t{cell} << 32 |
+                (by_level ? 0 : uint64_t{1} << 63)) {}
 
     static Node leaf(int32_t link, uint32_t own) {
       return {static_cast<uint32_t>(link) | ~uint64_t{INT32_MAX}, 0, false,
@@ -64,6 +65,7 @@ class FlatWalker {
     uint32_t levels;
   };
 
+  static void write_cells(double value, ColumnCells column, uint64_t* row);
   void flatten(const TreeView& tree);
   Node test_levels(const TreeView& tree, size_t split, uint32_t next);
   void advance(Span<Cursor> cursors, size_t steps) const;

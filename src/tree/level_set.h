@@ -80,7 +80,9 @@ class LevelSet {
   uint64_t word(size_t index) const {
     uint64_t bits = 0;
     for (uint32_t i = 0; listed_ && i < 64; ++i) {
-      bits |= uint64_t{contains(static_cast<uint32_t>(64 * index) + i)} << i;
+      bits |=
+          static_cast<uint64_t>(contains(static_cast<uint32_t>(64 * index) + i))
+          << i;
     }
     for (size_t i = 2 * index; !listed_ && i < 2 * index + 2; ++i) {
       if (i >= items_.size()) break;

@@ -73,7 +73,9 @@ for (name in names(learners)) {
       for (size in c(1, 9, 63, 64, 257)) {
         expect_identical(predict(model, head(rows, size)), head(whole, size))
       }
-      alone <- lapply(split(rows[1:200, ], 1:200 %/% 8), predict, object = model)
+      alone <- lapply(
+        split(rows[1:200, ], 1:200 %/% 8), predict, object = model
+      )
       expect_identical(unlist(alone, use.names = FALSE), whole[1:200])
     }
   })

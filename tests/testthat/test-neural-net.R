@@ -21,7 +21,8 @@ plain_net <- function(parameters, shape, table, start = NULL) {
   for (l in seq_along(shape$units)) {
     units <- padded(shape$units[l])
     weights <- t(matrix(parameters[first + 1:((inputs + 1) * units)], units))
-    values <- cbind(values, 1) %*% weights[c(seq_len(ncol(values)), inputs + 1), ]
+    used <- c(seq_len(ncol(values)), inputs + 1)
+    values <- cbind(values, 1) %*% weights[used, ]
     if (l < length(shape$units)) {
       values <- values * (1 + values / sqrt(1 + values^2)) / 2
     }
@@ -90,7 +91,9 @@ for (task in c("regression", "multiclass")) {
       (loss(found$parameters + step) - loss(found$parameters - step)) / 2e-5
     }, 0)
     expect_gt(sum(numerical != 0), 300)
-    expect_lt(max(abs(found$gradient[tried] - numerical)), 1e-5 * max(abs(numerical)))
+    expect_lt(
+      max(abs(found$gradient[tried] - numerical)), 1e-5 * max(abs(numerical))
+    )
   })
 
   test_that(paste("it predicts the mean of plain nets, in", task), {
@@ -147,16 +150,34 @@ test_that("it stops at its best held-out epoch, and finds no skill in noise", {
     mean((predict(given, rows[201:300, ]) - rows$y[201:300])^2),
     min(learning_curve(given)$loss)
   )
+  expect_output(print(given), "Score: +validation")
   fixed <- neural_net(y ~ ., rows, epochs = 3)
   expect_equal(fixed$epochs, 3)
   expect_false(has_held_out(fixed))
+})
+
+test_that("folds in time score it honestly, and leave one net on all rows", {
+  set.seed(1)
+  rows <- data.frame(x = rnorm(300), y = as.double(1:300))
+  model <- neural_net(y ~ x, rows, folds = forward_folds(1:300, 2), hidden = 8)
+  earlier_means <- rep(c(50.5, 100.5), each = 100)
+  expect_equal(predict(model)[101:300], earlier_means, tolerance = 0.05)
+  expect_equal(mean(predict(model, rows)), 150.5, tolerance = 0.02)
+})
+
+test_that("a long table's rare flag is an input", {
+  flag <- replace(numeric(50000), 2, 1)
+  inputs <- net_inputs(new_table(50000, "flag", list(flag)))
+  expect_equal(inputs$shape$knots, list(c(0, 1)))
 })
 
 test_that("neither threads nor vectors change a bit of it", {
   rows <- gappy_rows("multiclass", 300)
   fitted <- function(threads, portable = FALSE) {
     rlang::local_options(copse.portable = portable)
-    model <- neural_net(y ~ ., rows, epochs = 4, folds = 3, threads = threads, seed = 1)
+    model <- neural_net(
+      y ~ ., rows, epochs = 4, folds = 3, threads = threads, seed = 1
+    )
     list(model$parameters, scores_of(model, rows, threads = threads))
   }
   expect_identical(fitted(1), fitted(2))
@@ -172,12 +193,17 @@ test_that("nets and generated features are members of any ensemble", {
   ensembles <- c(
     lapply(members, \(one) bagging(learner = one, bags = 2)),
     lapply(members, \(one) adaboost(learner = one, rounds = 2)),
-    lapply(members, \(one) gradient_boost(learner = one, rounds = 3, learning_rate = 0.5)),
+    lapply(
+      members,
+      \(one) gradient_boost(learner = one, rounds = 3, learning_rate = 0.5)
+    ),
     list(voting(learners = members), stacking(learners = members, folds = 2))
   )
   new <- contract_rows("binary", 600)[201:600, ]
   for (ensemble in ensembles) {
-    expect_gt(mean(predict(fit(ensemble, y ~ ., rows, seed = 1), new) == new$y), 0.72)
+    expect_gt(
+      mean(predict(fit(ensemble, y ~ ., rows, seed = 1), new) == new$y), 0.72
+    )
   }
 })
 

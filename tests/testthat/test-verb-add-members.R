@@ -54,7 +54,9 @@ test_that("other data, and models that cannot go on, are refused", {
 test_that("more bags of any learner leave the earlier ones as they are", {
   fits <- new.env()
   fits$count <- 0
-  model <- bagging(mpg ~ wt, mtcars, learner = linear_model(), bags = 3, seed = 1)
+  model <- bagging(
+    mpg ~ wt, mtcars, learner = linear_model(), bags = 3, seed = 1
+  )
   job <- training_job
   local_replacement("training_job", function(learner, ...) {
     fits$count <- fits$count + (learner$name == "linear_model")
@@ -62,6 +64,8 @@ test_that("more bags of any learner leave the earlier ones as they are", {
   })
   longer <- add_members(model, mtcars, 2)
   expect_equal(fits$count, 2)
-  at_once <- bagging(mpg ~ wt, mtcars, learner = linear_model(), bags = 5, seed = 1)
+  at_once <- bagging(
+    mpg ~ wt, mtcars, learner = linear_model(), bags = 5, seed = 1
+  )
   expect_identical(predict(longer), predict(at_once))
 })

@@ -1,6 +1,8 @@
 made_by <- function(model) overview_table(model)$feature
 
-on_line <- function(...) with_features(..., learner = linear_model(l2 = 0), seed = 1)
+on_line <- function(...) {
+  with_features(..., learner = linear_model(l2 = 0), seed = 1)
+}
 
 test_that("a line with the right ratio is the line that lm() fits", {
   set.seed(1)
@@ -15,6 +17,38 @@ test_that("a line with the right ratio is the line that lm() fits", {
     tolerance = 1e-6
   )
   expect_true(is.finite(predict(model, data.frame(a = 1, b = 0, c = 0))))
+})
+
+test_that("a ratio is made the right way up, and never turns round", {
+  for (seed in 1:4) {
+    set.seed(seed)
+    rows <- data.frame(debt = runif(400, 1, 10), pay = runif(400, 1, 10))
+    rows$y <- rows$debt / rows$pay + rnorm(400, sd = 0.1)
+    model <- on_line(y ~ ., rows)
+    expect_equal(made_by(model)[1], "debt / pay")
+    expect_lt(score(model, metric = "rmse")[[1]], 0.12)
+  }
+  poorer <- data.frame(debt = 5, pay = c(1, 0.5, 0.001, 0, -1))
+  expect_false(is.unsorted(round(predict(model, poorer))))
+  expect_silent(with_features(y ~ ., rows, learner = learner(lm), seed = 1))
+})
+
+test_that("the learner's own folds and loss are those of the score", {
+  set.seed(1)
+  rows <- data.frame(time = 1:300, x = rnorm(300), y = 1:300 + rnorm(300))
+  ahead <- forward_folds(rows$time, 2)
+  model <- with_features(y ~ ., rows, learner = gradient_boost(folds = ahead))
+  expect_identical(which(is.na(predict(model))), 1:100)
+  # A tree predicts at most the last value that it saw.
+  expect_gt(score(model, metric = "rmse")[[1]], sqrt(mean((1:100)^2)) - 3)
+
+  tails <- gradient_boost(quantiles = c(0.1, 0.9), rounds = 9)
+  wrapped <- with_features(y ~ x, rows, learner = tails, max_features = 0)
+  expect_output(print(wrapped), "none were tried")
+  expect_equal(
+    score(wrapped, rows + 0.5, "pinball"),
+    score(fit(tails, y ~ x, rows), rows + 0.5, "pinball")
+  )
 })
 
 test_that("each kind is made where it is the signal", {
@@ -69,8 +103,12 @@ test_that("on pure noise its held-out score shows no skill", {
 
 test_that("a row's held-out prediction owes nothing to its own response", {
   set.seed(4)
-  rows <- data.frame(a = sample(letters[1:5], 300, TRUE), b = rnorm(300), c = rnorm(300))
-  rows$y <- rows$b * rows$c + (rows$a == "a") * (rows$b > 0) + rnorm(300, sd = 0.1)
+  rows <- data.frame(
+    a = sample(letters[1:5], 300, TRUE), b = rnorm(300), c = rnorm(300)
+  )
+  rows$y <- rows$b * rows$c + (rows$a == "a") * (rows$b > 0) + rnorm(
+    300, sd = 0.1
+  )
   before <- predict(on_line(y ~ ., rows))
   rows$y[7] <- 3
   after <- predict(on_line(y ~ ., rows))
@@ -82,7 +120,9 @@ test_that("explanations speak of the user's own columns", {
   set.seed(5)
   rows <- data.frame(a = rnorm(600), b = rnorm(600), idle = rnorm(600))
   rows$y <- rows$a * rows$b + rnorm(600, sd = 0.1)
-  model <- with_features(y ~ ., rows, learner = random_forest(trees = 20), seed = 1)
+  model <- with_features(
+    y ~ ., rows, learner = random_forest(trees = 20), seed = 1
+  )
   expect_true(any(c("a * b", "b * a") %in% made_by(model)))
   shares <- importance(model)
   expect_setequal(shares$variable, c("a", "b", "idle"))
@@ -91,13 +131,18 @@ test_that("explanations speak of the user's own columns", {
   new <- rows[1:5, ]
   values <- shap(model, new, background = rows[1:50, ])
   expect_equal(colnames(values$values), c("a", "b", "idle"))
-  expect_equal(unname(rowSums(values$values)) + values$baseline, predict(model, new))
+  expect_equal(
+    unname(rowSums(values$values)) + values$baseline, predict(model, new)
+  )
   expect_s3_class(partial_dependence(model, rows, "a"), "data.frame")
 })
 
 test_that("settings that cannot hold are refused", {
-  expect_refusal(with_features(features = "crosses "), "argument", "\"crosses\"")
+  expect_refusal(
+    with_features(features = "crosses "), "argument", "\"crosses\""
+  )
   expect_refusal(with_features(max_features = -1), "argument", "`max_features`")
+  expect_refusal(with_features(mpg ~ wt + offset(hp), mtcars), "formula", "hp")
   rising <- bagging(learner = gradient_boost(monotone = c(a = 1)))
   expect_refusal(with_features(learner = rising), "argument", "`monotone`")
 })

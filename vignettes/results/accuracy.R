@@ -16,7 +16,8 @@ auto_ratios <- function(results, fits = 1) {
 auto_target <- function(results, mean_target, worst_target) {
   ratios <- auto_ratios(results)$auto
   data.frame(
-    mean = geometric_mean(ratios), mean_target, worst = max(ratios), worst_target
+    mean = geometric_mean(ratios), mean_target, worst = max(ratios),
+    worst_target
   )
 }
 

@@ -16,7 +16,10 @@ run <- function(settings) {
     measures <- vapply(fits, cross_validated, numeric(3), data)
     blends <- mean_over_folds(data, function(train, test) {
       measure_auto(train, 20, function(predictor) {
-        c(loss = loss(predictor(test), test$y), coverage = coverage(predictor, test))
+        c(
+          loss = loss(predictor(test), test$y),
+          coverage = coverage(predictor, test)
+        )
       })
     })
     blends["seconds", ] <- 5 * blends["seconds", ]
