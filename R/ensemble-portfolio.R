@@ -18,6 +18,8 @@ portfolio <- function(set, metric, folds_are_given) {
   }
   is_long <- rows > 10000
   epochs <- net_defaults(rows)$epochs
+  # On few rows nets are quick, and differ most from one another.
+  nets <- min(max(4000 %/% rows, 1), 3)
   Filter(Negate(is.null), list(
     boost = new_entry("boost", Inf, 1, gradient_boost()),
     boost_median = new_entry(
@@ -30,26 +32,22 @@ portfolio <- function(set, metric, folds_are_given) {
       k <- min(3, ceiling(rows / 10))
       if (rows <= 20000) nearest_neighbors(k = k, kernel = "distance")
     }),
-    net = new_entry("net", 3, 3, neural_net()),
+    net = new_entry("net", 3, 3 * nets, neural_net(nets = nets)),
     net_small = new_entry(
-      "net", 1.5, 3.5,
-      neural_net(hidden = c(48, 48), nets = 3, learning_rate = 0.008)
+      "net", 1.5, 2.5 + nets,
+      neural_net(hidden = c(48, 48), nets = 2 + nets, learning_rate = 0.008)
     ),
-    net_deep = new_entry("net", 1.2, if (is_long) 20 else 6, neural_net(
+    net_deep = new_entry("net", 1.2, if (is_long) 20 else 6 * nets, neural_net(
       hidden = rep(if (is_long) 192 else 128, 3), learning_rate = 0.0015,
-      epochs = if (is_long) 2 * epochs
+      epochs = if (is_long) 2 * epochs, nets = nets
     )),
     extra_trees = new_entry("forest", 0.6, 3.5, extra_trees(
       trees = if (rows > 50000) 100 else 200, mtry = some(0.5),
       min_leaf = ceiling(rows / 50000)
     )),
+    # It would choose its features and rounds on random folds, not those given.
     boost_features = new_entry(
-      "features", if (is_long) 2 else 0.5, if (is_long) 5 else 12,
-      # It would choose its features and rounds on random folds.
-      if (rows >= 300 && !folds_are_given) {
-        effort <- if (is_long) "normal" else "quick"
-        with_features(learner = gradient_boost(effort = effort))
-      }
+      "features", 2, 5, if (is_long && !folds_are_given) with_features()
     ),
     boost_slow = new_entry("boost", 0.3, 1.2, booster(
       if (is_long) 96 else 20, 0.3,
@@ -131,9 +129,8 @@ entry_worth <- function(entries, candidates, tried, set) {
 # of the first booster. One that can stop short needs only half of its time.
 can_afford <- function(entry, entries, candidates) {
   done <- entries[names(candidates)]
-  paces <- vapply(candidates, `[[`, 0, "seconds") / vapply(
-    done, `[[`, 0, "cost"
-  )
+  taken <- vapply(candidates, `[[`, 0, "seconds")
+  paces <- taken / vapply(done, `[[`, 0, "cost")
   alike <- vapply(done, `[[`, "", "family") == entry$family
   seconds <- entry$cost * if (any(alike)) mean(paces[alike]) else paces[[1]]
   seconds_left() > seconds * if (stops_on_folds(entry$learner)) 0.5 else 1
@@ -177,9 +174,8 @@ candidate_weights <- function(candidates, objective, set, rows = NULL) {
     own <- take_rows(candidate$scores, rows)
     # As in Akaike's criterion, each choice made on the rows lowered their
     # squared error by a share of about 2 / rows. This gives that back.
-    own + score_errors(own, y, set$response) * candidate$choices / max(
-      length(rows), 20
-    )
+    share <- candidate$choices / max(length(rows), 20)
+    own + share * score_errors(own, y, set$response)
   })
   blend <- function(scores) {
     member_weights(scores, y, set$fit_weights[rows], set$response, objective)

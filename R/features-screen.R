@@ -79,9 +79,8 @@ feature_line <- function(feature, table) {
   )
   known <- is.finite(rowSums(x))
   if (sum(known) > 3) {
-    x <- x[known, ] / rep(
-      apply(abs(x[known, ]), 2, max) + 1e-300, each = sum(known)
-    )
+    x <- x[known, ]
+    x <- sweep(x, 2, apply(abs(x), 2, max) + 1e-300, "/")
     line[known] <- stats::.lm.fit(cbind(1, x[, -1]), x[, 1])$residuals
   }
   line / max(sqrt(sum(line^2)), 1e-9)

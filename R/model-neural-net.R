@@ -37,12 +37,6 @@
 #'   if there are folds. The default is 1. Two lower the loss by about 2%.
 #' @return A model of class `copse_neural_net` or, without data, a
 #'   [learner][copse-learners]. Plotting it shows its held-out error by epoch.
-#' @references Holzmueller, Grinsztajn and Steinwart (2024). Better by default:
-#'   strong pre-tuned MLPs and boosted trees on tabular data.
-#'   \doi{10.48550/arXiv.2407.04491}
-#'
-#'   Gorishniy, Rubachev and Babenko (2022). On embeddings for numerical
-#'   features in tabular deep learning. \doi{10.48550/arXiv.2203.05556}
 #' @examples
 #' net <- neural_net(Species ~ ., iris, seed = 1)
 #' net

@@ -97,13 +97,13 @@ Fits one learner after another from a varied portfolio, and blends them as
 \code{\link[=stacking]{stacking()}} does. It prints a leaderboard.
 }
 \details{
-The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} in several shapes and \code{\link[=with_features]{with_features()}},
-three sizes of \code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}} and
-\code{\link[=nearest_neighbors]{nearest_neighbors()}}. Those that refuse a table, or for which it is too
-large or too small, are left out. The default booster comes first, and then
-whichever is likely to add most for its cost. Once a kind of learner has been
-tried, that goes by its weight in the blend so far, so a kind with none is
-not tried again.
+The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} in several shapes, three sizes of
+\code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}}, \code{\link[=nearest_neighbors]{nearest_neighbors()}} and,
+above 10,000 rows, a booster \code{\link[=with_features]{with_features()}}. Those that refuse a table, or
+for which it is too large, are left out. The default booster comes first, and
+then whichever is likely to add most for its cost. Once a kind of learner has
+been tried, that goes by its weight in the blend so far, so a kind with none
+is not tried again.
 
 All are judged on the same rows. Boosters and nets also stop on those, which
 flatters their scores a little, and the weights allow for that. The blend is

@@ -128,11 +128,3 @@ net
 plot(net)
 predict(net, iris[c(1, 51, 101), ], type = "prob")
 }
-\references{
-Holzmueller, Grinsztajn and Steinwart (2024). Better by default:
-strong pre-tuned MLPs and boosted trees on tabular data.
-\doi{10.48550/arXiv.2407.04491}
-
-Gorishniy, Rubachev and Babenko (2022). On embeddings for numerical
-features in tabular deep learning. \doi{10.48550/arXiv.2203.05556}
-}

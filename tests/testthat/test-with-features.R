@@ -106,9 +106,8 @@ test_that("a row's held-out prediction owes nothing to its own response", {
   rows <- data.frame(
     a = sample(letters[1:5], 300, TRUE), b = rnorm(300), c = rnorm(300)
   )
-  rows$y <- rows$b * rows$c + (rows$a == "a") * (rows$b > 0) + rnorm(
-    300, sd = 0.1
-  )
+  rows$y <- rows$b * rows$c + (rows$a == "a") * (rows$b > 0) +
+    rnorm(300, sd = 0.1)
   before <- predict(on_line(y ~ ., rows))
   rows$y[7] <- 3
   after <- predict(on_line(y ~ ., rows))
