@@ -73,12 +73,12 @@ core_net_gradient <- function(job, change) {
     .Call(`_copse_core_net_gradient`, job, change)
 }
 
-core_average_trees <- function(trees, counts, outputs, reading, table, mask, run) {
-    .Call(`_copse_core_average_trees`, trees, counts, outputs, reading, table, mask, run)
+core_average_trees <- function(mean, counts, table, run) {
+    .Call(`_copse_core_average_trees`, mean, counts, table, run)
 }
 
-core_trace_trees <- function(trees, count, reading, table, response, mask, run) {
-    .Call(`_copse_core_trace_trees`, trees, count, reading, table, response, mask, run)
+core_trace_trees <- function(mean, count, table, targets, run) {
+    .Call(`_copse_core_trace_trees`, mean, count, table, targets, run)
 }
 
 core_quantiles_of_draws <- function(trees, count, table, shares, run) {
@@ -111,6 +111,22 @@ core_neighbor_scores <- function(neighbors, table, run) {
 
 core_loss <- function(loss, response, scores) {
     .Call(`_copse_core_loss`, loss, response, scores)
+}
+
+core_fit_baseline <- function(response, scores, as_odds) {
+    .Call(`_copse_core_fit_baseline`, response, scores, as_odds)
+}
+
+core_curves <- function(baseline, as_odds, lengths, counts, scores, run) {
+    .Call(`_copse_core_curves`, baseline, as_odds, lengths, counts, scores, run)
+}
+
+core_concordance <- function(response, ranks) {
+    .Call(`_copse_core_concordance`, response, ranks)
+}
+
+core_ndcg <- function(response, scores) {
+    .Call(`_copse_core_ndcg`, response, scores)
 }
 
 core_summarize_numbers <- function(table, max_bins, run) {

@@ -63,6 +63,7 @@ choose_shapes <- function(settings, set, spec, stopping, features) {
     })
   }
   shapes <- lapply(shapes, function(shape) {
+    if (has_columns(set$response)) shape$vector_leaves <- TRUE
     with_given(replace(plain_shape, names(shape), shape), settings)
   })
   # The user's settings may leave shapes that differ too little to blend.
@@ -78,7 +79,9 @@ usual_shapes <- function(set) {
   is_long <- rows > 10000
   # More rows support larger trees, which need fewer rounds.
   leaves <- function(at_20000, least) {
-    round(min(max(at_20000 * (rows / 20000)^0.6, least), 255))
+    count <- min(max(at_20000 * (rows / 20000)^0.6, least), 255)
+    # A censored time says little, so survival supports fewer.
+    round(if (is_survival(set$response)) max(count / 4, 4) else count)
   }
   shape <- function(share, ..., random_cuts = FALSE) {
     list(
@@ -103,7 +106,7 @@ usual_shapes <- function(set) {
   )
   random <- shape(
     1,
-    learning_rate = 0.14, max_leaves = if (is_long) leaves(32, 8) else 8,
+    learning_rate = 0.14, max_leaves = leaves(is_long * 32, 8),
     # Random cuts need few bins, and fewer make histograms quicker to reset.
     max_bins = min(max(rows %/% 16, 64), 247), l2 = 1,
     gradient_share = if (is_long) large$gradient_share else 1,

@@ -21,8 +21,9 @@ with_fitted <- function(set, spec, run) {
   }
   target <- boosting_target(set, spec)
   others <- seq_len(column_count(set))[-factors]
-  rough <- without_offset(set_columns(set, others))
-  rough$y <- target$y
+  rough <- set_columns(set, others)
+  rough[c("y", "response")] <- target[c("y", "response")]
+  rough <- without_offset(rough)
   rough[c("folds", "scores")] <- NULL
   learner <- gradient_boost(
     rounds = 12, learning_rate = 0.4, l2 = 10,

@@ -27,6 +27,8 @@ outputs_seen <- function(y, spec) {
   seen <- switch(link_of(spec$loss),
     logit = spec$present %in% present_classes(y, spec$response),
     log = max(y) > 0,
+    log_time = any(y[, "event"] == 1),
+    each_logit = return(colSums(y) > 0 & colSums(y) < nrow(y)),
     TRUE
   )
   if (length(seen) > 2) seen else rep(all(seen), loss_outputs(spec))

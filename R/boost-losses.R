@@ -1,6 +1,6 @@
 # The losses of gradient boosting, which are computed in src/loss/. A model
 # keeps its `loss` as a list of the `name`, whether it is the user's `own` and
-# then perhaps its `link`, the `centre` that was taken off the response, and any
+# perhaps another `link`, the `centre` that was taken off the response, and any
 # settings of its own.
 
 new_loss <- function(
@@ -62,7 +62,10 @@ losses <- list(
   tweedie = new_loss(
     "regression", "Tweedie deviance", "log",
     settings = list(power = \(x) x %||% 1.5), metric = "deviance"
-  )
+  ),
+  cox = new_loss("survival", "Cox's loss", "hazard"),
+  aft = new_loss("survival", "negative log likelihood", "log_time"),
+  rank = new_loss("ranking", "1 - NDCG", "none")
 )
 
 # The name, among `links`, of the link of a model's `loss`.
@@ -170,19 +173,26 @@ loss_spec <- function(settings, set) {
       "Use `loss = \"softmax\"`."
     )
   }
+  if (own && is.matrix(set$y)) {
+    stop_copse("argument", paste0(
+      "Your own `loss` is not supported in ", describe_task(response), "."
+    ))
+  }
   has_offset <- !is.null(response$offset)
   if (has_offset && !losses[[name]]$offset) {
     problem <- sprintf("is not supported by the %s loss", name)
     stop_term(response$offset$label, problem)
   }
   known <- losses[[name]]
-  centred <- known$link == "identity" && !own && !has_offset
+  centred <-
+    known$link == "identity" && !own && !has_offset && !has_columns(response)
   centre <- if (centred) typical_value(set$y) else 0
   loss <- c(
     Map(\(use, x) use(x), known$settings, settings[names(known$settings)]),
     list(name = name, own = own, centre = centre)
   )
   loss$link <- own_link(settings$link, response)
+  if (has_columns(response)) loss$link <- response_traits(response)$link
   list(loss = loss, present = present, response = response)
 }
 
@@ -192,7 +202,10 @@ typical_value <- function(y) {
 }
 
 loss_outputs <- function(spec) {
-  max(length(spec$loss$quantiles), logit_count(spec$present))
+  max(
+    length(spec$loss$quantiles), logit_count(spec$present),
+    length(spec$response[["each"]])
+  )
 }
 
 # The response as the core's loss takes it.
@@ -232,7 +245,11 @@ is_loss <- function(loss, response) {
     is_text(loss$name), identical(losses[[loss$name]]$task, response$task),
     rlang::is_bool(loss$own), are_finite(loss$centre, 1),
     are_finite(loss$quantiles %||% 0), is_number(loss$power %||% 1),
-    is.null(loss[["link"]]) || loss$name == "squared" &&
-      rlang::is_string(loss[["link"]], c("log", "share"))
+    if (has_columns(response)) {
+      identical(loss[["link"]], response_traits(response)$link)
+    } else {
+      is.null(loss[["link"]]) || loss$name == "squared" &&
+        rlang::is_string(loss[["link"]], c("log", "share"))
+    }
   )
 }

@@ -5,6 +5,7 @@
 #   config             the settings of its heaviest shape (see boost-configs.R)
 #   shapes             if it chose them: the `weight`, `rounds` and `settings`
 #                      of each
+#   baseline           for survival (see predictor-curves.R)
 #   features           NULL, or what its trees split on (see features.R)
 #   stopping           if it stopped on held-out rows: their `baseline` loss,
 #                      and whether it ended `at_limit` or `out_of_time`
@@ -24,7 +25,7 @@ predictor_of.copse_gradient_boost <- function(model) {
   known <- losses[[loss$name]]
   link <- new_link(
     link_of(loss), model$response, model$present, known$factor, loss$centre,
-    loss$quantiles
+    loss$quantiles, baseline_of(model)
   )
   boosted_sum(model, model$start, model$round_ends, "as_is", link)
 }
@@ -88,7 +89,9 @@ loss_by_member.copse_gradient_boost <- function(model, set, run) {
   counts <- seq_len(member_count(model))
   predictor <- predictor_of(model)
   unlist(raw_stages(predictor, set$table, run, counts, function(raw) {
-    if (!is.null(model$loss[["link"]])) raw <- as_scores(raw, predictor)
+    if (model$loss$own && !is.null(model$loss[["link"]])) {
+      raw <- as_scores(raw, predictor)
+    }
     call_core(core_loss(model$loss, response, raw))$total / weight
   }))
 }
@@ -139,7 +142,7 @@ continue_model.copse_gradient_boost <- function(model, learner, set, run) {
     longer$round_ends <-
       c(model$round_ends, tree_count(model$trees) + longer$round_ends)
   }
-  longer
+  with_baseline(longer, set, run)
 }
 
 # Its trees fit steps of the raw scores. One that serves several classes shows
@@ -151,7 +154,7 @@ tree_nodes.copse_gradient_boost <- function(model, tree) {
   nodes$response <- number_response()
   nodes$values <- cbind(rowSums(steps))
   if (isTRUE(model$config[["vector_leaves"]])) {
-    classes <- model$response$classes[model$present]
+    classes <- output_names(model$response)[model$present %||% TRUE]
     nodes$values <- cbind(apply(steps, 1, max))
     nodes$more_columns <- c(
       list(favours = classes[max.col(steps, "first")]),

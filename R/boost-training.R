@@ -153,7 +153,18 @@ boosted_model <- function(plan, result, run, folds = NULL) {
   }
   classes <- c("copse_gradient_boost", "copse_boosted", class)
   model <- new_model(plan$learner, plan$set, parts, classes)
+  model <- with_baseline(model, plan$set, run, out_of_fold_raw(plan, result))
   with_stopping(model, plan, result, run)
+}
+
+# A booster spreads its training rows too far apart, so a baseline is better
+# fitted to held-out scores. NULL unless folds give enough of those.
+out_of_fold_raw <- function(plan, result) {
+  folds <- plan$stopping$folds
+  if (length(folds) > 1) {
+    scores <- lapply(result$best_scores[seq_along(folds)], cbind)
+    gather_folds(scores, folds, plan$set, outputs = 1)
+  }
 }
 
 # Adds what early stopping found: the curve, and the held-out predictions.

@@ -120,12 +120,15 @@ augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
   scores <- predict_scores(x, encode_new_data(table, x, argument, run), run)
   response <- x$response
   added <- c(
-    list(fitted = present_scores(scores, x, "response")),
+    spread_columns("fitted", present_scores(scores, x, "response")),
     probability_columns(scores, response)
   )
-  if (!is_classification(response)) {
+  if (response$task == "regression") {
     truth <- known_response(table, response)
-    if (!all(is.na(truth))) added$resid <- truth - scores[, 1]
+    if (!all(is.na(truth))) {
+      resid <- truth - predicted_y(scores, response)
+      added <- c(added, spread_columns("resid", resid))
+    }
   }
   rows[distinct_from(paste0(".", names(added)), names(rows))] <- added
   # data.table changes columns in place, so the result must share none.

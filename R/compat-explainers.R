@@ -4,6 +4,9 @@
 #' @exportS3Method DALEX::yhat
 yhat.copse_model <- function(X.model, newdata, ...) {
   response <- read_model(X.model, whole = FALSE)$response
+  if (has_columns(response)) {
+    stop_copse("argument", "DALEX explains one response at a time.")
+  }
   if (!is_classification(response)) {
     return(as.double(predict(X.model, newdata, ...)))
   }

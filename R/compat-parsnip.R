@@ -46,12 +46,17 @@ parsnip_dials <- list(
   max_bins = list(fun = "num_breaks", range = c(16L, 255L))
 )
 
+parsnip_tasks <- c(
+  classification = "classification", regression = "regression",
+  "censored regression" = "survival"
+)
+
 register_with_parsnip <- function() {
   for (name in names(parsnip_models)) {
     # parsnip refuses an engine twice, as when copse is loaded again.
     if ("copse" %in% parsnip::get_from_env(name)$engine) next
     ours <- parsnip_models[[name]]
-    for (mode in c("classification", "regression")) {
+    for (mode in names(parsnip_tasks)) {
       register_parsnip_mode(name, mode, ours$model)
     }
     # parsnip drops an engine's setting if an argument has that as its own name.
@@ -79,7 +84,7 @@ register_parsnip_mode <- function(name, mode, model) {
     # Otherwise parsnip would drop incomplete rows, and offsets.
     interface = "formula", protect = c("formula", "data", "weights"),
     func = c(pkg = "copse", fun = "fit_for_parsnip"),
-    defaults = list(model = model, task = mode, threads = 1)
+    defaults = list(model = model, task = parsnip_tasks[[mode]], threads = 1)
   ))
   parsnip::set_encoding(name, mode, "copse", list(
     predictor_indicators = "none", compute_intercept = FALSE,
@@ -99,6 +104,11 @@ register_parsnip_mode <- function(name, mode, model) {
   if (mode == "classification") {
     offer("class")
     offer("prob", function(x, object) as.data.frame(x), list(type = "prob"))
+  } else if (mode == "censored regression") {
+    offer("time", function(x, object) as.double(x))
+    offer("survival", nest_curves, list(
+      type = "survival", times = quote(eval_time)
+    ))
   } else {
     offer("numeric")
     bounds <- function(x, object) {
@@ -217,4 +227,12 @@ event_class <- function(given) {
   y <- quietly(read_response(given$formula[[2]], table, env)$values)
   classes <- if (is.factor(y)) class_values(y)
   if (length(classes) == 2) as.character(classes[1])
+}
+
+# A small table of times and chances for each row.
+nest_curves <- function(x, object) {
+  times <- as.double(colnames(x))
+  tibble::tibble(.pred = lapply(seq_len(nrow(x)), function(i) {
+    tibble::tibble(.eval_time = times, .pred_survival = unname(x[i, ]))
+  }))
 }

@@ -98,7 +98,9 @@ spark_predictions <- function(task, packed) {
     return(list(prediction = found))
   }
   type <- task$arguments$type
-  prefix <- if (type %in% c("prob", "set", "link")) paste0(type, "_")
+  prefix <- if (type %in% c("prob", "set", "link", "survival")) {
+    paste0(type, "_")
+  }
   columns <- lapply(seq_len(ncol(found)), function(j) unname(found[, j]))
   stats::setNames(columns, paste0(prefix, colnames(found)))
 }

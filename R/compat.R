@@ -37,7 +37,8 @@
 #' `trees` holds out a tenth of the rows, unless you give `validation` or
 #' `folds`. `multi_predict(trees = )` predicts with the first so many trees or
 #' rounds, so tuning a booster's `trees` takes one fit. In regression, a model
-#' with held-out predictions has `type = "pred_int"`.
+#' with held-out predictions has `type = "pred_int"`. The mode
+#' `"censored regression"` has the types `"time"` and `"survival"`.
 #'
 #' For copse's verbs, take the model out with `extract_fit_engine()`. It reads
 #' the columns that the workflow made, which are your own if that uses

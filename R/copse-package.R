@@ -6,6 +6,7 @@
 #'   [nearest_neighbors()], [neural_net()], and [learner()] for any other.
 #' * Boosting: [gradient_boost()], [adaboost()], [add_members()].
 #' * Ensembles of any models: [bagging()], [voting()], [stacking()].
+#' * Other responses: [copse-survival], [survival_curves()], [copse-responses].
 #' * Choosing among them: [cross_validate()], [grid_search()], and
 #'   [select_variables()] and [with_features()] for columns.
 #' * Using a model: [predict()][predict.copse_model], [score()],

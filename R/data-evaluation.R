@@ -6,8 +6,8 @@ is_rows <- function(x) {
 }
 
 # Rows with their response, read as a model or a training set says. Returns the
-# encoded `table` and `y`, which is NULL if they have none, their `weights` and
-# their `groups`.
+# encoded `table` and `y`, which is NULL if they have none, their `weights`, their
+# `groups`, and the numbers of those that are `used`.
 read_rows <- function(model, data, y, weights, run, argument,
                       groups = quo(NULL)) {
   table <- as_table(data, argument)
@@ -23,8 +23,10 @@ read_rows <- function(model, data, y, weights, run, argument,
   }
   list(
     table = encode_new_data(table, model, argument, run, used),
-    y = if (!is.null(y)) encode_response(take_rows(y, used), model$response),
-    weights = weights[used], groups = groups[used]
+    y = if (!is.null(y)) {
+      encode_rows(take_rows(y, used), groups[used], model$response)
+    },
+    weights = weights[used], groups = groups[used], used = used
   )
 }
 
@@ -41,7 +43,11 @@ evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
   all_known <- !is.null(set$training_rows) && !anyNA(set$training_rows)
   if (is.null(set$y) && !all_known) stop_no_response(model$response, argument)
   set <- with_training_values(set, model, set$weights)
-  if (!stored && !is.null(set$training_rows) && is.null(model[["plan"]])) {
+  if (stored) set else without_stored_scores(set, model)
+}
+
+without_stored_scores <- function(set, model) {
+  if (!is.null(set$training_rows) && is.null(model[["plan"]])) {
     set$training_rows <- NULL
     set[c("basis", "in_sample")] <- list(in_sample_basis, TRUE)
   }

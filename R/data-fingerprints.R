@@ -3,9 +3,12 @@
 
 fingerprints <- function(table, run) call_core(core_fingerprints(table, run))
 
-# The same for one vector, which may be NULL.
+# The same for a vector or a matrix, which may be NULL.
 value_hashes <- function(x, run) {
-  if (!is.null(x)) fingerprints(new_table(length(x), "", list(x)), run)
+  if (!is.null(x)) {
+    columns <- if (is.matrix(x)) matrix_columns(x) else list(x)
+    fingerprints(new_table(NROW(x), character(length(columns)), columns), run)
+  }
 }
 
 # A number for a whole set of rows, in any order.

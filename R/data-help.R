@@ -82,6 +82,9 @@
 #' probable, and the first of them in a tie. Only one class in all, or an
 #' infinite response, is an error.
 #'
+#' See [copse-survival] for `Surv(time, event)`, and [copse-responses] for
+#' `cbind(a, b)` and for ranking.
+#'
 #' @section Formulas:
 #' | Formula | Meaning |
 #' |---|---|
@@ -189,7 +192,8 @@
 #' | `copse_warning_link` | Your own `loss` needs a `link` |
 #' | `copse_warning_labels_only` | A [learner()] has no probabilities |
 #' | `copse_warning_no_intervals` | `tidy()` has no confidence intervals |
-#' | `copse_warning_response_in_predictors` | A column of `x` is `y` |
+#' | `copse_warning_response_in_predictors` | A predictor is the response |
+#' | `copse_warning_beyond_follow_up` | `times` lie beyond the training data |
 #' | `copse_warning_unseen_level` | New data have a new label |
 #' | `copse_warning_new_missing` | New data have a new missing value |
 #' | `copse_warning_convergence` | A linear model did not fully converge |

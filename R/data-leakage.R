@@ -76,7 +76,8 @@ are_copied <- function(set, rows, run) {
   first <- first_alike(set, rows, run)
   repeated <- sum(tabulate(first) > 1)
   distinct <- slice_set(set[c("table", "y")], rows[unique(first)])
-  table <- append_columns(distinct$table, "", list(distinct$y))
+  y <- if (is.matrix(distinct$y)) value_hashes(distinct$y, run) else distinct$y
+  table <- append_columns(distinct$table, "", list(y))
   columns <- seq_along(table$names)
   expected <- 0
   for (j in unique(round(seq(1, length(columns), length.out = 30)))) {

@@ -87,8 +87,10 @@ reweighted_set <- function(set, weights) {
   set
 }
 
-# Some rows of a vector or a matrix, which may be NULL.
-take_rows <- function(x, i) if (is.matrix(x)) x[i, , drop = FALSE] else x[i]
+# Some rows of a vector, a matrix or a data frame, which may be NULL.
+take_rows <- function(x, i) {
+  if (length(dim(x)) == 2) x[i, , drop = FALSE] else x[i]
+}
 
 # Some rows of a set's table, and of its other parts that have rows.
 slice_set <- function(set, i) {

@@ -15,7 +15,7 @@ end_columns <- function(set) {
 warn_totals <- function(set, numbers) {
   rows <- c(1, set$table$rows)
   totalled <- NULL
-  if (is.double(set$y)) {
+  if (is.double(set$y) && !is.matrix(set$y)) {
     rows <- c(rows, which.max(set$y), which.min(set$y))
     row <- total_among(set$y, rows)
     # One such value among 0 and 1 has a warning of its own.
@@ -136,6 +136,10 @@ warn_row_numbers <- function(doubt) {
 }
 
 looks_sorted <- function(y, response) {
+  if (is.matrix(y)) {
+    outcomes <- if (is_survival(response)) y[, "time", drop = FALSE] else y
+    return(any(apply(outcomes, 2, looks_sorted, number_response())))
+  }
   classes <- present_classes(y, response)
   if (is.null(classes)) {
     steps <- sign(diff(y))

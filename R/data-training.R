@@ -20,6 +20,9 @@ training_set <- function(given, learners, run, options = list()) {
     parts_of_xy(given$y, table, reserved)
   }
 
+  if (is.data.frame(parts$y)) {
+    warn_parts_in_predictors(parts$y, table, parts$predictors$labels)
+  }
   chosen <- parts$predictors$labels[parts$predictors$named]
   if (isTRUE(given$columns_are_meant)) parts$predictors$named[] <- TRUE
   used <- usable_rows(parts$y, weights$values, parts$source$name)
@@ -35,13 +38,15 @@ training_set <- function(given, learners, run, options = list()) {
   response$offset <- learn_offset(parts$predictors$offsets, table, parts$env)
   learnt$table$offset <- offset_values(response$offset, table, argument)
   set <- new_training_set(
-    learnt$table, encode_response(y, response), learnt$schema, response,
+    learnt$table, encode_rows(y, groups$values[used], response), learnt$schema,
+    response,
     weights = normalize_weights(weights$values[used]),
     groups = encode_groups(groups$values[used]),
     no_intercept = isTRUE(parts$predictors$no_intercept),
     origin = list(
       dropped = if (length(used) < rows_given) seq_len(rows_given)[-used],
-      weightless = sum(!is_missing(parts$y[which(weights$values == 0)])),
+      weightless =
+        sum(!is_missing(take_rows(parts$y, which(weights$values == 0)))),
       left_out = learnt$left_out,
       weights_column = weights$column, groups_column = groups$column
     )
@@ -113,7 +118,7 @@ parts_of_xy <- function(y, table, reserved) {
     )
   }
   list(
-    y = as_response_vector(y, table$rows),
+    y = read_given_response(y, table$rows),
     source = list(name = "y"),
     predictors = column_terms(names, named = FALSE)
   )

@@ -119,7 +119,9 @@ is_blank <- function(text) {
 }
 
 is_missing <- function(x) {
-  if (is.factor(x)) {
+  if (is.data.frame(x)) {
+    Reduce(`|`, lapply(x, is_missing))
+  } else if (is.factor(x)) {
     is.na(x) | is_blank(levels(x))[as.integer(x)]
   } else if (is.character(x)) {
     is_blank(x)
@@ -132,6 +134,8 @@ any_missing <- function(x) {
   # Counting a factor's levels takes no memory, as anyNA() would.
   if (is.factor(x)) {
     sum(tabulate(x, nlevels(x))[!is_blank(levels(x))]) < length(x)
+  } else if (is.data.frame(x)) {
+    any(vapply(x, any_missing, NA))
   } else {
     anyNA(x) || is.character(x) && any(is_blank(unique(x)))
   }

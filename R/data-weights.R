@@ -1,4 +1,4 @@
-# Arguments with a value for each row: `weights` and `groups`.
+# Arguments with a value for each row: `weights`, `groups` and `by`.
 
 # Evaluates such an argument among the columns, as lm() does. Returns its
 # `values`, and the `column` that it names, if it is just that.
@@ -12,7 +12,7 @@ read_per_row <- function(quosure, table, argument) {
   } else {
     values <- evaluate_per_row(quosure, table, argument)
   }
-  prepare <- if (argument == "groups") as_labels else identity
+  prepare <- if (argument == "weights") identity else as_labels
   if (rlang::is_string(values)) {
     column <- named_column(table, values, prepare)
     return(list(values = column, column = values))
@@ -42,6 +42,18 @@ evaluate_per_row <- function(quosure, table, argument) {
       )
     }
   )
+}
+
+# NULL, or the `values` and the `name` of the subgroups that `by` asks for.
+read_subgroups <- function(quosure, table) {
+  by <- read_per_row(quosure, table, "by")
+  if (!is.null(by$values)) {
+    check_limit(length(unique(by$values)), "subgroup", 1000, "Cut it into bands.")
+    list(
+      values = replace(by$values, is_missing(by$values), NA),
+      name = by$column %||% rlang::as_label(quosure)
+    )
+  }
 }
 
 check_weights <- function(weights) {
@@ -79,7 +91,7 @@ normalize_weights <- function(weights) {
 select_rows <- function(y, weights) {
   check_weights(weights)
   if (is.null(weights) && !any_missing(y)) {
-    return(list(used = seq_along(y), dropped = 0L))
+    return(list(used = seq_len(NROW(y)), dropped = 0L))
   }
   weighed <- (weights %||% 1) > 0
   known <- !is_missing(y)

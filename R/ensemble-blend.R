@@ -1,6 +1,7 @@
 # The named weights of the blend that suits the `objective`, which may be NULL.
+# Only a response of one column has blends for other objectives.
 member_weights <- function(scores, y, weights, response, objective) {
-  found <- if (is.null(objective)) {
+  found <- if (is.null(objective) || is.matrix(y)) {
     blend_weights(scores, y, weights, response)
   } else {
     blends[[objective$metric]](scores, y, weights, response, objective)
@@ -12,8 +13,9 @@ member_weights <- function(scores, y, weights, response, objective) {
 # has the least squared error (for classes, Brier score). `scores` has a matrix
 # for each member.
 blend_weights <- function(scores, y, weights, response) {
+  factors <- sqrt(error_weights(y, response) * (weights %||% 1))
   errors <- do.call(cbind, lapply(unname(scores), function(one) {
-    c(score_errors(one, y, response) * sqrt(weights %||% 1))
+    c(score_errors(one, y, response) * factors)
   }))
   products <- crossprod(errors / max(abs(errors), .Machine$double.xmin))
   # Members may differ in error by many orders, so each is scaled to 1. A tiny

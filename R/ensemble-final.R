@@ -25,8 +25,8 @@ train_final <- function(settings, scores, set, where, run) {
   ))
 }
 
-final_columns <- function(scores) {
-  kept <- kept_outputs(ncol(scores[[1]]))
+final_columns <- function(scores, response) {
+  kept <- main_outputs(response)
   do.call(c, lapply(unname(scores), function(one) {
     lapply(kept, function(k) one[, k])
   }))
@@ -36,7 +36,7 @@ with_score_columns <- function(set, scores) {
   classes <- output_names(set$response)
   names <- names(scores)
   if (!is.null(classes)) {
-    kept <- classes[kept_outputs(length(classes))]
+    kept <- classes[main_outputs(set$response)]
     names <- paste(rep(names, each = length(kept)), kept, sep = "_")
   }
   names <- distinct_from(names, set$schema$names)
@@ -45,7 +45,8 @@ with_score_columns <- function(set, scores) {
     terms = vector("list", length(names)), missing = integer(length(names))
   )
   set$schema <- Map(c, set$schema, added[names(set$schema)])
-  set$table <- append_columns(set$table, names, final_columns(scores))
+  set$table <-
+    append_columns(set$table, names, final_columns(scores, set$response))
   set["fingerprints"] <- list(NULL)
   set
 }
@@ -56,7 +57,7 @@ apply_final <- function(step, scores, table, run) {
   if (is.null(final)) {
     return(Reduce(`+`, Map(`*`, scores, step$member_weights)))
   }
-  columns <- final_columns(scores)
+  columns <- final_columns(scores, final$response)
   table <- table %||% new_table(nrow(scores[[1]]), character(), list())
   table$offset <- NULL
   names <- utils::tail(final$schema$names, length(columns))

@@ -46,7 +46,9 @@ join_fitted <- function(learner, members) {
 }
 
 same_kind_of_response <- function(a, b) {
-  setequal(a$classes, b$classes) && identical(a$offset, b$offset) &&
+  alike <- c("task", "offset", "horizon", "times")
+  setequal(output_names(a), output_names(b)) &&
+    identical(unname(a[alike]), unname(b[alike])) &&
     identical(a$type[c("kind", "units")], b$type[c("kind", "units")])
 }
 

@@ -20,12 +20,18 @@ portfolio <- function(set, metric, folds_are_given) {
   epochs <- net_defaults(rows)$epochs
   # On few rows nets are quick, and differ most from one another.
   nets <- min(max(4000 %/% rows, 1), 3)
-  Filter(Negate(is.null), list(
+  of_times <- is_survival(set$response)
+  can_learn <- \(entry) set$response$task %in% abilities(entry$learner)$tasks
+  Filter(can_learn, Filter(Negate(is.null), list(
     boost = new_entry("boost", Inf, 1, gradient_boost()),
     boost_median = new_entry(
       "median", 5, 1, if (metric == "mae") gradient_boost(loss = "absolute")
     ),
-    linear = new_entry("linear", 0.2, 0.2, {
+    boost_aft =
+      new_entry("aft", 1, 2, if (of_times) gradient_boost(loss = "aft")),
+    forest = new_entry("forest", 3, 2, if (of_times) random_forest(trees = 200)),
+    # Cox's model is hard to beat on small tables.
+    linear = new_entry("linear", if (of_times) 3 else 0.2, 0.2, {
       if (sum(pmax(set$table$levels, 1)) <= 1000) linear_model()
     }),
     neighbors = new_entry("neighbors", 0.5, 0.1 + rows / 1e4, {
@@ -43,7 +49,7 @@ portfolio <- function(set, metric, folds_are_given) {
     )),
     extra_trees = new_entry("forest", 0.6, 3.5, extra_trees(
       trees = if (rows > 50000) 100 else 200, mtry = some(0.5),
-      min_leaf = ceiling(rows / 50000)
+      min_leaf = if (!of_times) ceiling(rows / 50000)
     )),
     # It would choose its features and rounds on random folds, not those given.
     boost_features = new_entry(
@@ -58,7 +64,7 @@ portfolio <- function(set, metric, folds_are_given) {
     )),
     boost_thorough =
       new_entry("boost", 0.4, 4, gradient_boost(effort = "thorough"))
-  ))
+  )))
 }
 
 # Returns the `candidates` in the portfolio's order, each with its `model` and

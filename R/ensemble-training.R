@@ -36,6 +36,7 @@ train_batch <- function(tasks, run, use) {
   tasks <- lapply(tasks, function(task) {
     with_error_context(task$label, {
       task$set <- member_set(task$set, task$learner, task$seed)
+      task$learner <- suited_to(task$learner, task$set$response)
       task$job <- training_job(task$learner, task$set, quiet)
     })
     task

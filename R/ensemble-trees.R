@@ -27,7 +27,7 @@ tree_config <- function(settings, set, defaults = list()) {
     criterion =
       choose_by_task(settings$criterion, "criterion", criteria, set$response),
     max_depth = NULL, max_leaves = NULL,
-    min_split = 2, min_leaf = NULL, mtry = column_count(set),
+    min_split = 2, min_leaf = 1, mtry = column_count(set),
     max_bins = NULL, prune = 0, random_columns = FALSE, random_cuts = FALSE,
     handicap_levels = FALSE, draws_responses = FALSE
   )
@@ -59,9 +59,11 @@ pick_trees <- function(sources, source, numbers) {
   call_core(core_pick_trees(sources, source, numbers))
 }
 
-# Merged forests keep one, so it leaves out the covers, which older trees lack.
+step_arrays <- c("step_ends", "step_knots", "step_drops")
+
+# Merged forests keep one, so it leaves out the arrays that older trees lack.
 digest_trees <- function(trees) {
-  trees$covers <- NULL
+  trees[c("covers", step_arrays)] <- NULL
   trees$starts <- trees$starts[names(trees)[-1], ]
   core_digest(lapply(unname(trees), as.double), TRUE)
 }
@@ -76,10 +78,12 @@ validate_model.copse_trees <- function(model) {
   NextMethod()
   trees <- model$trees
   check_parts(
-    trees = min(trees$rows, trees$weights, trees$covers) >= 0 &&
-      is.finite(
-        sum(trees$weights, trees$covers, trees$variances, trees$values)
-      ) &&
+    trees =
+      min(trees$rows, trees$weights, trees$covers, trees$step_drops) >= 0 &&
+      is.finite(sum(
+        trees$weights, trees$covers, trees$variances, trees$values,
+        trees$step_drops
+      )) &&
       identical(rownames(trees$starts), names(trees)[-1]),
     config = is_number(model$config$mtry) &&
       rlang::is_string(model$config$criterion, names_in_trait("criteria"))

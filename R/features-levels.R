@@ -3,9 +3,10 @@
 # sort them by the very rows that it is judged on. Such a feature has `values`,
 # one for each level and a last one for a missing or unseen label.
 
-# The factors that may get features. Each class takes a column.
+# The factors that may get features. Each class or response takes a column.
 feature_factors <- function(set, least_levels = 25) {
-  classes <- length(present_classes(set$y, set$response))
+  response <- set$response
+  classes <- length(present_classes(set$y, response) %||% response[["each"]])
   which(set$table$levels >= least_levels & classes <= 10)
 }
 
@@ -38,7 +39,11 @@ level_means <- function(set, j, adjusted) {
   }
   present <- present_classes(set$y, set$response)
   if (is.null(present)) {
-    return(list(mean_of("mean of", set$response$name)))
+    response <- averaged_response(set$y, set$response)$response
+    names <- output_names(response) %||% response$name
+    return(lapply(seq_along(names), function(k) {
+      c(mean_of("mean of", names[k]), class = if (length(names) > 1) k)
+    }))
   }
   lapply(if (length(present) == 2) present[2] else present, function(class) {
     mean_of("share of", set$response$classes[class], class = class)
@@ -73,15 +78,15 @@ has_level_values <- function(feature, types) {
 
 target_folds <- 5L
 
-# What the means are taken of: each row's `y` and `weights`, any scores that
-# the other columns have `fitted`, and its `fold`, from 0. Rows of one group
-# share a fold, as they may share their noise.
+# What the means are taken of: the `response`, each row's `y` and `weights`, any
+# scores that the other columns have `fitted`, and its `fold`, from 0. Rows of
+# one group share a fold, as they may share their noise.
 target_of <- function(set, y = set$y, weights = set$fit_weights) {
   folds <- core_shuffle(unit_count(set), set$seed, 1) %% target_folds
-  list(
-    y = y, weights = weights %||% rep(1, length(y)),
+  c(averaged_response(y, set$response), list(
+    weights = weights %||% rep(1, NROW(y)),
     fitted = set[["fitted"]], fold = folds[set$groups %||% TRUE]
-  )
+  ))
 }
 
 # Returns the `values` of a mean, and each row's `own`, learnt without its fold.
@@ -108,7 +113,10 @@ level_sums <- function(feature, set, target) {
   cell <- level_values(seq_len(count), feature_levels(feature, set$table)) +
     count * target$fold
   by_cell <- \(x) matrix(core_sum_by(x, cell, count * target_folds), count)
-  y <- if (is.null(feature$class)) target$y else target$y == feature$class
+  y <- target$y
+  if (!is.null(feature$class)) {
+    y <- if (is.matrix(y)) y[, feature$class] else y == feature$class
+  }
   if (feature$adjusted) y <- y - target$fitted[, feature$class %||% 1]
   centre <- stats::weighted.mean(y, target$weights)
   y <- y - centre

@@ -52,7 +52,7 @@ new_judge <- function(learner, set, run) {
     # The final fit repeats any warning that is about the model.
     found$scores <-
       suppressWarnings(out_of_fold_scores(judge, folds, extended, run))[[1]]
-    found$losses <- squared_errors(found$scores, set$y, set$response) *
+    found$losses <- row_losses(found$scores, set$y, set$response) *
       (set$fit_weights %||% 1)
     found
   }

@@ -66,8 +66,9 @@ fitted_from_1 <- function(model, class) {
 
 trees_from_1 <- function(trees) {
   if (!is.null(trees)) {
-    trees$covers <- numeric()
-    trees$starts <- rbind(trees$starts, 0)
+    trees[c("covers", step_arrays)] <-
+      list(numeric(), integer(), integer(), numeric())
+    trees$starts <- rbind(trees$starts, 0, 0, 0, 0)
     rownames(trees$starts) <- names(trees)[-1]
   }
   trees

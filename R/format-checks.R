@@ -63,8 +63,13 @@ is_schema <- function(schema) {
 
 is_response <- function(response) {
   parts <- unclass(response)
-  class(response)[1] == paste0("copse_", parts$task) && is_text(parts$name) &&
-    is_learnt(response) && all_present(parts[c("term", "offset")], is_term)
+  class(response)[1] %in% paste0("copse_", c(parts$task, "columns")) &&
+    is_source(parts) && is_learnt(response)
+}
+
+is_source <- function(source) {
+  is_text(source$name) && all_present(source[c("term", "offset")], is_term) &&
+    all_present(source[["parts"]], is_source)
 }
 
 is_held_out <- function(held_out, model) {

@@ -81,6 +81,7 @@ fit_learner <- function(learner, given) {
 }
 
 train_model <- function(learner, set, run) {
+  learner <- suited_to(learner, set$response)
   job <- training_job(learner, set, run)
   if (is.null(job)) train(learner, set, run) else run_job(job, run)
 }

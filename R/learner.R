@@ -20,7 +20,8 @@
 #' @param ... For `update()`, named settings. Elsewhere it must be empty: an
 #'   unknown argument is an error that suggests the right name.
 #' @param x,y In place of `formula` and `data`: the predictors, as a data frame,
-#'   matrix or `dgCMatrix`, and the response, as a vector.
+#'   matrix or `dgCMatrix`, and the response, as a vector, a `Surv` object or
+#'   a matrix of several.
 #' @param weights Case weights: a numeric vector, or a column of the data, with
 #'   or without quotes. That column is then no part of `.`. Only their ratios
 #'   matter, and a weight of 0 leaves the row out.
@@ -29,8 +30,9 @@
 #'   They change what is learnt, but do not enter scores.
 #' @param groups A vector, or a column as for `weights`. The rows of a group are
 #'   drawn or held out together, as repeated measurements of a subject must be.
-#' @param task A string: `"classification"` or `"regression"`. By default a
-#'   factor, character, logical or 0/1 response means classification.
+#' @param task A string: `"classification"`, `"regression"`,
+#'   [`"survival"`][copse-survival] or [`"ranking"`][copse-responses]. By default
+#'   a factor, character, logical or 0/1 response means classification.
 #' @param positive One value of the response: the class that a model of two
 #'   classes is about. The default is the second. `monotone`, an offset,
 #'   `type = "link"`, coefficients, SHAP values, partial dependence, metrics and
@@ -87,6 +89,8 @@ abilities.copse_learner <- function(learner) new_abilities()
 new_abilities <- function(
   # The kinds of response that it learns.
   tasks = c("classification", "regression"),
+  # Whether one model learns several responses. If not, each gets its own.
+  columns = FALSE,
   # Whether it uses an `offset()`, or passes it on to its members.
   offset = FALSE,
   # Whether it puts a column's mean or commonest level for a missing value.
@@ -220,7 +224,11 @@ check_can_learn <- function(learner, response) {
     stop_copse("argument", sprintf(
       "%s is for %s, but the `task` here is %s.",
       learner$title, enumerate(able$tasks), quote_text(own)
-    ))
+    ), if (own == "ranking") "Use `gradient_boost(loss = \"rank\")`.")
+  }
+  if (!is.null(response$offset) && !inherits(response, single_responses)) {
+    problem <- paste("is not supported in", describe_task(response))
+    stop_term(response$offset$label, problem)
   }
   if (!is.null(response$offset) && !able$offset) {
     stop_term(

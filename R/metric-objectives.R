@@ -71,11 +71,11 @@ tweedie_deviance <- function(y, mean, power) {
 # The `name` and the `by_row()` of the loss by which to explain a model.
 explaining_loss <- function(model) {
   objective <- objective_of(model$learner)
-  if (!is.null(objective)) {
+  if (!is.null(objective) && !has_columns(model$response)) {
     return(c(objective_losses[[objective$metric]], list(objective = objective)))
   }
   list(
     name = response_traits(model$response)$error_name,
-    by_row = \(scored) squared_errors(scored$scores, scored$y, scored$response)
+    by_row = \(scored) row_losses(scored$scores, scored$y, scored$response)
   )
 }

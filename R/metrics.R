@@ -16,6 +16,9 @@
 #' | `"r_squared"` | regression | higher | 1 minus squared error over variance |
 #' | `"pinball"` | regression | lower | The loss of predicted quantiles |
 #' | `"deviance"` | regression | lower | The mean deviance of the model's loss |
+#' | `"concordance"` | [survival][copse-survival] | higher | Harrell's C |
+#' | `"integrated_brier"` | survival | lower | The squared error of the curves |
+#' | `"ndcg"` | [ranking][copse-responses] | higher | Gain over the best order's |
 #'
 #' Of two classes, the *positive* one is the model's: the second level, as in
 #' [glm()], unless `positive` says otherwise. With more classes, `"auc"` and
@@ -35,8 +38,10 @@
 #' @section Your own metric:
 #' A metric can be a function that returns one number. It receives the true and
 #' the predicted response, both in the response's own type. If it has an
-#' argument called `prob`, that receives the matrix of probabilities. If the
-#' rows have weights, it must have an argument called `weights` for them.
+#' argument called `prob`, that receives the matrix of probabilities. For
+#' survival it gets a `Surv` object and the mean times, and an argument
+#' `survival` gets the curves. If the rows have weights, it must have an argument
+#' called `weights` for them.
 #' @return Each metric is one number.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, seed = 1)
@@ -56,7 +61,7 @@ class_metrics <- list(
     over_classes(hits / weight_by_class(scored, scored$y), scored)
   },
   log_loss = mean_objective("log_loss"),
-  brier = function(scored) mean_squared_error(scored),
+  brier = function(scored) mean_row_loss(scored),
   auc = function(scored) {
     classes <- scored$positive %||% unique(scored$y)
     over_classes(vapply(classes, function(k) {
@@ -77,9 +82,9 @@ number_metrics <- list(
     centre <- weighted_mean(scored, scored$y)
     variance <- weighted_mean(scored, (scored$y - centre)^2)
     constant <- all(scored$y == scored$y[1])
-    if (constant) NaN else 1 - mean_squared_error(scored) / variance
+    if (constant) NaN else 1 - mean_row_loss(scored) / variance
   },
-  rmse = function(scored) sqrt(mean_squared_error(scored)),
+  rmse = function(scored) sqrt(mean_row_loss(scored)),
   mae = mean_objective("mae")
 )
 
@@ -122,15 +127,14 @@ weight_by_class <- function(scored, class, counted = TRUE) {
   class_totals(class, scored$weights * counted, ncol(scored$scores))
 }
 
-mean_squared_error <- function(scored) {
-  errors <- squared_errors(scored$scores, scored$y, scored$response)
-  weighted_mean(scored, errors)
+mean_row_loss <- function(scored) {
+  weighted_mean(scored, row_losses(scored$scores, scored$y, scored$response))
 }
 
 # The mean squared error, or Brier score, of those of a set's rows that have
 # scores.
 mean_loss <- function(scores, set, response) {
-  mean_squared_error(scored_rows(scores, set$y, set$weights, response))
+  mean_row_loss(scored_rows(scores, set$y, set$weights, response))
 }
 
 roc_curve <- function(chance, positive, weights) {
@@ -171,7 +175,9 @@ scored_rows <- function(scores, y, weights, response, positive = NULL) {
   )
 }
 
-lower_is_better <- c("log_loss", "brier", "rmse", "mae", "pinball", "deviance")
+lower_is_better <- c(
+  "log_loss", "brier", "rmse", "mae", "pinball", "deviance", "integrated_brier"
+)
 
 # For each of as_metrics(metric): whether higher is better, or NA for a
 # function.
@@ -193,7 +199,9 @@ as_metrics <- function(metric, response) {
   chosen <- lapply(wanted, function(one) {
     if (is.function(one)) {
       chances <- "prob" %in% names(formals(args(one)))
-      return(structure(own_metric(one), reads_probabilities = chances))
+      own <- own_metric(one)
+      if (has_columns(response)) own <- mean_over_columns(own)
+      return(structure(own, reads_probabilities = chances))
     }
     check_choice(one, "metric", names(known))
     chances <- one %in% c("log_loss", "brier", "auc")
@@ -220,6 +228,10 @@ own_metric <- function(fn) {
     extras <- list(weights = scored$weights)
     if ("prob" %in% response_traits(response)$types) {
       extras$prob <- name_outputs(scored$scores, response)
+    }
+    if (is_survival(response)) {
+      extras$survival <-
+        curves_in(scored$scores, response$times, response$times)
     }
     # A metric of probabilities may have no use for the predicted class.
     wanted <- if ("..." %in% takes) 2 else sum(!takes %in% names(extras))

@@ -5,8 +5,9 @@
 #'
 #' The portfolio has [gradient_boost()] in several shapes, three sizes of
 #' [neural_net()], [extra_trees()], [linear_model()], [nearest_neighbors()] and,
-#' above 10,000 rows, a booster [with_features()]. Those that refuse a table, or
-#' for which it is too large, are left out. The default booster comes first, and
+#' above 10,000 rows, a booster [with_features()]. For survival it adds a
+#' [random_forest()] and the loss `"aft"`. Those that refuse a table, or for
+#' which it is too large, are left out. The default booster comes first, and
 #' then whichever is likely to add most for its cost. Once a kind of learner has
 #' been tried, that goes by its weight in the blend so far, so a kind with none
 #' is not tried again.
@@ -31,7 +32,8 @@
 #' @param metric A string that names a [metric][copse-metrics] other than
 #'   `"pinball"` and `"deviance"`, by which the leaderboard is ranked, with any
 #'   `class_weights` counted as the blend counts them. The default is `"brier"`
-#'   or `"rmse"`. The blend minimizes `"log_loss"` or `"mae"` if that is the
+#'   or `"rmse"`, but `"integrated_brier"` for survival and `"r_squared"` for
+#'   several numbers. The blend minimizes `"log_loss"` or `"mae"` if that is the
 #'   metric. For the others it minimizes the Brier score or squared error, which
 #'   is steadier than counts and ranks are. For `"f1"` and
 #'   `"balanced_accuracy"`, go on to [set_threshold()].
@@ -72,7 +74,7 @@ check_settings.copse_auto_ensemble_learner <- function(learner) {
 
 #' @export
 abilities.copse_auto_ensemble_learner <- function(learner) {
-  new_abilities(stops_early = TRUE)
+  new_abilities(scored_tasks, columns = TRUE, stops_early = TRUE)
 }
 
 #' @export
@@ -88,6 +90,10 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   deadline <- (set$started %||% clock()) + 0.96 * limit
   metric <- learner$settings$metric %||%
     response_traits(set$response)$error_metric
+  # The mean RMSE of several responses would follow the one in the largest units.
+  if (has_columns(set$response) && set$response$task == "regression") {
+    metric <- learner$settings$metric %||% "r_squared"
+  }
   chosen <- as_metrics(metric, set$response)
   entries <- portfolio(set, metric, !is.null(given_folds(learner)))
   if (unit_count(set) == 1) {

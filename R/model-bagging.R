@@ -62,7 +62,10 @@ check_settings.copse_bagging_learner <- function(learner) {
 
 #' @export
 abilities.copse_bagging_learner <- function(learner) {
-  new_abilities(all_tasks, offset = TRUE, size = "bags")
+  new_abilities(
+    all_tasks,
+    columns = learner$settings$vote == "soft", offset = TRUE, size = "bags"
+  )
 }
 
 plan_bagging <- function(settings, set) {

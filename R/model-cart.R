@@ -27,7 +27,10 @@
 #'   right name.
 #' @param criterion A string. For classification, `"gini"` (the default),
 #'   `"entropy"`, or `"gain_ratio"`: the information gain divided by the entropy
-#'   of the split itself. For regression, `"squared_error"`.
+#'   of the split itself. For regression or several responses,
+#'   `"squared_error"`. For [survival][copse-survival], `"log_rank"` or
+#'   `"fast_log_rank"`, which is Peto's approximation and a forest's default.
+#'   There a node's impurity is the variance of its restricted time.
 #' @param max_depth A whole number or `Inf`: the most splits between the root
 #'   and a leaf.
 #' @param max_leaves A whole number or `Inf`: the most leaves. The tree then
@@ -84,7 +87,10 @@ check_settings.copse_cart_learner <- function(learner) {
 # The core cannot apply a tree's own class weights to each member.
 #' @export
 abilities.copse_cart_learner <- function(learner) {
-  new_abilities(all_tasks, core_tree = is.null(learner$settings$class_weights))
+  new_abilities(
+    scored_tasks,
+    columns = TRUE, core_tree = is.null(learner$settings$class_weights)
+  )
 }
 
 #' @export

@@ -153,3 +153,19 @@ output_classes <- function(labels, model) {
   }
   places
 }
+
+# A wrapped survival model must give log hazard ratios. A time would pass for
+# one, and turn every curve around.
+check_are_risks <- function(risks, set, model) {
+  is_known <- inherits(model[["model"]], "coxph") || is.null(model[["model"]])
+  if (is_known) {
+    return(invisible())
+  }
+  if (is.null(model$learner$settings$predict)) {
+    stop_output(model, "needs a `predict` that gives log hazard ratios")
+  }
+  scored <- scored_rows(-risks, set$y, set$weights, set$response)
+  if (isTRUE(survival_metrics$concordance(scored) < 0.4)) {
+    stop_output(model, "predicted numbers that fall as the risk rises")
+  }
+}

@@ -28,6 +28,10 @@
 #' probabilities of 0 and 1, with a warning wherever those are asked for.
 #' `learner(e1071::svm, probability = TRUE)` gives its real ones.
 #'
+#' For [survival][copse-survival], `fit` gets a `Surv` response, and `predict`
+#' returns each row's log hazard ratio, to which copse fits a baseline.
+#' `learner(survival::coxph)` needs nothing more.
+#'
 #' @section What a model keeps:
 #' Your own functions are kept with only those of the variables around them that
 #' they name. If one uses `<<-`, or may find any variable, as `get()` and
@@ -85,7 +89,7 @@ default_settings.copse_wrapped_learner <- function(learner) {
 
 #' @export
 abilities.copse_wrapped_learner <- function(learner) {
-  new_abilities(fills_missing = TRUE)
+  new_abilities(scored_tasks, fills_missing = TRUE)
 }
 
 #' @export
@@ -141,6 +145,11 @@ train.copse_wrapped_learner <- function(learner, set, run) {
     with_seed(set$seed, fit_foreign(learner$settings, set, run))
   )
   model <- new_model(learner, set, parts, "copse_wrapped")
+  if (is_survival(set$response)) {
+    risks <- foreign_scores(model, set$table, run)
+    check_are_risks(risks, set, model)
+    return(with_baseline(model, set, run, risks))
+  }
   # Bad output is reported now, not at the first use of the model.
   first_rows <- table_rows(set$table, seq_len(min(set$table$rows, 5)))
   if (isTRUE(attr(predict_scores(model, first_rows, run), "from_labels"))) {
@@ -161,7 +170,12 @@ fit_foreign <- function(settings, set, run) {
   present <- sort(present_classes(y, set$response))
   if (length(layout$columns) == 0 || length(present) == 1) {
     weights <- set$fit_weights %||% rep(1, set$table$rows)
-    return(list(constant = constant_scores(y, weights, set$response)))
+    constant <- constant_scores(y, weights, set$response)
+    return(list(constant = if (is_survival(set$response)) 0 else constant))
+  }
+  if (is_survival(set$response)) {
+    rlang::check_installed("survival", "to give a model its `Surv()` response.")
+    y <- decode_response(y, set$response)
   }
   if (!is.null(present)) y <- factor(y, present, set$response$classes[present])
   x <- foreign_frame(set$table, layout, set$schema)
@@ -222,13 +236,18 @@ with_seed <- function(seed, code) {
 
 #' @export
 predictor_of.copse_wrapped <- function(model) {
-  opaque_predictor(model, \(table, run) foreign_scores(model, table, run))
+  score <- function(table, run) foreign_scores(model, table, run)
+  if (!is_survival(model$response)) {
+    return(opaque_predictor(model, score))
+  }
+  link <- new_link("hazard", model$response, baseline = baseline_of(model))
+  opaque_predictor(model, score, outputs = 1L, link = link)
 }
 
 foreign_scores <- function(model, table, run) {
   check_finite_columns(table, run)
   if (table$rows == 0 || !is.null(model[["constant"]])) {
-    row <- model[["constant"]] %||% numeric(output_count(model$response))
+    row <- model[["constant"]] %||% numeric(predictor_of(model)$outputs)
     return(matrix(rep(row, each = table$rows), table$rows, length(row)))
   }
   # A new R process has yet to register the model's predict() method.

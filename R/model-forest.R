@@ -32,13 +32,14 @@
 #' @inheritParams copse-learners
 #' @param trees A whole number up to 1,000,000: how many trees to grow.
 #' @param min_split A whole number: the fewest rows that a node needs to be
-#'   split. The default is 2 for classification and 6 for regression.
+#'   split. The default is 6 for regression, and otherwise 2.
 #' @param min_leaf A whole number: the fewest rows in a leaf. Like `min_split`,
-#'   it counts a row as often as the tree drew it, whatever its weight.
+#'   it counts a row as often as the tree drew it, whatever its weight. The
+#'   default is 1, but for survival `rows^0.4`, up to 50.
 #' @param mtry A whole number: how many columns each node draws at random and
 #'   searches, as in [cart()]. Of `p` predictors that have values,
 #'   the default is `floor(sqrt(p))` for classification and `ceiling(p / 3)` for
-#'   regression.
+#'   regression. Survival takes the larger of the two, rounded up.
 #' @param replace `TRUE` or `FALSE`: whether a tree may draw a row more than
 #'   once.
 #' @param sample_fraction,sample_size How many rows each tree draws: a positive
@@ -71,7 +72,7 @@
 #' @export
 random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           trees = 500, criterion = NULL, max_depth = Inf,
-                          max_leaves = Inf, min_split = NULL, min_leaf = 1,
+                          max_leaves = Inf, min_split = NULL, min_leaf = NULL,
                           mtry = NULL, max_bins = 255, replace = TRUE,
                           sample_fraction = 1, sample_size = NULL,
                           weights = NULL, class_weights = NULL, groups = NULL,
@@ -85,7 +86,7 @@ random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
 #' @export
 extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                         trees = 500, criterion = NULL, max_depth = Inf,
-                        max_leaves = Inf, min_split = NULL, min_leaf = 1,
+                        max_leaves = Inf, min_split = NULL, min_leaf = NULL,
                         mtry = NULL, max_bins = 255, replace = FALSE,
                         sample_fraction = 1, sample_size = NULL, weights = NULL,
                         class_weights = NULL, groups = NULL, task = NULL,
@@ -98,13 +99,15 @@ extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
 #' @export
 check_settings.copse_forest_learner <- function(learner) {
   check_count(learner$settings$trees, "trees", max = max_members)
-  check_tree_settings(learner$settings)
+  check_tree_settings(with_given(
+    replace(learner$settings, "min_leaf", 1), learner$settings
+  ))
   check_sampling_settings(learner$settings)
 }
 
 #' @export
 abilities.copse_forest_learner <- function(learner) {
-  new_abilities(all_tasks, size = "trees")
+  new_abilities(scored_tasks, columns = TRUE, size = "trees")
 }
 
 forest_config <- function(learner, set) {
@@ -115,7 +118,7 @@ forest_config <- function(learner, set) {
   # Even when it searches all columns, a forest takes them in random order, so
   # that ties do not favour the first.
   tree_config(learner$settings, set, c(
-    response_traits(set$response)$forest(columns),
+    response_traits(set$response)$forest(columns, set$table$rows),
     random_columns = TRUE, handicap_levels = TRUE, draws_responses = TRUE,
     random_cuts = learner$name == "extra_trees"
   ))

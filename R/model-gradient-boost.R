@@ -22,6 +22,9 @@
 #' | `"logistic"` | Two classes (the default) | Probabilities | Log odds |
 #' | `"exponential"` | Two classes, as AdaBoost | Probabilities | Log odds |
 #' | `"softmax"` | More classes (the default) | Probabilities | Logits |
+#' | `"cox"` | [Survival][copse-survival] (the default) | Curves | Log hazard |
+#' | `"aft"` | Survival, by accelerated failure | Curves | Log median time |
+#' | `"rank"` | [Ranking][copse-responses] | A score | The same |
 #'
 #' A regression loss makes a 0/1 response a quantity. Huber's loss is squared up
 #' to the 90% quantile of each round's absolute residuals, and is reported as
@@ -78,7 +81,8 @@
 #'   splits, drawn by the size of their gradients. All give its leaves' values.
 #' * `random_rounds`: for so many rounds at first, the cuts are random.
 #' * `vector_leaves`: whether one tree serves all the classes, with a value for
-#'   each in a leaf. It does whenever they are more than two.
+#'   each in a leaf. It does whenever they are more than two, and for several
+#'   responses.
 #' * `large_factors`: whether it splits on factors of more than 255 levels. If
 #'   those have features, only one further shape does, and none if `"quick"`.
 #'
@@ -231,6 +235,7 @@ check_settings.copse_gradient_boost_learner <- function(learner) {
 abilities.copse_gradient_boost_learner <- function(learner) {
   new_abilities(
     unique(vapply(losses, `[[`, "", "task")),
+    columns = boosts_vectors(learner$settings),
     offset = TRUE, size = "rounds", stops_early = stops_early(learner$settings),
     makes_features =
       if (chooses_shapes(learner$settings)) c("date_parts", "target_means"),
@@ -259,6 +264,12 @@ train.copse_gradient_boost_learner <- function(learner, set, run) {
   model <- run_job(boosting_job(learner, set, run), run)
   if (model$loss$own) warn_unstated_link(learner$settings, set)
   model
+}
+
+# Whether its trees can have a step for each of several responses in a leaf.
+boosts_vectors <- function(settings) {
+  !calls_back(settings) && is.null(settings$monotone) &&
+    all(named_loss(settings) %in% c("squared", "softmax", "logistic"))
 }
 
 calls_back <- function(settings) {

@@ -1,10 +1,11 @@
-#' Linear, logistic and multinomial regression
+#' Linear, logistic, multinomial and Cox regression
 #'
-#' Ridge regression for a numeric response, logistic regression for two classes
-#' and multinomial regression for more. The fit minimizes the loss, summed over
-#' the rows, plus `l2 / 2` times the sum of the squared coefficients. The loss
-#' is half the squared error, or the log loss, and weights are scaled to mean 1.
-#' Intercepts are not penalized.
+#' Ridge regression for a numeric response, logistic regression for two classes,
+#' multinomial regression for more, and Cox's model for
+#' [survival][copse-survival]. The fit minimizes the loss, summed over the rows,
+#' plus `l2 / 2` times the sum of the squared coefficients. The loss is half the
+#' squared error, the log loss or the negative log partial likelihood, and
+#' weights are scaled to mean 1. Intercepts are not penalized.
 #'
 #' Each level of a factor, ordered or not, has a coefficient of its own. A
 #' missing value counts as the training mean, or the commonest level. Even with
@@ -25,7 +26,7 @@
 #'   [lm()], with each factor's levels relative to its first. For two classes
 #'   they give the log odds of the positive one. For more, it returns a matrix
 #'   with a column for each class, whose rows sum to 0. Classes that had no
-#'   training rows are not counted.
+#'   training rows are not counted. For survival they are log hazard ratios.
 #' @examples
 #' fit <- linear_model(mpg ~ wt + factor(cyl), mtcars, l2 = 0)
 #' coef(fit)
@@ -51,7 +52,7 @@ check_settings.copse_linear_model_learner <- function(learner) {
 
 #' @export
 abilities.copse_linear_model_learner <- function(learner) {
-  new_abilities(fills_missing = TRUE)
+  new_abilities(scored_tasks, fills_missing = TRUE)
 }
 
 #' @export
@@ -73,7 +74,7 @@ training_job.copse_linear_model_learner <- function(learner, set, run) {
       coefficients = coefficients, moments = moments,
       origins = result$origins, present = target$present
     )
-    new_model(learner, set, parts, "copse_linear_model")
+    with_baseline(new_model(learner, set, parts, "copse_linear_model"), set, run)
   }
   c(learner$settings[c("l2", "standardize")], list(
     kind = "linear", table = table, moments = moments,
@@ -95,7 +96,7 @@ check_has_intercept <- function(set) {
 linear_target <- function(set) {
   weights <- set$fit_weights
   present <- present_classes(set$y, set$response)
-  if (length(present) > 1) {
+  if (length(present) > 1 || is_survival(set$response)) {
     response <- core_response(set$y, weights, set$response, present)
     return(list(response = response, present = present, centre = 0, scale = 1))
   }
@@ -117,7 +118,10 @@ predictor_of.copse_linear_model <- function(model) {
   new_predictor(
     "linear", model,
     outputs = logit_count(model$present),
-    link = new_link(response_traits(response)$link, response, model$present),
+    link = new_link(
+      response_traits(response)$link, response, model$present,
+      baseline = baseline_of(model)
+    ),
     moments = model$moments, coefficients = model$coefficients
   )
 }
@@ -149,6 +153,7 @@ validate_model.copse_linear_model <- function(model) {
 describe_structure.copse_linear_model <- function(model) {
   classes <- length(model$present)
   kind <- if (classes > 2) "multinomial" else if (classes > 0) "logistic"
+  if (is_survival(model$response)) kind <- "Cox"
   c(Model = sprintf(
     "%s regression, l2 = %s; see coef()",
     kind %||% "least-squares", format(model$learner$settings$l2)
@@ -173,6 +178,8 @@ coef.copse_linear_model <- function(object, ...) {
   slopes <- slopes - features$is_level * of_first_level
   coefficients <- rbind(intercept, slopes[!baseline, , drop = FALSE])
   rownames(coefficients) <- c("(Intercept)", features$name[!baseline])
+  # The baseline hazard takes the place of an intercept.
+  if (is_survival(object$response)) coefficients <- take_rows(coefficients, -1)
   if (ncol(coefficients) == 1) {
     if (length(object$present) == 2) {
       coefficients <- coefficients * odds_sign(object$present, object$response)

@@ -75,7 +75,7 @@ check_settings.copse_stacking_learner <- function(learner) {
 
 #' @export
 abilities.copse_stacking_learner <- function(learner) {
-  new_abilities(all_tasks, offset = TRUE)
+  new_abilities(scored_tasks, columns = TRUE, offset = TRUE)
 }
 
 #' @export

@@ -57,7 +57,10 @@ check_settings.copse_voting_learner <- function(learner) {
 
 #' @export
 abilities.copse_voting_learner <- function(learner) {
-  new_abilities(all_tasks, offset = TRUE)
+  new_abilities(
+    all_tasks,
+    columns = learner$settings$vote == "soft", offset = TRUE
+  )
 }
 
 # Checked, in the members' order, and summing to 1.

@@ -78,7 +78,8 @@ chart_of.copse_stacking <- function(x, ..., top = NULL) {
 
 #' @export
 chart_of.copse_linear_model <- function(x, ..., top = NULL) {
-  slopes <- as.matrix(coef(x))[-1, , drop = FALSE]
+  slopes <- as.matrix(coef(x))
+  if (!is_survival(x$response)) slopes <- slopes[-1, , drop = FALSE]
   features <- linear_features(x)
   shown <- !features$is_level | duplicated(features$column)
   effects <- slopes * x$moments["scale", features$column[shown]]

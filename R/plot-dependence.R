@@ -3,20 +3,26 @@
 #' @export
 chart_of.copse_partial_dependence <- function(x, ...) {
   variables <- attr(x, "variables")
-  found <- distinct_from(c("class", "prediction"), variables)
+  lines <- attr(x, "lines") %||% "class"
+  found <- distinct_from(c(lines, "prediction"), variables)
   check_plottable(x, c(variables, found[2]))
   options <- plot_options(
     list(...),
     main = "Partial dependence", sub = paste("The mean", attr(x, "basis"))
   )
   shown <- function(rows) {
+    line <- rows[[found[1]]] %||% character(nrow(rows))
+    if (lines == "time") line <- paste("At", format(line, trim = TRUE))
     list(
       at = lapply(rows[variables], labels_as_factor),
       prediction = rows[[found[2]]],
-      class = factor_in_order(rows[[found[1]]] %||% character(nrow(rows)))
+      class = factor_in_order(line)
     )
   }
   title <- axis_title(attr(x, "quantity"), x[[found[2]]])
+  if (lines == "time" && length(unique(x[[found[1]]])) == 1) {
+    title <- paste(title, "at", format(x[[found[1]]][1]))
+  }
   observed <- attr(x, "observed")
   if (length(variables) == 2) {
     return(dependence_map(shown(x), observed, title, options))

@@ -165,7 +165,7 @@ prediction_lines <- function(nodes, room, measure) {
     return(paste(printable(nodes$favours), sprintf("%+.2g", nodes$prediction)))
   }
   if (is.null(attr(nodes, "classes"))) {
-    return(paste("mean", format_means(nodes$prediction)))
+    return(paste("mean", node_means(nodes)))
   }
   shares <- sprintf(" (%s)", largest_shares(nodes))
   labels <- class_labels(nodes)

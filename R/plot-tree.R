@@ -33,7 +33,7 @@ plot_tree <- function(nodes, depth, options) {
 as_rooted <- function(nodes) {
   check_plottable(nodes, c(
     "node", "parent", "left", "right", "depth", "leaf", "condition", "variable",
-    "rows", "impurity", "prediction", share_columns(nodes)
+    "rows", "impurity", mean_columns(nodes), share_columns(nodes)
   ))
   if (sum(!nodes$parent %in% nodes$node) != 1 || anyNA(nodes$node) ||
         anyDuplicated(nodes$node)) {
@@ -111,7 +111,7 @@ draw_boxes <- function(nodes, layout, colours) {
 # Deeper for a purer class or a larger mean, and always pale enough for text.
 node_fills <- function(nodes, colours) {
   if (is.null(attr(nodes, "classes"))) {
-    means <- as.double(nodes$prediction)
+    means <- as.double(nodes[[mean_columns(nodes)[1]]])
     spread <- diff(range(means))
     strength <- if (spread > 0) (means - min(means)) / spread else 0.5
     colour <- rep((colours %||% category_colours)[1], length(means))

@@ -1,9 +1,10 @@
 # A link turns raw scores into scores. A logit link has the classes that were
 # `present` in training, and a `factor` for the raw scores. Links for numbers
-# have a `centre` to add, and any `quantiles` that the columns stand for.
+# have a `centre` to add, and any `quantiles` that the columns stand for. Those
+# for survival have a `baseline`.
 
 new_link <- function(name, response, present = NULL, factor = 1, centre = 0,
-                     quantiles = NULL) {
+                     quantiles = NULL, baseline = NULL) {
   as.list(environment())
 }
 
@@ -64,6 +65,9 @@ link_values <- function(link, raw) {
   raw + link$centre
 }
 
+# plogis() alone would drop the dimensions of a matrix with no rows.
+logistic <- function(x) `[<-`(x, value = stats::plogis(x))
+
 number_link <- function(inverse, words, least = -Inf, most = Inf) {
   list(
     least = least, most = most,
@@ -89,12 +93,31 @@ number_link <- function(inverse, words, least = -Inf, most = Inf) {
   )
 }
 
+# For several responses, which the core sees on one scale.
+columns_link <- function(inverse, words = NULL) {
+  in_units <- function(link, raw) {
+    t(t(raw) * link$response$scales + link$response$centres)
+  }
+  list(
+    scores = function(link, raw) inverse(in_units(link, raw)),
+    shown = \(link, raw) name_outputs(in_units(link, raw), link$response),
+    explained = function(link, outputs) {
+      response <- link$response
+      list(
+        mix = response$scales * picking(explained_outputs(response), outputs),
+        centre = response$centres, scale = words %||% score_scale(response)
+      )
+    }
+  )
+}
+
 # Each link has these, and may have the `least` and `most` that it can give:
 #
 #   scores(link, raw)         the scores
 #   shown(link, raw)          what `predict(type = "link")` returns
 #   explained(link, outputs)  NULL, or the `mix` of raw scores (a matrix) that
-#                             SHAP values add up to, and its `scale` in words
+#                             SHAP values add up to, its `scale` in words,
+#                             and any `centre` in place of the link's
 links <- list(
   none = list(
     scores = function(link, raw) raw,
@@ -107,7 +130,11 @@ links <- list(
   ),
   identity = number_link(identity, ""),
   log = number_link(exp, "the logarithm of ", least = 0),
-  share = number_link(stats::plogis, "the log odds of ", least = 0, most = 1),
+  share = number_link(logistic, "the log odds of ", least = 0, most = 1),
+  scaled = columns_link(identity),
+  each_logit = columns_link(logistic, "each response's logit"),
+  hazard = curve_link(FALSE, "the log hazard ratio"),
+  log_time = curve_link(TRUE, "the logarithm of the median time"),
   logit = list(
     scores = function(link, raw) core_softmax(class_logits(link, raw)),
     shown = function(link, raw) {

@@ -2,18 +2,19 @@
 # member is what it adds: its scores "as_is", its "vote", or its "log_share".
 
 tree_mean <- function(model, trees, reading = "as_is") {
+  response <- model$response
+  link <- response_traits(response)$leaf_link %||% "none"
   new_predictor(
     "tree_mean", model,
-    count = tree_count(trees), trees = trees, reading = reading, mask = NULL
+    count = tree_count(trees), trees = trees, reading = reading, mask = NULL,
+    link = list(name = link, response = response)
   )
 }
 
 #' @export
 raw_stages.copse_tree_mean <- function(predictor, table, run, counts, use) {
-  lapply(FUN = use, call_core(core_average_trees(
-    predictor$trees, counts, predictor$outputs, predictor$reading, table,
-    predictor$mask, run
-  )))
+  predictor$output_of_knot <- outputs_of_knots(predictor$response)
+  lapply(call_core(core_average_trees(predictor, counts, table, run)), use)
 }
 
 #' @export
@@ -24,10 +25,13 @@ out_of_bag.copse_tree_mean <- function(predictor, plan, training_rows, run) {
 
 #' @export
 trace_loss.copse_tree_mean <- function(predictor, set, run) {
-  call_core(core_trace_trees(
-    predictor$trees, predictor$count, predictor$reading, set$table,
-    core_response(set$y, set$weights, predictor$response), predictor$mask, run
-  ))
+  predictor$output_of_knot <- outputs_of_knots(predictor$response)
+  targets <- core_targets(set$y, set$weights, predictor$response)
+  traced <- call_core(
+    core_trace_trees(predictor, predictor$count, set$table, targets, run)
+  )
+  traced$scores <- as_scores(traced$scores, predictor)
+  traced
 }
 
 # A model within another, which reads some `columns` of that one's table. It
@@ -128,7 +132,8 @@ raw_stages.copse_stack <- function(predictor, table, run, counts, use) {
       return(use(raw_scores(mean, table, run, count)))
     }
     scores <- lapply(mean$members, predict_scores, table, run)
-    passthrough <- column_count(final) > length(final_columns(scores))
+    passthrough <-
+      column_count(final) > length(final_columns(scores, predictor$response))
     use(apply_final(list(final = final), scores, if (passthrough) table, run))
   })
 }

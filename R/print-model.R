@@ -27,7 +27,7 @@ print.copse_model <- function(x, ...) {
 
 model_overview <- function(model) {
   list(
-    title = sprintf("%s for %s", model$learner$title, model$response$task),
+    title = paste(model$learner$title, "for", describe_task(model$response)),
     facts = c(
       Response = describe_response(model$response),
       Data = paste0(

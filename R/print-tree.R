@@ -10,6 +10,8 @@ print.copse_cart <- function(x, ..., max_nodes = 63) {
     "Each node shows its %s; * marks a leaf.",
     if (!is.null(attr(nodes, "classes"))) {
       "commonest class (share, rows)"
+    } else if (is_survival(x$response)) {
+      paste(sub("^the ", "", score_scale(x$response)), "(rows)")
     } else {
       "mean (rows)"
     }
@@ -33,7 +35,7 @@ top_of_tree <- function(nodes, max_nodes) {
 write_rules <- function(nodes) {
   rows <- count_of(nodes$rows, "row")
   outcome <- if (is.null(attr(nodes, "classes"))) {
-    sprintf("%s (%s)", format_means(nodes$prediction), rows)
+    sprintf("%s (%s)", node_means(nodes), rows)
   } else {
     sprintf("%s (%s, %s)", class_labels(nodes), largest_shares(nodes), rows)
   }
@@ -49,6 +51,27 @@ write_rules <- function(nodes) {
 
 name_root <- function(conditions) {
   replace(conditions, is.na(conditions), "all rows")
+}
+
+# The columns with the predictions or, for several 0/1 responses, the shares.
+mean_columns <- function(nodes) {
+  responses <- attr(nodes, "responses")
+  if (is.null(responses)) {
+    return("prediction")
+  }
+  shares <- paste0("prob_", responses)
+  if (all(shares %in% names(nodes))) shares else paste0("prediction_", responses)
+}
+
+# As text. Of several responses, the first three are named.
+node_means <- function(nodes) {
+  columns <- mean_columns(nodes)
+  means <- lapply(unname(as.list(nodes)[utils::head(columns, 3)]), format_means)
+  if (length(columns) == 1) {
+    return(means[[1]])
+  }
+  named <- Map(paste, printable(attr(nodes, "responses"))[seq_along(means)], means)
+  do.call(paste, c(unname(named), if (length(columns) > 3) "...", sep = ", "))
 }
 
 share_columns <- function(nodes) sprintf("prob_%s", attr(nodes, "classes"))

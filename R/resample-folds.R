@@ -186,8 +186,9 @@ check_no_leakage <- function(fold, k, set) {
 }
 
 # The mean of the scores that the folds give each row, or NA.
-gather_folds <- function(scores, folds, set) {
-  gathered <- matrix(NA_real_, set$table$rows, output_count(set$response))
+gather_folds <- function(scores, folds, set,
+                         outputs = output_count(set$response)) {
+  gathered <- matrix(NA_real_, set$table$rows, outputs)
   rows <- unlist(lapply(folds, `[[`, "test"))
   if (length(rows) > 0) {
     tested <- sort(unique(rows))

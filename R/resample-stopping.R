@@ -81,12 +81,13 @@ with_stopping_rows <- function(model, set, stopping, run, scores_of) {
 held_out_share <- function(rows) min(0.1, 25000 / rows)
 
 # The share that a long table holds out in place of folds, if that has enough
-# rows beside those of the commonest class.
+# rows beside the censored ones, or those of the commonest class.
 usual_share <- function(set, effort) {
   rows <- set$table$rows
   share <- held_out_share(rows)
   counts <- tabulate(strata_of(set$y, set$response))
   commonest <- max(counts[present_classes(set$y, set$response)], 0)
+  if (is_survival(set$response)) commonest <- counts[1]
   if (rows > effort$fold_rows && share * (rows - commonest) >= 100) share
 }
 

@@ -9,7 +9,7 @@ response_traits.copse_classification <- function(response) {
     metrics = class_metrics, error_metric = "brier", error_name = "Brier score",
     types = c("class", "prob", "set"), link = "logit",
     criteria = c(gini = "Gini", entropy = "entropy", gain_ratio = "entropy"),
-    forest = function(columns) list(mtry = floor(sqrt(columns)), min_split = 2)
+    forest = function(columns, rows) list(mtry = floor(sqrt(columns)))
   )
 }
 
@@ -152,6 +152,11 @@ describe_response.copse_classification <- function(response) {
 output_names.copse_classification <- function(response) response$classes
 
 #' @export
+main_outputs.copse_classification <- function(response) {
+  kept_outputs(length(response$classes))
+}
+
+#' @export
 strata_of.copse_classification <- function(y, response) y
 
 #' @export
@@ -168,15 +173,22 @@ limit_to_seen.copse_classification <- function(scores, y, response) {
 
 # For the arguments and verbs that only classes have ---------------------------
 
-is_classification <- function(response) response$task == "classification"
+is_classification <- function(response) {
+  inherits(response, "copse_classification")
+}
 
 check_has_classes <- function(response, what) {
-  task <- response$task
   if (!is_classification(response)) {
     stop_copse(
       "argument",
-      sprintf("%s is for classification, but this is a %s.", what, task),
-      "If the response holds classes, fit with `task = \"classification\"`."
+      sprintf(
+        "%s is for classification%s, but this is %s.", what,
+        if (has_columns(response)) " of one response" else "",
+        sub("^regression$", "a regression", describe_task(response))
+      ),
+      if (inherits(response, "copse_regression")) {
+        "If the response holds classes, fit with `task = \"classification\"`."
+      }
     )
   }
 }

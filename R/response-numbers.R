@@ -5,8 +5,8 @@
 largest_response <- 1e100
 
 # For numbers that copse itself makes up, such as a booster's steps.
-number_response <- function() {
-  response <- new_response("regression", list(name = "step"))
+number_response <- function(name = "step") {
+  response <- new_response("regression", list(name = name))
   response$type <- number_type
   response
 }
@@ -18,7 +18,7 @@ response_traits.copse_regression <- function(response) {
     error_metric = "rmse",
     error_name = "mean squared error", types = c("quantile", "interval"),
     link = "identity", criteria = c(squared_error = "variance"),
-    forest = function(columns) list(mtry = ceiling(columns / 3), min_split = 6)
+    forest = \(columns, rows) list(mtry = ceiling(columns / 3), min_split = 6)
   )
 }
 

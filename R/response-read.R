@@ -4,8 +4,19 @@
 read_response <- function(expr, table, env) {
   name <- term_label(expr)
   if (!is.call(expr)) {
-    values <- named_column(table, name)
-    return(list(values = values, source = list(name = name, column = name)))
+    source <- list(name = name, column = name)
+    return(list(values = response_in(table, NULL, source, TRUE), source = source))
+  }
+  parts <- part_expressions(expr)
+  if (!is.null(parts)) {
+    read <- lapply(parts, read_response, table, env)
+    values <- Map(
+      \(part) as_basic(part$values, part$source$name, table$rows), read
+    )
+    return(list(
+      values = new_parts(values, attr(parts, "survival")),
+      source = list(name = name, parts = lapply(read, `[[`, "source"))
+    ))
   }
   term <- new_term(expr, table, env)
   values <- evaluate_term(term, table, "data")
@@ -14,7 +25,7 @@ read_response <- function(expr, table, env) {
   list(values = values, source = list(name = name, term = if (replayable) term))
 }
 
-as_response_vector <- function(y, rows) {
+read_given_response <- function(y, rows) {
   if (is.data.frame(y) && ncol(y) == 1) y <- y[[1]]
   if (NROW(y) != rows) {
     stop_copse("response", sprintf(
@@ -22,7 +33,7 @@ as_response_vector <- function(y, rows) {
       count_of(NROW(y), "value"), count_of(rows, "row")
     ))
   }
-  as_basic(y, "y", rows)
+  as_response_values(y, "y", rows)
 }
 
 warn_dropped_rows <- function(count, name) {
@@ -36,6 +47,19 @@ warn_dropped_rows <- function(count, name) {
 
 # Each value of `y` stands for so many `rows`.
 learn_response <- function(y, source, task, rows = NULL) {
+  if (are_times(y) && !identical(task %||% "survival", "survival")) {
+    stop_copse(
+      "response",
+      sprintf("The response %s is a time to event.", quote_name(source$name)),
+      sprintf("Drop the `task` or the `loss` that asks for %s.", task)
+    )
+  }
+  if (are_times(y) || identical(task, "survival")) {
+    return(learn_values(new_response("survival", source), y))
+  }
+  if (is.data.frame(y)) {
+    return(learn_columns(y, source, task))
+  }
   type <- type_of(y)
   if (!has_levels(type)) check_finite_response(y, source$name)
   if (has_levels(type) && is.null(task)) {
@@ -101,23 +125,36 @@ response_problems <- function(y, response) {
   }
 }
 
-# The response of new data, or NULL if they have none.
-response_in <- function(table, y, response) {
+# The response of new data. If they lack it, that is NULL, unless it is
+# `required`.
+response_in <- function(table, y, response, required = FALSE) {
+  column <- response[["column"]]
   if (!is.null(y)) {
-    as_response_vector(y, table$rows)
-  } else if (any(response$column %in% table$names)) {
-    named_column(table, response$column)
+    read_given_response(y, table$rows)
+  } else if (required || any(column %in% table$names)) {
+    x <- table_column(table, locate_columns(column, table$names, "data"))
+    as_response_values(x, column, table$rows)
   } else if (!is.null(response$term) &&
                all(names(response$term$inputs) %in% table$names)) {
     evaluate_term(response$term, table, "data")
+  } else if (!is.null(response[["parts"]])) {
+    values <- lapply(response$parts, response_in, table = table, y = NULL)
+    if (!any(vapply(values, is.null, NA))) {
+      new_parts(values, is_survival(response))
+    }
   }
 }
 
+is_in_data <- function(source) {
+  parts <- source[["parts"]]
+  !is.null(source[["column"]] %||% source$term) ||
+    length(parts) > 0 && all(vapply(parts, is_in_data, NA))
+}
+
 stop_no_response <- function(response, argument = "data") {
-  in_data <- !is.null(response$column) || !is.null(response$term)
   stop_copse(
     "missing_column",
-    if (in_data) {
+    if (is_in_data(response)) {
       name <- quote_name(response$name)
       sprintf("`%s` lacks the response %s.", argument, name)
     } else if (response$name != "y") {
@@ -137,5 +174,9 @@ stop_no_response <- function(response, argument = "data") {
 known_response <- function(table, response) {
   y <- response_in(table, NULL, response)
   known <- which(!is_missing(y))
-  replace(rep(NA, table$rows), known, encode_response(y[known], response))
+  if (length(known) == 0) {
+    return(rep(NA, table$rows))
+  }
+  encoded <- encode_response(take_rows(y, known), response)
+  take_rows(encoded, match(seq_len(table$rows), known))
 }

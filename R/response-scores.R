@@ -12,13 +12,9 @@ name_outputs <- function(scores, response) {
 
 # The numbers of the scores to explain, named if there are several.
 explained_outputs <- function(response) {
-  positive_class(response) %||%
-    stats::setNames(seq_len(output_count(response)), output_names(response))
-}
-
-# Each row's squared error or, for classes, Brier score.
-squared_errors <- function(scores, y, response) {
-  rowSums(score_errors(scores, y, response)^2)
+  outputs <- positive_class(response) %||% main_outputs(response)
+  if (length(outputs) > 1) names(outputs) <- output_names(response)
+  outputs
 }
 
 as_votes <- function(scores) {
@@ -31,7 +27,9 @@ present_scores <- function(scores, model, type) {
   response <- model$response
   if (type %in% c("response", "class")) {
     decode_response(predicted_y(scores, response), response)
-  } else if (ncol(scores) > 1) {
+  } else if (type == "risk") {
+    response$horizon - scores[, 1]
+  } else if (ncol(scores) > 1 && !is_survival(response)) {
     attributes(scores) <-
       list(dim = dim(scores), dimnames = list(NULL, output_names(response)))
     scores
@@ -49,8 +47,9 @@ decode_columns <- function(values, response) {
   list2DF(columns)
 }
 
-# For a table: a column `prob_<class>` for each class, if there are classes.
+# For a table: a column `prob_<class>` for each class, or each 0/1 response.
 probability_columns <- function(scores, response) {
-  columns <- lapply(seq_along(response$classes), function(k) scores[, k])
-  stats::setNames(columns, sprintf("prob_%s", response$classes))
+  names <- if (response$task == "classification") output_names(response)
+  columns <- lapply(seq_along(names), function(k) scores[, k])
+  stats::setNames(columns, sprintf("prob_%s", names))
 }

@@ -35,7 +35,8 @@ exact_shap.copse_tree_mean <- function(predictor, table, interactions, run) {
 
 #' @export
 exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
-  mix <- explained_by_link(predictor)$mix
+  explained <- explained_by_link(predictor)
+  mix <- explained$mix
   features <- predictor[["features"]]
   sources <- feature_sources(features, length(table$names))
   # An offset is explained as a last column.
@@ -57,7 +58,8 @@ exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
     shared <- aperm(pairs[, j, , , drop = FALSE], c(1, 2, 4, 3))
     pairs[, j, j, ] <- c(values[, j, ]) - c(rowSums(shared, dims = 3))
   }
-  start <- c(predictor$start %*% mix) + (predictor$link$centre %||% 0)
+  start <- c(predictor$start %*% mix) +
+    (explained$centre %||% predictor$link$centre %||% 0)
   list(
     values = values, pairs = pairs,
     baseline = stats::setNames(start + found$baseline, colnames(mix))
@@ -67,7 +69,8 @@ exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
 #' @export
 exact_scale.copse_nested <- function(predictor) {
   inner <- predictor$inner
-  alike <- identical(inner$response$classes, predictor$response$classes)
+  alike <-
+    identical(output_names(inner$response), output_names(predictor$response))
   plain <- is.null(inner$calibration) && is.null(predictor$response$offset)
   if (alike && plain) exact_scale(inner)
 }

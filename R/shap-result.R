@@ -19,7 +19,7 @@ new_shap <- function(found, model, table, exact) {
   data <- rlang::duplicate(players_of(table))
   typed <- which(lengths(model$schema$types) > 0)
   data[typed] <- Map(decode_column, data[typed], model$schema$types[typed])
-  structure(class = "copse_shap", list(
+  structure(class = "copse_shap", scales = model$response[["scales"]], list(
     data = list2DF(stats::setNames(data, names)[!duplicated(names)]),
     values = labelled(values, variables), baseline = found$baseline,
     scale = found$scale, exact = exact,
@@ -44,19 +44,21 @@ shap_of_class <- function(x, class) {
   x$values <- slice(x$values)
   if (!is.null(x$interactions)) x$interactions <- slice(x$interactions)
   x$baseline <- x$baseline[[k]]
-  template <- sub("each class's ([a-z]+)", "the \\1 of %s", x$scale)
+  attr(x, "scales") <- NULL
+  template <- sub("each [a-z]+'s ([a-z]+)", "the \\1 of %s", x$scale)
   x$scale <- sprintf(template, quote_text(class))
   x
 }
 
 # For each set of predictors, by default each alone: the mean absolute sum of
-# their values, summed over the classes.
+# their values, summed over the classes, or over the standardized responses.
 shap_sizes <- function(explained, sets = NULL) {
   names <- names(explained$data)
   shape <- c(dim(explained$data), length(explained$baseline))
   by_variable <- aperm(array(explained$values, shape), c(2, 1, 3))
   vapply(sets %||% stats::setNames(seq_along(names), names), function(j) {
-    sum(colMeans(abs(colSums(by_variable[j, , , drop = FALSE]))))
+    sizes <- colMeans(abs(colSums(by_variable[j, , , drop = FALSE])))
+    sum(sizes / (attr(explained, "scales") %||% 1))
   }, 0)
 }
 

@@ -58,6 +58,7 @@ read_recipe <- function(given, team) {
   weights <- weights_column(given$weights, table)
   parts <- parts_of_formula(formula, table, weights)
   response <- parts$source
+  if (is.data.frame(parts$y)) stop_not_on_shards("A response of several parts")
   if (is.null(response$column) && is.null(response$term)) {
     stop_not_on_shards("A response that depends on other rows")
   }

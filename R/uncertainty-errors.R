@@ -58,9 +58,8 @@ forest_of_sizes <- function(table, sizes, weights, groups, seed, run) {
 }
 
 mean_size <- function(trees, table, mask, run) {
-  call_core(
-    core_average_trees(trees, tree_count(trees), 1L, "as_is", table, mask, run)
-  )[[1]][, 1]
+  mean <- list(trees = trees, outputs = 1L, reading = "as_is", mask = mask)
+  call_core(core_average_trees(mean, tree_count(trees), table, run))[[1]][, 1]
 }
 
 shrunk_scale <- function(error_model, sizes) 1 + error_model$slope * (sizes - 1)

@@ -114,11 +114,11 @@ fold_predictions <- function(names, scores, resampling) {
   columns <- c(
     list(learner = rep(names, each = sum(lengths(tests)))),
     fold_numbers(k, resampling),
-    list(
-      row = set$row_numbers[rows],
-      truth = decode_response(take_rows(set$y, rows), set$response),
-      prediction = present_scores(scores, set, "response")
-    )
+    list(row = set$row_numbers[rows]),
+    spread_columns(
+      "truth", decode_response(take_rows(set$y, rows), set$response)
+    ),
+    spread_columns("prediction", present_scores(scores, set, "response"))
   )
   list2DF(c(columns, probability_columns(scores, set$response)))
 }

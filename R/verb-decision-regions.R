@@ -25,6 +25,13 @@ decision_regions <- function(object, data, variables = NULL, ...,
   check_dots_empty()
   object <- read_model(object)
   if (missing(data)) stop_needs_data("data")
+  if (!inherits(object$response, single_responses)) {
+    stop_copse(
+      "argument",
+      sprintf("Regions are not for %s.", describe_task(object$response)),
+      "Give two variables to `partial_dependence()`."
+    )
+  }
   inputs <- input_names(object)
   variables <- variables %||% if (length(inputs) == 2) inputs
   check_variables(variables, object, 2)

@@ -25,12 +25,15 @@
 #'   one variable.
 #' @param max_rows A whole number or `Inf`. Of more rows than this, a sample is
 #'   used, which is the same every time.
+#' @param times A numeric vector: for [survival][copse-survival], the times at
+#'   which to take the chance of surviving, in place of the mean time.
 #' @param weights Case weights for the mean: a numeric vector or a column. By
 #'   default, the column that weighted the fit, if `data` has it.
 #' @return A data frame of class `copse_partial_dependence`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a column for each variable and
 #'   the mean `prediction`. For classes that is a probability: of the positive
-#'   one of two, or else of each `class`. The attribute `"individual"` is
+#'   one of two, or else of each `class`. A column `response` or `time` does the
+#'   same for several responses or `times`. The attribute `"individual"` is
 #'   `NULL`, or such a data frame for each `row`.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
@@ -45,7 +48,7 @@
 #' @export
 partial_dependence <- function(object, data, variables, ..., grid = 20,
                                individual = FALSE, max_rows = 1000,
-                               weights = NULL, threads = NULL,
+                               times = NULL, weights = NULL, threads = NULL,
                                progress = NULL) {
   check_dots_empty()
   object <- read_model(object)
@@ -69,11 +72,11 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   check_limit(length(points[[1]]) * length(rows), "prediction")
 
   run <- with_progress(run, progress, "Partial dependence")
-  scores <- scores_at(object, table_rows(inputs, rows), points, run)
+  shown <- dependence_outputs(object, times)
+  scores <- scores_at(object, shown, table_rows(inputs, rows), points, run)
   shares <- (normalize_weights(weights[rows]) %||% 1) / length(rows)
-  response <- object$response
-  means <- dependence_columns(points, colSums(scores * shares), response)
-  scale <- score_scale(response)
+  means <- dependence_columns(points, colSums(scores * shares), shown)
+  scale <- shown$scale
   new_result(
     means, "copse_partial_dependence",
     measure = paste("Partial dependence of", scale),
@@ -82,13 +85,13 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
       unlist(Map(labels_note, values, observed, variables)),
       if (!is.list(grid)) cycles_note(object, variables)
     ), collapse = ", "),
-    variables = variables,
-    quantity = if (scale == response$name) scale else capitalize(scale),
+    variables = variables, lines = names(shown$lines),
+    quantity = if (scale == object$response$name) scale else capitalize(scale),
     observed = lapply(observed, `[`, rows),
     individual = if (individual) {
       curves <- lapply(points, rep, each = length(rows))
       curves[[distinct_from("row", variables)]] <- rep(rows, ncol(scores))
-      list2DF(dependence_columns(curves, scores, response))
+      list2DF(dependence_columns(curves, scores, shown))
     }
   )
 }
@@ -137,12 +140,37 @@ given_values <- function(given, name, model) {
   sort(values[!duplicated(values)])
 }
 
-# The explained scores, as an array by row, point and class.
-scores_at <- function(model, inputs, points, run) {
-  explained <- explained_outputs(model$response)
+# What is shown: some `outputs` of a `predictor`, their `scale` in words, how to
+# `decode` them and, if they are several, a named list that tells their `lines`.
+dependence_outputs <- function(model, times) {
+  response <- model$response
+  predictor <- predictor_of(model)
+  if (!is.null(times)) {
+    times <- sort(unique(read_times(times, response)))
+    return(list(
+      predictor = with_times(predictor, times), outputs = 1 + seq_along(times),
+      scale = "the chance of survival", decode = identity,
+      lines = list(time = decode_scores(times, response))
+    ))
+  }
+  outputs <- explained_outputs(response)
+  list(
+    predictor = predictor, outputs = outputs, scale = score_scale(response),
+    decode = function(scores) decode_scores(scores, response),
+    lines = if (has_columns(response)) {
+      list(response = names(outputs))
+    } else if (length(outputs) > 1) {
+      list(class = response$values)
+    }
+  )
+}
+
+# The scores that are `shown`, as an array by row, point and output.
+scores_at <- function(model, shown, inputs, points, run) {
+  explained <- shown$outputs
   count <- length(points[[1]])
   scores <- array(0, c(inputs$rows, count, length(explained)))
-  predictor <- predictor_of(model)
+  predictor <- shown$predictor
   quiet <- run["threads"]
   lost <- NULL
   cells <- (length(inputs$names) + length(explained)) * as.double(inputs$rows)
@@ -156,14 +184,13 @@ scores_at <- function(model, inputs, points, run) {
   scores
 }
 
-# The `columns`, once for each class that has scores, and the scores.
-dependence_columns <- function(columns, scores, response) {
-  found <- list(prediction = decode_scores(c(scores), response))
-  if (length(response$classes) > 2) {
-    classes <- rep(response$values, each = length(columns[[1]]))
-    found <- c(list(class = classes), found)
-    columns <- lapply(columns, rep, length(response$classes))
-  }
+# The `columns`, once for each output, and the scores.
+dependence_columns <- function(columns, scores, shown) {
+  found <- c(
+    lapply(shown$lines, rep, each = length(columns[[1]])),
+    list(prediction = shown$decode(c(scores)))
+  )
+  columns <- lapply(columns, rep, length(shown$outputs))
   names(found) <- distinct_from(names(found), names(columns))
   c(columns, found)
 }

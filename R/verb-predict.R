@@ -24,6 +24,7 @@
 #'     logarithm under a log link. For other models they are the probabilities
 #'     or, in regression, plain numbers.
 #'   * `"quantile"`: quantiles of the response.
+#'   * `"survival"` and `"risk"`: curves and risk scores. See [copse-survival].
 #'   * `"set"`: the classes that cannot be ruled out at the `level`.
 #'   * `"members"`: each member's own prediction.
 #' @param members A whole number: use only the first so many members, such as
@@ -38,9 +39,12 @@
 #' @param calibration A data frame with the response, or `list(x = , y = )`:
 #'   rows that were left out of the fit, from which to find the size of the
 #'   errors. By default the model's held-out predictions serve.
+#' @param times A numeric or `difftime` vector, for `type = "survival"`. The
+#'   default is the deciles of the training events' times.
 #' @inheritParams cart
 #' @return A vector with a value for each row, or a matrix with a named column
-#'   for each class or quantile, or with `fit`, `lwr` and `upr` for an interval.
+#'   for each class, quantile, time or response, or with `fit`, `lwr` and `upr`
+#'   for an interval.
 #'   If the response is a date, time or duration, a data frame takes the place
 #'   of that matrix. For `"members"`, a data frame with a column for each
 #'   member.
@@ -57,27 +61,31 @@
 predict.copse_model <- function(object, newdata, type = "response",
                                 members = NULL, ..., interval = "none",
                                 level = NULL, quantiles = NULL,
-                                calibration = NULL, threads = NULL) {
+                                calibration = NULL, times = NULL,
+                                threads = NULL) {
   check_dots_empty()
   read <- read_to_predict(object)
   object <- read$model
   predictor <- read$predictor
   asked <- type
   type <- prediction_type(type, interval, predictor$response)
-  if (!is.null(level %||% quantiles %||% calibration)) {
-    check_prediction_options(type, level, quantiles, calibration)
+  if (!is.null(level %||% quantiles %||% calibration %||% times)) {
+    check_prediction_options(type, level, quantiles, calibration, times)
   }
   check_count(members, "members", max = predictor$count, optional = TRUE)
   if (type %in% c("prob", "link", "set")) warn_labels_only(object)
   if (missing(newdata)) {
     scores <- held_out_scores(object, predictor, type, members)
+    if (type == "survival") {
+      return(held_out_curves(scores, times, predictor$response))
+    }
     return(present_scores(scores, predictor, type))
   }
   if (inherits(newdata, "tbl_spark")) {
     # Spark itself keeps the cores busy.
     arguments <- c(
       mget(c("members", "interval", "level", "quantiles", "calibration")),
-      list(type = asked, threads = threads %||% 1)
+      list(type = asked, times = times, threads = threads %||% 1)
     )
     return(predict_on_spark(object, newdata, arguments))
   }
@@ -95,18 +103,34 @@ predict.copse_model <- function(object, newdata, type = "response",
     interval = decode_columns(
       predict_interval(object, table, level, calibration, run), object$response
     ),
-    quantile = decode_columns(if (is.null(calibration)) {
-      predict_quantiles(object, table, run, quantiles, members)
-    } else {
-      quantiles <- quantiles %||% sort(object$learner$settings[["quantiles"]])
-      quantiles <- quantiles %||% usual_quantiles
-      conformal_quantiles(object, table, quantiles, calibration, run)
-    }, object$response),
+    quantile = decode_columns(
+      quantiles_of(object, table, quantiles, calibration, members, run),
+      object$response
+    ),
+    survival = predict_curves(
+      predictor, table, read_times(times, object$response), run, members
+    ),
     present_scores(predict_scores(predictor, table, run, members), object, type)
   )
 }
 
 usual_quantiles <- c(0.1, 0.5, 0.9)
+
+quantiles_of <- function(model, table, quantiles, calibration, members, run) {
+  if (is_survival(model$response)) {
+    if (!is.null(calibration)) {
+      stop_copse("argument", "Quantiles of survival take no `calibration`.")
+    }
+    quantiles <- quantiles %||% usual_quantiles
+    return(predict_times(predictor_of(model), table, quantiles, run, members))
+  }
+  if (is.null(calibration)) {
+    return(predict_quantiles(model, table, run, quantiles, members))
+  }
+  quantiles <- quantiles %||% sort(model$learner$settings[["quantiles"]])
+  quantiles <- quantiles %||% usual_quantiles
+  conformal_quantiles(model, table, quantiles, calibration, run)
+}
 
 # The checked `type`, or "interval".
 prediction_type <- function(type, interval, response) {
@@ -115,6 +139,9 @@ prediction_type <- function(type, interval, response) {
   if (!rlang::is_string(type, c(shared, own[own != "interval"]))) {
     known <- setdiff(c(shared, unlist(trait_by_task("types"))), "interval")
     check_choice(type, "type", known)
+    if (type %in% c("survival", "risk")) {
+      check_is_survival(response, describe_type(type))
+    }
     stop_wrong_type(response, type)
   }
   check_choice(interval, "interval", c("none", "prediction"))
@@ -128,17 +155,21 @@ prediction_type <- function(type, interval, response) {
   "interval"
 }
 
-check_prediction_options <- function(type, level, quantiles, calibration) {
+describe_type <- function(type) {
+  calls <- sprintf("`type = \"%s\"`", type)
+  replace(calls, type == "interval", "`interval = \"prediction\"`")
+}
+
+check_prediction_options <- function(type, level, quantiles, calibration,
+                                     times) {
   only_for <- function(value, name, types) {
     if (!is.null(value) && !type %in% types) {
-      calls <- sprintf("`type = \"%s\"`", types)
-      calls[types == "interval"] <- "`interval = \"prediction\"`"
-      stop_copse(
-        "argument", sprintf("`%s` needs %s.", name, enumerate(calls, "or"))
-      )
+      calls <- enumerate(describe_type(types), "or")
+      stop_copse("argument", sprintf("`%s` needs %s.", name, calls))
     }
   }
   only_for(level, "level", c("interval", "set"))
+  only_for(times, "times", "survival")
   only_for(quantiles, "quantiles", "quantile")
   only_for(calibration, "calibration", c("interval", "set", "quantile"))
   check_quantiles(quantiles)
@@ -168,7 +199,9 @@ predict.copse_learner <- function(object, ...) read_model(object)
 held_out_scores <- function(model, predictor, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
   are_raw <- predictor$link$name == "none" && is.null(predictor$calibration)
-  kept <- c("response", "class", "prob", if (are_raw) "link")
+  kept <- c(
+    "response", "class", "prob", "survival", "risk", if (are_raw) "link"
+  )
   if (!type %in% kept || !is.null(members)) {
     stop_copse(
       "argument",
@@ -181,6 +214,21 @@ held_out_scores <- function(model, predictor, type, members) {
   model$held_out$scores[rows, , drop = FALSE]
 }
 
+held_out_curves <- function(scores, times, response) {
+  times <- read_times(times, response)
+  if (!all(times %in% response$times)) {
+    stop_copse(
+      "argument", "`newdata` is needed for these `times`.",
+      sprintf(
+        "A model keeps its held-out curves at %s.",
+        enumerate(format_each(response$times, 15), most = 9)
+      ),
+      "For a forest, `survival_curves(fit, data)` is out of bag at any times."
+    )
+  }
+  curves_in(scores, response$times, times)
+}
+
 predict_members <- function(model, table, run, count) {
   count <- count %||% member_count(model)
   columns <- lapply(seq_len(count), function(i) {
@@ -189,5 +237,6 @@ predict_members <- function(model, table, run, count) {
   })
   names(columns) <- names(model[["members"]])[seq_len(count)] %||%
     paste0("member_", seq_len(count))
-  list2DF(columns)
+  # The columns may be matrices, which list2DF() would refuse.
+  structure(columns, class = "data.frame", row.names = .set_row_names(table$rows))
 }

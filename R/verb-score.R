@@ -20,16 +20,21 @@
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
 #'   response.
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
-#'   a list of both. The default is `"accuracy"` or `"r_squared"`.
+#'   a list of both. The default is `"accuracy"`, `"r_squared"`,
+#'   `"concordance"` or `"ndcg"`, as suits the response.
 #' @param y A vector: the response, if it is not in `data`. For a formula like
 #'   `log(price) ~ .`, give the logarithms.
 #' @param weights Case weights for `data`: a numeric vector or a column. By
 #'   default, the column that weighted the fit if `data` has it, and otherwise a
 #'   training row's own weight.
+#' @param groups A vector or a column: each row's query, for ranking. By
+#'   default, the column that grouped the fit.
 #' @param positive One value of the response: the positive class for `"auc"` and
 #'   `"f1"`. Of two classes, the default is the model's.
 #' @inheritParams cart
-#' @return A named numeric vector, with one number for each metric.
+#' @return A named numeric vector, with one number for each metric. With
+#'   [several responses][copse-responses] that is their mean, and each one's own
+#'   follows, as `<metric>_<response>`.
 #' @examples
 #' odd <- seq(1, 150, by = 2)
 #' fit <- random_forest(Species ~ ., iris[odd, ], seed = 1)
@@ -37,7 +42,8 @@
 #' score(fit, iris[-odd, ], c("accuracy", "log_loss"))
 #' @export
 score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
-                  weights = NULL, positive = NULL, threads = NULL) {
+                  weights = NULL, groups = NULL, positive = NULL,
+                  threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
   if (is.character(data) && is.null(dim(data))) {
@@ -45,7 +51,9 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
   }
   chosen <- as_metrics(metric, object$response)
   if (reads_probabilities(chosen)) warn_labels_only(object)
-  scored <- scored_data(object, data, y, enquo(weights), positive, threads)
+  scored <- scored_data(
+    object, data, y, enquo(weights), positive, threads, enquo(groups)
+  )
   scored$objective <- objective_of(object$learner)
   if (any(vapply(c(metric), identical, NA, "pinball"))) {
     check_has_quantiles(scored)
@@ -53,7 +61,11 @@ score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
   if (isTRUE(scored$notable)) {
     inform_copse("training_rows", sprintf("Scored %s.", scored$basis))
   }
-  apply_metrics(chosen, scored)
+  values <- apply_metrics(chosen, scored)
+  if (has_columns(object$response) && NROW(scored$y) > 0) {
+    return(with_column_scores(values, metric, scored))
+  }
+  values
 }
 
 check_has_quantiles <- function(scored) {
@@ -67,7 +79,8 @@ check_has_quantiles <- function(scored) {
 
 # The rows of `data`, or else the held-out ones, as metrics take them, with
 # their `basis` (see evaluation_set()).
-scored_data <- function(model, data, y, weights, positive, threads) {
+scored_data <- function(model, data, y, weights, positive, threads,
+                        groups = quo(NULL)) {
   if (is.null(data)) {
     if (is.null(model$held_out)) stop_no_held_out("data")
     check_nothing_describes_data(y, weights)
@@ -75,7 +88,10 @@ scored_data <- function(model, data, y, weights, positive, threads) {
     scored <- c(held_out_rows(model, positive), basis = basis)
   } else {
     run <- new_run(threads)
-    set <- evaluation_set(model, data, y, weights, run, stored = TRUE)
+    set <- evaluation_set(
+      model, data, y, weights, run,
+      stored = TRUE, groups = groups
+    )
     scores <- stored_or_new_scores(model, set, run)
     scored <- scored_rows(scores, set$y, set$weights, model$response, positive)
     scored <- c(scored, set[c("basis", "notable")])
@@ -112,7 +128,7 @@ held_out_rows <- function(model, positive = NULL) {
 # The same rows, predicted by their class shares or their mean.
 baseline_rows <- function(scored) {
   constant <- constant_scores(scored$y, scored$weights, scored$response)
-  scores <- matrix(constant, length(scored$y), length(constant), byrow = TRUE)
+  scores <- matrix(constant, NROW(scored$y), length(constant), byrow = TRUE)
   scored$response$threshold <- NULL
   scored_rows(scores, scored$y, scored$weights, scored$response)
 }

@@ -114,6 +114,6 @@ check_background <- function(table, given) {
 
 check_shap_size <- function(table, model, interactions) {
   cells <- max(table$rows, 1) * length(table$names)^(1 + interactions) *
-    length(kept_outputs(output_count(model$response)))
+    length(main_outputs(model$response))
   check_limit(cells, "value")
 }

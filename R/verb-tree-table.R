@@ -63,15 +63,16 @@ tree_table <- function(object, tree = 1, ...) {
     missing = c("right", "left")[nodes$missing_left + 1],
     rows = nodes$rows,
     weight = nodes$weight,
-    impurity = nodes$impurity,
-    prediction = decode_response(predicted_y(nodes$values, response), response)
+    impurity = nodes$impurity
   )
   columns <- c(
-    columns, probability_columns(nodes$values, response), nodes$more_columns
+    columns,
+    spread_columns("prediction", present_scores(nodes$values, nodes, "response")),
+    probability_columns(nodes$values, response), nodes$more_columns
   )
   new_result(
     columns, "copse_tree_table",
-    classes = response$classes,
+    classes = response$classes, responses = names(response[["each"]]),
     measure = unlist(trait_by_task("criteria"))[[nodes$criterion]]
   )
 }
@@ -84,10 +85,13 @@ tree_nodes <- function(model, tree) UseMethod("tree_nodes")
 tree_nodes.copse_trees <- function(model, tree) {
   check_count(tree, "tree", max = tree_count(model$trees))
   criterion <- model$config$criterion
+  predictor <- predictor_of(model)
   nodes <- call_core(core_tree_nodes(
-    model$trees, tree, tree_column_count(model), predictor_of(model)$outputs,
-    criterion
+    model$trees, tree, tree_column_count(model), predictor$outputs, criterion
   ))
+  if (inherits(predictor, "copse_tree_mean")) {
+    nodes$values <- as_scores(nodes$values, predictor)
+  }
   schema <- feature_schema(model[["features"]], model$schema)
   c(nodes, list(schema = schema), model["response"], criterion = criterion)
 }

@@ -140,12 +140,20 @@ choose_direction <- function(known, maximize) {
   maximize %||% known
 }
 
+# Whether its first members predict as a model of so many would. A booster's
+# baseline of survival is fitted to all its rounds.
+holds_smaller_models <- function(learner, response) {
+  able <- abilities(learner)
+  !able$stops_early && !goes_by_column(learner, response) &&
+    !(able$sequential && is_survival(response))
+}
+
 # For each candidate, a matrix of folds by metrics. Candidates that differ only
 # in their number of members form a family, of which the largest is fitted.
 score_candidates <- function(learners, candidates, resampling, run) {
   size_name <- intersect(abilities(learners[[1]])$size, names(candidates))
-  stops_early <- vapply(learners, function(one) abilities(one)$stops_early, NA)
-  sized <- length(size_name) > 0 && !any(stops_early)
+  sized <- length(size_name) > 0 &&
+    all(vapply(learners, holds_smaller_models, NA, resampling$set$response))
   others <- candidates[setdiff(names(candidates), size_name[sized])]
   keys <- lapply(others, function(values) {
     hashes <- vapply(values, rlang::hash, "")

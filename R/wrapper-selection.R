@@ -60,7 +60,7 @@ check_settings.copse_select_variables_learner <- function(learner) {
 
 #' @export
 abilities.copse_select_variables_learner <- function(learner) {
-  new_abilities(all_tasks, offset = TRUE)
+  new_abilities(all_tasks, columns = TRUE, offset = TRUE)
 }
 
 #' @export

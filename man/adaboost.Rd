@@ -36,7 +36,8 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
+a matrix of several.}
 
 \item{learner}{A \link[=copse-learners]{learner}: what to fit in each round. One
 that takes no weights gets a weighted resample.}
@@ -59,8 +60,9 @@ They change what is learnt, but do not enter scores.}
 \item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
 drawn or held out together, as repeated measurements of a subject must be.}
 
-\item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
-factor, character, logical or 0/1 response means classification.}
+\item{task}{A string: \code{"classification"}, \code{"regression"},
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
+a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,

@@ -35,14 +35,16 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
+a matrix of several.}
 
 \item{time_limit}{A positive number of seconds, or \code{Inf}.}
 
 \item{metric}{A string that names a \link[=copse-metrics]{metric} other than
 \code{"pinball"} and \code{"deviance"}, by which the leaderboard is ranked, with any
 \code{class_weights} counted as the blend counts them. The default is \code{"brier"}
-or \code{"rmse"}. The blend minimizes \code{"log_loss"} or \code{"mae"} if that is the
+or \code{"rmse"}, but \code{"integrated_brier"} for survival and \code{"r_squared"} for
+several numbers. The blend minimizes \code{"log_loss"} or \code{"mae"} if that is the
 metric. For the others it minimizes the Brier score or squared error, which
 is steadier than counts and ranks are. For \code{"f1"} and
 \code{"balanced_accuracy"}, go on to \code{\link[=set_threshold]{set_threshold()}}.}
@@ -63,8 +65,9 @@ They change what is learnt, but do not enter scores.}
 \item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
 drawn or held out together, as repeated measurements of a subject must be.}
 
-\item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
-factor, character, logical or 0/1 response means classification.}
+\item{task}{A string: \code{"classification"}, \code{"regression"},
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
+a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,
@@ -99,8 +102,9 @@ Fits one learner after another from a varied portfolio, and blends them as
 \details{
 The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} in several shapes, three sizes of
 \code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}}, \code{\link[=nearest_neighbors]{nearest_neighbors()}} and,
-above 10,000 rows, a booster \code{\link[=with_features]{with_features()}}. Those that refuse a table, or
-for which it is too large, are left out. The default booster comes first, and
+above 10,000 rows, a booster \code{\link[=with_features]{with_features()}}. For survival it adds a
+\code{\link[=random_forest]{random_forest()}} and the loss \code{"aft"}. Those that refuse a table, or for
+which it is too large, are left out. The default booster comes first, and
 then whichever is likely to add most for its cost. Once a kind of learner has
 been tried, that goes by its weight in the blend so far, so a kind with none
 is not tried again.

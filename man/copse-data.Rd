@@ -99,6 +99,9 @@ An unused level has probability 0. Of two classes the second is the positive
 one, unless \code{positive} says otherwise. The predicted class is the most
 probable, and the first of them in a tie. Only one class in all, or an
 infinite response, is an error.
+
+See \link{copse-survival} for \code{Surv(time, event)}, and \link{copse-responses} for
+\code{cbind(a, b)} and for ranking.
 }
 
 \section{Formulas}{
@@ -219,7 +222,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_link} \tab Your own \code{loss} needs a \code{link} \cr
    \code{copse_warning_labels_only} \tab A \code{\link[=learner]{learner()}} has no probabilities \cr
    \code{copse_warning_no_intervals} \tab \code{tidy()} has no confidence intervals \cr
-   \code{copse_warning_response_in_predictors} \tab A column of \code{x} is \code{y} \cr
+   \code{copse_warning_response_in_predictors} \tab A predictor is the response \cr
+   \code{copse_warning_beyond_follow_up} \tab \code{times} lie beyond the training data \cr
    \code{copse_warning_unseen_level} \tab New data have a new label \cr
    \code{copse_warning_new_missing} \tab New data have a new missing value \cr
    \code{copse_warning_convergence} \tab A linear model did not fully converge \cr

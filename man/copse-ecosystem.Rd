@@ -57,7 +57,8 @@ a booster's \code{min_leaf}, its \code{min_n} is \code{min_split}.
 \code{trees} holds out a tenth of the rows, unless you give \code{validation} or
 \code{folds}. \code{multi_predict(trees = )} predicts with the first so many trees or
 rounds, so tuning a booster's \code{trees} takes one fit. In regression, a model
-with held-out predictions has \code{type = "pred_int"}.
+with held-out predictions has \code{type = "pred_int"}. The mode
+\code{"censored regression"} has the types \code{"time"} and \code{"survival"}.
 
 For copse's verbs, take the model out with \code{extract_fit_engine()}. It reads
 the columns that the workflow made, which are your own if that uses

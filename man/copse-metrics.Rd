@@ -24,6 +24,9 @@ name. All honour case weights.
    \code{"r_squared"} \tab regression \tab higher \tab 1 minus squared error over variance \cr
    \code{"pinball"} \tab regression \tab lower \tab The loss of predicted quantiles \cr
    \code{"deviance"} \tab regression \tab lower \tab The mean deviance of the model's loss \cr
+   \code{"concordance"} \tab \link[=copse-survival]{survival} \tab higher \tab Harrell's C \cr
+   \code{"integrated_brier"} \tab survival \tab lower \tab The squared error of the curves \cr
+   \code{"ndcg"} \tab \link[=copse-responses]{ranking} \tab higher \tab Gain over the best order's \cr
 }
 
 
@@ -46,8 +49,10 @@ loss, and takes a single prediction for each quantile.
 
 A metric can be a function that returns one number. It receives the true and
 the predicted response, both in the response's own type. If it has an
-argument called \code{prob}, that receives the matrix of probabilities. If the
-rows have weights, it must have an argument called \code{weights} for them.
+argument called \code{prob}, that receives the matrix of probabilities. For
+survival it gets a \code{Surv} object and the mean times, and an argument
+\code{survival} gets the curves. If the rows have weights, it must have an argument
+called \code{weights} for them.
 }
 
 \examples{

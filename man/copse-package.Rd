@@ -21,6 +21,7 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \code{\link[=nearest_neighbors]{nearest_neighbors()}}, \code{\link[=neural_net]{neural_net()}}, and \code{\link[=learner]{learner()}} for any other.
 \item Boosting: \code{\link[=gradient_boost]{gradient_boost()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=add_members]{add_members()}}.
 \item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
+\item Other responses: \link{copse-survival}, \code{\link[=survival_curves]{survival_curves()}}, \link{copse-responses}.
 \item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, and
 \code{\link[=select_variables]{select_variables()}} and \code{\link[=with_features]{with_features()}} for columns.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},

@@ -42,12 +42,14 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 folds.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
+a list of both. The default is \code{"accuracy"}, \code{"r_squared"},
+\code{"concordance"} or \code{"ndcg"}, as suits the response.}
 
 \item{...}{Must be empty.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
+a matrix of several.}
 
 \item{positive}{One value of the response: the class that the learners and
 the metrics are about. By default, that which all the learners name, or
@@ -64,8 +66,9 @@ They change what is learnt, but do not enter scores.}
 \item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
 drawn or held out together, as repeated measurements of a subject must be.}
 
-\item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
-factor, character, logical or 0/1 response means classification.}
+\item{task}{A string: \code{"classification"}, \code{"regression"},
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
+a factor, character, logical or 0/1 response means classification.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the

@@ -60,7 +60,8 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
+a matrix of several.}
 
 \item{rounds}{A whole number up to 1,000,000, or \code{NULL}. With early stopping,
 it is the most rounds to try.}
@@ -156,8 +157,9 @@ They change what is learnt, but do not enter scores.}
 \item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
 drawn or held out together, as repeated measurements of a subject must be.}
 
-\item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
-factor, character, logical or 0/1 response means classification.}
+\item{task}{A string: \code{"classification"}, \code{"regression"},
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
+a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,
@@ -207,6 +209,9 @@ accurate as it can, and prints what it chose.
    \code{"logistic"} \tab Two classes (the default) \tab Probabilities \tab Log odds \cr
    \code{"exponential"} \tab Two classes, as AdaBoost \tab Probabilities \tab Log odds \cr
    \code{"softmax"} \tab More classes (the default) \tab Probabilities \tab Logits \cr
+   \code{"cox"} \tab \link[=copse-survival]{Survival} (the default) \tab Curves \tab Log hazard \cr
+   \code{"aft"} \tab Survival, by accelerated failure \tab Curves \tab Log median time \cr
+   \code{"rank"} \tab \link[=copse-responses]{Ranking} \tab A score \tab The same \cr
 }
 
 
@@ -270,7 +275,8 @@ classes. Beside this function's arguments, a shape has:
 splits, drawn by the size of their gradients. All give its leaves' values.
 \item \code{random_rounds}: for so many rounds at first, the cuts are random.
 \item \code{vector_leaves}: whether one tree serves all the classes, with a value for
-each in a leaf. It does whenever they are more than two.
+each in a leaf. It does whenever they are more than two, and for several
+responses.
 \item \code{large_factors}: whether it splits on factors of more than 255 levels. If
 those have features, only one further shape does, and none if \code{"quick"}.
 }

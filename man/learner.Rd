@@ -55,6 +55,10 @@ class, in any order; or, of two classes, the probability of the second; or
 the class labels. This is checked as soon as the model is fitted. Labels give
 probabilities of 0 and 1, with a warning wherever those are asked for.
 \code{learner(e1071::svm, probability = TRUE)} gives its real ones.
+
+For \link[=copse-survival]{survival}, \code{fit} gets a \code{Surv} response, and \code{predict}
+returns each row's log hazard ratio, to which copse fits a baseline.
+\code{learner(survival::coxph)} needs nothing more.
 }
 
 \section{What a model keeps}{

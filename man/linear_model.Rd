@@ -3,7 +3,7 @@
 \name{linear_model}
 \alias{linear_model}
 \alias{coef.copse_linear_model}
-\title{Linear, logistic and multinomial regression}
+\title{Linear, logistic, multinomial and Cox regression}
 \usage{
 linear_model(
   formula = NULL,
@@ -36,7 +36,8 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
+a matrix of several.}
 
 \item{l2}{A number, at least 0: the ridge penalty. With 0, the fit to
 complete rows is that of \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}.}
@@ -55,8 +56,9 @@ They change what is learnt, but do not enter scores.}
 \item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
 drawn or held out together, as repeated measurements of a subject must be.}
 
-\item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
-factor, character, logical or 0/1 response means classification.}
+\item{task}{A string: \code{"classification"}, \code{"regression"},
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
+a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,
@@ -85,14 +87,15 @@ A model of class \code{copse_linear_model} or, without data, a
 \code{\link[=lm]{lm()}}, with each factor's levels relative to its first. For two classes
 they give the log odds of the positive one. For more, it returns a matrix
 with a column for each class, whose rows sum to 0. Classes that had no
-training rows are not counted.
+training rows are not counted. For survival they are log hazard ratios.
 }
 \description{
-Ridge regression for a numeric response, logistic regression for two classes
-and multinomial regression for more. The fit minimizes the loss, summed over
-the rows, plus \code{l2 / 2} times the sum of the squared coefficients. The loss
-is half the squared error, or the log loss, and weights are scaled to mean 1.
-Intercepts are not penalized.
+Ridge regression for a numeric response, logistic regression for two classes,
+multinomial regression for more, and Cox's model for
+\link[=copse-survival]{survival}. The fit minimizes the loss, summed over the rows,
+plus \code{l2 / 2} times the sum of the squared coefficients. The loss is half the
+squared error, the log loss or the negative log partial likelihood, and
+weights are scaled to mean 1. Intercepts are not penalized.
 }
 \details{
 Each level of a factor, ordered or not, has a coefficient of its own. A

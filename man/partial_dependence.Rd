@@ -12,6 +12,7 @@ partial_dependence(
   grid = 20,
   individual = FALSE,
   max_rows = 1000,
+  times = NULL,
   weights = NULL,
   threads = NULL,
   progress = NULL
@@ -39,6 +40,9 @@ one variable.}
 \item{max_rows}{A whole number or \code{Inf}. Of more rows than this, a sample is
 used, which is the same every time.}
 
+\item{times}{A numeric vector: for \link[=copse-survival]{survival}, the times at
+which to take the chance of surviving, in place of the mean time.}
+
 \item{weights}{Case weights for the mean: a numeric vector or a column. By
 default, the column that weighted the fit, if \code{data} has it.}
 
@@ -54,7 +58,8 @@ not while knitting.}
 A data frame of class \code{copse_partial_dependence}, with \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods. It has a column for each variable and
 the mean \code{prediction}. For classes that is a probability: of the positive
-one of two, or else of each \code{class}. The attribute \code{"individual"} is
+one of two, or else of each \code{class}. A column \code{response} or \code{time} does the
+same for several responses or \code{times}. The attribute \code{"individual"} is
 \code{NULL}, or such a data frame for each \code{row}.
 }
 \description{

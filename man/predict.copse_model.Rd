@@ -14,6 +14,7 @@
   level = NULL,
   quantiles = NULL,
   calibration = NULL,
+  times = NULL,
   threads = NULL
 )
 }
@@ -36,6 +37,7 @@ odds of the positive one of two classes, a logit for each of more, or the
 logarithm under a log link. For other models they are the probabilities
 or, in regression, plain numbers.
 \item \code{"quantile"}: quantiles of the response.
+\item \code{"survival"} and \code{"risk"}: curves and risk scores. See \link{copse-survival}.
 \item \code{"set"}: the classes that cannot be ruled out at the \code{level}.
 \item \code{"members"}: each member's own prediction.
 }}
@@ -60,13 +62,17 @@ default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.}
 rows that were left out of the fit, from which to find the size of the
 errors. By default the model's held-out predictions serve.}
 
+\item{times}{A numeric or \code{difftime} vector, for \code{type = "survival"}. The
+default is the deciles of the training events' times.}
+
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
 changes a result.}
 }
 \value{
 A vector with a value for each row, or a matrix with a named column
-for each class or quantile, or with \code{fit}, \code{lwr} and \code{upr} for an interval.
+for each class, quantile, time or response, or with \code{fit}, \code{lwr} and \code{upr}
+for an interval.
 If the response is a date, time or duration, a data frame takes the place
 of that matrix. For \code{"members"}, a data frame with a column for each
 member.

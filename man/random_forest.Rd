@@ -16,7 +16,7 @@ random_forest(
   max_depth = Inf,
   max_leaves = Inf,
   min_split = NULL,
-  min_leaf = 1,
+  min_leaf = NULL,
   mtry = NULL,
   max_bins = 255,
   replace = TRUE,
@@ -44,7 +44,7 @@ extra_trees(
   max_depth = Inf,
   max_leaves = Inf,
   min_split = NULL,
-  min_leaf = 1,
+  min_leaf = NULL,
   mtry = NULL,
   max_bins = 255,
   replace = FALSE,
@@ -72,13 +72,17 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
+a matrix of several.}
 
 \item{trees}{A whole number up to 1,000,000: how many trees to grow.}
 
 \item{criterion}{A string. For classification, \code{"gini"} (the default),
 \code{"entropy"}, or \code{"gain_ratio"}: the information gain divided by the entropy
-of the split itself. For regression, \code{"squared_error"}.}
+of the split itself. For regression or several responses,
+\code{"squared_error"}. For \link[=copse-survival]{survival}, \code{"log_rank"} or
+\code{"fast_log_rank"}, which is Peto's approximation and a forest's default.
+There a node's impurity is the variance of its restricted time.}
 
 \item{max_depth}{A whole number or \code{Inf}: the most splits between the root
 and a leaf.}
@@ -87,15 +91,16 @@ and a leaf.}
 grows best split first.}
 
 \item{min_split}{A whole number: the fewest rows that a node needs to be
-split. The default is 2 for classification and 6 for regression.}
+split. The default is 6 for regression, and otherwise 2.}
 
 \item{min_leaf}{A whole number: the fewest rows in a leaf. Like \code{min_split},
-it counts a row as often as the tree drew it, whatever its weight.}
+it counts a row as often as the tree drew it, whatever its weight. The
+default is 1, but for survival \code{rows^0.4}, up to 50.}
 
 \item{mtry}{A whole number: how many columns each node draws at random and
 searches, as in \code{\link[=cart]{cart()}}. Of \code{p} predictors that have values,
 the default is \code{floor(sqrt(p))} for classification and \code{ceiling(p / 3)} for
-regression.}
+regression. Survival takes the larger of the two, rounded up.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
 values is cut into this many bins, and split only between bins. They hold
@@ -124,8 +129,9 @@ They change what is learnt, but do not enter scores.}
 \item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
 drawn or held out together, as repeated measurements of a subject must be.}
 
-\item{task}{A string: \code{"classification"} or \code{"regression"}. By default a
-factor, character, logical or 0/1 response means classification.}
+\item{task}{A string: \code{"classification"}, \code{"regression"},
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
+a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,

@@ -11,6 +11,7 @@ score(
   ...,
   y = NULL,
   weights = NULL,
+  groups = NULL,
   positive = NULL,
   threads = NULL
 )
@@ -22,7 +23,8 @@ score(
 response.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The default is \code{"accuracy"} or \code{"r_squared"}.}
+a list of both. The default is \code{"accuracy"}, \code{"r_squared"},
+\code{"concordance"} or \code{"ndcg"}, as suits the response.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -34,6 +36,9 @@ right name.}
 default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
+\item{groups}{A vector or a column: each row's query, for ranking. By
+default, the column that grouped the fit.}
+
 \item{positive}{One value of the response: the positive class for \code{"auc"} and
 \code{"f1"}. Of two classes, the default is the model's.}
 
@@ -42,7 +47,9 @@ training row's own weight.}
 changes a result.}
 }
 \value{
-A named numeric vector, with one number for each metric.
+A named numeric vector, with one number for each metric. With
+\link[=copse-responses]{several responses} that is their mean, and each one's own
+follows, as \verb{<metric>_<response>}.
 }
 \description{
 Without \code{data}, a model is scored on its held-out (out-of-bag or

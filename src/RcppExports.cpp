@@ -214,34 +214,29 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_average_trees
-Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts, int outputs, const std::string& reading, SEXP table, SEXP mask, SEXP run);
-RcppExport SEXP _copse_core_average_trees(SEXP treesSEXP, SEXP countsSEXP, SEXP outputsSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP maskSEXP, SEXP runSEXP) {
+Rcpp::List core_average_trees(SEXP mean, const std::vector<int>& counts, SEXP table, SEXP run);
+RcppExport SEXP _copse_core_average_trees(SEXP meanSEXP, SEXP countsSEXP, SEXP tableSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mean(meanSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
-    Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_average_trees(trees, counts, outputs, reading, table, mask, run));
+    rcpp_result_gen = Rcpp::wrap(core_average_trees(mean, counts, table, run));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_trace_trees
-Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading, SEXP table, SEXP response, SEXP mask, SEXP run);
-RcppExport SEXP _copse_core_trace_trees(SEXP treesSEXP, SEXP countSEXP, SEXP readingSEXP, SEXP tableSEXP, SEXP responseSEXP, SEXP maskSEXP, SEXP runSEXP) {
+Rcpp::List core_trace_trees(SEXP mean, int count, SEXP table, SEXP targets, SEXP run);
+RcppExport SEXP _copse_core_trace_trees(SEXP meanSEXP, SEXP countSEXP, SEXP tableSEXP, SEXP targetsSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mean(meanSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type reading(readingSEXP);
     Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type mask(maskSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type targets(targetsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_trace_trees(trees, count, reading, table, response, mask, run));
+    rcpp_result_gen = Rcpp::wrap(core_trace_trees(mean, count, table, targets, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -344,6 +339,55 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
     rcpp_result_gen = Rcpp::wrap(core_loss(loss, response, scores));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fit_baseline
+Rcpp::List core_fit_baseline(SEXP response, SEXP scores, bool as_odds);
+RcppExport SEXP _copse_core_fit_baseline(SEXP responseSEXP, SEXP scoresSEXP, SEXP as_oddsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_odds(as_oddsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_baseline(response, scores, as_odds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_curves
+Rcpp::NumericMatrix core_curves(SEXP baseline, bool as_odds, SEXP lengths, SEXP counts, SEXP scores, SEXP run);
+RcppExport SEXP _copse_core_curves(SEXP baselineSEXP, SEXP as_oddsSEXP, SEXP lengthsSEXP, SEXP countsSEXP, SEXP scoresSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type baseline(baselineSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_odds(as_oddsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_curves(baseline, as_odds, lengths, counts, scores, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_concordance
+double core_concordance(SEXP response, SEXP ranks);
+RcppExport SEXP _copse_core_concordance(SEXP responseSEXP, SEXP ranksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ranks(ranksSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_concordance(response, ranks));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ndcg
+std::vector<double> core_ndcg(SEXP response, SEXP scores);
+RcppExport SEXP _copse_core_ndcg(SEXP responseSEXP, SEXP scoresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scores(scoresSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ndcg(response, scores));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -562,8 +606,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_out_of_bag", (DL_FUNC) &_copse_core_out_of_bag, 3},
     {"_copse_core_net_scores", (DL_FUNC) &_copse_core_net_scores, 5},
     {"_copse_core_net_gradient", (DL_FUNC) &_copse_core_net_gradient, 2},
-    {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 7},
-    {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 7},
+    {"_copse_core_average_trees", (DL_FUNC) &_copse_core_average_trees, 4},
+    {"_copse_core_trace_trees", (DL_FUNC) &_copse_core_trace_trees, 5},
     {"_copse_core_quantiles_of_draws", (DL_FUNC) &_copse_core_quantiles_of_draws, 5},
     {"_copse_core_add_trees", (DL_FUNC) &_copse_core_add_trees, 8},
     {"_copse_core_top_columns", (DL_FUNC) &_copse_core_top_columns, 1},
@@ -572,6 +616,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_linear_scores", (DL_FUNC) &_copse_core_linear_scores, 5},
     {"_copse_core_neighbor_scores", (DL_FUNC) &_copse_core_neighbor_scores, 3},
     {"_copse_core_loss", (DL_FUNC) &_copse_core_loss, 3},
+    {"_copse_core_fit_baseline", (DL_FUNC) &_copse_core_fit_baseline, 3},
+    {"_copse_core_curves", (DL_FUNC) &_copse_core_curves, 6},
+    {"_copse_core_concordance", (DL_FUNC) &_copse_core_concordance, 2},
+    {"_copse_core_ndcg", (DL_FUNC) &_copse_core_ndcg, 2},
     {"_copse_core_summarize_numbers", (DL_FUNC) &_copse_core_summarize_numbers, 3},
     {"_copse_core_cut_points", (DL_FUNC) &_copse_core_cut_points, 3},
     {"_copse_core_new_shard", (DL_FUNC) &_copse_core_new_shard, 2},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "grow/settings.h"
 #include "kernels/vectors.h"
@@ -115,18 +116,24 @@ Table as_table(SEXP table) {
 }
 
 Response as_response(SEXP response, size_t rows) {
-  const std::string task = text_of(field(response, "task"));
-  require_intact(task == "regression" || task == "classification",
-                 "its task is unknown");
+  static const std::map<std::string, Task> tasks{
+      {"regression", Task::kRegression},
+      {"classification", Task::kClassification},
+      {"survival", Task::kSurvival},
+      {"ranking", Task::kRanking}};
+  const auto task = tasks.find(text_of(field(response, "task")));
+  require_intact(task != tasks.end(), "its task is unknown");
   SEXP values = field(response, "values");
   const Response result{
-      task == "regression" ? Task::kRegression : Task::kClassification,
+      task->second,
       rows,
       static_cast<size_t>(Rf_isMatrix(values) != FALSE ? Rf_ncols(values) : 1),
       view<double>(values),
       view<double>(field(response, "weights")),
       count_field(response, "classes"),
-      view<double>(field(response, "case_weights"))};
+      view<double>(field(response, "case_weights")),
+      view<double>(field(response, "knots")),
+      Rf_asReal(field(response, "horizon"))};
   result.check();
   return result;
 }

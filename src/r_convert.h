@@ -87,7 +87,7 @@ Context as_context(SEXP run);
 // From list(rows, vectors, matrix, in_matrix, levels).
 Table as_table(SEXP table);
 
-// From list(task, values, weights, classes).
+// From list(task, values, weights, classes, case_weights, knots, horizon).
 Response as_response(SEXP response, size_t rows);
 
 // From what core_moments() returns.

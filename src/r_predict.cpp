@@ -12,46 +12,63 @@
 using namespace copse;
 using Rcpp::Named;
 
-// A matrix of scores for each of the ascending `counts` of trees.
+namespace {
+
+// From list(outputs, reading, mask, output_of_knot).
+Ensemble as_mean(SEXP mean, View<TreeView> trees, size_t rows) {
+  const size_t outputs = count_field(mean, "outputs");
+  const View<int32_t> of_knot = view<int32_t>(field(mean, "output_of_knot"));
+  for (const int32_t output : of_knot) {
+    require_intact(static_cast<uint32_t>(output) <= outputs,
+                   "its times are out of order");
+  }
+  return {trees,
+          outputs,
+          as_leaf_reading(text_of(field(mean, "reading"))),
+          {},
+          as_mask(field(mean, "mask"), trees.size(), rows),
+          of_knot};
+}
+
+}  // namespace
+
+// A matrix of scores for each of the ascending `counts` of a mean's `trees`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_average_trees(SEXP trees, const std::vector<int>& counts,
-                              int outputs, const std::string& reading,
-                              SEXP table, SEXP mask, SEXP run) {
+Rcpp::List core_average_trees(SEXP mean, const std::vector<int>& counts,
+                              SEXP table, SEXP run) {
   Context context = as_context(run);
   const Table columns = as_table(table);
-  const std::vector<TreeView> views = as_trees(trees, 0, counts.back());
+  const std::vector<TreeView> views =
+      as_trees(field(mean, "trees"), 0, counts.back());
+  const Ensemble ensemble = as_mean(mean, views, columns.rows);
   Rcpp::List scores(counts.size());
   std::vector<Stage> stages;
   for (const int count : counts) {
-    const Rcpp::NumericMatrix means = new_scores(columns.rows, outputs);
+    const Rcpp::NumericMatrix means =
+        new_scores(columns.rows, ensemble.outputs);
     scores[static_cast<R_xlen_t>(stages.size())] = means;
     stages.push_back({static_cast<size_t>(count), span_of(means)});
   }
-  average_trees({views,
-                 static_cast<size_t>(outputs),
-                 as_leaf_reading(reading),
-                 {},
-                 as_mask(mask, views.size(), columns.rows)},
-                columns, stages, context);
+  average_trees(ensemble, columns, stages, context);
   return scores;
 }
 
+// The `targets` are a response, perhaps with `error_weights`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_trace_trees(SEXP trees, int count, const std::string& reading,
-                            SEXP table, SEXP response, SEXP mask, SEXP run) {
+Rcpp::List core_trace_trees(SEXP mean, int count, SEXP table, SEXP targets,
+                            SEXP run) {
   Context context = as_context(run);
   const Table columns = as_table(table);
-  const Response truth = as_response(response, columns.rows);
-  const size_t outputs = truth.outputs();
-  Rcpp::NumericMatrix scores = new_scores(columns.rows, outputs);
-  const std::vector<TreeView> views = as_trees(trees, 0, count);
-  const std::vector<double> curve =
-      average_trees_with_curve({views,
-                                outputs,
-                                as_leaf_reading(reading),
-                                {},
-                                as_mask(mask, count, columns.rows)},
-                               columns, truth, span_of(scores), context);
+  const Response truth = as_response(targets, columns.rows);
+  const View<double> weights = view<double>(field(targets, "error_weights"));
+  const std::vector<TreeView> views = as_trees(field(mean, "trees"), 0, count);
+  const Ensemble ensemble = as_mean(mean, views, columns.rows);
+  require_intact(truth.outputs() == ensemble.outputs &&
+                     (weights.empty() || weights.size() == truth.values.size()),
+                 "its response does not match its scores");
+  Rcpp::NumericMatrix scores = new_scores(columns.rows, ensemble.outputs);
+  const std::vector<double> curve = average_trees_with_curve(
+      ensemble, columns, truth, weights, span_of(scores), context);
   return Rcpp::List::create(Named("scores") = scores, Named("curve") = curve);
 }
 
@@ -193,7 +210,9 @@ Rcpp::List core_loss(SEXP loss, SEXP response,
                  "its loss does not match its scores");
   const ScoredRows scored{truth, view<double>(scores)};
   std::vector<Derivative> derivatives(scored.scores.size());
-  chosen->prepare(scored);
+  Context context(1, uses_avx2(), [](double /*done*/) {});
+  chosen->prepare(scored, context);
+  chosen->prepare_total(scored);
   chosen->differentiate(scored, 0, scored.rows(), derivatives);
   std::vector<double> gradients;
   std::vector<double> hessians;

@@ -97,6 +97,8 @@ Criterion as_criterion(SEXP name) {
   if (text == "gini") return Criterion::kGini;
   if (text == "entropy") return Criterion::kEntropy;
   if (text == "gain_ratio") return Criterion::kGainRatio;
+  if (text == "log_rank") return Criterion::kLogRank;
+  if (text == "fast_log_rank") return Criterion::kFastLogRank;
   require_intact(text == "squared_error", "its criterion is unknown");
   return Criterion::kSquaredError;
 }

@@ -58,7 +58,7 @@ std::vector<double> Booster::best_constant(Context& context) const {
 std::vector<double> Booster::constant_steps(Context& context) {
   const size_t rows = training_.table.rows;
   derivatives_.resize(training_.scores.size());
-  loss_->prepare(training_.scored());
+  loss_->prepare(training_.scored(), context);
   context.for_blocks(rows, kBlockRows,
                      [&](size_t from, size_t to) { differentiate(from, to); });
   std::vector<uint32_t> all(loss_->steps_by_residuals() ? rows : 0);
@@ -153,7 +153,7 @@ void Booster::add_round(size_t number, const StepSettings& step,
   derivatives_.resize(training_.scores.size());
   const Round round{step,    number,    *loss_,     derivatives_,
                     sample_, training_, validation_};
-  loss_->prepare(training_.scored());
+  loss_->prepare(training_.scored(), context);
   learner.start_round(round);
   context.for_blocks(training_.table.rows, round.block_rows(),
                      [&](size_t from, size_t to) {

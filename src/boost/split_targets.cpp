@@ -21,7 +21,8 @@ void SplitTargets::start_round(const Round& round) {
   if (!projects_) return;
 
   // The factors are about normal, with mean 0 and mean square 1.
-  Random random(round.sample.seed, kDirectionStream);
+  const bool centres = round.loss.has_relative_outputs();
+  Random random(centres ? round.sample.seed : round.number, kDirectionStream);
   direction_.assign(round.loss.outputs(), 0);
   const auto count = static_cast<double>(direction_.size());
   double mean = 0;
@@ -31,7 +32,7 @@ void SplitTargets::start_round(const Round& round) {
   }
   double square = 0;
   for (double& factor : direction_) {
-    factor -= mean;
+    factor -= centres ? mean : 1.5;
     square += factor * factor / count;
   }
   for (double& factor : direction_) factor /= std::sqrt(square);

@@ -2,6 +2,7 @@
 #define COPSE_DATA_RESPONSE_H_
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace copse {
 
 // Code that depends on the task asks in a switch with no default, so that the
 // compiler lists the places that a new task must extend.
-enum class Task : uint8_t { kRegression, kClassification };
+enum class Task : uint8_t { kRegression, kClassification, kSurvival, kRanking };
 
 // What a model learns to predict.
 struct Response {
@@ -21,17 +22,27 @@ struct Response {
   size_t rows = 0;
   size_t columns = 1;
   // Column by column. In classification these are class numbers from 0.
+  // Survival has the entry (-1 for none), time and event, and ranking the
+  // relevance and the query.
   View<double> values;
   // Positive, or empty if all rows weigh the same.
   View<double> weights;
   size_t classes = 0;
   // For a booster's trees: the weights without any class weights, or empty.
   View<double> case_weights = {};
+  // For survival: the ascending times at which curves may step down, and the
+  // time that means are restricted to.
+  View<double> knots = {};
+  double horizon = 0;
 
   double value(size_t row, size_t column = 0) const {
     return values[column * rows + row];
   }
   size_t label(size_t row) const { return static_cast<size_t>(values[row]); }
+  double entry(size_t row) const { return value(row, 0); }
+  double time(size_t row) const { return value(row, 1); }
+  bool has_event(size_t row) const { return value(row, 2) != 0; }
+  double query(size_t row) const { return value(row, 1); }
   double weight(size_t row) const { return weights.empty() ? 1 : weights[row]; }
   double total_weight() const {
     return weights.empty()
@@ -44,6 +55,9 @@ struct Response {
     switch (task) {
       case Task::kClassification:
         return classes;
+      case Task::kSurvival:
+      case Task::kRanking:
+        return 1;
       case Task::kRegression:
         break;
     }
@@ -51,12 +65,16 @@ struct Response {
   }
 
   // Adds `factor` times the row's ideal prediction to sums[output * stride].
-  // That is its values or, for a class, a probability of 1.
+  // That is its values or, for a class, a probability of 1. Times and ranks
+  // have none.
   void add_target(size_t row, double factor, double* sums,
                   size_t stride) const {
     switch (task) {
       case Task::kClassification:
         sums[label(row) * stride] += factor;
+        break;
+      case Task::kSurvival:
+      case Task::kRanking:
         break;
       case Task::kRegression:
         for (size_t k = 0; k < columns; ++k) {
@@ -74,11 +92,24 @@ struct Response {
     const auto is_class = [&](double number) {
       return number >= 0 && number < static_cast<double>(classes);
     };
+    const auto is_finite = [](double number) { return std::isfinite(number); };
     switch (task) {
       case Task::kClassification:
         require_one_column();
         require_intact(std::all_of(values.begin(), values.end(), is_class),
                        "its response names an unknown class");
+        break;
+      case Task::kSurvival:
+        require_intact(columns == 3 && !knots.empty() && horizon > 0,
+                       "its response does not match its task");
+        for (size_t row = 0; row < rows; ++row) {
+          require_intact(entry(row) < time(row), "its times are out of order");
+        }
+        break;
+      case Task::kRanking:
+        require_intact(columns == 2 &&
+                           std::all_of(values.begin(), values.end(), is_finite),
+                       "its response does not match its task");
         break;
       case Task::kRegression:
         require_intact(classes == 0, "its response does not match its task");
@@ -109,6 +140,8 @@ inline Response summarize_over_shards(const Response& own,
       weights = values;
       std::iota(values.begin(), values.end(), 0);
       break;
+    case Task::kSurvival:
+    case Task::kRanking:
     case Task::kRegression:
       weights = {sums.back()};
       for (double& value : values) value /= sums.back();

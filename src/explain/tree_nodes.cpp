@@ -52,7 +52,7 @@ void TreeNodes::read_leaf(const TreeView& tree, size_t i) {
   });
   node.rows = tree.rows[leaf];
   node.weight = tree.weights[leaf];
-  if (criterion_ != Criterion::kSquaredError) {
+  if (is_for_classes(criterion_)) {
     node.impurity = class_impurity(i);
   } else if (!tree.variances.empty()) {
     node.impurity = tree.variances[leaf];
@@ -78,7 +78,7 @@ void TreeNodes::merge_children(size_t i) {
       left_share * left.impurity + right_share * right.impurity;
   // Gini impurity is a variance, and variances combine without cancellation.
   const bool is_variance =
-      criterion_ == Criterion::kSquaredError || criterion_ == Criterion::kGini;
+      !is_for_classes(criterion_) || criterion_ == Criterion::kGini;
   const double between = is_variance
                              ? left_share * right_share * squared_distance
                              : std::max(class_impurity(i) - within, 0.0);

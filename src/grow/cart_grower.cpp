@@ -34,14 +34,21 @@ CartGrower::CartGrower(const CodeReader& reader, const Response& response,
   if (impurity_ == Impurity::kEntropy) {
     entropy_.emplace(response, settings.criterion == Criterion::kGainRatio);
   }
+  if (impurity_ == Impurity::kSummedVariance) summed_.emplace(response);
+  if (impurity_ == Impurity::kLogRank) life_table_.emplace(response);
 }
 
 CartGrower::Impurity CartGrower::choose_impurity(const Response& response,
                                                  Criterion criterion) {
-  response.require_one_column();
   switch (response.task) {
     case Task::kRegression:
-      return Impurity::kVariance;
+      return response.columns > 1 ? Impurity::kSummedVariance
+                                  : Impurity::kVariance;
+    case Task::kSurvival:
+      return Impurity::kLogRank;
+    case Task::kRanking:
+      response.require_one_column();
+      break;
     case Task::kClassification:
       break;
   }
@@ -54,6 +61,8 @@ CartGrower::Impurity CartGrower::choose_impurity(const Response& response,
 // Calls use(criterion, summary) with the criterion prepared for the rows.
 template <class Use>
 void CartGrower::with_criterion(const NodeRows& rows, Use use) {
+  if (life_table_) return with_log_rank(rows, use);
+  if (summed_) return use(*summed_, summed_->prepare(rows));
   if (entropy_) return use(*entropy_, entropy_->prepare(rows));
   NodeSummary summary;
   if (impurity_ == Impurity::kGini) {
@@ -70,6 +79,22 @@ void CartGrower::with_criterion(const NodeRows& rows, Use use) {
   use(variance_, summary);
 }
 
+// The impurity is the variance of the restricted time, but gains are on the
+// scale of a test statistic, which chance makes about one row's weight.
+template <class Use>
+void CartGrower::with_log_rank(const NodeRows& rows, Use use) {
+  if (!life_table_) return;
+  NodeSummary summary = life_table_->fill(rows);
+  summary.loss = summary.weight * life_table_->restricted_time().variance;
+  summary.noise = summary.weight;
+  if (settings_.criterion == Criterion::kLogRank) {
+    log_rank_.prepare(rows, *life_table_);
+    return use(log_rank_, summary);
+  }
+  prepare_fast_log_rank(rows, *life_table_, variance_);
+  use(variance_, summary);
+}
+
 void CartGrower::add_node(uint32_t from, uint32_t to, uint32_t depth,
                           Random& random) {
   const auto index = static_cast<uint32_t>(growing_.size());
@@ -78,9 +103,16 @@ void CartGrower::add_node(uint32_t from, uint32_t to, uint32_t depth,
   node.to = to;
   node.depth = depth;
   const NodeRows rows = bag_.node(from, to);
-  if (rows.size() == 1) {
-    node.weight = rows.weight(rows.rows[0]);
-    return;
+  // A node that must stay a leaf needs its loss only for pruning.
+  if (rows.size() < settings_.min_split ||
+      rows.size() < 2 * settings_.min_leaf) {
+    size_t count = 0;
+    for (const DrawnRow& drawn : rows.rows) {
+      count += drawn.count;
+      node.weight += rows.weight(drawn);
+    }
+    const bool stays = !settings_.allows_split(depth, count);
+    if (rows.size() == 1 || (stays && settings_.prune == 0)) return;
   }
   with_criterion(rows, [&](auto& criterion, const NodeSummary& summary) {
     node.weight = summary.weight;
@@ -155,6 +187,17 @@ void CartGrower::write_leaf(const NodeRows& rows, Random& random) {
       tree_.draws.push_back(
           response_at(rows, random.uniform() * summary.weight));
     }
+  } else if (life_table_) {
+    summary = life_table_->fill(rows);
+    const LifeTable::RestrictedTime time = life_table_->restricted_time();
+    tree_.variances.push_back(time.variance);
+    tree_.values.push_back(time.mean);
+    life_table_->write_steps(tree_);
+  } else if (summed_) {
+    summary = summed_->prepare(rows);
+    tree_.variances.push_back(summary.loss / summary.weight);
+    for (const double mean : summed_->means()) tree_.values.push_back(mean);
+    tree_.entry_ends.push_back(static_cast<int32_t>(tree_.values.size()));
   } else {
     summary = gini_.count(rows);
     for (size_t k = 0; k < gini_.width(); ++k) {

@@ -10,8 +10,10 @@
 #include "grow/bag.h"
 #include "grow/class_criteria.h"
 #include "grow/growing_tree.h"
+#include "grow/log_rank.h"
 #include "grow/settings.h"
 #include "grow/splitter.h"
+#include "grow/summed_variance.h"
 #include "grow/variance.h"
 #include "tree/tree.h"
 
@@ -32,7 +34,14 @@ class CartGrower {
   View<NodeRows> leaves() const { return leaves_; }
 
  private:
-  enum class Impurity : uint8_t { kVariance, kTwoClassGini, kGini, kEntropy };
+  enum class Impurity : uint8_t {
+    kVariance,
+    kSummedVariance,
+    kTwoClassGini,
+    kGini,
+    kEntropy,
+    kLogRank
+  };
 
   // A leaf whose best split is known.
   struct Candidate {
@@ -49,6 +58,8 @@ class CartGrower {
   void add_node(uint32_t from, uint32_t to, uint32_t depth, Random& random);
   template <class Use>
   void with_criterion(const NodeRows& rows, Use use);
+  template <class Use>
+  void with_log_rank(const NodeRows& rows, Use use);
   uint32_t take_candidate();
   void write_leaf(const NodeRows& rows, Random& random);
 
@@ -60,6 +71,9 @@ class CartGrower {
   Variance variance_;
   Gini gini_;
   std::optional<Entropy> entropy_;
+  std::optional<SummedVariance> summed_;
+  std::optional<LifeTable> life_table_;
+  LogRank log_rank_;
   GrowingTree growing_;
   // A heap when the leaves are limited, and otherwise a stack, which keeps a
   // subtree's rows in the cache.

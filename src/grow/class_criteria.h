@@ -15,6 +15,8 @@ namespace copse {
 // share. Only the classes present get a slot, and deep nodes have few.
 class ClassCounts {
  public:
+  static constexpr bool kAdditive = true;
+
   explicit ClassCounts(size_t classes)
       : slot_of_class_(classes, kAbsent),
         classes_(classes),

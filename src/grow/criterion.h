@@ -9,6 +9,8 @@ namespace copse {
 // A criterion scores the splits of one node. The split search takes it as a
 // template argument, and expects of it:
 //
+//   kAdditive          whether sets of rows can be joined by adding statistics;
+//                      if not, it needs no width() or rest()
 //   width()            how many doubles make the statistics of a set of rows
 //   new_sum()          zeroed statistics, with data(); one is in use at a time
 //   add_row(sum, i)    adds the node's i-th row to statistics
@@ -42,6 +44,9 @@ struct NodeSummary {
   double weight = 0;
   // The impurity times the weight. Exactly 0 in a pure node.
   double loss = 0;
+  // What all the rows would gain by chance, if each were split off. Unless a
+  // criterion sets this, it is the loss.
+  double noise = 0;
 };
 
 }  // namespace copse

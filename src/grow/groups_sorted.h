@@ -40,7 +40,7 @@ class SortedRows {
   }
 
   template <class Criterion>
-  void add_to(const Criterion& criterion, double* sum, uint32_t id) const {
+  void add_to(Criterion& criterion, double* sum, uint32_t id) const {
     for (const uint64_t key : run(id)) criterion.add_row(sum, minor_of(key));
   }
 

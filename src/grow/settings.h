@@ -7,7 +7,19 @@
 
 namespace copse {
 
-enum class Criterion : uint8_t { kSquaredError, kGini, kEntropy, kGainRatio };
+enum class Criterion : uint8_t {
+  kSquaredError,
+  kGini,
+  kEntropy,
+  kGainRatio,
+  kLogRank,
+  kFastLogRank
+};
+
+inline bool is_for_classes(Criterion criterion) {
+  return criterion == Criterion::kGini || criterion == Criterion::kEntropy ||
+         criterion == Criterion::kGainRatio;
+}
 
 constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
 

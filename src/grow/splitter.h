@@ -62,10 +62,11 @@ class Splitter {
     node_rows_ = summary.rows;
     state_.best.gain = state_.gain_to_beat = Split::kNoGain;
     state_.tolerance = criterion.tolerance();
-    state_.level_penalty = settings_.handicap_levels
-                               ? kChanceGainPerLevel * summary.loss /
-                                     static_cast<double>(node.size() - 1)
-                               : 0;
+    const double noise = summary.noise > 0 ? summary.noise : summary.loss;
+    state_.level_penalty =
+        settings_.handicap_levels
+            ? kChanceGainPerLevel * noise / static_cast<double>(node.size() - 1)
+            : 0;
     const View<uint32_t> columns = draw_columns(from, to, random);
     if (slots_.size() == 1 || node.size() < kRowsForThreads) {
       for (size_t k = 0; k < columns.size(); ++k) {
@@ -166,10 +167,25 @@ class Splitter {
   template <class Criterion>
   void group(const Criterion& criterion, const NodeRows& node, uint32_t j,
              Slot& slot) const {
-    const BinnedColumn& column = table_[j];
-    const View<uint32_t> codes(slot.codes.data(), node.size());
     const View<DrawnRow> counted =
         settings_.min_leaf > 1 ? node.rows : View<DrawnRow>();
+    if constexpr (Criterion::kAdditive) {
+      if (group_in_cells(criterion, node, counted, j, slot)) return;
+    }
+    slot.grouping = Grouping::kConstant;
+    if (reader_.read(j, indexed_, slot.codes.data())) {
+      slot.grouping = Grouping::kSorted;
+      slot.sorted_rows.fill(criterion, {slot.codes.data(), node.size()},
+                            counted, table_[j].missing_code());
+    }
+  }
+
+  // Returns false if sorting is the quicker way.
+  template <class Criterion>
+  bool group_in_cells(const Criterion& criterion, const NodeRows& node,
+                      View<DrawnRow> counted, uint32_t j, Slot& slot) const {
+    const BinnedColumn& column = table_[j];
+    const View<uint32_t> codes(slot.codes.data(), node.size());
     const uint32_t last_code = column.missing_code();
     const bool few =
         node.size() <= FewRows::kMaxRows && last_code <= FewRows::kLastCode;
@@ -177,6 +193,7 @@ class Splitter {
         !few &&
         (column.fits_bytes() || (node.size() > last_code / 8 &&
                                  last_code * criterion.width() < kMaxCells));
+    if (!few && !worth_a_histogram) return false;
     const bool skips_common = worth_a_histogram && column.is_mostly_common();
     const size_t uncommon =
         skips_common ? reader_.read_uncommon(j, indexed_, slot.uncommon.data())
@@ -191,13 +208,11 @@ class Splitter {
     } else if (few) {
       slot.grouping = Grouping::kFew;
       slot.few_rows.fill(criterion, codes, counted, last_code);
-    } else if (worth_a_histogram) {
+    } else {
       slot.grouping = Grouping::kHistogram;
       slot.histogram.fill(criterion, codes, counted, last_code);
-    } else {
-      slot.grouping = Grouping::kSorted;
-      slot.sorted_rows.fill(criterion, codes, counted, last_code);
     }
+    return true;
   }
 
   template <class Criterion>
@@ -209,12 +224,12 @@ class Splitter {
       return;
     }
     bool improved = false;
-    if (slot.grouping == Grouping::kFew) {
-      improved = improves(criterion, slot.few_rows, j, random);
-    } else if (slot.grouping == Grouping::kSorted) {
+    if (slot.grouping == Grouping::kSorted) {
       improved = improves(criterion, slot.sorted_rows, j, random);
-    } else {
-      improved = improves(criterion, slot.histogram, j, random);
+    } else if constexpr (Criterion::kAdditive) {
+      improved = slot.grouping == Grouping::kFew
+                     ? improves(criterion, slot.few_rows, j, random)
+                     : improves(criterion, slot.histogram, j, random);
     }
     if (improved) {
       has_best_codes_ = slot.grouping != Grouping::kExceptCommon;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/sort.h"
 #include "grow/bag.h"
 #include "grow/criterion.h"
 
@@ -18,21 +19,31 @@ namespace copse {
 class Variance {
  public:
   using Sum = std::array<double, 2>;
+  static constexpr bool kAdditive = true;
 
   // Makes this the criterion of a node whose response is value_of(response).
   template <class ValueOf>
   NodeSummary prepare(const NodeRows& node, ValueOf value_of) {
+    return prepare_terms(node, [&](size_t i) {
+      const DrawnRow& drawn = node.rows[i];
+      return WeightedValue{value_of(drawn.response), node.weight(drawn)};
+    });
+  }
+
+  // The same, with term_of(i) as the value and weight of the node's i-th row.
+  template <class TermOf>
+  NodeSummary prepare_terms(const NodeRows& node, TermOf term_of) {
     if (terms_.size() < node.size()) terms_.resize(node.size());
     Sum* term = terms_.data();
-    const double origin = value_of(node.rows[0].response);
+    const double origin = term_of(0).value;
     size_t rows = 0;
     Sum total{};
     double squares = 0;
-    for (const DrawnRow& drawn : node.rows) {
-      const double weight = node.weight(drawn);
-      const double value = value_of(drawn.response) - origin;
+    for (size_t i = 0; i < node.size(); ++i) {
+      const auto [own, weight] = term_of(i);
+      const double value = own - origin;
       *term++ = {weight, weight * value};
-      rows += drawn.count;
+      rows += node.rows[i].count;
       total = {total[0] + weight, total[1] + weight * value};
       squares += weight * value * value;
     }

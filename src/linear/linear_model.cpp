@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "linear/cox_objective.h"
 #include "linear/design.h"
+#include "linear/glm_objective.h"
 #include "linear/newton.h"
-#include "linear/objective.h"
 
 namespace copse {
 namespace {
@@ -35,9 +36,15 @@ Vector penalties_of(const Features& features, double l2, bool standardize) {
 LinearFit fit_linear_model(const Features& features, const Response& response,
                            double l2, bool standardize, Context& context) {
   const Design design(features, context);
-  Objective objective(design, response,
-                      penalties_of(features, l2, standardize));
-  const Minimum minimum = minimize(objective);
+  const Vector penalties = penalties_of(features, l2, standardize);
+  Minimum minimum;
+  if (response.task == Task::kSurvival) {
+    CoxObjective objective(design, response, penalties, context.avx2());
+    minimum = minimize(objective);
+  } else {
+    GlmObjective objective(design, response, penalties);
+    minimum = minimize(objective);
+  }
   const double* first = minimum.coefficients.data();
   std::vector<double> origins(features.columns());
   for (size_t j = 0; j < origins.size(); ++j) origins[j] = features.origin(j);

@@ -52,7 +52,7 @@ class Preconditioner {
 };
 
 // Solves Hessian * step = -gradient, to a relative `accuracy`.
-inline Matrix newton_step(const Objective& objective, double accuracy) {
+inline Matrix newton_step(Objective& objective, double accuracy) {
   const Preconditioner preconditioner(objective);
   Matrix residual = -objective.gradient();
   Matrix step = Matrix::Zero(residual.rows(), residual.cols());

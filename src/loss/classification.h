@@ -36,26 +36,54 @@ inline double log_odds(const Response& response) {
 // Rows are taken in batches, so that their exponentials are found together.
 constexpr size_t kExponentBatch = 128;
 
+// With several columns of 0 and 1, it is reported as their mean.
 class LogisticLoss : public Loss {
  public:
-  explicit LogisticLoss(bool avx2) : avx2_(avx2) {}
+  LogisticLoss(size_t columns, bool avx2) : columns_(columns), avx2_(avx2) {}
+
+  size_t outputs() const override { return columns_; }
 
   void differentiate(const ScoredRows& scored, size_t from, size_t to,
                      Span<Derivative> derivatives) const override {
-    logistic_derivatives(scored.response.values.slice(from, to),
-                         &scored.scores[from], &derivatives[from].gradient,
-                         avx2_);
+    for (size_t k = 0; k < columns_; ++k) {
+      const size_t first = k * scored.rows() + from;
+      logistic_derivatives(
+          scored.response.values.slice(first, first + to - from),
+          &scored.scores[first], &derivatives[first].gradient, avx2_);
+    }
   }
 
   double total(const ScoredRows& scored, size_t from,
                size_t to) const override {
+    double sum = 0;
+    for (size_t k = 0; k < columns_; ++k) sum += total_of(scored, k, from, to);
+    return sum / static_cast<double>(columns_);
+  }
+
+  double max_step() const override { return kMaxLogStep; }
+
+  std::vector<double> best_constant(const Response& response) const override {
+    std::vector<double> constants(columns_);
+    for (size_t k = 0; k < columns_; ++k) {
+      Response column = response;
+      column.values =
+          response.values.slice(k * response.rows, (k + 1) * response.rows);
+      column.classes = 2;
+      constants[k] = log_odds(column);
+    }
+    return constants;
+  }
+
+ private:
+  double total_of(const ScoredRows& scored, size_t k, size_t from,
+                  size_t to) const {
     std::array<double, kExponentBatch> odds;
     double sum = 0;
     for (; from < to; from += kExponentBatch) {
       const size_t count = std::min(kExponentBatch, to - from);
       for (size_t i = 0; i < count; ++i) {
         const double own =
-            margin(scored.truth(from + i), scored.score(from + i));
+            margin(scored.truth(from + i, k), scored.score(from + i, k));
         sum += scored.weight(from + i) * std::max(-own, 0.0);
         odds[i] = std::max(-std::abs(own), -kLargestExponent);
       }
@@ -74,12 +102,7 @@ class LogisticLoss : public Loss {
     return sum;
   }
 
-  double max_step() const override { return kMaxLogStep; }
-  std::vector<double> best_constant(const Response& response) const override {
-    return {log_odds(response)};
-  }
-
- private:
+  size_t columns_;
   bool avx2_;
 };
 
@@ -107,6 +130,7 @@ class SoftmaxLoss : public Loss {
   }
 
   size_t outputs() const override { return classes_; }
+  bool has_relative_outputs() const override { return true; }
 
   // All classes step at once, so each takes (K - 1) / K of its own Newton step.
   void differentiate(const ScoredRows& scored, size_t from, size_t to,

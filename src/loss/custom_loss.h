@@ -21,7 +21,7 @@ class CustomLoss : public Loss {
   CustomLoss(Function function, double max_step)
       : function_(std::move(function)), max_step_(max_step) {}
 
-  void prepare(const ScoredRows& scored) override {
+  void prepare(const ScoredRows& scored, Context& /*context*/) override {
     training_ = call(scored, false);
   }
 
@@ -47,11 +47,7 @@ class CustomLoss : public Loss {
 
   double total(const ScoredRows& scored, size_t from,
                size_t to) const override {
-    double sum = 0;
-    for (size_t row = from; row < to; ++row) {
-      sum += scored.weight(row) * changes_[row];
-    }
-    return sum;
+    return scored.weighted_sum(changes_, from, to);
   }
 
   double max_step() const override { return max_step_; }

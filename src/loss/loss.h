@@ -1,11 +1,13 @@
 #ifndef COPSE_LOSS_LOSS_H_
 #define COPSE_LOSS_LOSS_H_
 
+#include <cmath>
 #include <limits>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "base/context.h"
 #include "base/sort.h"
 #include "base/span.h"
 #include "data/response.h"
@@ -32,11 +34,20 @@ struct ScoredRows {
   View<double> scores;
 
   size_t rows() const { return response.rows; }
-  double truth(size_t row) const { return response.value(row); }
+  // Several outputs have a response each, or else share one.
+  double truth(size_t row, size_t output = 0) const {
+    return response.value(row, response.columns > 1 ? output : 0);
+  }
   double score(size_t row, size_t output = 0) const {
     return scores[output * rows() + row];
   }
   double weight(size_t row) const { return response.weight(row); }
+
+  double weighted_sum(View<double> values, size_t from, size_t to) const {
+    double sum = 0;
+    for (size_t row = from; row < to; ++row) sum += weight(row) * values[row];
+    return sum;
+  }
 };
 
 // What gradient boosting minimizes.
@@ -45,10 +56,12 @@ class Loss {
   virtual ~Loss() = default;
 
   virtual size_t outputs() const { return 1; }
+  // Whether only the differences between the outputs matter.
+  virtual bool has_relative_outputs() const { return false; }
 
   // This is called before differentiate() in each round, on the main thread if
   // the loss is the user's.
-  virtual void prepare(const ScoredRows& /*scored*/) {}
+  virtual void prepare(const ScoredRows& /*scored*/, Context& /*context*/) {}
 
   // Writes the unweighted derivatives of rows [from, to), laid out as the
   // scores.
@@ -121,7 +134,7 @@ class RowLoss : public Loss {
     for (size_t k = 0; k < outputs(); ++k) {
       for (size_t row = from; row < to; ++row) {
         derivatives[k * scored.rows() + row] =
-            self().derivative(scored.truth(row), scored.score(row, k), k);
+            self().derivative(scored.truth(row, k), scored.score(row, k), k);
       }
     }
   }
@@ -132,7 +145,7 @@ class RowLoss : public Loss {
     for (size_t k = 0; k < outputs(); ++k) {
       for (size_t row = from; row < to; ++row) {
         sum += scored.weight(row) *
-               self().value(scored.truth(row), scored.score(row, k), k);
+               self().value(scored.truth(row, k), scored.score(row, k), k);
       }
     }
     return sum / static_cast<double>(outputs());
@@ -144,6 +157,10 @@ class RowLoss : public Loss {
 
 // On a log scale, a longer step only shows that the curvature has vanished.
 constexpr double kMaxLogStep = 30;
+
+inline double log_ratio(double observed, double expected) {
+  return observed == expected ? 0 : std::log(observed) - std::log(expected);
+}
 
 }  // namespace copse
 

@@ -10,10 +10,10 @@
 
 namespace copse {
 
-inline double mean_of(const Response& response) {
+inline double mean_of(const Response& response, size_t column = 0) {
   double sum = 0;
   for (size_t row = 0; row < response.rows; ++row) {
-    sum += response.weight(row) * response.value(row);
+    sum += response.weight(row) * response.value(row, column);
   }
   return sum / response.total_weight();
 }
@@ -21,6 +21,10 @@ inline double mean_of(const Response& response) {
 // It is reported as the squared error, which is twice what is differentiated.
 class SquaredLoss : public RowLoss<SquaredLoss> {
  public:
+  explicit SquaredLoss(size_t columns) : columns_(columns) {}
+
+  size_t outputs() const override { return columns_; }
+
   static Derivative derivative(double truth, double score, size_t /*output*/) {
     return {score - truth, 1};
   }
@@ -28,8 +32,13 @@ class SquaredLoss : public RowLoss<SquaredLoss> {
     return (score - truth) * (score - truth);
   }
   std::vector<double> best_constant(const Response& response) const override {
-    return {mean_of(response)};
+    std::vector<double> means(columns_);
+    for (size_t k = 0; k < columns_; ++k) means[k] = mean_of(response, k);
+    return means;
   }
+
+ private:
+  size_t columns_;
 };
 
 // The pinball loss, times `scale`.
@@ -66,7 +75,7 @@ class QuantileLoss : public RowLoss<QuantileLoss> {
 // linear beyond. Since that point moves, it is reported as the absolute error.
 class HuberLoss : public RowLoss<HuberLoss> {
  public:
-  void prepare(const ScoredRows& scored) override {
+  void prepare(const ScoredRows& scored, Context& /*context*/) override {
     delta_ = absolute_residual_quantile(scored, 0, 0.9);
   }
 
@@ -129,9 +138,8 @@ class TweedieLoss : public RowLoss<TweedieLoss> {
         std::max(sum.hessian - (2 - power_) * sum.gradient, 0.0);
     const double expected =
         std::max(sum.hessian + (power_ - 1) * sum.gradient, 0.0);
-    if (observed == expected) return 0;
-    return std::clamp(std::log(observed + l2) - std::log(expected + l2),
-                      -kMaxLogStep, kMaxLogStep);
+    return std::clamp(log_ratio(observed + l2, expected + l2), -kMaxLogStep,
+                      kMaxLogStep);
   }
   double max_step() const override { return kMaxLogStep; }
 

@@ -22,6 +22,10 @@ struct Ensemble {
   // For means: unless this is empty, a row gets the mean of the trees that mark
   // it, or NaN if none does.
   RowMask mask = {};
+  // For means of survival curves: the first output is the restricted mean time,
+  // and the others are the curve at ascending times. This has, for each knot,
+  // the first of those that its drop lowers, or `outputs` if none.
+  View<int32_t> output_of_knot = {};
 };
 
 // Where to write the means of the first `trees`, a column for each output.
@@ -36,11 +40,11 @@ void average_trees(const Ensemble& ensemble, const Table& table,
 
 // Writes the means of all the trees, and returns the mean squared error (for
 // classes, the Brier score) after each, over the rows that have a mean by then.
-std::vector<double> average_trees_with_curve(const Ensemble& ensemble,
-                                             const Table& table,
-                                             const Response& response,
-                                             Span<double> means,
-                                             Context& context);
+// Of several columns it is the mean, or else the sum with `error_weights`,
+// which are laid out as the response.
+std::vector<double> average_trees_with_curve(
+    const Ensemble& ensemble, const Table& table, const Response& response,
+    View<double> error_weights, Span<double> means, Context& context);
 
 // Adds the trees to `sums`, which has a column for each output.
 void add_trees(const Ensemble& ensemble, const Table& table, Span<double> sums,

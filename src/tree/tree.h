@@ -54,6 +54,12 @@ struct TreeArrays {
   Array<int32_t> outputs;
   Array<double> values;
 
+  // In survival, a leaf's value is its restricted mean time. Its curve has
+  // steps, each a drop at one of the response's knots.
+  Array<int32_t> step_ends;
+  Array<int32_t> step_knots;
+  Array<double> step_drops;
+
   size_t split_count() const { return thresholds.size(); }
   size_t leaf_count() const { return rows.size(); }
   SplitRule rule(size_t split) const { return SplitRule(links[3 * split]); }
@@ -74,6 +80,9 @@ void for_each_array(Visit visit, Trees&... trees) {
   visit("outputs", trees.outputs...);
   visit("values", trees.values...);
   visit("covers", trees.covers...);
+  visit("step_ends", trees.step_ends...);
+  visit("step_knots", trees.step_knots...);
+  visit("step_drops", trees.step_drops...);
 }
 
 template <class T>
@@ -109,6 +118,8 @@ inline void check_lengths(const TreeView& tree) {
           (tree.covers.empty() || tree.covers.size() == leaves) &&
           (tree.entry_ends.empty() ? entries : tree.entry_ends.size()) ==
               leaves &&
+          (tree.step_ends.empty() || tree.step_ends.size() == leaves) &&
+          tree.step_knots.size() == tree.step_drops.size() &&
           (tree.outputs.empty() || tree.outputs.size() == entries),
       "the arrays of a tree differ in length");
 }
@@ -132,6 +143,22 @@ void for_each_entry(const TreeView& tree, size_t leaf, size_t outputs,
                               : static_cast<uint32_t>(tree.outputs[entry]);
     require_intact(output < outputs, "a leaf names an unknown class");
     visit(output, tree.values[entry]);
+  }
+}
+
+// Calls visit(knot, drop) for each step of a leaf's curve.
+template <class Visit>
+void for_each_step(const TreeView& tree, size_t leaf, size_t knots,
+                   Visit visit) {
+  require_intact(leaf < tree.step_ends.size(), "a leaf has no curve");
+  const size_t last = static_cast<uint32_t>(tree.step_ends[leaf]);
+  require_intact(last <= tree.step_knots.size(),
+                 "a leaf's curve lies outside its tree");
+  size_t step = leaf == 0 ? 0 : static_cast<uint32_t>(tree.step_ends[leaf - 1]);
+  for (; step < last; ++step) {
+    const size_t knot = static_cast<uint32_t>(tree.step_knots[step]);
+    require_intact(knot < knots, "a leaf's curve names an unknown time");
+    visit(knot, tree.step_drops[step]);
   }
 }
 

@@ -103,6 +103,38 @@ contract_rows <- function(task, n = 120) {
   data
 }
 
+# The same rows with a further `kind` of response, and the `formula` for it.
+response_rows <- function(kind, n = 120) {
+  data <- contract_rows("regression", n)
+  other <- scatter(seq_len(n), 13)
+  if (kind == "survival") {
+    data$y <- round(exp(6 - data$y / 2))
+    data$ended <- other < 0.7
+  } else if (kind == "ranking") {
+    data$y <- as.integer(as_response(data$y, "multiclass")) - 1
+    data$query <- paste("query", (seq_len(n) - 1) %/% 6)
+  } else {
+    data$z <- 100 * (data$size + 3 * other)
+  }
+  if (kind == "labels") {
+    data[c("y", "z")] <- lapply(data[c("y", "z")], \(x) as.integer(x > mean(x)))
+  }
+  data
+}
+
+response_formulas <- list(
+  survival = Surv(y, ended) ~ ., columns = cbind(y, z) ~ .,
+  labels = cbind(y, z) ~ ., ranking = y ~ .
+)
+
+fit_response <- function(learner, kind, data = response_rows(kind), ...) {
+  groups <- if (kind == "ranking") "query"
+  fit(
+    learner, response_formulas[[kind]], data, ...,
+    groups = !!groups, seed = 1
+  )
+}
+
 contract_new_rows <- function() contract_predictors(1001:1030)
 
 as_response <- function(signal, task) {

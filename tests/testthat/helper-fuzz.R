@@ -42,6 +42,8 @@ all_verbs <- local({
     each = predicting("members"), staged = predicting(members = 1),
     set = predicting("set", level = 0.5), quantile = predicting("quantile"),
     interval = predicting(interval = "prediction", level = 0.5),
+    survival = predicting("survival"), risk = predicting("risk"),
+    curves = function(fit, data) shown(survival_curves(fit, data, by = is.na(y))),
     held_out = function(fit, data) predict(fit),
     print = function(fit, data) print(fit),
     summary = function(fit, data) print(summary(fit)),

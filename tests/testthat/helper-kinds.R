@@ -1,19 +1,24 @@
 # A small model of every kind, each with the `data` that it was fitted to.
 model_kinds <- function() {
   pair <- list(tree = cart(max_depth = 2), line = linear_model())
-  forest <- random_forest(trees = 8, max_depth = 3)
+  forest <- random_forest(trees = 8, max_depth = 3, min_leaf = 1)
   of <- function(learner, task, then = identity, formula = y ~ . + log(size),
                  by = fit) {
     data <- contract_rows(task, 48)
     data$size[7] <- NA
     list(model = then(by(learner, formula, data, seed = 1)), data = data)
   }
+  with_kind <- function(learner, kind) {
+    data <- response_rows(kind, 48)
+    list(model = fit_response(learner, kind, data), data = data)
+  }
   boost <- function(...) gradient_boost(max_leaves = 3, learning_rate = 1, ...)
   list(
     cart = of(cart(max_depth = 3), "multiclass"),
     forest = of(forest, "multiclass"),
     forest_numbers = of(forest, "regression"),
-    extra_trees = of(extra_trees(trees = 3, max_depth = 3), "binary"),
+    extra_trees =
+      of(extra_trees(trees = 3, max_depth = 3, min_leaf = 1), "binary"),
     merged = of(forest, "binary", merge_forests),
     bagged_trees = of(bagging(learner = pair$tree, bags = 4), "binary"),
     bagged_lines = of(bagging(learner = pair$line, bags = 3), "regression"),
@@ -43,6 +48,13 @@ model_kinds <- function() {
       with_features(learner = pair$line), "regression",
       formula = I(y + 9 * count * pmax(size, 1, na.rm = TRUE)) ~ .
     ),
+    survival_forest = with_kind(forest, "survival"),
+    survival_boost = with_kind(boost(rounds = 2, loss = "aft"), "survival"),
+    survival_stack = with_kind(stacking(learners = pair, folds = 2), "survival"),
+    columns_forest = with_kind(forest, "columns"),
+    columns_lines = with_kind(pair$line, "columns"),
+    labels_boost = with_kind(boost(rounds = 2), "labels"),
+    ranking = with_kind(boost(rounds = 2, loss = "rank"), "ranking"),
     voting = of(voting(learners = pair), "multiclass"),
     stack = of(stacking(learners = pair, folds = 2), "regression"),
     stack_final = of(
@@ -68,6 +80,7 @@ lasting_verbs <- local({
     response = predicting(), prob = predicting("prob"),
     link = predicting("link"), each = predicting("members", members = 1),
     set = predicting("set", level = 0.8), quantile = predicting("quantile"),
+    survival = predicting("survival", times = c(10, 30)),
     interval = predicting(interval = "prediction", level = 0.8),
     held_out = function(fit, data, new) predict(fit),
     # The next three need the fingerprints, and the last two of them and `bag`

@@ -197,3 +197,19 @@ test_that("a workflow keeps its columns, and its settings have ranges", {
     expect_length(unique(found$mean), 6)
   }
 })
+
+test_that("censored regression gives times and curves", {
+  skip_if_not_installed("prodlim")
+  formula <- survival::Surv(time, status) ~ age + karno
+  patients <- survival::veteran
+  spec <- parsnip::rand_forest("censored regression", trees = 20)
+  theirs <- fit(engine(spec, seed = 1), formula, patients)
+  ours <- random_forest(formula, patients, trees = 20, seed = 1)
+  expect_equal(predict(theirs, patients)$.pred_time, predict(ours, patients))
+  curves <- predict(theirs, patients, "survival", eval_time = c(100, 1 / 3))
+  expect_identical(curves$.pred[[2]]$.eval_time, c(100, 1 / 3))
+  expect_equal(
+    curves$.pred[[2]]$.pred_survival,
+    c(predict(ours, patients[2, ], "survival", times = c(100, 1 / 3)))
+  )
+})

@@ -28,7 +28,7 @@ test_that("the verbs suggest their arguments, and evaluate no unknown one", {
 test_that("a learner's settings are checked before there are data", {
   bad <- list(
     trees = 0, trees = 2.5, trees = NA, trees = 1:2, trees = Inf, seed = 2^31,
-    threads = 0, task = "survival", progress = "yes", class_weights = c(1, 2),
+    threads = 0, task = "clustering", progress = "yes", class_weights = c(1, 2),
     max_depth = -1, replace = NA
   )
   for (i in seq_along(bad)) {

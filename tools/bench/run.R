@@ -3,11 +3,11 @@
 source("tools/setup.R")
 for (file in c(
   "arguments", "workloads", "peers", "python", "contenders", "suite", "race",
-  "long", "blends", "memory", "report"
+  "long", "blends", "survival", "memory", "report"
 )) {
   source(sprintf("tools/bench/%s.R", file))
 }
-for (file in c("speedups", "accuracy", "efforts")) {
+for (file in c("speedups", "accuracy", "efforts", "survival")) {
   source(sprintf("vignettes/results/%s.R", file))
 }
 
@@ -17,7 +17,7 @@ settings <- parse_arguments(
   benchmarks = tools::file_path_sans_ext(list.files(benchmark_dir)),
   choices = list(
     workloads = names(workloads), families = names(families),
-    tables = names(c(suite, long_tables, further_tables))
+    tables = names(c(suite, long_tables, further_tables, survival_tables))
   )
 )
 install_copse()
