@@ -193,3 +193,11 @@ core_pick_trees <- function(sources, source, number) {
     .Call(`_copse_core_pick_trees`, sources, source, number)
 }
 
+core_leaves <- function(trees, count, table, run) {
+    .Call(`_copse_core_leaves`, trees, count, table, run)
+}
+
+core_nearest_by_leaves <- function(leaves, k, run) {
+    .Call(`_copse_core_nearest_by_leaves`, leaves, k, run)
+}
+

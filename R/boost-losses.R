@@ -138,7 +138,7 @@ check_quantiles <- function(quantiles) {
     isTRUE(all(quantiles > 0 & quantiles < 1)) && !anyDuplicated(quantiles)
   if (!is.null(quantiles) && !valid) {
     stop_argument(
-      "quantiles", "distinct shares between 0 and 1", quantiles,
+      "quantiles", "distinct shares above 0 and below 1", quantiles,
       "For example: `c(0.1, 0.9)`."
     )
   }

@@ -86,7 +86,7 @@ tidy_columns.copse_model <- function(model) {
 glance.copse_model <- function(x, ...) {
   check_dots_empty()
   x <- read_model(x, "x")
-  known <- metrics_of(x$response)
+  known <- if (!lacks_response(x$response)) metrics_of(x$response)
   scores <- if (is.null(x$held_out)) {
     lapply(known, function(metric) NA_real_)
   } else {
@@ -131,10 +131,5 @@ augment.copse_model <- function(x, data = NULL, newdata = NULL, ...,
     }
   }
   rows[distinct_from(paste0(".", names(added)), names(rows))] <- added
-  # data.table changes columns in place, so the result must share none.
-  copy <- rlang::duplicate
-  if (inherits(rows, "data.table") && isNamespaceLoaded("data.table")) {
-    copy <- data.table::copy
-  }
-  copy(rows)
+  unshared(rows)
 }

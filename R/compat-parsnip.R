@@ -127,6 +127,11 @@ predict_submodels <- function(object, new_data, type = NULL, trees = NULL,
                               ...) {
   model <- read_model(object$fit)
   response <- model$response
+  if (!inherits(response, single_responses)) {
+    stop_copse("argument", sprintf(
+      "`multi_predict()` is not for %s.", describe_task(response)
+    ))
+  }
   types <- if (is_classification(response)) c("class", "prob") else "numeric"
   check_choice(type, "type", types, optional = TRUE)
   trees <- sort(trees %||% member_count(model))

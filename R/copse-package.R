@@ -7,13 +7,17 @@
 #' * Boosting: [gradient_boost()], [adaboost()], [add_members()].
 #' * Ensembles of any models: [bagging()], [voting()], [stacking()].
 #' * Other responses: [copse-survival], [survival_curves()], [copse-responses].
-#' * Choosing among them: [cross_validate()], [grid_search()], and
+#' * Choosing among them: [cross_validate()], [compare_models()],
+#'   [random_search()], [grid_search()], and
 #'   [select_variables()] and [with_features()] for columns.
 #' * Using a model: [predict()][predict.copse_model], [score()],
 #'   [confusion_table()], [roc_table()], [learning_curve()], [members()],
 #'   [tree_table()].
 #' * Explaining it: [importance()], [shap()], [partial_dependence()],
 #'   [decision_regions()], [row_weights()].
+#' * Deciding: [gains_table()], [calibration_table()], [reasons()],
+#'   [importance_test()].
+#' * Without a response: [imputer()], [isolation_forest()], [proximity()].
 #' * On several machines: [copse-clusters], [shards()], [merge_forests()].
 #' * With other packages: [copse-ecosystem], [copse-tidiers].
 #' * Uncertainty: [copse-uncertainty] for intervals, sets and quantiles,

@@ -10,6 +10,7 @@ is_rows <- function(x) {
 # `groups`, and the numbers of those that are `used`.
 read_rows <- function(model, data, y, weights, run, argument,
                       groups = quo(NULL)) {
+  check_has_response(model$response, "This function")
   table <- as_table(data, argument)
   y <- response_in(table, y, model$response)
   weights <- case_weights_in(table, weights, model)
@@ -47,7 +48,12 @@ evaluation_set <- function(model, data, y, weights, run, stored = FALSE,
 }
 
 without_stored_scores <- function(set, model) {
-  if (!is.null(set$training_rows) && is.null(model[["plan"]])) {
+  if (is.null(model[["plan"]])) in_sample(set) else set
+}
+
+# The set, with any training rows to be predicted as others are.
+in_sample <- function(set) {
+  if (!is.null(set$training_rows)) {
     set$training_rows <- NULL
     set[c("basis", "in_sample")] <- list(in_sample_basis, TRUE)
   }

@@ -18,7 +18,13 @@ labelled_inputs <- function(model) {
 
 # The model's columns of `data`, after any warning that they earn.
 read_inputs <- function(model, data, run) {
-  table <- select_columns(as_table(data, "data"), input_names(model), "data")
+  table <- as_table(data, "data")
+  needed <- input_names(list(
+    schema = lapply(model$schema, `[`, columns_to_read(model, table) %||% TRUE),
+    response = model$response
+  ))
+  present <- intersect(input_names(model), table$names)
+  table <- select_columns(table, union(present, needed), "data")
   if (table$rows == 0) stop_copse("argument", "`data` has no rows.")
   encode_new_data(table, model, "data", run)
   table
@@ -36,7 +42,7 @@ check_variables <- function(variables, model, counts) {
 # A list of inputs in the types that they had in training, with text as factors.
 input_columns <- function(model, table, names) {
   lapply(stats::setNames(nm = names), function(name) {
-    x <- table_column(table, match(name, table$names))
+    x <- table_column(table, locate_columns(name, table$names, "data"))
     j <- match(name, model$schema$names)
     if (is.na(j)) {
       return(if (is.character(x)) labels_as_factor(x) else x)

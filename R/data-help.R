@@ -197,6 +197,8 @@
 #' | `copse_warning_unseen_level` | New data have a new label |
 #' | `copse_warning_new_missing` | New data have a new missing value |
 #' | `copse_warning_convergence` | A linear model did not fully converge |
+#' | `copse_warning_small_class` | A class has too few rows for its sets |
+#' | `copse_warning_none_selected` | No predictor passed the test |
 #' | `copse_warning_small_folds` | Folds are too small for a metric |
 #' | `copse_warning_undefined_metric` | A fold or a class has no score |
 #' | `copse_warning_training_rows` | Rows left out seem to have been learnt |

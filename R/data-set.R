@@ -33,8 +33,8 @@ new_training_set <- function(
 #
 # Later it may gain the `folds` that all its boosters stop on, the `scores` that
 # a booster starts from, those `fitted` without its large factors, whether a
-# forest that goes on `thins` its rows, and `training_rows` (see
-# evaluation_set()).
+# forest that goes on `thins` its rows, whether its own `members_hold_out` rows,
+# and `training_rows` (see evaluation_set()).
 as_user_set <- function(set, class_weights, seed, run, started = clock()) {
   set$fit_weights <- fitting_weights(set, set$weights, class_weights)
   set$seed <- choose_seed(seed)
@@ -69,8 +69,8 @@ member_set <- function(set, learner, seed) {
   set$fit_weights <-
     fitting_weights(set, set$fit_weights, settings$class_weights)
   set$seed <- as.integer(settings$seed %||% seed)
-  set[c("signature", "started")] <- NULL
-  set$hold_out <- FALSE
+  set$hold_out <- isTRUE(set$members_hold_out)
+  set[c(if (!set$hold_out) "signature", "started", "members_hold_out")] <- NULL
   set
 }
 
@@ -129,4 +129,26 @@ set_columns <- function(set, j) {
 # How many groups there are or, without groups, rows.
 unit_count <- function(set) {
   if (is.null(set$groups)) set$table$rows else max(set$groups)
+}
+
+# Some `rows` as a set whose response is its column j, or NULL if that does not
+# vary or is the only one. Labels, ordered or not, are classes.
+column_as_response <- function(set, j, rows) {
+  values <- table_column(set$table, j, rows)
+  if (column_count(set) < 2 || all(values == values[1])) {
+    return(NULL)
+  }
+  name <- set$schema$names[j]
+  type <- column_type(set$schema, j)
+  own <- set_rows(without_offset(set_columns(set, seq_len(column_count(set))[-j])), rows)
+  own["fit_weights"] <- list(own$weights)
+  if (has_levels(type)) {
+    own$response <- new_response("classification", list(name = name))
+    own$response[c("classes", "values")] <- list(type$levels)
+    own$y <- as.integer(values)
+  } else {
+    own$response <- number_response(name)
+    own$y <- as.double(values)
+  }
+  own
 }

@@ -179,3 +179,11 @@ locate_columns <- function(wanted, names, argument) {
   }
   places
 }
+
+# A copy of the user's data, since data.table changes columns in place.
+unshared <- function(data) {
+  if (inherits(data, "data.table") && isNamespaceLoaded("data.table")) {
+    return(data.table::copy(data))
+  }
+  rlang::duplicate(data)
+}

@@ -100,6 +100,7 @@ parts_of_formula <- function(formula, table, reserved) {
   terms <- expand_formula(formula, table$names, reserved)
   check_column_names(terms$labels)
   response <- read_response(terms$response, table, env)
+  if (are_times(response$values)) check_no_survival_specials(terms$calls)
   list(
     y = response$values, source = response$source,
     predictors = terms, env = env

@@ -46,6 +46,8 @@ evaluate_per_row <- function(quosure, table, argument) {
 
 # NULL, or the `values` and the `name` of the subgroups that `by` asks for.
 read_subgroups <- function(quosure, table) {
+  expr <- rlang::quo_get_expr(quosure)
+  if (rlang::is_call(expr, "~", n = 1)) quosure <- rlang::quo_set_expr(quosure, expr[[2]])
   by <- read_per_row(quosure, table, "by")
   if (!is.null(by$values)) {
     check_limit(length(unique(by$values)), "subgroup", 1000, "Cut it into bands.")

@@ -18,6 +18,9 @@ training_job.copse_by_column_learner <- function(learner, set, run) NULL
 #' @export
 train.copse_by_column_learner <- function(learner, set, run) {
   class(learner) <- class(learner)[-1]
+  if (length(objective_of(learner)$quantiles) > 1) {
+    stop_copse("argument", "Several `quantiles` are for one response at a time.")
+  }
   response <- set$response
   names <- output_names(response)
   members <- lapply(seq_along(names), function(k) {
@@ -57,7 +60,15 @@ predictor_of.copse_by_column <- function(model) {
     members = identical(names(model$members), output_names(model$response))
   )
   parts <- lapply(seq_along(model$members), part_predictor, model = model)
+  responses <- lapply(parts, function(part) part$inner$response)
+  check_parts(members = identical(responses, unname(model$response$each)))
   new_predictor("joined", model, parts = parts)
+}
+
+# What each member gives for `type = "link"`.
+joined_links <- function(predictor, table, run) {
+  links <- lapply(predictor$parts, \(part) cbind(predict_link(part, table, run)))
+  name_outputs(join_columns(links), predictor$response)
 }
 
 #' @export

@@ -21,6 +21,7 @@ check_only_fitted <- function(learners, given, options) {
 join_fitted <- function(learner, members) {
   members <- lapply(members, read_model)
   for (member in members) {
+    check_has_response(member$response, "A vote")
     if (!is.null(member$response$threshold)) {
       stop_copse(
         "argument", "A vote would ignore the threshold of one of `learners`.",
@@ -29,6 +30,9 @@ join_fitted <- function(learner, members) {
     }
   }
   response <- shared_response(members)
+  if (goes_by_column(learner, response)) {
+    stop_copse("argument", "Fitted models of several responses have no hard vote.")
+  }
   response$positive <- NULL
   positives <- lapply(members, function(member) {
     member$response$classes[positive_class(member$response)]
@@ -52,7 +56,7 @@ same_kind_of_response <- function(a, b) {
     identical(a$type[c("kind", "units")], b$type[c("kind", "units")])
 }
 
-shared_response <- function(members) {
+shared_response <- function(members, argument = "The fitted `learners`") {
   responses <- lapply(members, `[[`, "response")
   # A model fitted to `x` and `y` does not know its response's name.
   named <- vapply(responses, function(one) {
@@ -65,7 +69,7 @@ shared_response <- function(members) {
     same_name <- !named[i] || other$name == first$name
     if (!same_name || !same_kind_of_response(other, first)) {
       stop_copse(
-        "argument", "The fitted `learners` do not predict the same response.",
+        "argument", paste(argument, "do not predict the same response."),
         sprintf(
           "%s predicts %s.", quote_name(names(members)[c(lead, i)]),
           c(describe_response(first), describe_response(other))

@@ -59,11 +59,15 @@ pick_trees <- function(sources, source, numbers) {
   call_core(core_pick_trees(sources, source, numbers))
 }
 
-step_arrays <- c("step_ends", "step_knots", "step_drops")
+# The arrays that trees of format 1 lack, when they are empty.
+later_arrays <- list(
+  covers = numeric(), step_ends = integer(), step_knots = integer(),
+  step_drops = numeric(), drawn_rows = integer()
+)
 
-# Merged forests keep one, so it leaves out the arrays that older trees lack.
+# Merged forests keep one, so it leaves those out.
 digest_trees <- function(trees) {
-  trees[c("covers", step_arrays)] <- NULL
+  trees[names(later_arrays)] <- NULL
   trees$starts <- trees$starts[names(trees)[-1], ]
   core_digest(lapply(unname(trees), as.double), TRUE)
 }

@@ -74,6 +74,20 @@ unless_late <- function(code) {
   withRestarts(code, copse_give_up = function() NULL)
 }
 
+# The value of `code`, or NULL unless all of it is done in so many seconds.
+within_seconds <- function(seconds, code) {
+  local_deadline(clock() + seconds)
+  value <- unless_late(code)
+  # Boosters and nets stop short within the last 8% of their time.
+  if (seconds_left() >= 0.08 * seconds) value
+}
+
+check_time_limit <- function(limit) {
+  if (!is_number(limit) || limit <= 0) {
+    stop_argument("time_limit", "a positive number of seconds", limit)
+  }
+}
+
 # The core calls this a few times a second.
 heartbeat <- function() {
   core_notice_interrupt()

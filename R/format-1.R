@@ -66,9 +66,9 @@ fitted_from_1 <- function(model, class) {
 
 trees_from_1 <- function(trees) {
   if (!is.null(trees)) {
-    trees[c("covers", step_arrays)] <-
-      list(numeric(), integer(), integer(), numeric())
-    trees$starts <- rbind(trees$starts, 0, 0, 0, 0)
+    trees <- c(trees, later_arrays)
+    empty <- matrix(0, length(later_arrays), ncol(trees$starts))
+    trees$starts <- rbind(trees$starts, empty)
     rownames(trees$starts) <- names(trees)[-1]
   }
   trees

@@ -30,6 +30,11 @@ given_in <- function(frame) {
   c(mget(c("formula", "data", "x", "y"), frame), eval(quosures, frame))
 }
 
+# The same for a model function that takes no response.
+given_alone <- function(formula, data, x) {
+  c(as.list(environment()), list(y = NULL, weights = quo(NULL), groups = quo(NULL)))
+}
+
 # What a model function returns: a model if it was given data, else the learner.
 fit_if_given <- function(learner, given = given_in(parent.frame())) {
   force(learner)
@@ -57,7 +62,11 @@ fit_learner <- function(learner, given) {
   learner <- without_frames(learner)
   settings <- learner$settings
   run <- new_run(settings$threads)
-  set <- training_set(given, list(learner), run)
+  set <- if (is_unsupervised(learner)) {
+    set_without_response(given, run)
+  } else {
+    training_set(given, list(learner), run)
+  }
   check_can_learn(learner, set$response)
   set$response <- with_positive(set$response, declared_positive(learner))
   set <- as_user_set(set, settings$class_weights, settings$seed, run, started)

@@ -30,7 +30,7 @@
 #' @inheritParams copse-learners
 #' @param time_limit A positive number of seconds, or `Inf`.
 #' @param metric A string that names a [metric][copse-metrics] other than
-#'   `"pinball"` and `"deviance"`, by which the leaderboard is ranked, with any
+#'   `"coverage"`, by which the leaderboard is ranked, with any
 #'   `class_weights` counted as the blend counts them. The default is `"brier"`
 #'   or `"rmse"`, but `"integrated_brier"` for survival and `"r_squared"` for
 #'   several numbers. The blend minimizes `"log_loss"` or `"mae"` if that is the
@@ -61,12 +61,10 @@ auto_ensemble <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
 
 #' @export
 check_settings.copse_auto_ensemble_learner <- function(learner) {
-  limit <- learner$settings$time_limit
-  if (!is_number(limit) || limit <= 0) {
-    stop_argument("time_limit", "a positive number of seconds", limit)
-  }
+  check_time_limit(learner$settings$time_limit)
   check_choice(
-    learner$settings$metric, "metric", names_in_trait("metrics"),
+    learner$settings$metric, "metric",
+    metric_names(function(one) is.null(one$wants)),
     optional = TRUE
   )
   if (!is.null(learner$settings$folds)) check_folds(learner$settings$folds)
@@ -80,7 +78,7 @@ abilities.copse_auto_ensemble_learner <- function(learner) {
 #' @export
 objective_of.copse_auto_ensemble_learner <- function(learner) {
   metric <- learner$settings$metric
-  if (any(metric %in% names(blends))) list(metric = metric)
+  if (any(metric %in% c("log_loss", "mae"))) list(metric = metric)
 }
 
 #' @export
@@ -144,7 +142,7 @@ leaderboard <- function(scores, weights, metric, set) {
     scored <- scored_rows(one, set$y, set$fit_weights, set$response)
     apply_metrics(metric, scored)
   }, 0)
-  ranks <- order(if (higher_is_better(names(metric))) -values else values)
+  ranks <- order(if (higher_is_better(metric)) -values else values)
   columns <- list(names(scores), values, weights[names(scores)])
   names(columns) <- c("learner", names(metric), "weight")
   new_result(

@@ -84,7 +84,10 @@ training_job.copse_bagging_learner <- function(learner, set, run) {
   plan <- plan_bagging(learner$settings, set)
   config <- with_error_context("The bagged tree", {
     of_one_bag <- set_columns(set, seq_len(plan$columns$sizes))
-    tree_config(tree$settings, member_set(of_one_bag, tree, 0))
+    tree_config(
+      tree$settings, member_set(of_one_bag, tree, 0),
+      list(draws_responses = TRUE)
+    )
   })
   tree_job(learner, set, config, plan, "copse_bagging")
 }

@@ -165,7 +165,7 @@ check_are_risks <- function(risks, set, model) {
     stop_output(model, "needs a `predict` that gives log hazard ratios")
   }
   scored <- scored_rows(-risks, set$y, set$weights, set$response)
-  if (isTRUE(survival_metrics$concordance(scored) < 0.4)) {
+  if (isTRUE(concordance_of(scored) < 0.4)) {
     stop_output(model, "predicted numbers that fall as the risk rises")
   }
 }

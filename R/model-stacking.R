@@ -133,8 +133,10 @@ running_means <- function(scores) {
 }
 
 score_members <- function(scores, set) {
-  traits <- response_traits(set$response)
-  shown <- c(traits$metrics[1], traits$metrics[traits$error_metric])
+  usual <- metrics_of(set$response)
+  rare <- has_rare_class(set$y, set$weights, set$response)
+  first <- if (rare) "auc" else names(usual)[1]
+  shown <- usual[c(first, response_traits(set$response)$error_metric)]
   vapply(scores, function(one) {
     apply_metrics(shown, scored_rows(one, set$y, set$weights, set$response))
   }, numeric(2))

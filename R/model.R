@@ -141,6 +141,7 @@ with_held_out <- function(model, set, kind, scores, run, curve = NULL) {
   # This needs the predictors, which the model does not keep. Members need none.
   has_intervals <- "interval" %in% response_traits(set$response)$types
   error_model <- if (has_intervals && !is.null(set$signature)) {
+    set$table <- without_dropped(set$table, model)
     fit_error_model(set, scores, core_derive_seed(set$seed, 0), run["threads"])
   }
   model$held_out <- list(

@@ -76,14 +76,17 @@ new_ranking <- function(top, noun) {
   list(top = top, noun = noun)
 }
 
-# Horizontal bars, the first on top, with whiskers of one `error` each way.
+# Horizontal bars, the first on top, with whiskers of one `error` each way, or
+# between the two columns of a matrix of limits.
 # Values that have no meaningful zero, such as scores, are better as `dots`.
 chart_by_label <- function(labels, values, errors, options, ranking,
                            dots = FALSE) {
   y <- seq_along(values)
   col <- options[["col"]] %||% tint(category_colours[1], if (dots) 1 else 0.75)
   half <- min(0.35, 0.045 * length(y))
-  ends <- c(values - errors, values + errors)
+  limits <- errors
+  if (!is.matrix(errors)) limits <- cbind(values - errors, values + errors)
+  ends <- c(limits)
   layers <- list(
     if (dots) {
       new_layer("points", x = values, y = y, col = col)
@@ -96,7 +99,7 @@ chart_by_label <- function(labels, values, errors, options, ranking,
     if (!dots) new_layer("upright", x = 0, col = greys$line),
     new_layer(
       "segments",
-      x = values - errors, y = y, xend = values + errors, yend = y,
+      x = limits[, 1], y = y, xend = limits[, 2], yend = y,
       col = greys$ink
     ),
     new_layer(

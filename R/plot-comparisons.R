@@ -6,13 +6,17 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   check_choice(metric, "metric", unique(x$metric), optional = TRUE)
   metric <- metric %||% x$metric[1]
   ranked <- ranked_by(x, metric)
+  ranked <- ranked[!is.na(ranked$score), ]
+  check_plottable(ranked, "score")
   candidates <- as.list(ranked)[seq_len(match("metric", names(ranked)) - 1)]
   of_grid <- is.null(attr(x, "predictions"))
-  labels <- lapply(candidates, function(values) as.character(values))
+  labels <- lapply(candidates, function(values) {
+    ifelse(is.na(values), "default", as.character(values))
+  })
   if (of_grid) labels <- Map(paste, names(labels), "=", labels)
   options <- plot_options(
     list(...),
-    main = if (of_grid) "Grid search" else "Learners compared", xlab = metric,
+    main = if (of_grid) "Candidates compared" else "Learners compared", xlab = metric,
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
   chart_by_label(
@@ -21,6 +25,46 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
     new_ranking(top, if (of_grid) "candidates" else "learners"),
     dots = TRUE
   )
+}
+
+#' @export
+chart_of.copse_scores <- function(x, ..., metric = NULL, top = NULL) {
+  check_plottable(x, c("metric", "score"))
+  by <- intersect(attr(x, "by"), names(x))
+  check_choice(metric, "metric", unique(x$metric), optional = TRUE)
+  if (length(by) > 0) metric <- metric %||% x$metric[1]
+  rows <- x[x$metric %in% (metric %||% x$metric), ]
+  options <- plot_options(
+    list(...),
+    main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
+    xlab = metric %||% "Score", ylab = by
+  )
+  labels <- as.character(rows[[c(by, "metric")[1]]])
+  chart_by_label(
+    replace(labels, is.na(labels), "(missing)"), rows$score,
+    cbind(rows[["lwr"]], rows[["upr"]]), options, new_ranking(top, "subgroups"),
+    dots = TRUE
+  )
+}
+
+#' @export
+chart_of.copse_comparison <- function(x, ..., metric = NULL, top = NULL) {
+  check_plottable(x, c("model", "metric", "difference", "lwr", "upr"))
+  check_choice(metric, "metric", unique(x$metric), optional = TRUE)
+  rows <- x[x$metric == (metric %||% x$metric[1]), ]
+  options <- plot_options(
+    list(...),
+    main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
+    xlab = paste("Difference in", rows$metric[1])
+  )
+  chart <- chart_by_label(
+    rows$model, rows$difference, cbind(rows$lwr, rows$upr), options,
+    new_ranking(top, "models"),
+    dots = TRUE
+  )
+  zero <- new_layer("upright", x = 0, col = greys$line, dashed = TRUE)
+  chart$layers <- c(list(zero), chart$layers)
+  chart
 }
 
 #' @export

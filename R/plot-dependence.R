@@ -1,7 +1,10 @@
 # Plots of predictions over one or two variables.
 
 #' @export
-chart_of.copse_partial_dependence <- function(x, ...) {
+chart_of.copse_partial_dependence <- function(x, ..., response = NULL) {
+  if (identical(attr(x, "lines"), "response") || !is.null(response)) {
+    x <- dependence_of_response(x, response)
+  }
   variables <- attr(x, "variables")
   lines <- attr(x, "lines") %||% "class"
   found <- distinct_from(c(lines, "prediction"), variables)
@@ -10,13 +13,15 @@ chart_of.copse_partial_dependence <- function(x, ...) {
     list(...),
     main = "Partial dependence", sub = paste("The mean", attr(x, "basis"))
   )
+  by <- intersect(attr(x, "by"), names(x))
   shown <- function(rows) {
     line <- rows[[found[1]]] %||% character(nrow(rows))
     if (lines == "time") line <- paste("At", format(line, trim = TRUE))
     list(
       at = lapply(rows[variables], labels_as_factor),
       prediction = rows[[found[2]]],
-      class = factor_in_order(line)
+      class = factor_in_order(line), by = by,
+      group = if (length(by) > 0) factor_in_order(rows[[by]])
     )
   }
   title <- axis_title(attr(x, "quantity"), x[[found[2]]])
@@ -37,12 +42,25 @@ chart_of.copse_partial_dependence <- function(x, ...) {
   dependence_curves(shown(x), curves, observed[[1]], title, options)
 }
 
+# Responses may differ in their units, so a plot shows one.
+dependence_of_response <- function(x, response) {
+  column <- distinct_from("response", attr(x, "variables"))
+  check_plottable(x, column)
+  check_choice(response, "response", unique(x[[column]]), optional = TRUE)
+  response <- response %||% x[[column]][1]
+  own <- function(rows) if (!is.null(rows)) rows[rows[[column]] == response, ]
+  structure(own(x), quantity = response, individual = own(attr(x, "individual")))
+}
+
 dependence_curves <- function(means, curves, observed, title, options) {
   at <- means$at[[1]]
   if (is.factor(at)) at <- droplevels(at)
   classes <- levels(means$class)
-  apart <- length(classes) > 1 && !is.null(curves)
-  key <- category_key(if (apart) "" else classes, options[["col"]])
+  apart <- length(classes) > 1 && !is.null(curves %||% means$group)
+  lines <- means$group %||% if (apart) factor(character(length(at))) else means$class
+  key <- category_key(
+    levels(lines), options[["col"]], if (length(means$by) > 0) means$by
+  )
   panel <- function(rows) if (apart) match(rows$class, classes)
   # Labels go down the side, where long ones have room.
   sides <- if (is.factor(at)) 2:1 else 1:2
@@ -52,7 +70,7 @@ dependence_curves <- function(means, curves, observed, title, options) {
     xy <- list(own, rows$prediction)[sides]
     new_layer(kind, x = xy[[1]], y = xy[[2]], panel = panel(rows), ...)
   }
-  shade <- if (apart) 1 else as.integer(means$class)
+  shade <- as.integer(lines)
   layers <- list(
     place("lines", curves, group = curves$row, col = greys$other, width = 0.6),
     if (is.factor(at)) {

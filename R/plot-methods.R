@@ -121,14 +121,19 @@ chart_of.copse_importance <- function(x, ..., top = NULL) {
   errors <- sorted[["std_error"]]
   notes <- attr(x, "basis")
   if (!is.null(errors)) notes <- c(notes, "whiskers show one standard error")
+  passed <- sorted[["p_adjusted"]] <= 0.05
+  if (length(passed) > 0) notes <- c(notes, "grey has an adjusted p above 0.05")
   options <- plot_options(
     list(...),
-    main = "Variable importance", xlab = attr(x, "measure") %||% "Importance",
+    col = if (length(passed) > 0) {
+      ifelse(passed, tint(category_colours[1], 0.75), greys$other)
+    },
+    main = if ("second" %in% names(x)) "Interactions" else "Variable importance", xlab = attr(x, "measure") %||% "Importance",
     sub = capitalize(paste(notes, collapse = "; "))
   )
   chart_by_label(
     sorted$variable, sorted$importance, errors, options,
-    new_ranking(top, "variables")
+    new_ranking(top, if ("second" %in% names(x)) "pairs" else "variables")
   )
 }
 

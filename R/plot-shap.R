@@ -176,11 +176,11 @@ waterfall_chart <- function(x, ranks, top, col) {
   )
 }
 
-format_value <- function(value) {
+format_value <- function(value, digits = 4) {
   if (is.na(value)) {
     return("missing")
   }
-  if (is_number(value)) format_ticks(value, 4) else format(value)
+  if (is_number(value)) format_ticks(value, digits) else format(value)
 }
 
 shap_dependence_chart <- function(x, variable, by, col) {

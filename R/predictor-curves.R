@@ -40,7 +40,8 @@ baseline_of <- function(model) {
   baseline <- model[["baseline"]]
   if (is_survival(model$response)) {
     check_parts(baseline = are_finite(baseline$factor, 1) &&
-                  are_finite(baseline$logs, length(model$response$knots)))
+                  are_finite(baseline$logs, length(model$response$knots)) &&
+                  !is.unsorted(baseline$logs))
   }
   baseline
 }

@@ -131,6 +131,12 @@ links <- list(
   identity = number_link(identity, ""),
   log = number_link(exp, "the logarithm of ", least = 0),
   share = number_link(logistic, "the log odds of ", least = 0, most = 1),
+  anomaly = list(
+    scores = function(link, raw) 2^-raw, shown = function(link, raw) -raw[, 1],
+    explained = function(link, outputs) {
+      list(mix = -diag(1), scale = "the base-2 logarithm of the anomaly score")
+    }
+  ),
   scaled = columns_link(identity),
   each_logit = columns_link(logistic, "each response's logit"),
   hazard = curve_link(FALSE, "the log hazard ratio"),

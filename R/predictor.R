@@ -86,6 +86,9 @@ predict_stages <- function(model, table, run, counts) {
 
 # What `predict(type = "link")` returns.
 predict_link <- function(predictor, table, run, members = NULL) {
+  if (inherits(predictor, "copse_joined")) {
+    return(joined_links(predictor, table, run))
+  }
   raw <- raw_scores(predictor, table, run, members)
   links[[predictor$link$name]]$shown(predictor$link, raw)
 }

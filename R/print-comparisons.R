@@ -52,17 +52,24 @@ ranked_by <- function(table, metric) {
 print.copse_grid_search <- function(x, ...) {
   candidates <- read_model(x, "x")$candidates
   ranked <- ranked_by(candidates, candidates$metric[1])
-  write_heading(paste("Grid search over", count_of(nrow(ranked), "candidate")))
-  write_wrapped(describe_arguments(x$best_settings), "Best: ")
+  write_heading(paste(
+    if (inherits(x, "copse_random_search")) "Random" else "Grid", "search over",
+    count_of(nrow(ranked), "candidate")
+  ))
+  best <- describe_arguments(x$best_settings)
+  write_wrapped(if (nzchar(best)) best else "the learner as it was given", "Best: ")
   write_wrapped(sprintf(
     "Its %s, %s, is optimistic, since it was picked as the best. %s",
     ranked$metric[1], format(ranked$score[1], digits = 3),
     "For an honest figure, score() data that the search did not see."
   ))
   writeLines("")
-  print(utils::head(ranked[setdiff(names(ranked), "metric")], 10))
-  if (nrow(ranked) > 10) {
-    write_wrapped("These are the best 10; `$candidates` has all.")
+  shown <- ranked[!is.na(ranked$score), setdiff(names(ranked), "metric")]
+  print(utils::head(shown, 10))
+  if (nrow(ranked) > min(nrow(shown), 10)) {
+    write_wrapped(sprintf(
+      "These are the best %d; `$candidates` has all.", min(nrow(shown), 10)
+    ))
   }
   writeLines("")
   NextMethod()

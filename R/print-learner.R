@@ -47,10 +47,14 @@ describe_learner <- function(learner) UseMethod("describe_learner")
 
 #' @export
 describe_learner.copse_learner <- function(learner) {
+  sprintf("%s(%s)", learner$name, describe_arguments(changed_settings(learner)))
+}
+
+changed_settings <- function(learner) {
   settings <- learner$settings
   defaults <- default_settings(learner)
   is_default <- vapply(names(settings), function(name) {
     isTRUE(all.equal(settings[[name]], eval(defaults[[name]])))
   }, NA)
-  sprintf("%s(%s)", learner$name, describe_arguments(settings[!is_default]))
+  settings[!is_default]
 }

@@ -26,16 +26,19 @@ print.copse_model <- function(x, ...) {
 }
 
 model_overview <- function(model) {
+  supervised <- !lacks_response(model$response)
   list(
-    title = paste(model$learner$title, "for", describe_task(model$response)),
+    title = paste(c(
+      model$learner$title, if (supervised) c("for", describe_task(model$response))
+    ), collapse = " "),
     facts = c(
       Response = describe_response(model$response),
       Data = paste0(
         count_of(model$rows, "row"), ", ",
-        count_of(length(unique(model$schema$names)), "predictor")
+        count_of(length(unique(model$schema$names)), if (supervised) "predictor" else "column")
       ),
       describe_structure(model),
-      Score = describe_held_out(model)
+      Score = if (supervised) describe_held_out(model)
     ),
     notes = data_notes(model),
     members = overview_table(model)
@@ -89,7 +92,7 @@ describe_held_out.copse_model <- function(model) {
 data_notes <- function(model) {
   schema <- model$schema
   origin <- model$origin
-  incomplete <- which(schema$missing > 0)
+  incomplete <- if (!inherits(model, "copse_imputer")) which(schema$missing > 0)
   fills <- abilities(model$learner)$fills_missing
   unscored <- sum(is.na(model$held_out$scores[, 1]))
   lacking <- if (unscored > 0) held_out_rows(model)$unscored

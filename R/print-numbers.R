@@ -39,6 +39,10 @@ format_scores <- function(scores) {
   ifelse(ordinary %in% TRUE, sprintf("%.3f", scores), format_each(scores, 3))
 }
 
+format_p <- function(p) {
+  ifelse(is.na(p), "", ifelse(p < 1e-4, "<0.0001", format_each(p, 2)))
+}
+
 # It never rounds up to 100%.
 format_share <- function(share) {
   percent <- sprintf("%.0f%%", 100 * share)

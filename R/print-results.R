@@ -1,5 +1,6 @@
 # The tables that verbs return. Each is a data frame with a class of its own,
 # and says in attributes what its `measure` is and on what `basis` it was taken.
+# It may have a `note` to print below.
 
 new_result <- function(columns, class, ...) {
   class <- c(class, "copse_result", "data.frame")
@@ -21,7 +22,8 @@ new_result <- function(columns, class, ...) {
 #' @export
 print.copse_result <- function(x, digits = 3, ...) {
   write_result_heading(x)
-  print_rows(x, digits)
+  print_rows(x, digits, list(p_value = format_p, p_adjusted = format_p), list(c("first", "second")))
+  for (note in attr(x, "note")) write_wrapped(note)
   invisible(x)
 }
 

@@ -1,6 +1,6 @@
 #' Folds
 #'
-#' The `folds` argument of [cross_validate()], [grid_search()], [stacking()],
+#' The `folds` argument of [cross_validate()], the searches, [stacking()],
 #' [auto_ensemble()], [gradient_boost()] and [neural_net()] is one of:
 #'
 #' * **A whole number**, at least 2. Rows are dealt at random into that many
@@ -24,9 +24,15 @@
 #'
 #' @param time A vector of numbers, dates or date-times, with one for each row.
 #' @param count A whole number: how many folds to make.
+#' @param gap A number or a `difftime`: how long before its first test row a
+#'   fold stops training, as when outcomes take time to be known. A number is in
+#'   days for dates, and in seconds for date-times.
+#' @param horizon `NULL`, or the same kind of length: how long each fold's test
+#'   stretch is. The stretches then lie back to back, and end at the last time.
 #' @return `forward_folds()` cuts the distinct times into `count + 1` stretches,
 #'   and returns a list of `count` folds. Each tests on one stretch and trains
-#'   on all earlier ones, so the first stretch is never tested.
+#'   on all earlier ones, so the first stretch is never tested. `gap` and
+#'   `horizon` change those stretches.
 #' @examples
 #' days <- with(airquality, as.Date(ISOdate(1973, Month, Day)))
 #' cross_validate(linear_model(), Temp ~ Wind + Ozone, airquality,
@@ -34,7 +40,7 @@
 #' )
 #' @aliases copse-folds
 #' @export
-forward_folds <- function(time, count = 5) {
+forward_folds <- function(time, count = 5, gap = 0, horizon = NULL) {
   if (inherits(time, "POSIXlt")) time <- as.POSIXct(time)
   timely <- is.numeric(time) || inherits(time, c("Date", "POSIXct", "difftime"))
   if (!timely || anyNA(time)) {
@@ -49,11 +55,40 @@ forward_folds <- function(time, count = 5) {
     ))
   }
   ranks <- match(time, times)
-  stretch <- ceiling(ranks * (count + 1) / length(times))
+  gap <- as_time_span(gap, time, "gap")
+  at <- as.double(time)
+  stretch <- if (is.null(horizon)) {
+    ceiling(ranks * (count + 1) / length(times)) - 1
+  } else {
+    # The margin keeps rounding from moving a time to the next stretch.
+    count - floor((max(at) - at) / as_time_span(horizon, time, "horizon") + 1e-9)
+  }
   folds <- lapply(seq_len(count), function(k) {
-    list(train = which(stretch <= k), test = which(stretch == k + 1))
+    test <- which(stretch == k)
+    start <- min(at[test], Inf) - gap * (1 + 1e-9)
+    fold <- list(train = which(stretch < k & at < start), test = test)
+    if (any(lengths(fold) == 0)) {
+      stop_copse(
+        "argument", sprintf("Fold %d would have no rows to %s on.", k, names(which.min(lengths(fold)))),
+        "Change `count`, `gap` or `horizon`, which are in the units of `time`."
+      )
+    }
+    fold
   })
   structure(folds, time = ranks, values = digest_values(time))
+}
+
+# A length of time as a number, in the units that `time` is stored in.
+as_time_span <- function(span, time, name) {
+  units <- switch(type_of(time)$kind,
+    date = "days", time = "secs", duration = units(time)
+  )
+  if (inherits(span, "difftime") && !is.null(units)) {
+    span <- as.double(span, units = units)
+  }
+  check_non_negative(span, name)
+  if (span == 0 && name == "horizon") stop_argument(name, "above 0", span)
+  span
 }
 
 # NULL, or numbers for the user's rows in whose order a list of folds goes.

@@ -18,7 +18,7 @@ expand_candidates <- function(grid) {
 }
 
 with_nested_settings <- function(learner, changes) {
-  paths <- strsplit(names(changes), "$", fixed = TRUE)
+  paths <- strsplit(rlang::names2(changes), "$", fixed = TRUE)
   direct <- lengths(paths) == 1
   for (name in intersect(c("task", "positive"), unlist(paths))) {
     problem <- sprintf("`grid` cannot vary `%s`: scores must compare.", name)
@@ -57,10 +57,16 @@ change_at <- function(holder, path, value, name) {
   replace(holder, path[1], change)
 }
 
+# Stands for a setting that a candidate leaves as it is.
+as_given <- structure(list(), class = "copse_as_given")
+
 # The settings as columns of a table.
 candidate_columns <- function(candidates) {
   columns <- lapply(candidates, function(values) {
     plain <- vapply(values, function(x) is.atomic(x) && length(x) == 1, NA)
+    unset <- vapply(values, identical, NA, as_given)
+    values[unset] <- NA
+    plain <- plain | unset
     unname(unlist(if (all(plain)) values else lapply(values, describe_setting)))
   })
   taken <- c("metric", "score", "std_error", "difference", "difference_error")

@@ -1,9 +1,10 @@
-# What cross_validate() and grid_search() share: a training set, its folds, and
+# What cross_validate() and the searches share: a training set, its folds, and
 # the metrics to score them by.
 
-# The `objective` says what the metrics "pinball" and "deviance" mean.
+# The `objective` says what the metrics "pinball" and "deviance" mean. Without a
+# `metric`, it uses `usual_metric(set)`.
 new_resampling <- function(learners, given, options, folds, repeats, metric,
-                           objective) {
+                           objective, usual_metric = function(set) NULL) {
   check_options(options)
   folds <- as_plain_folds(folds)
   check_folds(folds)
@@ -21,7 +22,9 @@ new_resampling <- function(learners, given, options, folds, repeats, metric,
     set$response <- with_positive(set$response, positive)
   }
   set <- as_user_set(set, NULL, options$seed, run)
-  chosen <- as_metrics(metric, set$response)
+  chosen <- as_metrics(metric %||% usual_metric(set), set$response)
+  # A fold's model needs errors of its own to give intervals.
+  set$members_hold_out <- if (length(wishes_of(chosen)) > 0) TRUE
   positive_class(set$response, positive)
   made <- lapply(seq_len(repeats), function(repetition) {
     make_folds(folds, set, core_derive_seed(set$seed, -repetition))
@@ -33,7 +36,7 @@ new_resampling <- function(learners, given, options, folds, repeats, metric,
     set = set, run = with_cluster(run, options), folds = do.call(c, made),
     timed = is.list(folds) && !is.null(time_order(folds, set$rows_given)),
     per_repeat = length(made[[1]]), metrics = chosen, positive = positive,
-    higher = stats::setNames(higher_is_better(metric), names(chosen)),
+    higher = higher_is_better(chosen),
     description = sprintf(
       "Cross-validation of %s on %s%s", count_of(set$table$rows, "row"),
       count_of(length(made[[1]]), "fold"),
@@ -67,9 +70,7 @@ are_small <- function(folds) mean(lengths(lapply(folds, `[[`, "test"))) < 4
 # Only the metrics that are means over rows stay what they are on a few rows.
 warn_small_folds <- function(folds, metrics) {
   rows <- mean(lengths(lapply(folds, `[[`, "test")))
-  distorted <- intersect(
-    names(metrics), c("balanced_accuracy", "auc", "f1", "rmse", "r_squared")
-  )
+  distorted <- names(Filter(function(metric) !metric$by_row, metrics))
   if (are_small(folds) && length(distorted) > 0) {
     warn_copse(
       "small_folds",

@@ -6,7 +6,7 @@
 #' @export
 response_traits.copse_classification <- function(response) {
   list(
-    metrics = class_metrics, error_metric = "brier", error_name = "Brier score",
+    error_metric = "brier", error_name = "Brier score",
     types = c("class", "prob", "set"), link = "logit",
     criteria = c(gini = "Gini", entropy = "entropy", gain_ratio = "entropy"),
     forest = function(columns, rows) list(mtry = floor(sqrt(columns)))
@@ -131,10 +131,24 @@ score_scale.copse_classification <- function(response) {
 #' @export
 describe_quality.copse_classification <- function(response, scored) {
   baseline <- baseline_rows(scored)
+  commonest <- quote_text(response$classes[baseline$predicted[1]])
+  if (has_rare_class(scored$y, scored$weights, response)) {
+    if (!is.null(response$threshold)) {
+      values <- apply_metrics(as_metrics(c("recall", "precision"), response), scored)
+      return(toString(sprintf("%s %.3f", names(values), values)))
+    }
+    return(sprintf(
+      "AUC %.3f, log loss %.3f (baseline %.3f); %s rows are %s, %s",
+      metric_value("auc", scored), metric_value("log_loss", scored),
+      metric_value("log_loss", baseline),
+      paste(format_share(metric_value("accuracy", baseline)), "of"), commonest,
+      "so accuracy says little"
+    ))
+  }
   sprintf(
     "accuracy %.3f (baseline %.3f: always %s)",
-    class_metrics$accuracy(scored), class_metrics$accuracy(baseline),
-    quote_text(response$classes[baseline$predicted[1]])
+    metric_value("accuracy", scored), metric_value("accuracy", baseline),
+    commonest
   )
 }
 

@@ -19,6 +19,14 @@ learn_columns <- function(values, source, task) {
     }
   }
   are_labels <- all(vapply(values, function(x) all(x %in% 0:1), NA))
+  if (is.null(task) && length(values) == 2 && !are_labels &&
+        grepl("^(status|event|cens|dea[dt])", tolower(names(values)[2]))) {
+    warn_copse(
+      "suspect_response",
+      sprintf("%s is fitted as two numbers.", quote_name(source$name)),
+      "For a time to an event, write `Surv()`. If it is meant, set `task`."
+    )
+  }
   task <- task %||% if (are_labels) "classification" else "regression"
   if (task == "ranking" || task == "classification" && !are_labels) {
     stop_copse("response", sprintf(
@@ -34,9 +42,6 @@ learn_columns <- function(values, source, task) {
 #' @export
 response_traits.copse_columns <- function(response) {
   traits <- response_traits(new_response(response$task))
-  for (name in c("metrics", "own_metrics")) {
-    traits[[name]] <- lapply(traits[[name]], mean_over_columns)
-  }
   of_labels <- response$task == "classification"
   traits$error_name <- paste(
     if (of_labels) "mean" else "standardized", traits$error_name
@@ -51,7 +56,8 @@ response_traits.copse_columns <- function(response) {
 #' @export
 learn_values.copse_columns <- function(response, values) {
   response$each <- Map(values, names(values), f = function(x, name) {
-    learn_response(x, list(name = name), response$task)
+    source <- response[["parts"]][[name]] %||% list(name = "y")
+    learn_response(x, replace(source, "name", name), response$task)
   })
   y <- unname(encode_response(values, response))
   response$centres <- numeric(ncol(y))
@@ -72,7 +78,8 @@ is_learnt.copse_columns <- function(response) {
     count > 1, are_text(names(response$each)),
     vapply(response$each, is_response, NA),
     vapply(response$each, `[[`, "", "task") == response$task,
-    are_finite(response$centres, count), are_finite(response$scales, count)
+    are_finite(response$centres, count), are_finite(response$scales, count),
+    response$scales > 0
   )
 }
 
@@ -80,7 +87,10 @@ is_learnt.copse_columns <- function(response) {
 encode_response.copse_columns <- function(y, response) {
   names <- names(response$each)
   given <- if (is.data.frame(y) && !are_times(y)) names(y)
-  if (length(given) == length(names) && !any(given %in% names)) {
+  # Columns that had no names go by their places.
+  unnamed <- paste0("y", seq_along(names))
+  if (length(given) == length(names) &&
+        all(given == names | given == unnamed | names == unnamed)) {
     names(y) <- given <- names
   }
   if (!all(names %in% given)) {
@@ -168,7 +178,7 @@ describe_response.copse_columns <- function(response) {
 #' @export
 describe_quality.copse_columns <- function(response, scored) {
   metric <- metrics_of(response$each[[1]])[1]
-  values <- by_column(metric[[1]], scored)
+  values <- by_column(metric[[1]]$value, scored)
   sprintf(
     "%s %.3f on average (from %.3f to %.3f)",
     if (names(metric) == "r_squared") "R squared" else names(metric),
@@ -187,10 +197,10 @@ column_y <- function(y, k, response) {
   if (response$task == "classification") as.integer(y) + 1L else y
 }
 
-# A metric of one response, for each column of some scored_rows().
-by_column <- function(metric, scored) {
+# A metric of one response, for `columns` of some scored_rows().
+by_column <- function(metric, scored, columns = seq_len(ncol(scored$y))) {
   response <- scored$response
-  vapply(seq_along(response$each), function(k) {
+  vapply(columns, function(k) {
     own <- response$each[[k]]
     scores <- scored$scores[, k, drop = FALSE]
     if (is_classification(own)) scores <- cbind(1 - scores, scores)
@@ -206,11 +216,16 @@ mean_over_columns <- function(metric) {
   function(scored) mean(by_column(metric, scored))
 }
 
-# After each of the user's metrics, its value for each column.
-with_column_scores <- function(means, metric, scored) {
-  each <- scored$response$each
-  values <- lapply(as_metrics(metric, each[[1]]), by_column, scored)
-  unlist(unname(Map(names(means), means, values, f = function(name, mean, own) {
-    stats::setNames(c(mean, own), c(name, paste(name, names(each), sep = "_")))
-  })))
+# After each of the user's metrics, that for each column.
+with_column_metrics <- function(metrics, metric, response) {
+  names <- output_names(response)
+  own <- as_metrics(metric, response$each[[1]])
+  do.call(c, lapply(seq_along(metrics), function(m) {
+    each <- lapply(seq_along(names), function(k) {
+      value <- function(scored) by_column(own[[m]]$value, scored, k)
+      replace(own[[m]], "value", list(value))
+    })
+    names(each) <- paste(names(metrics)[m], names, sep = "_")
+    c(metrics[m], each)
+  }))
 }

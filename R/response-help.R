@@ -13,7 +13,7 @@
 #' rows as `groups`.
 #'
 #' Competing risks, and left or interval censoring, are refused. So are negative
-#' times, data with no event, and an `offset()`.
+#' times, data with no event, `offset()`, `strata()` and `cluster()`.
 #'
 #' @section Models:
 #' | Model | Its curves |
@@ -25,6 +25,9 @@
 #' | `learner(survival::coxph)` | Proportional hazards, from its linear predictor |
 #' | [bagging()], [voting()] | The mean of the members' |
 #' | [stacking()], [auto_ensemble()] | The mean with the least Brier score |
+#'
+#' Give a single tree a `min_leaf` of 20 or so, as a leaf of one row has no useful
+#' curve. Its inner nodes show the mean of their leaves' predictions.
 #'
 #' A stack's `final` learner reads the members' mean times. Proportional hazards
 #' use Efron's correction for ties. A booster that stops on folds fits its baseline
@@ -38,7 +41,7 @@
 #' | `"survival"` | A matrix of chances to survive, with a column for each of `times` |
 #' | `"quantile"` | The first times by which those shares have had the event |
 #' | `"risk"` | The time lost, which is that last time less the mean |
-#' | `"link"` | The log hazard ratio or log median time, where a model has one |
+#' | `"link"` | The log hazard ratio, the log median time or else the mean time |
 #'
 #' Curves start at 1 and never rise. They step at the times of the training events,
 #' or at 2,000 of them if there are more, and stay level after the last. A quantile
@@ -93,8 +96,8 @@ NULL
 #' `type = "prob"` gives the chances of 1. [score()] returns the mean of a metric
 #' and then each response's own. Searches go by the mean, so prefer a metric
 #' without units, such as the default. [shap()] and [partial_dependence()] explain
-#' each response. Intervals, sets, calibration, thresholds, `class_weights` and
-#' offsets are for one response at a time.
+#' each response. Intervals, quantiles, sets, calibration, thresholds,
+#' `class_weights` and offsets are for one response at a time.
 #'
 #' @section Ranking:
 #' The response is a row's relevance: a grade from 0 to 30, or an ordered factor.

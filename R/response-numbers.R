@@ -14,7 +14,6 @@ number_response <- function(name = "step") {
 #' @export
 response_traits.copse_regression <- function(response) {
   list(
-    metrics = number_metrics, own_metrics = own_number_metrics,
     error_metric = "rmse",
     error_name = "mean squared error", types = c("quantile", "interval"),
     link = "identity", criteria = c(squared_error = "variance"),
@@ -107,9 +106,9 @@ score_scale.copse_regression <- function(response) response$name
 
 #' @export
 describe_quality.copse_regression <- function(response, scored) {
-  rmse <- function(rows) format(number_metrics$rmse(rows), digits = 3)
+  rmse <- function(rows) format(metric_value("rmse", rows), digits = 3)
   sprintf(
     "R squared %.3f, RMSE %s (baseline %s: always the mean)",
-    number_metrics$r_squared(scored), rmse(scored), rmse(baseline_rows(scored))
+    r_squared(scored), rmse(scored), rmse(baseline_rows(scored))
   )
 }

@@ -40,6 +40,18 @@ check_censoring <- function(type) {
   }
 }
 
+# These mean more to survival's models than the columns that they would be here.
+check_no_survival_specials <- function(calls) {
+  for (call in calls) {
+    if (rlang::is_call(call, c("strata", "cluster", "frailty", "tt"))) {
+      stop_term(
+        term_label(call), "is not supported",
+        "Give clusters as `groups`, and strata as a plain predictor of a forest."
+      )
+    }
+  }
+}
+
 new_parts <- function(columns, survival = FALSE) {
   if (anyDuplicated(names(columns))) {
     stop_copse("response", sprintf(

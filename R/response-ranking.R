@@ -8,7 +8,6 @@ most_relevance <- 30
 #' @export
 response_traits.copse_ranking <- function(response) {
   list(
-    metrics = list(ndcg = function(scored) mean_ndcg(scored)),
     error_metric = "ndcg", error_name = "1 - NDCG", types = character(),
     link = "none"
   )
@@ -65,6 +64,9 @@ encode_rows.copse_ranking <- function(y, groups, response) {
       "argument", "Ranking needs to know the query of each row.",
       "Fit with `groups = query`, and keep that column in the data."
     )
+  }
+  if (length(groups) > 1 && !anyDuplicated(groups)) {
+    stop_copse("argument", "Every query has one row, so there is nothing to rank.")
   }
   numbers <- as.double(paste0("0x", group_hashes(groups)))
   cbind(

@@ -12,21 +12,17 @@
 
 is_survival <- function(response) inherits(response, "copse_survival")
 
-survival_metrics <- list(
-  concordance = function(scored) {
-    core_concordance(
-      core_response(scored$y, scored$weights, scored$response),
-      rank(-scored$predicted, ties.method = "min")
-    )
-  },
-  integrated_brier = function(scored) mean_row_loss(scored)
-)
+concordance_of <- function(scored) {
+  core_concordance(
+    core_response(scored$y, scored$weights, scored$response),
+    rank(-scored$predicted, ties.method = "min")
+  )
+}
 
 #' @export
 response_traits.copse_survival <- function(response) {
   list(
-    metrics = survival_metrics, error_metric = "integrated_brier",
-    error_name = "integrated Brier score",
+    error_metric = "integrated_brier", error_name = "integrated Brier score",
     types = c("survival", "risk", "quantile"), link = "hazard",
     criteria = c(log_rank = "variance", fast_log_rank = "variance"),
     # A curve takes more rows than a mean does.
@@ -92,7 +88,8 @@ is_learnt.copse_survival <- function(response) {
   followed <- response$followed
   all(
     is_type(response$type), response$event_code %in% 1:2,
-    is_number(response$horizon), ascend(response$knots), ascend(response$times),
+    is_number(response$horizon), response$horizon >= response$knots,
+    ascend(response$knots), ascend(response$times),
     lengths(response[c("event_code", "knots", "times")]) > 0,
     ascend(followed$times), are_finite(followed$shares, length(followed$times))
   )
@@ -142,7 +139,13 @@ encode_events <- function(event, response) {
       if (length(values) > 1) "values" else "value",
       enumerate(if (is.numeric(values)) values else quote_text(values))
     )
+    if (length(values) > 10) {
+      stop_copse("response", problem, "The time comes first: `Surv(time, event)`.")
+    }
     if (length(values) > 2) stop_competing_risks(problem)
+    if (is.numeric(values) && !is.null(response$horizon)) {
+      problem <- sprintf("%s Training had %d and %d.", problem, codes[1], codes[2])
+    }
     stop_copse(
       "response", problem,
       "Say which is the event, as in `Surv(time, status == \"dead\")`."
@@ -269,7 +272,7 @@ describe_response.copse_survival <- function(response) {
 describe_quality.copse_survival <- function(response, scored) {
   sprintf(
     "concordance %.3f, integrated Brier score %.3f (baseline %.3f: %s)",
-    survival_metrics$concordance(scored), mean_row_loss(scored),
+    concordance_of(scored), mean_row_loss(scored),
     mean_row_loss(baseline_rows(scored)), "the Kaplan-Meier curve"
   )
 }

@@ -22,9 +22,7 @@ new_response <- function(task, source = list()) {
 
 # A list of:
 #
-#   metrics        the metrics that it can be scored by, the default first
-#   own_metrics    further ones, for learners with another objective
-#   error_metric   the one among them that measures squared error
+#   error_metric   the metric that measures its usual loss
 #   error_name     the mean squared error of its scores, in words
 #   types          the `type`s of prediction that other kinds may lack
 #   link           how raw scores become its scores (see predictor-links.R)

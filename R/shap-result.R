@@ -84,6 +84,9 @@ print.copse_shap <- function(x, digits = 3, ...) {
   writeLines("")
   sizes <- sort(shap_sizes(x), decreasing = TRUE)
   columns <- list(variable = names(sizes), mean_absolute = unname(sizes))
+  if (any(attr(x, "scales") != 1)) {
+    write_wrapped("Summed over the responses, each in its standard deviations:")
+  }
   print_rows(list2DF(columns), digits)
   invisible(x)
 }

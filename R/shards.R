@@ -129,8 +129,8 @@ stop_not_on_shards <- function(what, ...) {
 }
 
 fit_to_shards <- function(learner, given) {
-  given <- check_data_arguments(given)
   check_shardable(learner)
+  given <- check_data_arguments(given)
   settings <- learner$settings
   if (!rlang::quo_is_null(given$groups)) stop_not_on_shards("`groups`")
   if (identical(declared_task(learner), "ranking")) stop_not_on_shards("Ranking")

@@ -55,6 +55,7 @@ error_model_of <- function(model, calibration, run) {
       "If it learnt from them, its bounds will be far too narrow."
     )
   }
+  rows$table <- without_dropped(rows$table, model)
   fit_error_model(rows, rows$scores, 1L, run)
 }
 
@@ -123,14 +124,40 @@ conformal_quantiles <- function(model, table, quantiles, calibration, run) {
   name_quantiles(values, quantiles)
 }
 
-predict_sets <- function(model, table, level, calibration, run) {
+predict_sets <- function(model, table, level, calibration, by_class, run) {
   rows <- calibration_rows(model, calibration, "calibration", run)
   scored <- scored_rows(rows$scores, rows$y, rows$weights, model$response)
   warn_unscored_classes(scored$unscored, model$response)
   of_truth <- scored$scores[cbind(seq_along(scored$y), scored$y)]
-  least <- -conformal_bound(-of_truth, scored$weights, level)
+  least <- if (by_class) {
+    least_by_class(of_truth, scored, level)
+  } else {
+    -conformal_bound(-of_truth, scored$weights, level)
+  }
   scores <- predict_scores(model, table, run)
-  sets <- scores >= least
+  sets <- scores >= rep(least, each = table$rows)
   sets[cbind(seq_len(table$rows), predicted_y(scores, model$response))] <- TRUE
   name_outputs(sets, model$response)
+}
+
+# Each class's own cut-off. One with too few rows for that is in every set.
+least_by_class <- function(of_truth, scored, level) {
+  classes <- scored$response$classes
+  least <- vapply(seq_along(classes), function(k) {
+    own <- scored$y == k
+    if (!any(own)) {
+      return(if (k %in% scored$unscored) -Inf else .Machine$double.xmin)
+    }
+    tryCatch(
+      -conformal_bound(-of_truth[own], normalize_weights(scored$weights[own]), level),
+      copse_error_argument = function(e) -Inf
+    )
+  }, 0)
+  if (any(least == -Inf)) {
+    warn_copse("small_class", sprintf(
+      "Class %s has too few held-out rows for this `level`, so every set has it.",
+      enumerate(quote_text(classes[least == -Inf]))
+    ))
+  }
+  least
 }

@@ -2,9 +2,8 @@
 #'
 #' [predict()][predict.copse_model] can say how far off a prediction may be. It
 #' goes by the model's errors on rows that it did not learn from, which is
-#' *conformal prediction*. Forests, bags, stacks and boosters that stop early
-#'   keep
-#' such errors. For any other model, give `calibration`: rows that
+#' *conformal prediction*. Forests, bags, stacks, tuned models and boosters that
+#' stop early keep such errors. For any other, give `calibration`: rows that
 #' were left out of the fit. Such a model can recognize its training data only
 #' as a whole, so it is for you to keep those rows apart.
 #'
@@ -24,12 +23,27 @@
 #' with fewer than 40 the width is constant. Under a log link, `lwr` is at least
 #' 0.
 #'
+#' @section Confidence intervals:
+#' `interval = "confidence"` says how much the mean of a forest or of
+#' [bagging()] would vary if it were fitted to other such data. It is an interval
+#' for the mean of those fits. It does not allow for bias, so where a forest
+#' flattens a slope or a peak, it covers the true mean far less often.
+#' `vignette("benchmarks")` has both coverages.
+#'
+#' A forest's prediction is a weighted mean of the training responses, and its
+#' variance is taken as the sum of (weight times residual) squared, over the rows
+#' or `groups`. Up to twice as much again is added for the choice of splits, a
+#' factor that was set by simulation. A bag of other learners uses the variance of its members, as the
+#' bootstrap does. So does a forest that was saved by copse 0.1.0, for which that
+#' is too wide.
+#'
 #' @section Class sets:
 #' `type = "set"` gives a logical matrix that says which classes are in each
 #' row's set. A class is in it if its probability reaches a cut-off that the
 #' true class reached in a share `level` of the held-out rows. The predicted
 #' class is always in it, so a model that is right more often than `level`
-#' covers more.
+#' covers more. Such sets may never hold a rare class. With `by_class = TRUE`
+#' each class has its own cut-off, and is covered at the `level`.
 #'
 #' @section Quantiles:
 #' `type = "quantile"` gives the `quantiles` of the response for each row:

@@ -70,18 +70,25 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
     resampling$set, run,
     function(model, test, run, ...) {
       if (wants_probabilities) warn_labels_only(model)
-      predict_scores(model, test, run)
+      scores_for_metrics(model, test, resampling$metrics, run)
     }
   ))
   values <- lapply(seq_along(learners), function(m) {
     by_fold <- Map(score_fold, scores[, m], resampling$folds, list(resampling))
     do.call(rbind, by_fold)
   })
+  set <- resampling$set
   new_result(
     summarize_folds(list(learner = names(learners)), values, resampling),
     "copse_cross_validation",
     measure = resampling$description,
     higher_is_better = resampling$higher,
+    note = if (is.null(metric) && has_rare_class(set$y, set$weights, set$response)) {
+      "One class is rare, so accuracy says little. Try `metric = \"auc\"`."
+    },
+    overlap = mean(vapply(resampling$folds, function(fold) {
+      length(fold$test) / length(fold$train)
+    }, 0)),
     folds = fold_scores(names(learners), values, resampling),
     predictions = fold_predictions(names(learners), scores, resampling)
   )

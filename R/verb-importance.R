@@ -15,11 +15,19 @@
 #' `"permutation"` shuffles one column at a time, and reports how much the mean
 #' squared error (for classes, the Brier score) rises or, for a model that was
 #' given another loss, its `"mae"`, `"pinball"` or `"deviance"`. It is near 0
-#' for a useless column. The standard error is that of a mean over the rows, so
-#' it shows how far the figure might differ on other such rows.
+#' for a useless column. The standard error is that of a mean over the rows or
+#' groups. On out-of-bag rows it is too small to test with: see
+#' [importance_test()].
 #'
 #' `"shap"` is the mean absolute [shap()] value of the rows, summed over the
 #' classes. It takes no response or weights.
+#'
+#' `"interaction"` ranks *pairs* of predictors by how far their effects fail to
+#' add up, on the scale of the link. With \eqn{f_j} for a prediction after
+#' shuffling predictor \eqn{j}, it is half the root mean square of
+#' \eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors that
+#' is the standard deviation of their interaction. It pairs the 20 predictors that
+#' move predictions most.
 #'
 #' Correlated predictors stand in for each other, so each alone can seem
 #' unimportant. `variables` judges several as one. They are then shuffled by the
@@ -30,8 +38,9 @@
 #'
 #' @inheritSection score Training rows
 #' @param x A fitted model.
-#' @param method A string: `"impurity"`, `"permutation"` or `"shap"`. The
-#'   default is `"permutation"` if `data` is given, and otherwise `"impurity"`.
+#' @param method A string: `"impurity"`, `"permutation"`, `"shap"` or
+#'   `"interaction"`. The default is `"permutation"` if `data` is given, and
+#'   otherwise `"impurity"`.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and, for
 #'   `"permutation"`, the response. It can be the training data.
 #' @param variables A named list of character vectors, each a set of predictors
@@ -42,8 +51,9 @@
 #' @inheritParams score
 #' @inheritParams cart
 #' @return A data frame of class `copse_importance`, largest first, with columns
-#'   `variable`, `importance` and, for `"permutation"`, `std_error`. It has
-#'   `print()` and [`plot()`][plot.copse_model] methods.
+#'   `variable`, `importance` and, for `"permutation"`, `std_error`. A pair
+#'   also has its `first` and `second` predictor. It has `print()` and
+#'   [`plot()`][plot.copse_model] methods.
 #' @seealso [select_variables()] to fit to the most important ones.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
@@ -52,6 +62,7 @@
 #'
 #' sets <- list(engine = c("cyl", "disp", "hp"), gears = c("am", "gear"), "wt")
 #' importance(fit, data = mtcars, variables = sets, seed = 1)
+#' head(importance(fit, "interaction", mtcars, seed = 1))
 #' @export
 importance <- function(x, ...) UseMethod("importance")
 
@@ -67,7 +78,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     stop_argument("method", "a string", method, "Give the data as `data = `.")
   }
   method <- method %||% if (is.null(data)) "impurity" else "permutation"
-  check_choice(method, "method", c("impurity", "permutation", "shap"))
+  check_choice(method, "method", c("impurity", "permutation", "shap", "interaction"))
   if (is.null(data) != (method == "impurity")) {
     stop_copse(
       "argument",
@@ -81,10 +92,18 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     check_nothing_describes_data(y, enquo(weights))
     return(impurity_importance(x, sets, run) %||% stop_no_trees())
   }
+  unused <- !is.null(y) || !rlang::quo_is_null(enquo(weights))
+  if (method != "permutation" && unused) {
+    kind <- c(shap = "SHAP", interaction = "Interaction")[[method]]
+    stop_copse("argument", paste(kind, "importance takes no `y` or `weights`."))
+  }
+  if (method == "interaction") {
+    table <- encode_new_data(as_table(data, "data"), x, "data", run)
+    if (table$rows == 0) stop_copse("argument", "`data` has no rows.")
+    run <- with_progress(run, progress, "Interactions")
+    return(interaction_importance(x, table, sets, choose_seed(seed), run))
+  }
   if (method == "shap") {
-    if (!is.null(y) || !rlang::quo_is_null(enquo(weights))) {
-      stop_copse("argument", "SHAP importance takes no `y` or `weights`.")
-    }
     found <- shap(x, data, seed = seed, threads = threads, progress = progress)
     variable <- match(x$schema$names, names(found$data))
     sizes <- shap_sizes(found, lapply(sets, function(j) unique(variable[j])))
@@ -148,50 +167,4 @@ new_importance <- function(sets, columns, measure, basis = NULL) {
   columns <- lapply(c(list(variable = names(sets)), columns), unname)
   columns <- lapply(columns, `[`, order(-columns$importance))
   new_result(columns, "copse_importance", measure = measure, basis = basis)
-}
-
-permutation_importance <- function(model, set, sets, repeats, seed, run) {
-  predictor <- predictor_for(model, set, run["threads"])
-  loss <- explaining_loss(model)
-  losses <- function(table) {
-    scores <- predict_scores(predictor, table, run["threads"])
-    loss$by_row(list(
-      scores = scores, predicted = scores[, 1], y = set$y,
-      response = model$response, objective = loss$objective,
-      quantiles = attr(scores, "quantiles")
-    ))
-  }
-  unshuffled <- losses(set$table)
-  counted <- which(!is.na(unshuffled) & (set$weights %||% 1) > 0)
-  shuffles <- lapply(seq_len(repeats), function(stream) {
-    core_shuffle(set$table$rows, seed, stream)
-  })
-
-  used <- columns_in_use(model)
-  in_use <- which(vapply(sets, function(j) any(used[j]), NA))
-  found <- matrix(0, 2, length(sets))
-  for (k in seq_along(in_use)) {
-    j <- sets[[in_use[k]]]
-    table <- set$table
-    columns <- lapply(j, table_column, table = table)
-    rise <- 0
-    for (shuffle in shuffles) {
-      table$vectors[j] <- lapply(columns, `[`, shuffle)
-      rise <- rise + (losses(table) - unshuffled) / repeats
-    }
-    found[, in_use[k]] <- mean_with_error(rise[counted], set$weights[counted])
-    report_progress(run, k / length(in_use))
-  }
-  list(importance = found[1, ], std_error = found[2, ])
-}
-
-# A weighted mean and its standard error.
-mean_with_error <- function(x, weights = NULL) {
-  n <- length(x)
-  if (n == 0) {
-    return(c(NaN, NaN))
-  }
-  shares <- (normalize_weights(weights) %||% 1) / n
-  centre <- sum(shares * x)
-  c(centre, sqrt(sum((shares * (x - centre))^2) * n / (n - 1)))
 }

@@ -24,7 +24,8 @@ merge_forests <- function(...) {
   }
   if (length(forests) == 0) stop_copse("argument", "There are no forests.")
   forests <- lapply(forests, function(forest) {
-    without_wrapper(read_model(forest, "..."), "copse_grid_search")
+    searches <- c("copse_grid_search", "copse_random_search")
+    without_wrapper(read_model(forest, "..."), searches)
   })
   for (i in seq_along(forests)) check_mergeable(forests[[i]], forests[[1]], i)
   parts <- do.call(c, lapply(forests, forest_parts))

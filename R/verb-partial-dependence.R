@@ -10,7 +10,8 @@
 #'
 #' One variable plots as a line over a rug of the data, or as points for labels.
 #' Up to 100 individual curves lie behind it. Two variables plot as a map of
-#' colours. Three or more classes get a line or a panel each.
+#' colours. Three or more classes get a line or a panel each. Of several
+#' responses, `plot(response = )` names the one to show, by default the first.
 #'
 #' @inheritParams score
 #' @inheritParams cart
@@ -25,6 +26,9 @@
 #'   one variable.
 #' @param max_rows A whole number or `Inf`. Of more rows than this, a sample is
 #'   used, which is the same every time.
+#' @param by A column of `data`, a vector or an expression: subgroups that each
+#'   get a curve, from up to `max_rows` of their own rows. Rows where it is
+#'   missing are left out.
 #' @param times A numeric vector: for [survival][copse-survival], the times at
 #'   which to take the chance of surviving, in place of the mean time.
 #' @param weights Case weights for the mean: a numeric vector or a column. By
@@ -44,12 +48,13 @@
 #' fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 #' partial_dependence(fit, mtcars, "wt", grid = 5)
 #' plot(partial_dependence(fit, mtcars, "wt", individual = TRUE))
+#' plot(partial_dependence(fit, mtcars, "wt", by = cyl))
 #' plot(partial_dependence(fit, mtcars, c("wt", "hp")))
 #' @export
 partial_dependence <- function(object, data, variables, ..., grid = 20,
                                individual = FALSE, max_rows = 1000,
-                               times = NULL, weights = NULL, threads = NULL,
-                               progress = NULL) {
+                               by = NULL, times = NULL, weights = NULL,
+                               threads = NULL, progress = NULL) {
   check_dots_empty()
   object <- read_model(object)
   if (missing(data) || missing(variables)) {
@@ -65,7 +70,12 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   run <- new_run(threads)
   inputs <- read_inputs(object, data, run)
   weights <- case_weights_in(as_table(data, "data"), enquo(weights), object)
-  rows <- sampled_rows(inputs$rows, weights, max_rows)
+  by <- read_subgroups(enquo(by), as_table(data, "data"))
+  if (!is.null(by) && (individual || length(variables) > 1)) {
+    stop_copse("argument", "`by` is for the mean curves of one variable.")
+  }
+  each <- rows_by_subgroup(inputs$rows, by, weights, max_rows)
+  rows <- unlist(each, use.names = FALSE)
   observed <- input_columns(object, inputs, variables)
   values <- dependence_grid(grid, observed, object)
   points <- combinations(values)
@@ -74,8 +84,17 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   run <- with_progress(run, progress, "Partial dependence")
   shown <- dependence_outputs(object, times)
   scores <- scores_at(object, shown, table_rows(inputs, rows), points, run)
-  shares <- (normalize_weights(weights[rows]) %||% 1) / length(rows)
-  means <- dependence_columns(points, colSums(scores * shares), shown)
+  means <- lapply(split(seq_along(rows), rep(seq_along(each), lengths(each))), \(i) {
+    shares <- (normalize_weights(weights[rows[i]]) %||% 1) / length(i)
+    dependence_columns(points, colSums(scores[i, , , drop = FALSE] * shares), shown)
+  })
+  means <- do.call(Map, c(list(c), unname(means)))
+  if (!is.null(by)) {
+    by$name <- distinct_from(by$name, names(means))
+    groups <- by$values[vapply(each, `[`, 0L, 1)]
+    groups <- list(rep(groups, each = length(means[[1]]) / length(each)))
+    means <- append(means, stats::setNames(groups, by$name), 1)
+  }
   scale <- shown$scale
   new_result(
     means, "copse_partial_dependence",
@@ -85,7 +104,7 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
       unlist(Map(labels_note, values, observed, variables)),
       if (!is.list(grid)) cycles_note(object, variables)
     ), collapse = ", "),
-    variables = variables, lines = names(shown$lines),
+    variables = variables, by = by$name, lines = names(shown$lines),
     quantity = if (scale == object$response$name) scale else capitalize(scale),
     observed = lapply(observed, `[`, rows),
     individual = if (individual) {
@@ -94,6 +113,16 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
       list2DF(dependence_columns(curves, scores, shown))
     }
   )
+}
+
+# A sample of the rows of each subgroup, or of all.
+rows_by_subgroup <- function(count, by, weights, most) {
+  groups <- labels_as_factor(by$values %||% logical(count))
+  each <- lapply(split(seq_len(count), groups), function(i) {
+    i[sampled_rows(length(i), weights[i], most)]
+  })
+  if (all(lengths(each) == 0)) stop_copse("argument", "No row is left to use.")
+  each[lengths(each) > 0]
 }
 
 labels_note <- function(values, observed, name) {

@@ -29,9 +29,11 @@
 #'   * `"members"`: each member's own prediction.
 #' @param members A whole number: use only the first so many members, such as
 #'   the trees of a forest. By default all are used.
-#' @param interval A string: `"none"`, or `"prediction"` for an interval that
-#'   covers a new response. See [copse-uncertainty] for this, for sets and for
-#'   quantiles.
+#' @param interval A string: `"none"`, `"prediction"` for an interval that
+#'   covers a new response, or `"confidence"` for the uncertainty of a forest's
+#'   mean. See [copse-uncertainty] for these, for sets and for quantiles.
+#' @param by_class `TRUE` or `FALSE`: whether sets hold their `level` within
+#'   each class.
 #' @param level A number between 0 and 1: the share of new rows that intervals
 #'   or sets are to cover. The default is 0.95.
 #' @param quantiles A numeric vector of shares, for `type = "quantile"`. The
@@ -61,8 +63,8 @@
 predict.copse_model <- function(object, newdata, type = "response",
                                 members = NULL, ..., interval = "none",
                                 level = NULL, quantiles = NULL,
-                                calibration = NULL, times = NULL,
-                                threads = NULL) {
+                                calibration = NULL, by_class = FALSE,
+                                times = NULL, threads = NULL) {
   check_dots_empty()
   read <- read_to_predict(object)
   object <- read$model
@@ -71,6 +73,10 @@ predict.copse_model <- function(object, newdata, type = "response",
   type <- prediction_type(type, interval, predictor$response)
   if (!is.null(level %||% quantiles %||% calibration %||% times)) {
     check_prediction_options(type, level, quantiles, calibration, times)
+  }
+  if (!isFALSE(by_class)) {
+    check_flag(by_class, "by_class")
+    check_is_for(by_class, "by_class", "set", type)
   }
   check_count(members, "members", max = predictor$count, optional = TRUE)
   if (type %in% c("prob", "link", "set")) warn_labels_only(object)
@@ -85,21 +91,25 @@ predict.copse_model <- function(object, newdata, type = "response",
     # Spark itself keeps the cores busy.
     arguments <- c(
       mget(c("members", "interval", "level", "quantiles", "calibration")),
-      list(type = asked, times = times, threads = threads %||% 1)
+      list(type = asked, times = times, by_class = by_class),
+      list(threads = threads %||% 1)
     )
     return(predict_on_spark(object, newdata, arguments))
   }
   run <- new_run(threads)
   table <- as_table(newdata, "newdata")
   table <- encode_new_data(table, predictor, "newdata", run)
-  if (type %in% c("interval", "set") || !is.null(calibration)) {
+  if (type %in% c("interval", "confidence", "set") || !is.null(calibration)) {
     check_all_members(members)
   }
   level <- level %||% 0.95
   switch(type,
     members = predict_members(undecorated(object), table, run, members),
     link = predict_link(predictor, table, run, members),
-    set = predict_sets(object, table, level, calibration, run),
+    set = predict_sets(object, table, level, calibration, by_class, run),
+    confidence = decode_columns(
+      predict_confidence(object, table, level, run), object$response
+    ),
     interval = decode_columns(
       predict_interval(object, table, level, calibration, run), object$response
     ),
@@ -132,7 +142,7 @@ quantiles_of <- function(model, table, quantiles, calibration, members, run) {
   conformal_quantiles(model, table, quantiles, calibration, run)
 }
 
-# The checked `type`, or "interval".
+# The checked `type`, or "interval" or "confidence".
 prediction_type <- function(type, interval, response) {
   shared <- c("response", "link", "members")
   own <- response_traits(response)$types
@@ -144,7 +154,7 @@ prediction_type <- function(type, interval, response) {
     }
     stop_wrong_type(response, type)
   }
-  check_choice(interval, "interval", c("none", "prediction"))
+  check_choice(interval, "interval", c("none", "prediction", "confidence"))
   if (interval == "none") {
     return(type)
   }
@@ -152,30 +162,30 @@ prediction_type <- function(type, interval, response) {
   if (type != "response") {
     stop_copse("argument", "`interval` needs `type = \"response\"`.")
   }
-  "interval"
+  if (interval == "prediction") "interval" else interval
 }
 
 describe_type <- function(type) {
   calls <- sprintf("`type = \"%s\"`", type)
-  replace(calls, type == "interval", "`interval = \"prediction\"`")
+  intervals <- c(interval = "prediction", confidence = "confidence")[type]
+  ifelse(is.na(intervals), calls, sprintf("`interval = \"%s\"`", intervals))
+}
+
+check_is_for <- function(value, name, types, type) {
+  if (!is.null(value) && !type %in% types) {
+    calls <- enumerate(unique(describe_type(types)), "or")
+    stop_copse("argument", sprintf("`%s` needs %s.", name, calls))
+  }
 }
 
 check_prediction_options <- function(type, level, quantiles, calibration,
                                      times) {
-  only_for <- function(value, name, types) {
-    if (!is.null(value) && !type %in% types) {
-      calls <- enumerate(describe_type(types), "or")
-      stop_copse("argument", sprintf("`%s` needs %s.", name, calls))
-    }
-  }
-  only_for(level, "level", c("interval", "set"))
-  only_for(times, "times", "survival")
-  only_for(quantiles, "quantiles", "quantile")
-  only_for(calibration, "calibration", c("interval", "set", "quantile"))
+  check_is_for(level, "level", c("interval", "confidence", "set"), type)
+  check_is_for(times, "times", "survival", type)
+  check_is_for(quantiles, "quantiles", "quantile", type)
+  check_is_for(calibration, "calibration", c("interval", "set", "quantile"), type)
   check_quantiles(quantiles)
-  if (!is.null(level) && !(is_number(level) && level > 0 && level < 1)) {
-    stop_argument("level", "a share between 0 and 1, such as 0.9", level)
-  }
+  check_level(level)
   if (!is.null(calibration) && !is_rows(calibration)) {
     stop_argument(
       "calibration", "a data frame, or `list(x = , y = )`", calibration
@@ -198,7 +208,8 @@ predict.copse_learner <- function(object, ...) read_model(object)
 # Lined up with the user's data, including the rows that training dropped.
 held_out_scores <- function(model, predictor, type, members) {
   if (is.null(model$held_out)) stop_no_held_out("newdata")
-  are_raw <- predictor$link$name == "none" && is.null(predictor$calibration)
+  are_raw <- predictor$link$name == "none" && is.null(predictor$calibration) &&
+    !inherits(predictor, "copse_joined")
   kept <- c(
     "response", "class", "prob", "survival", "risk", if (are_raw) "link"
   )

@@ -22,50 +22,103 @@
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
 #'   a list of both. The default is `"accuracy"`, `"r_squared"`,
 #'   `"concordance"` or `"ndcg"`, as suits the response.
+#' @param by A column of `data`, a vector or an expression such as `age > 60`:
+#'   the subgroups to score apart.
+#' @param level A number between 0 and 1, such as 0.95, for confidence limits.
+#'   They come from up to 1,000 bootstrap samples of the rows or `groups`, with
+#'   the model held fixed.
+#' @param held_out `TRUE`, or `FALSE` to score training rows by the full model.
+#'   That is the *training error*, which flatters it.
 #' @param y A vector: the response, if it is not in `data`. For a formula like
 #'   `log(price) ~ .`, give the logarithms.
 #' @param weights Case weights for `data`: a numeric vector or a column. By
 #'   default, the column that weighted the fit if `data` has it, and otherwise a
 #'   training row's own weight.
-#' @param groups A vector or a column: each row's query, for ranking. By
-#'   default, the column that grouped the fit.
-#' @param positive One value of the response: the positive class for `"auc"` and
-#'   `"f1"`. Of two classes, the default is the model's.
+#' @param groups A vector or a column: the rows to resample together or, for
+#'   ranking, their queries. By default, the column that grouped the fit.
+#' @param positive One value of the response: the class that metrics such as
+#'   `"recall"` are about. Of two classes, the default is the model's.
 #' @inheritParams cart
 #' @return A named numeric vector, with one number for each metric. With
 #'   [several responses][copse-responses] that is their mean, and each one's own
 #'   follows, as `<metric>_<response>`.
+#'
+#'   With `by` or `level`, a data frame of class `copse_scores`, which prints
+#'   and plots. It has the subgroup, `metric`, `score`, the limits `lwr` and
+#'   `upr`, and the number of `rows`.
 #' @examples
 #' odd <- seq(1, 150, by = 2)
 #' fit <- random_forest(Species ~ ., iris[odd, ], seed = 1)
 #' score(fit)
 #' score(fit, iris[-odd, ], c("accuracy", "log_loss"))
+#' score(fit, iris[-odd, ], by = Species, level = 0.9, seed = 1)
+#' score(fit, iris[odd, ], held_out = FALSE)
 #' @export
-score <- function(object, data = NULL, metric = NULL, ..., y = NULL,
-                  weights = NULL, groups = NULL, positive = NULL,
-                  threads = NULL) {
+score <- function(object, data = NULL, metric = NULL, ..., by = NULL,
+                  level = NULL, held_out = TRUE, y = NULL, weights = NULL,
+                  groups = NULL, positive = NULL, seed = NULL, threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
   if (is.character(data) && is.null(dim(data))) {
     stop_argument("data", "a data frame", data, "Name a metric as `metric = `.")
   }
+  check_level(level)
+  check_flag(held_out, "held_out")
   chosen <- as_metrics(metric, object$response)
+  if (has_columns(object$response)) {
+    chosen <- with_column_metrics(chosen, metric, object$response)
+  }
   if (reads_probabilities(chosen)) warn_labels_only(object)
   scored <- scored_data(
-    object, data, y, enquo(weights), positive, threads, enquo(groups)
+    object, data, y, enquo(weights), positive, threads, enquo(groups), chosen,
+    held_out
   )
-  scored$objective <- objective_of(object$learner)
   if (any(vapply(c(metric), identical, NA, "pinball"))) {
     check_has_quantiles(scored)
   }
-  if (isTRUE(scored$notable)) {
+  if (is.null(data) && !rlang::quo_is_null(enquo(by))) stop_needs_data("data")
+  by <- if (!is.null(data)) read_subgroups(enquo(by), as_table(data, "data"))
+  if (!is.null(by) || !is.null(level)) {
+    return(score_table(chosen, scored, by, level, seed))
+  }
+  if (isTRUE(scored$notable) && held_out) {
     inform_copse("training_rows", sprintf("Scored %s.", scored$basis))
   }
-  values <- apply_metrics(chosen, scored)
-  if (has_columns(object$response) && NROW(scored$y) > 0) {
-    return(with_column_scores(values, metric, scored))
+  apply_metrics(chosen, scored)
+}
+
+score_table <- function(metrics, scored, by, level, seed) {
+  groups <- by$values[scored$used[scored$rows]] %||% logical(length(scored$rows))
+  each <- split(seq_along(groups), addNA(labels_as_factor(groups), ifany = TRUE))
+  each <- each[lengths(each) > 0]
+  if (!is.null(level)) seed <- choose_seed(seed)
+  parts <- lapply(unname(each), function(i) {
+    own <- scored_subset(scored, i)
+    columns <- list(
+      metric = names(metrics), score = unname(apply_metrics(metrics, own))
+    )
+    if (!is.null(level)) {
+      limits <- apply(
+        bootstrap_metrics(metrics, list(own), seed), 2, stats::quantile,
+        (1 + c(-level, level)) / 2,
+        names = FALSE, na.rm = TRUE
+      )
+      columns[c("lwr", "upr")] <- list(unname(limits[1, ]), unname(limits[2, ]))
+    }
+    c(columns, list(rows = rep(length(i), length(metrics))))
+  })
+  if (length(parts) == 0) stop_copse("response", "No row could be scored.")
+  columns <- do.call(Map, c(list(c), parts))
+  if (!is.null(by)) {
+    first <- rep(vapply(each, `[`, 0L, 1), each = length(metrics))
+    name <- distinct_from(by$name, names(columns))
+    columns <- c(stats::setNames(list(groups[first]), name), columns)
   }
-  values
+  new_result(
+    columns, "copse_scores",
+    measure = paste0("Scores", sprintf(" with %s%% limits", 100 * level)),
+    basis = scored$basis, by = if (!is.null(by)) names(columns)[1]
+  )
 }
 
 check_has_quantiles <- function(scored) {
@@ -77,27 +130,48 @@ check_has_quantiles <- function(scored) {
   }
 }
 
-# The rows of `data`, or else the held-out ones, as metrics take them, with
-# their `basis` (see evaluation_set()).
+# The rows of `data`, or else the held-out ones, as some `metrics` take them.
+# They have their `basis` (see evaluation_set()), any `groups`, and the numbers
+# of the rows given that were `used`.
 scored_data <- function(model, data, y, weights, positive, threads,
-                        groups = quo(NULL)) {
+                        groups = quo(NULL), metrics = list(), held_out = TRUE) {
   if (is.null(data)) {
+    if (!held_out) stop_needs_data("data")
     if (is.null(model$held_out)) stop_no_held_out("data")
     check_nothing_describes_data(y, weights)
-    basis <- sprintf("on %s predictions", model$held_out$kind)
-    scored <- c(held_out_rows(model, positive), basis = basis)
+    if (!rlang::quo_is_null(groups)) {
+      stop_copse("argument", "`groups` describe `data`, which is not given.")
+    }
+    check_wants_no_bounds(metrics)
+    set <- list(
+      basis = sprintf("on %s predictions", model$held_out$kind),
+      groups = model$held_out$groups,
+      used = given_row_numbers(model$rows, model$origin)
+    )
+    scored <- held_out_rows(model, positive)
   } else {
     run <- new_run(threads)
     set <- evaluation_set(
       model, data, y, weights, run,
       stored = TRUE, groups = groups
     )
-    scores <- stored_or_new_scores(model, set, run)
+    rows <- set$training_rows
+    if (!anyNA(rows)) set$groups <- set$groups %||% model$held_out$groups[rows]
+    if (!held_out) set <- in_sample(set)
+    scores <- if (is.null(set$training_rows)) {
+      scores_for_metrics(model, set$table, metrics, run)
+    } else {
+      check_wants_no_bounds(metrics)
+      stored_or_new_scores(model, set, run)
+    }
     scored <- scored_rows(scores, set$y, set$weights, model$response, positive)
-    scored <- c(scored, set[c("basis", "notable")])
   }
   warn_unscored_classes(scored$unscored, model$response)
-  scored
+  c(scored, list(
+    basis = set$basis, notable = set$notable, in_sample = set[["in_sample"]],
+    used = set$used, groups = set$groups[scored$rows],
+    objective = objective_of(model$learner)
+  ))
 }
 
 stored_or_new_scores <- function(model, set, run) {
@@ -123,12 +197,4 @@ held_out_rows <- function(model, positive = NULL) {
   scored_rows(
     held_out$scores, held_out$y, held_out$weights, model$response, positive
   )
-}
-
-# The same rows, predicted by their class shares or their mean.
-baseline_rows <- function(scored) {
-  constant <- constant_scores(scored$y, scored$weights, scored$response)
-  scores <- matrix(constant, NROW(scored$y), length(constant), byrow = TRUE)
-  scored$response$threshold <- NULL
-  scored_rows(scores, scored$y, scored$weights, scored$response)
 }

@@ -110,13 +110,15 @@ chart_of.copse_survival_curves <- function(x, ...) {
   title <- attr(x, "by") %||% "Row"
   many <- line == "row" && nlevels(lines) > length(category_colours)
   key <- category_key(if (many) "" else levels(lines), options[["col"]], title)
+  # Between a few chosen times the curve is unknown, and not level.
+  few <- length(unique(x$time)) < 15
   steps <- function(values, ...) {
     if (is.null(values)) {
       return(NULL)
     }
-    # Each time comes with the value before it, and then with its own.
+    # A step has the value before it, and then its own.
     own <- rep(seq_along(lines), each = 2)
-    before <- pmax(seq_along(lines) - duplicated(lines), 1)
+    before <- seq_along(lines) - (duplicated(lines) & !few)
     y <- values[c(rbind(before, seq_along(lines)))]
     known <- which(!is.na(y))
     group <- as.integer(lines)[own][known]
@@ -128,7 +130,10 @@ chart_of.copse_survival_curves <- function(x, ...) {
   }
   layers <- list(
     steps(x[["observed"]], dashed = TRUE),
-    steps(x$survival, width = if (many) 0.5 else 2)
+    steps(x$survival, width = if (many) 0.5 else 2),
+    if (few && !many) {
+      new_layer("points", x = x$time, y = x$survival, shade = as.integer(lines))
+    }
   )
   new_chart(options, layers, axis_for(x$time), key = key)
 }

@@ -152,12 +152,13 @@ reliability_table <- function(scored, after) {
   bins <- min(ceiling(length(scored$y) / 30), 10)
   parts <- Map(function(scores, stage) {
     class <- scored$positive %||% max.col(scores, "first")
-    p <- scores[cbind(seq_along(scored$y), class)]
-    bin <- ceiling(rank(p, ties.method = "min") * bins / length(p))
-    sums <- unname(rowsum(scored$weights * cbind(1, p, scored$y == class), bin))
-    list(
-      stage = rep(stage, nrow(sums)), rows = c(table(bin), use.names = FALSE),
-      predicted = sums[, 2] / sums[, 1], observed = sums[, 3] / sums[, 1]
+    found <- band_means(list(
+      predicted = scores[cbind(seq_along(scored$y), class)],
+      observed = scored$y == class, weights = scored$weights
+    ), bins)
+    c(
+      list(stage = rep(stage, length(found$band))),
+      found[c("rows", "predicted", "observed")]
     )
   }, stages, names(stages))
   class <- quote_text(scored$response$classes[scored$positive])

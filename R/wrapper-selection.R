@@ -9,19 +9,19 @@
 #' [cross_validate()] and [grid_search()] every fold chooses its own. For the
 #' same reason, its model has no held-out predictions.
 #'
-#' The model takes data with all the predictors. Its one [member][members()]
-#' needs only those that were kept.
+#' New data need only the predictors that were kept.
 #'
 #' @inheritParams cart
 #' @param learner A [learner][copse-learners], for the predictors that are kept.
-#' @param ranker A learner made of trees or, for `"permutation"`, a forest or
-#'   [bagging()] that leaves rows out of its bags.
-#' @param method A string: `"impurity"` or, on the out-of-bag rows,
-#'   `"permutation"`, which is slower but does not favour columns with many
-#'   distinct values.
+#' @param ranker A learner: one made of trees for `"impurity"`, a forest or
+#'   [bagging()] that leaves rows out for `"permutation"`, and any for `"test"`.
+#' @param method A string: `"impurity"`, `"permutation"` (which is slower, but
+#'   does not favour columns with many distinct values), or `"test"`. That keeps
+#'   every predictor that [importance_test()] finds relevant at an adjusted 5%,
+#'   as Boruta does. If none is, it keeps the best, with a warning.
 #' @param feature_fraction,feature_count How many predictors to keep: a number
 #'   above 0 and up to 1 for the share of them, or else a whole number for their
-#'   count. The default is half.
+#'   count. The default is half, or those that pass the test.
 #' @return A model of class `copse_selection` or, without data, a learner. The
 #'   model's element `kept` has the names of the chosen predictors, best first.
 #' @examples
@@ -54,7 +54,7 @@ check_settings.copse_select_variables_learner <- function(learner) {
   settings <- learner$settings
   check_is_learner(settings$learner, "`learner`")
   check_is_learner(settings$ranker, "`ranker`")
-  check_choice(settings$method, "method", c("impurity", "permutation"))
+  check_choice(settings$method, "method", c("impurity", "permutation", "test"))
   check_feature_amount(settings, NULL)
 }
 
@@ -71,8 +71,17 @@ train.copse_select_variables_learner <- function(learner, set, run) {
     part <- run_part(run, from, from + 0.5)
     train_members(settings[name], set, part)[[1]]
   }
-  ranker <- train_part("ranker", set, 0)
-  found <- rank_columns(ranker, set, settings$method, run["threads"])
+  if (settings$method == "test") {
+    columns <- as.list(seq_len(column_count(set)))
+    part <- run_part(run, 0, 0.5)
+    found <- pmax(test_columns(settings$ranker, NULL, set, columns, FALSE, part)$z, -9)
+    if (is.null(settings$feature_count %||% settings$feature_fraction)) {
+      count <- count_significant(found)
+    }
+  } else {
+    ranker <- train_part("ranker", set, 0)
+    found <- rank_columns(ranker, set, settings$method, run["threads"])
+  }
   best <- utils::head(order(-found), count)
   parts <- list(
     inner = train_part("learner", set_columns(set, sort(best)), 0.5),
@@ -80,6 +89,16 @@ train.copse_select_variables_learner <- function(learner, set, run) {
   )
   # Programs may test for the second class, which it was released with.
   new_model(learner, set, parts, c("copse_selection", "copse_ensemble"))
+}
+
+count_significant <- function(z) {
+  count <- sum(stats::p.adjust(stats::pnorm(-z), "holm") <= 0.05)
+  if (count == 0) {
+    warn_copse(
+      "none_selected", "No predictor passed the test, so the best one is kept."
+    )
+  }
+  max(count, 1)
 }
 
 rank_columns <- function(ranker, set, method, run) {
@@ -107,8 +126,13 @@ selection_table <- function(model) {
       kept = ranks %in% kept_columns(model)
     ),
     "copse_importance",
-    measure = paste(capitalize(model$learner$settings$method), "importance")
+    measure = capitalize(ranking_measure(model))
   )
+}
+
+ranking_measure <- function(model) {
+  method <- model$learner$settings$method
+  if (method == "test") "the test's z score" else paste(method, "importance")
 }
 
 kept_columns <- function(model) {
@@ -122,7 +146,10 @@ predictor_of.copse_selection <- function(model) {
     ranking = is.double(ranking) && length(ranking) == column_count(model),
     kept = setequal(model$kept, model$schema$names[kept_columns(model)])
   )
-  nested_predictor(model, model$inner, kept_columns(model), "Member 1")
+  kept <- kept_columns(model)
+  predictor <- nested_predictor(model, model$inner, kept, "Member 1")
+  predictor$only_columns <- kept
+  predictor
 }
 
 #' @export
@@ -157,8 +184,8 @@ describe_structure.copse_selection <- function(model) {
   settings <- model$learner$settings
   c(
     Kept = sprintf(
-      "%s, by %s importance in %s", enumerate(quote_name(model$kept), most = 8),
-      settings$method, describe_learner(settings$ranker)
+      "%s, by %s in %s", enumerate(quote_name(model$kept), most = 8),
+      ranking_measure(model), describe_learner(settings$ranker)
     ),
     Model = describe_learner(settings$learner)
   )

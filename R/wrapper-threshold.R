@@ -12,7 +12,9 @@
 #' @inheritParams calibrate_probabilities
 #' @param object A fitted classifier of two classes.
 #' @param metric A string: the [metric][copse-metrics] to make highest, of
-#'   `"balanced_accuracy"` (the default), `"f1"` and `"accuracy"`.
+#'   `"balanced_accuracy"` (the default), `"f1"`, `"accuracy"`, `"mcc"` and
+#'   `"kappa"`.
+#' @param threshold In place of both, a number from 0 to 1: a fixed threshold.
 #' @param costs In place of `metric`, a numeric vector with the costs of the two
 #'   mistakes, such as `c(false_positive = 1, false_negative = 5)`. The mean
 #'   cost is made lowest.
@@ -21,7 +23,7 @@
 #' @return The model, with the number that was chosen as its element
 #'   `threshold`, which you may change. Its element `threshold_curve` is a data
 #'   frame of the metric or the mean cost at up to 200 of the thresholds tried,
-#'   which `plot()` draws.
+#'   which `plot()` draws. A fixed threshold has none.
 #' @seealso [calibrate_probabilities()], which must come first if you use both.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")
@@ -31,12 +33,15 @@
 #' wary
 #' table(predicted = predict(wary), truth = titanic$Survived)
 #' plot(wary)
+#'
+#' score(set_threshold(fit, threshold = 0.3), metric = c("recall", "precision"))
 #' @export
-set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
-                          y = NULL, weights = NULL, positive = NULL,
-                          threads = NULL) {
+set_threshold <- function(object, metric = NULL, costs = NULL, ...,
+                          threshold = NULL, data = NULL, y = NULL,
+                          weights = NULL, positive = NULL, threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
+  check_has_classes(object$response, "`set_threshold()`")
   goal <- threshold_goal(metric, costs)
   classes <- length(object$response$classes)
   if (classes > 2) {
@@ -46,35 +51,49 @@ set_threshold <- function(object, metric = NULL, costs = NULL, ..., data = NULL,
       "To favour one of many classes, fit with `class_weights`."
     )
   }
-  scored <- rows_to_adjust_on(
-    object, data, y, enquo(weights), threads, "`set_threshold()`", positive
-  )
   warn_labels_only(object)
-  counts <- outcomes_by_threshold(scored)
+  curve <- NULL
+  if (is.null(threshold)) {
+    curve <- threshold_curve(goal, rows_to_adjust_on(
+      object, data, y, enquo(weights), threads, "`set_threshold()`", positive
+    ))
+  } else if (!is.null(metric %||% costs %||% data %||% y)) {
+    stop_copse(
+      "argument", "A fixed `threshold` takes no `metric`, `costs` or `data`."
+    )
+  } else if (!is_number(threshold) || threshold < 0 || threshold > 1) {
+    stop_argument("threshold", "a probability", threshold)
+  }
+  decorate(
+    about_class(without_wrapper(object, "copse_thresholded"), positive),
+    c("copse_thresholded", "copse_adjusted"),
+    list(
+      threshold = threshold %||% attr(curve, "chosen"),
+      threshold_class = positive_class(object$response, positive),
+      threshold_curve = curve
+    )
+  )
+}
+
+# The goal's value at some thresholds, among them the one that is `chosen`.
+threshold_curve <- function(goal, scored) {
+  counts <- counts_by_threshold(scored)
   values <- goal$value(counts)
   objective <- if (goal$higher) values else -values
+  objective[is.na(objective)] <- -1
   ties <- which(objective >= max(objective) - 1e-12 * abs(max(objective)))
   best <- ties[ceiling(length(ties) / 2)]
-  basis <- paste("chosen for", goal$title, scored$basis)
-  cut <- counts$threshold[best]
   shown <- sort(union(best, round(seq(1, length(values), length.out = 199))))
-  curve <- new_result(
+  new_result(
     stats::setNames(
       list(counts$threshold[shown], values[shown]), c("threshold", goal$name)
     ),
     "copse_threshold_curve",
     measure = paste(
-      "Threshold for", quote_text(object$response$classes[scored$positive])
+      "Threshold for", quote_text(scored$response$classes[scored$positive])
     ),
-    basis = basis, chosen = cut
-  )
-  decorate(
-    about_class(without_wrapper(object, "copse_thresholded"), positive),
-    c("copse_thresholded", "copse_adjusted"),
-    list(
-      threshold = cut, threshold_class = scored$positive,
-      threshold_curve = curve
-    )
+    basis = paste("chosen for", goal$title, scored$basis),
+    chosen = counts$threshold[best]
   )
 }
 
@@ -122,7 +141,8 @@ predictor_of.copse_thresholded <- function(model) {
 #' @export
 validate_model.copse_thresholded <- function(model) {
   NextMethod()
-  check_parts(threshold_curve = is_table_of(model$threshold_curve, 1:2))
+  curve <- model$threshold_curve
+  check_parts(threshold_curve = is.null(curve) || is_table_of(curve, 1:2))
 }
 
 #' @export
@@ -141,25 +161,19 @@ describe_structure.copse_thresholded <- function(model) {
   c(describe_structure(model$inner), Threshold = toString(c(rule, basis)))
 }
 
-# The metrics that a threshold changes, for all thresholds at once.
-threshold_metrics <- list(
-  balanced_accuracy = function(n) {
-    (n$tp / (n$tp + n$fn) + n$tn / (n$tn + n$fp)) / 2
-  },
-  f1 = function(n) 2 * n$tp / (2 * n$tp + n$fn + n$fp),
-  accuracy = function(n) n$tp + n$tn
-)
+# Recall and its like are highest if one class is always predicted.
+threshold_metrics <- c("balanced_accuracy", "f1", "accuracy", "mcc", "kappa")
 
 threshold_goal <- function(metric, costs) {
   if (is.null(costs)) {
     if (length(dim(metric)) == 2) {
       stop_argument("metric", "a string", metric, "Give rows as `data = `.")
     }
-    check_choice(metric, "metric", names(threshold_metrics), optional = TRUE)
+    check_choice(metric, "metric", threshold_metrics, optional = TRUE)
     name <- metric %||% "balanced_accuracy"
     return(list(
       name = name, title = name, higher = TRUE,
-      value = threshold_metrics[[name]]
+      value = count_metrics[[name]]
     ))
   }
   if (!is.null(metric)) {
@@ -180,13 +194,13 @@ threshold_goal <- function(metric, costs) {
       "costs of %s for a false positive and %s for a false negative",
       format(costs[1]), format(costs[2])
     ),
-    value = function(n) costs[1] * n$fp + costs[2] * n$fn
+    value = function(counts) c((counts$actual - counts$hits) %*% costs)
   )
 }
 
-# For each `threshold` that parts the rows differently, the shares of them that
-# are true and false positives and negatives: `tp`, `fp`, `tn` and `fn`.
-outcomes_by_threshold <- function(scored) {
+# For each `threshold` that parts the rows differently, their counts (see
+# metric-classes.R) as shares, with the positive class second.
+counts_by_threshold <- function(scored) {
   p <- scored$scores[, scored$positive]
   distinct <- sort(unique(p))
   hit <- scored$y == scored$positive
@@ -194,11 +208,14 @@ outcomes_by_threshold <- function(scored) {
   sums <- unname(rowsum(shares * cbind(hit, !hit), match(p, distinct)))
   fn <- cumsum(c(0, sums[, 1]))
   tn <- cumsum(c(0, sums[, 2]))
+  tp <- max(fn) - fn
+  fp <- max(tn) - tn
   below <- distinct[-length(distinct)]
   middles <- below / 2 + distinct[-1] / 2
   list(
     # Two probabilities may have no number between them.
     threshold = c(0, ifelse(middles > below, middles, distinct[-1]), Inf),
-    fn = fn, tp = max(fn) - fn, tn = tn, fp = max(tn) - tn
+    hits = unname(cbind(tn, tp)), actual = cbind(tn + fp, tp + fn),
+    guessed = cbind(tn + fn, tp + fp), positive = 2L
   )
 }

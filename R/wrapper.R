@@ -20,9 +20,9 @@ undecorated <- function(model) {
   if (is_model(model)) model else stop_damaged("it wraps no model")
 }
 
-# The model without an outermost wrapper of this class.
+# The model without an outermost wrapper of such a class.
 without_wrapper <- function(model, class) {
-  if (class(model)[1] == class) model$inner else model
+  if (class(model)[1] %in% class) model$inner else model
 }
 
 is_inner_part <- function(x, i) is.character(i) && !i %in% attr(x, "names")

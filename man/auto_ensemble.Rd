@@ -41,7 +41,7 @@ a matrix of several.}
 \item{time_limit}{A positive number of seconds, or \code{Inf}.}
 
 \item{metric}{A string that names a \link[=copse-metrics]{metric} other than
-\code{"pinball"} and \code{"deviance"}, by which the leaderboard is ranked, with any
+\code{"coverage"}, by which the leaderboard is ranked, with any
 \code{class_weights} counted as the blend counts them. The default is \code{"brier"}
 or \code{"rmse"}, but \code{"integrated_brier"} for survival and \code{"r_squared"} for
 several numbers. The blend minimizes \code{"log_loss"} or \code{"mae"} if that is the

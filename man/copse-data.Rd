@@ -227,6 +227,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_unseen_level} \tab New data have a new label \cr
    \code{copse_warning_new_missing} \tab New data have a new missing value \cr
    \code{copse_warning_convergence} \tab A linear model did not fully converge \cr
+   \code{copse_warning_small_class} \tab A class has too few rows for its sets \cr
+   \code{copse_warning_none_selected} \tab No predictor passed the test \cr
    \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
    \code{copse_warning_undefined_metric} \tab A fold or a class has no score \cr
    \code{copse_warning_training_rows} \tab Rows left out seem to have been learnt \cr

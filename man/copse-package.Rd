@@ -22,13 +22,17 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \item Boosting: \code{\link[=gradient_boost]{gradient_boost()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=add_members]{add_members()}}.
 \item Ensembles of any models: \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}.
 \item Other responses: \link{copse-survival}, \code{\link[=survival_curves]{survival_curves()}}, \link{copse-responses}.
-\item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, and
+\item Choosing among them: \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=compare_models]{compare_models()}},
+\code{\link[=random_search]{random_search()}}, \code{\link[=grid_search]{grid_search()}}, and
 \code{\link[=select_variables]{select_variables()}} and \code{\link[=with_features]{with_features()}} for columns.
 \item Using a model: \link[=predict.copse_model]{predict()}, \code{\link[=score]{score()}},
 \code{\link[=confusion_table]{confusion_table()}}, \code{\link[=roc_table]{roc_table()}}, \code{\link[=learning_curve]{learning_curve()}}, \code{\link[=members]{members()}},
 \code{\link[=tree_table]{tree_table()}}.
 \item Explaining it: \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}}, \code{\link[=partial_dependence]{partial_dependence()}},
 \code{\link[=decision_regions]{decision_regions()}}, \code{\link[=row_weights]{row_weights()}}.
+\item Deciding: \code{\link[=gains_table]{gains_table()}}, \code{\link[=calibration_table]{calibration_table()}}, \code{\link[=reasons]{reasons()}},
+\code{\link[=importance_test]{importance_test()}}.
+\item Without a response: \code{\link[=imputer]{imputer()}}, \code{\link[=isolation_forest]{isolation_forest()}}, \code{\link[=proximity]{proximity()}}.
 \item On several machines: \link{copse-clusters}, \code{\link[=shards]{shards()}}, \code{\link[=merge_forests]{merge_forests()}}.
 \item With other packages: \link{copse-ecosystem}, \link{copse-tidiers}.
 \item Uncertainty: \link{copse-uncertainty} for intervals, sets and quantiles,

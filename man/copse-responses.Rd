@@ -27,8 +27,8 @@ does a booster with \code{monotone}, a \code{learner}, or other than its default
 \code{type = "prob"} gives the chances of 1. \code{\link[=score]{score()}} returns the mean of a metric
 and then each response's own. Searches go by the mean, so prefer a metric
 without units, such as the default. \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} explain
-each response. Intervals, sets, calibration, thresholds, \code{class_weights} and
-offsets are for one response at a time.
+each response. Intervals, quantiles, sets, calibration, thresholds,
+\code{class_weights} and offsets are for one response at a time.
 }
 
 \section{Ranking}{

@@ -21,7 +21,7 @@ leaves out every column that the response reads. Give a subject with several
 rows as \code{groups}.
 
 Competing risks, and left or interval censoring, are refused. So are negative
-times, data with no event, and an \code{offset()}.
+times, data with no event, \code{offset()}, \code{strata()} and \code{cluster()}.
 }
 
 \section{Models}{
@@ -37,6 +37,9 @@ times, data with no event, and an \code{offset()}.
 }
 
 
+Give a single tree a \code{min_leaf} of 20 or so, as a leaf of one row has no useful
+curve. Its inner nodes show the mean of their leaves' predictions.
+
 A stack's \code{final} learner reads the members' mean times. Proportional hazards
 use Efron's correction for ties. A booster that stops on folds fits its baseline
 to the held-out scores, and \code{predict(members = )} keeps that of all the rounds.
@@ -50,7 +53,7 @@ Its \code{monotone} is the direction of the predicted time, under either loss.
    \code{"survival"} \tab A matrix of chances to survive, with a column for each of \code{times} \cr
    \code{"quantile"} \tab The first times by which those shares have had the event \cr
    \code{"risk"} \tab The time lost, which is that last time less the mean \cr
-   \code{"link"} \tab The log hazard ratio or log median time, where a model has one \cr
+   \code{"link"} \tab The log hazard ratio, the log median time or else the mean time \cr
 }
 
 

@@ -5,20 +5,28 @@
 \alias{copse-folds}
 \title{Folds}
 \usage{
-forward_folds(time, count = 5)
+forward_folds(time, count = 5, gap = 0, horizon = NULL)
 }
 \arguments{
 \item{time}{A vector of numbers, dates or date-times, with one for each row.}
 
 \item{count}{A whole number: how many folds to make.}
+
+\item{gap}{A number or a \code{difftime}: how long before its first test row a
+fold stops training, as when outcomes take time to be known. A number is in
+days for dates, and in seconds for date-times.}
+
+\item{horizon}{\code{NULL}, or the same kind of length: how long each fold's test
+stretch is. The stretches then lie back to back, and end at the last time.}
 }
 \value{
 \code{forward_folds()} cuts the distinct times into \code{count + 1} stretches,
 and returns a list of \code{count} folds. Each tests on one stretch and trains
-on all earlier ones, so the first stretch is never tested.
+on all earlier ones, so the first stretch is never tested. \code{gap} and
+\code{horizon} change those stretches.
 }
 \description{
-The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=grid_search]{grid_search()}}, \code{\link[=stacking]{stacking()}},
+The \code{folds} argument of \code{\link[=cross_validate]{cross_validate()}}, the searches, \code{\link[=stacking]{stacking()}},
 \code{\link[=auto_ensemble]{auto_ensemble()}}, \code{\link[=gradient_boost]{gradient_boost()}} and \code{\link[=neural_net]{neural_net()}} is one of:
 }
 \details{

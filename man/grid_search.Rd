@@ -51,7 +51,8 @@ folds.}
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
 a list of both. The first one decides. The default is the learner's own
 loss if it was given one (\code{"mae"}, \code{"pinball"} or \code{"deviance"}), and
-otherwise \code{"accuracy"} or \code{"r_squared"}.}
+otherwise that of \code{\link[=score]{score()}}, but \code{"auc"} if over 85\% of the rows are of one
+class.}
 
 \item{...}{Must be empty.}
 
@@ -100,7 +101,9 @@ not while knitting.}
 The refitted model, on which every verb works, with the further class
 \code{copse_grid_search} and two further elements: \code{best_settings}, a named
 list, and \code{candidates}, a data frame with the settings and the columns that
-\code{\link[=cross_validate]{cross_validate()}} gives. Printing and plotting it show the candidates.
+\code{\link[=cross_validate]{cross_validate()}} gives. Printing and plotting it show the candidates. If
+the model holds no rows out itself, it keeps the search's out-of-fold
+predictions, so it gives intervals and can be calibrated.
 }
 \description{
 Cross-validates a learner with every combination of some settings, on shared
@@ -121,4 +124,7 @@ tuned <- grid_search(random_forest(), Species ~ ., iris,
 tuned
 plot(tuned)
 predict(tuned, iris[c(1, 51, 101), ])
+}
+\seealso{
+\code{\link[=random_search]{random_search()}}, which needs no grid.
 }

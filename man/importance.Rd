@@ -27,8 +27,9 @@ importance(x, ...)
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{method}{A string: \code{"impurity"}, \code{"permutation"} or \code{"shap"}. The
-default is \code{"permutation"} if \code{data} is given, and otherwise \code{"impurity"}.}
+\item{method}{A string: \code{"impurity"}, \code{"permutation"}, \code{"shap"} or
+\code{"interaction"}. The default is \code{"permutation"} if \code{data} is given, and
+otherwise \code{"impurity"}.}
 
 \item{data}{A data frame, matrix or \code{dgCMatrix} with the predictors and, for
 \code{"permutation"}, the response. It can be the training data.}
@@ -61,8 +62,9 @@ not while knitting.}
 }
 \value{
 A data frame of class \code{copse_importance}, largest first, with columns
-\code{variable}, \code{importance} and, for \code{"permutation"}, \code{std_error}. It has
-\code{print()} and \code{\link[=plot.copse_model]{plot()}} methods.
+\code{variable}, \code{importance} and, for \code{"permutation"}, \code{std_error}. A pair
+also has its \code{first} and \code{second} predictor. It has \code{print()} and
+\code{\link[=plot.copse_model]{plot()}} methods.
 }
 \description{
 How much a model relies on each predictor. No method refits the model.
@@ -81,11 +83,19 @@ An ensemble has it if all its members do: their mean, by their weights.
 \code{"permutation"} shuffles one column at a time, and reports how much the mean
 squared error (for classes, the Brier score) rises or, for a model that was
 given another loss, its \code{"mae"}, \code{"pinball"} or \code{"deviance"}. It is near 0
-for a useless column. The standard error is that of a mean over the rows, so
-it shows how far the figure might differ on other such rows.
+for a useless column. The standard error is that of a mean over the rows or
+groups. On out-of-bag rows it is too small to test with: see
+\code{\link[=importance_test]{importance_test()}}.
 
 \code{"shap"} is the mean absolute \code{\link[=shap]{shap()}} value of the rows, summed over the
 classes. It takes no response or weights.
+
+\code{"interaction"} ranks \emph{pairs} of predictors by how far their effects fail to
+add up, on the scale of the link. With \eqn{f_j} for a prediction after
+shuffling predictor \eqn{j}, it is half the root mean square of
+\eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors that
+is the standard deviation of their interaction. It pairs the 20 predictors that
+move predictions most.
 
 Correlated predictors stand in for each other, so each alone can seem
 unimportant. \code{variables} judges several as one. They are then shuffled by the
@@ -116,6 +126,7 @@ plot(importance(fit, "permutation", mtcars, seed = 1))
 
 sets <- list(engine = c("cyl", "disp", "hp"), gears = c("am", "gear"), "wt")
 importance(fit, data = mtcars, variables = sets, seed = 1)
+head(importance(fit, "interaction", mtcars, seed = 1))
 }
 \seealso{
 \code{\link[=select_variables]{select_variables()}} to fit to the most important ones.

@@ -12,6 +12,7 @@ partial_dependence(
   grid = 20,
   individual = FALSE,
   max_rows = 1000,
+  by = NULL,
   times = NULL,
   weights = NULL,
   threads = NULL,
@@ -39,6 +40,10 @@ one variable.}
 
 \item{max_rows}{A whole number or \code{Inf}. Of more rows than this, a sample is
 used, which is the same every time.}
+
+\item{by}{A column of \code{data}, a vector or an expression: subgroups that each
+get a curve, from up to \code{max_rows} of their own rows. Rows where it is
+missing are left out.}
 
 \item{times}{A numeric vector: for \link[=copse-survival]{survival}, the times at
 which to take the chance of surviving, in place of the mean time.}
@@ -74,12 +79,14 @@ real row. The result describes the model, and not causes.
 
 One variable plots as a line over a rug of the data, or as points for labels.
 Up to 100 individual curves lie behind it. Two variables plot as a map of
-colours. Three or more classes get a line or a panel each.
+colours. Three or more classes get a line or a panel each. Of several
+responses, \code{plot(response = )} names the one to show, by default the first.
 }
 \examples{
 fit <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 partial_dependence(fit, mtcars, "wt", grid = 5)
 plot(partial_dependence(fit, mtcars, "wt", individual = TRUE))
+plot(partial_dependence(fit, mtcars, "wt", by = cyl))
 plot(partial_dependence(fit, mtcars, c("wt", "hp")))
 }
 \references{

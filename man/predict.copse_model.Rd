@@ -14,6 +14,7 @@
   level = NULL,
   quantiles = NULL,
   calibration = NULL,
+  by_class = FALSE,
   times = NULL,
   threads = NULL
 )
@@ -48,9 +49,9 @@ the trees of a forest. By default all are used.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{interval}{A string: \code{"none"}, or \code{"prediction"} for an interval that
-covers a new response. See \link{copse-uncertainty} for this, for sets and for
-quantiles.}
+\item{interval}{A string: \code{"none"}, \code{"prediction"} for an interval that
+covers a new response, or \code{"confidence"} for the uncertainty of a forest's
+mean. See \link{copse-uncertainty} for these, for sets and for quantiles.}
 
 \item{level}{A number between 0 and 1: the share of new rows that intervals
 or sets are to cover. The default is 0.95.}
@@ -61,6 +62,9 @@ default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.}
 \item{calibration}{A data frame with the response, or \code{list(x = , y = )}:
 rows that were left out of the fit, from which to find the size of the
 errors. By default the model's held-out predictions serve.}
+
+\item{by_class}{\code{TRUE} or \code{FALSE}: whether sets hold their \code{level} within
+each class.}
 
 \item{times}{A numeric or \code{difftime} vector, for \code{type = "survival"}. The
 default is the deciles of the training events' times.}

@@ -9,10 +9,14 @@ score(
   data = NULL,
   metric = NULL,
   ...,
+  by = NULL,
+  level = NULL,
+  held_out = TRUE,
   y = NULL,
   weights = NULL,
   groups = NULL,
   positive = NULL,
+  seed = NULL,
   threads = NULL
 )
 }
@@ -29,6 +33,16 @@ a list of both. The default is \code{"accuracy"}, \code{"r_squared"},
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
+\item{by}{A column of \code{data}, a vector or an expression such as \code{age > 60}:
+the subgroups to score apart.}
+
+\item{level}{A number between 0 and 1, such as 0.95, for confidence limits.
+They come from up to 1,000 bootstrap samples of the rows or \code{groups}, with
+the model held fixed.}
+
+\item{held_out}{\code{TRUE}, or \code{FALSE} to score training rows by the full model.
+That is the \emph{training error}, which flatters it.}
+
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
@@ -36,11 +50,15 @@ right name.}
 default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
-\item{groups}{A vector or a column: each row's query, for ranking. By
-default, the column that grouped the fit.}
+\item{groups}{A vector or a column: the rows to resample together or, for
+ranking, their queries. By default, the column that grouped the fit.}
 
-\item{positive}{One value of the response: the positive class for \code{"auc"} and
-\code{"f1"}. Of two classes, the default is the model's.}
+\item{positive}{One value of the response: the class that metrics such as
+\code{"recall"} are about. Of two classes, the default is the model's.}
+
+\item{seed}{A whole number. By default one is drawn from R's generator, so
+\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
+same draws on any machine, but rounding may then break a tie differently.}
 
 \item{threads}{A whole number up to 1,024. The default is
 \code{getOption("copse.threads")}, or else every available core. It never
@@ -50,6 +68,10 @@ changes a result.}
 A named numeric vector, with one number for each metric. With
 \link[=copse-responses]{several responses} that is their mean, and each one's own
 follows, as \verb{<metric>_<response>}.
+
+With \code{by} or \code{level}, a data frame of class \code{copse_scores}, which prints
+and plots. It has the subgroup, \code{metric}, \code{score}, the limits \code{lwr} and
+\code{upr}, and the number of \code{rows}.
 }
 \description{
 Without \code{data}, a model is scored on its held-out (out-of-bag or
@@ -75,4 +97,6 @@ odd <- seq(1, 150, by = 2)
 fit <- random_forest(Species ~ ., iris[odd, ], seed = 1)
 score(fit)
 score(fit, iris[-odd, ], c("accuracy", "log_loss"))
+score(fit, iris[-odd, ], by = Species, level = 0.9, seed = 1)
+score(fit, iris[odd, ], held_out = FALSE)
 }

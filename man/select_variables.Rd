@@ -41,16 +41,17 @@ a matrix of several.}
 
 \item{learner}{A \link[=copse-learners]{learner}, for the predictors that are kept.}
 
-\item{ranker}{A learner made of trees or, for \code{"permutation"}, a forest or
-\code{\link[=bagging]{bagging()}} that leaves rows out of its bags.}
+\item{ranker}{A learner: one made of trees for \code{"impurity"}, a forest or
+\code{\link[=bagging]{bagging()}} that leaves rows out for \code{"permutation"}, and any for \code{"test"}.}
 
-\item{method}{A string: \code{"impurity"} or, on the out-of-bag rows,
-\code{"permutation"}, which is slower but does not favour columns with many
-distinct values.}
+\item{method}{A string: \code{"impurity"}, \code{"permutation"} (which is slower, but
+does not favour columns with many distinct values), or \code{"test"}. That keeps
+every predictor that \code{\link[=importance_test]{importance_test()}} finds relevant at an adjusted 5\%,
+as Boruta does. If none is, it keeps the best, with a warning.}
 
 \item{feature_fraction, feature_count}{How many predictors to keep: a number
 above 0 and up to 1 for the share of them, or else a whole number for their
-count. The default is half.}
+count. The default is half, or those that pass the test.}
 
 \item{weights}{Case weights: a numeric vector, or a column of the data, with
 or without quotes. That column is then no part of \code{.}. Only their ratios
@@ -99,8 +100,7 @@ by a great deal when columns are many. This is a learner, so in
 \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} every fold chooses its own. For the
 same reason, its model has no held-out predictions.
 
-The model takes data with all the predictors. Its one \link[=members]{member}
-needs only those that were kept.
+New data need only the predictors that were kept.
 }
 \examples{
 fit <- select_variables(mpg ~ ., mtcars,

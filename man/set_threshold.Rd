@@ -9,6 +9,7 @@ set_threshold(
   metric = NULL,
   costs = NULL,
   ...,
+  threshold = NULL,
   data = NULL,
   y = NULL,
   weights = NULL,
@@ -20,7 +21,8 @@ set_threshold(
 \item{object}{A fitted classifier of two classes.}
 
 \item{metric}{A string: the \link[=copse-metrics]{metric} to make highest, of
-\code{"balanced_accuracy"} (the default), \code{"f1"} and \code{"accuracy"}.}
+\code{"balanced_accuracy"} (the default), \code{"f1"}, \code{"accuracy"}, \code{"mcc"} and
+\code{"kappa"}.}
 
 \item{costs}{In place of \code{metric}, a numeric vector with the costs of the two
 mistakes, such as \code{c(false_positive = 1, false_negative = 5)}. The mean
@@ -28,6 +30,8 @@ cost is made lowest.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
+
+\item{threshold}{In place of both, a number from 0 to 1: a fixed threshold.}
 
 \item{data}{A data frame, matrix or \code{dgCMatrix} of rows that were left out of
 the fit, with their response. By default, the model's own held-out
@@ -51,7 +55,7 @@ changes a result.}
 The model, with the number that was chosen as its element
 \code{threshold}, which you may change. Its element \code{threshold_curve} is a data
 frame of the metric or the mean cost at up to 200 of the thresholds tried,
-which \code{plot()} draws.
+which \code{plot()} draws. A fixed threshold has none.
 }
 \description{
 A model predicts the more probable class. When one class is rare, or one
@@ -72,6 +76,8 @@ wary <- set_threshold(fit, costs = c(false_positive = 1, false_negative = 4))
 wary
 table(predicted = predict(wary), truth = titanic$Survived)
 plot(wary)
+
+score(set_threshold(fit, threshold = 0.3), metric = c("recall", "precision"))
 }
 \seealso{
 \code{\link[=calibrate_probabilities]{calibrate_probabilities()}}, which must come first if you use both.

@@ -586,6 +586,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_leaves
+Rcpp::IntegerMatrix core_leaves(SEXP trees, int count, SEXP table, SEXP run);
+RcppExport SEXP _copse_core_leaves(SEXP treesSEXP, SEXP countSEXP, SEXP tableSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_leaves(trees, count, table, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_nearest_by_leaves
+Rcpp::List core_nearest_by_leaves(const Rcpp::IntegerMatrix& leaves, int k, SEXP run);
+RcppExport SEXP _copse_core_nearest_by_leaves(SEXP leavesSEXP, SEXP kSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type leaves(leavesSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nearest_by_leaves(leaves, k, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_are_plain", (DL_FUNC) &_copse_core_are_plain, 3},
@@ -636,6 +661,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
     {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 10},
     {"_copse_core_pick_trees", (DL_FUNC) &_copse_core_pick_trees, 3},
+    {"_copse_core_leaves", (DL_FUNC) &_copse_core_leaves, 4},
+    {"_copse_core_nearest_by_leaves", (DL_FUNC) &_copse_core_nearest_by_leaves, 3},
     {NULL, NULL, 0}
 };
 

@@ -9,6 +9,7 @@
 #include "boost/config_blend.h"
 #include "data/binned.h"
 #include "forest/forest.h"
+#include "forest/isolation.h"
 #include "linear/linear_model.h"
 #include "r_convert.h"
 #include "r_net.h"
@@ -71,6 +72,32 @@ class ForestJob : public TableJob {
   BagPlan bags_;
   Rcpp::RObject mask_bytes_;
   RowMask mask_;
+  std::vector<Tree> trees_;
+};
+
+class IsolationJob : public Job {
+ public:
+  explicit IsolationJob(SEXP job)
+      : table_(as_table(field(job, "table"))),
+        count_(count_field(job, "count")),
+        sample_size_(count_field(job, "sample_size")),
+        seed_(static_cast<uint32_t>(Rf_asInteger(field(job, "seed")))) {}
+
+  size_t steps() const override { return count_; }
+
+  void run(Context& context) override {
+    trees_ = grow_isolation_trees(table_, count_, sample_size_, seed_, context);
+  }
+
+  Rcpp::List result(Context& context) override {
+    return Rcpp::List::create(Named("trees") = to_r_trees(trees_, context));
+  }
+
+ private:
+  Table table_;
+  size_t count_;
+  size_t sample_size_;
+  uint32_t seed_;
   std::vector<Tree> trees_;
 };
 
@@ -222,6 +249,7 @@ class NetJob : public Job {
 std::unique_ptr<Job> make_job(SEXP job) {
   const std::string kind = text_of(field(job, "kind"));
   if (kind == "trees") return std::make_unique<ForestJob>(job);
+  if (kind == "isolation") return std::make_unique<IsolationJob>(job);
   if (kind == "linear") return std::make_unique<LinearJob>(job);
   if (kind == "net") return std::make_unique<NetJob>(job);
   if (kind == "adaboost") return std::make_unique<AdaBoostJob>(job);

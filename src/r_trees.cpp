@@ -5,12 +5,21 @@
 #include "explain/importance.h"
 #include "explain/shap.h"
 #include "explain/tree_nodes.h"
+#include "predict/leaves.h"
 #include "r_convert.h"
 #include "r_settings.h"
 #include "tree/level_set.h"
 
 using namespace copse;
 using Rcpp::Named;
+
+namespace {
+
+Span<int32_t> integers_of(SEXP integers) {
+  return {INTEGER(integers), static_cast<size_t>(Rf_xlength(integers))};
+}
+
+}  // namespace
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_impurity_importance(SEXP trees, int count,
@@ -122,4 +131,28 @@ Rcpp::List core_pick_trees(const Rcpp::List& sources,
   }
   Context context(1, false, [](double /*done*/) {});
   return to_r_trees(copies, context);
+}
+
+// See find_all_leaves().
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerMatrix core_leaves(SEXP trees, int count, SEXP table, SEXP run) {
+  Context context = as_context(run);
+  const Table data = as_table(table);
+  const std::vector<TreeView> views = as_trees(trees, 0, count);
+  Rcpp::IntegerMatrix leaves(static_cast<int>(data.rows), count);
+  find_all_leaves(views, data, integers_of(leaves), context);
+  return leaves;
+}
+
+// See find_nearest_by_leaves().
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_nearest_by_leaves(const Rcpp::IntegerMatrix& leaves, int k,
+                                  SEXP run) {
+  Context context = as_context(run);
+  const Rcpp::IntegerMatrix nearest(k, leaves.nrow());
+  const Rcpp::IntegerMatrix shared(k, leaves.nrow());
+  find_nearest_by_leaves(view<int32_t>(leaves), leaves.nrow(),
+                         integers_of(nearest), integers_of(shared), context);
+  return Rcpp::List::create(Named("nearest") = nearest,
+                            Named("shared") = shared);
 }

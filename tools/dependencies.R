@@ -70,7 +70,7 @@ install_hard_dependencies <- function() {
 # Elsewhere their tests run if they happen to be installed.
 frameworks <- c(
   "caret", "DALEX", "dials", "mirai", "mlr3", "paradox", "parsnip", "shapviz",
-  "prodlim", "sparklyr", "tune", "workflows"
+  "prodlim", "sparklyr", "tune", "workflows", "yardstick"
 )
 
 has_ecosystem <- function() nzchar(Sys.getenv("COPSE_ECOSYSTEM"))

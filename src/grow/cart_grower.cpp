@@ -11,14 +11,14 @@ double as_is(double response) { return response; }
 // one and sqrt(2) for the other, and variance is cheaper to search.
 constexpr double kRootOfTwo = 1.4142135623730951;
 
-// The response of the row at which the running weight passes `weight`.
-double response_at(const NodeRows& node, double weight) {
+// The row at which the running weight passes `weight`.
+DrawnRow row_at(const NodeRows& node, double weight) {
   size_t position = 0;
   for (size_t i = 0; i + 1 < node.size(); ++i) {
     weight -= node.weight(node.rows[i]);
     position += weight >= 0 ? 1 : 0;
   }
-  return node.rows[position].response;
+  return node.rows[position];
 }
 
 }  // namespace
@@ -184,8 +184,9 @@ void CartGrower::write_leaf(const NodeRows& rows, Random& random) {
     tree_.variances.push_back(summary.loss / summary.weight);
     tree_.values.push_back(variance_.mean());
     if (settings_.draws_responses) {
-      tree_.draws.push_back(
-          response_at(rows, random.uniform() * summary.weight));
+      const DrawnRow drawn = row_at(rows, random.uniform() * summary.weight);
+      tree_.draws.push_back(drawn.response);
+      tree_.drawn_rows.push_back(static_cast<int32_t>(drawn.row) + 1);
     }
   } else if (life_table_) {
     summary = life_table_->fill(rows);

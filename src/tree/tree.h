@@ -43,6 +43,8 @@ struct TreeArrays {
   Array<double> weights;
   Array<double> variances;
   Array<double> draws;
+  // The rows that those came from, counted from 1.
+  Array<int32_t> drawn_rows;
   // A booster's `weights` are those that it fitted with, such as hessians. Its
   // covers are the case weights of all rows in a leaf, unless `rows` says that.
   Array<double> covers;
@@ -83,6 +85,7 @@ void for_each_array(Visit visit, Trees&... trees) {
   visit("step_ends", trees.step_ends...);
   visit("step_knots", trees.step_knots...);
   visit("step_drops", trees.step_drops...);
+  visit("drawn_rows", trees.drawn_rows...);
 }
 
 template <class T>

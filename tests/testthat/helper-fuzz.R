@@ -58,13 +58,23 @@ all_verbs <- local({
     curve = function(fit, data) shown(learning_curve(fit, data)),
     members = function(fit, data) predict(print(members(fit, 1)[[1]]), data),
     tree = function(fit, data) shown(tree_table(fit, 1)),
-    shap = function(fit, data) shown(shap(fit, data, samples = 2)),
+    shap = function(fit, data) {
+      shown(reasons(shown(shap(fit, data, samples = 2))))
+    },
     dependence = function(fit, data) {
       shown(partial_dependence(fit, data, first(data, 1), grid = 3))
     },
     regions = function(fit, data) {
       shown(decision_regions(fit, data, first(data, 2), grid = 3))
     },
+    limits = function(fit, data) shown(score(fit, data, by = seq_len(nrow(data)) > 5)),
+    gains = function(fit, data) shown(gains_table(fit, data)),
+    bands = function(fit, data) shown(calibration_table(fit, data)),
+    confidence = predicting(interval = "confidence"),
+    pairs = function(fit, data) {
+      shown(importance(fit, "interaction", data, variables = first(data, 2)))
+    },
+    proximity = function(fit, data) shown(proximity(fit, data, 2)),
     confusion = function(fit, data) shown(confusion_table(fit, data)),
     roc = function(fit, data) shown(roc_table(fit, data)),
     weights = function(fit, data) shown(row_weights(fit, data)),

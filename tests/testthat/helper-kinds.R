@@ -66,9 +66,14 @@ model_kinds <- function() {
     adjusted = of(forest, "binary", function(fit) {
       set_threshold(calibrate_probabilities(fit), "f1")
     }),
-    searched = of(cart(), "binary", by = function(...) {
+    grid_searched = of(cart(), "binary", by = function(...) {
       grid_search(..., grid = list(max_depth = 1:2), folds = 2)
-    })
+    }),
+    random_searched = of(cart(), "regression", by = function(...) {
+      random_search(..., candidates = 3, folds = 2)
+    }),
+    isolation = of(isolation_forest(trees = 3), "binary", formula = ~.),
+    imputer = of(imputer(trees = 2), "binary", formula = ~ size + sex)
   )
 }
 

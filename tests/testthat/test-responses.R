@@ -163,3 +163,30 @@ test_that("ranking says what it needs", {
     "loss = \"rank\""
   )
 })
+
+test_that("a model for each response keeps that response's meaning", {
+  labels <- linear_model(cbind(vs, am) ~ wt, cars)
+  alone <- linear_model(am ~ wt, cars)
+  expect_identical(predict(labels, cars, "link")[, "am"], predict(alone, cars, "link"))
+  expect_identical(
+    score(members(labels)$am, cars[1:9, ]), score(alone, cars[1:9, ])
+  )
+  expect_refusal(
+    gradient_boost(both, cars, quantiles = c(0.1, 0.9)), "argument", "`quantiles`"
+  )
+  expect_refusal(
+    voting(learners = list(labels, labels), vote = "hard"), "argument", "hard vote"
+  )
+  expect_refusal(
+    score(labels, cars, y = cbind(AM = cars$am, VS = cars$vs)), "response", "`vs`"
+  )
+  expect_one_warning(
+    cart(cbind(time = mpg, status = am) ~ wt, cars), "suspect_response", "Surv()"
+  )
+})
+
+test_that("your own ranking metric gets the queries", {
+  model <- fit_response(gradient_boost(loss = "rank", effort = "quick"), "ranking")
+  queries <- function(truth, prediction, query) length(unique(query))
+  expect_identical(score(model, metric = queries)[[1]], 20)
+})

@@ -203,6 +203,7 @@ test_that("what copse cannot model is refused by name", {
   refuses(Surv(time, letters[status]) ~ age, "Say which is the event")
   refuses(Surv(time, entry, status) ~ age, "entry is not before the time")
   refuses(Surv(.Date(time), status) ~ age, "dates")
+  expect_refusal(cart(Surv(time, status) ~ strata(sex), lung), "formula", "strata")
   outcome <- Surv(time, status) ~ age
   expect_refusal(
     gradient_boost(outcome, lung, loss = "squared"), "response", "time to event"

@@ -1,4 +1,4 @@
-"""Prints a model's seconds to fit and to predict, and its test loss."""
+"""Prints a model's seconds to fit and to predict, and its test loss or AUC."""
 
 import sys
 import time
@@ -42,11 +42,22 @@ def onedal(trees, mtry, min_split):
     )
 
 
-model = {"adaboost": adaboost, "onedal": onedal}[name](*map(int, sizes))
+def isolation(seed):
+    from sklearn.ensemble import IsolationForest
+
+    return IsolationForest(n_jobs=int(threads), random_state=seed)
+
+
+makers = {"adaboost": adaboost, "onedal": onedal, "isolation": isolation}
+model = makers[name](*map(int, sizes))
 (x, y), (new_x, new_y) = read(train_file), read(test_file)
 timed(lambda: model.fit(x, y))
 if name == "adaboost":
     print(numpy.mean(timed(lambda: model.predict(new_x)) != new_y))
+elif name == "isolation":
+    from sklearn.metrics import roc_auc_score
+
+    print(roc_auc_score(new_y, -timed(lambda: model.score_samples(new_x))))
 elif classes:
     misses = timed(lambda: model.predict_proba(new_x)) - (
         new_y[:, None] == model.classes_
