@@ -129,6 +129,14 @@ core_ndcg <- function(response, scores) {
     .Call(`_copse_core_ndcg`, response, scores)
 }
 
+core_row_predictor <- function(program) {
+    .Call(`_copse_core_row_predictor`, program)
+}
+
+core_predict_row <- function(pointer, row) {
+    .Call(`_copse_core_predict_row`, pointer, row)
+}
+
 core_summarize_numbers <- function(table, max_bins, run) {
     .Call(`_copse_core_summarize_numbers`, table, max_bins, run)
 }

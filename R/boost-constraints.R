@@ -59,7 +59,8 @@ monotone_directions <- function(monotone, set, spec) {
       "Make it an ordered factor."
     )
   }
-  # The direction is that of the predicted time, which falls as the hazard rises.
+  # The direction is that of the predicted time, which falls as the hazard
+  # rises.
   if (link_of(spec$loss) == "hazard") -directions else directions
 }
 

@@ -162,22 +162,8 @@ with_median <- function(quantiles) {
 loss_spec <- function(settings, set) {
   response <- set$response
   present <- present_classes(set$y, response)
-  suited <- names(Filter(function(loss) loss$task == response$task, losses))
-  name <- choose_by_task(named_loss(settings), "loss", suited, response)
-  if (length(present) <= 2) name <- losses[[name]]$for_two %||% name
+  name <- loss_name(settings, set, present)
   own <- is.function(settings$loss)
-  if (length(present) > 2 && (own || is.null(losses[[name]]$for_two))) {
-    stop_copse(
-      "argument",
-      sprintf("This `loss` is for two classes, not %d.", length(present)),
-      "Use `loss = \"softmax\"`."
-    )
-  }
-  if (own && is.matrix(set$y)) {
-    stop_copse("argument", paste0(
-      "Your own `loss` is not supported in ", describe_task(response), "."
-    ))
-  }
   has_offset <- !is.null(response$offset)
   if (has_offset && !losses[[name]]$offset) {
     problem <- sprintf("is not supported by the %s loss", name)
@@ -194,6 +180,27 @@ loss_spec <- function(settings, set) {
   loss$link <- own_link(settings$link, response)
   if (has_columns(response)) loss$link <- response_traits(response)$link
   list(loss = loss, present = present, response = response)
+}
+
+loss_name <- function(settings, set, present) {
+  response <- set$response
+  suited <- names(Filter(function(loss) loss$task == response$task, losses))
+  name <- choose_by_task(named_loss(settings), "loss", suited, response)
+  if (length(present) <= 2) name <- losses[[name]]$for_two %||% name
+  own <- is.function(settings$loss)
+  if (length(present) > 2 && (own || is.null(losses[[name]]$for_two))) {
+    stop_copse(
+      "argument",
+      sprintf("This `loss` is for two classes, not %d.", length(present)),
+      "Use `loss = \"softmax\"`."
+    )
+  }
+  if (own && is.matrix(set$y)) {
+    stop_copse("argument", paste0(
+      "Your own `loss` is not supported in ", describe_task(response), "."
+    ))
+  }
+  name
 }
 
 # About the median, but one of the values, so that subtracting it is exact.

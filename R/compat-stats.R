@@ -25,7 +25,9 @@ fitted.copse_model <- function(object, ...) {
 
 #' @export
 residuals.copse_model <- function(object, ...) {
-  stop_no_such_verb("residuals", "In regression, subtract `predict(model, data)`.")
+  stop_no_such_verb(
+    "residuals", "In regression, subtract `predict(model, data)`."
+  )
 }
 
 #' @export
@@ -69,7 +71,9 @@ formula.copse_model <- function(x, ...) {
   parts <- lapply(labels, as.name)
   parts[computed] <- lapply(labels[computed], str2lang)
   sum <- Reduce(function(a, b) call("+", a, b), unique(parts[-1]))
-  rlang::new_formula(if (!lacks_response(response)) parts[[1]], sum, globalenv())
+  rlang::new_formula(
+    if (!lacks_response(response)) parts[[1]], sum, globalenv()
+  )
 }
 
 #' @rdname print.copse_model

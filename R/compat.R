@@ -1,4 +1,4 @@
-#' copse in tidymodels, mlr3, caret, DALEX and shapviz
+#' copse in tidymodels, mlr3, caret, vetiver, DALEX and shapviz
 #'
 #' Loading copse is enough: it makes itself known to each of these packages,
 #' whichever is loaded first. They all hand it factors and missing values as
@@ -56,6 +56,10 @@
 #' [importance()] or, for a model without it, permutation importance on the
 #' training rows, which the final model then keeps. `positive` is the learner's,
 #' and so the second class unless you set it.
+#'
+#' @section vetiver:
+#' `vetiver_model(fit, "name")` takes any model, and makes it [slim()]. Its API
+#' returns `.pred` or, with `vetiver_api(type = "prob")`, `.pred_<class>`.
 #'
 #' @section DALEX and shapviz:
 #' `DALEX::explain()` takes a model as it is, and `shapviz::shapviz()` the

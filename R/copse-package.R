@@ -18,6 +18,7 @@
 #' * Deciding: [gains_table()], [calibration_table()], [reasons()],
 #'   [importance_test()].
 #' * Without a response: [imputer()], [isolation_forest()], [proximity()].
+#' * Deploying: [as_sql()], [write_onnx()], [as_predictor()], [slim()].
 #' * On several machines: [copse-clusters], [shards()], [merge_forests()].
 #' * With other packages: [copse-ecosystem], [copse-tidiers].
 #' * Uncertainty: [copse-uncertainty] for intervals, sets and quantiles,

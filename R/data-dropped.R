@@ -17,11 +17,22 @@ widened <- function(table, schema, kept) {
   table_columns(table, order(c(kept, absent)))
 }
 
-# The table as predict() sees it.
-without_dropped <- function(table, model) {
-  if (!inherits(model, "copse_selection")) {
-    return(table)
+# The set as predict() sees it, so that its rows are known by the kept columns.
+as_model_sees <- function(set, model, run) {
+  if (inherits(model, "copse_selection")) {
+    kept <- kept_columns(model)
+    set$table <- widened(table_columns(set$table, kept), model$schema, kept)
+    if (!is.null(set$fingerprints)) {
+      set$fingerprints <- fingerprints(set$table, run["threads"])
+    }
   }
-  kept <- kept_columns(model)
-  widened(table_columns(table, kept), model$schema, kept)
+  set
+}
+
+# In format 1, the digest is of all the columns.
+#' @export
+learnt_from.copse_selection <- function(model, table, hashes, run) {
+  seen <- as_model_sees(list(table = table, fingerprints = hashes), model, run)
+  digests <- lapply(list(seen$fingerprints, hashes), digest_rows)
+  any(vapply(digests, identical, NA, model$digest))
 }

@@ -6,8 +6,8 @@ is_rows <- function(x) {
 }
 
 # Rows with their response, read as a model or a training set says. Returns the
-# encoded `table` and `y`, which is NULL if they have none, their `weights`, their
-# `groups`, and the numbers of those that are `used`.
+# encoded `table` and `y`, which is NULL if they have none, their `weights`,
+# their `groups`, and the numbers of those that are `used`.
 read_rows <- function(model, data, y, weights, run, argument,
                       groups = quo(NULL)) {
   check_has_response(model$response, "This function")

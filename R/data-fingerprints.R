@@ -53,6 +53,8 @@ recognize_rows <- function(model, set, run) {
     complex(real = hashes, imaginary = of_y)
   }
   known <- with_response(held_out$fingerprints, held_out$y)
+  hashes <-
+    as_model_sees(c(set, list(fingerprints = hashes)), model, run)$fingerprints
   rows <- match_once(with_response(hashes, set$y), known)
   found <- count_beyond_chance(rows, known)
   # Rows match only with their response, so a part of them would be a biased

@@ -174,6 +174,10 @@
 #' | `copse_error_diverged` | Boosting's scores grow without bound |
 #' | `copse_error_worker` | A cluster's worker is lost, or has another copse |
 #' | `copse_error_checkpoint` | A checkpoint cannot be used or written |
+#' | `copse_error_export` | A part of a model cannot be exported |
+#' | `copse_error_slim` | [slim()] has dropped what is needed |
+#' | `copse_error_file` | A file cannot be written |
+#' | `copse_warning_keeps_rows` | A slim model may still hold rows |
 #' | `copse_error_spark`, `copse_warning_spark` | A partition on Spark had one |
 #' | `copse_error_no_room` | A plot does not fit on the device |
 #' | `copse_error_no_held_out` | The model has no held-out predictions |
@@ -199,6 +203,8 @@
 #' | `copse_warning_convergence` | A linear model did not fully converge |
 #' | `copse_warning_small_class` | A class has too few rows for its sets |
 #' | `copse_warning_none_selected` | No predictor passed the test |
+#' | `copse_warning_time_order` | A test ignores the order of time |
+#' | `copse_warning_zero_width` | A confidence interval has no width |
 #' | `copse_warning_small_folds` | Folds are too small for a metric |
 #' | `copse_warning_undefined_metric` | A fold or a class has no score |
 #' | `copse_warning_training_rows` | Rows left out seem to have been learnt |

@@ -132,7 +132,9 @@ encode_new_data <- function(table, model, argument, run,
   kept <- columns_to_read(model, table)
   if (!is.null(kept)) {
     part <- list(schema = lapply(schema, `[`, kept), response = model$response)
-    return(widened(encode_new_data(table, part, argument, run, rows), schema, kept))
+    return(
+      widened(encode_new_data(table, part, argument, run, rows), schema, kept)
+    )
   }
   x <- gather_columns(table, schema$names, schema$terms, argument)
   # All rows come first, so that an error numbers them as the user does.

@@ -140,7 +140,9 @@ column_as_response <- function(set, j, rows) {
   }
   name <- set$schema$names[j]
   type <- column_type(set$schema, j)
-  own <- set_rows(without_offset(set_columns(set, seq_len(column_count(set))[-j])), rows)
+  own <- set_rows(
+    without_offset(set_columns(set, seq_len(column_count(set))[-j])), rows
+  )
   own["fit_weights"] <- list(own$weights)
   if (has_levels(type)) {
     own$response <- new_response("classification", list(name = name))

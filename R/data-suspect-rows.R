@@ -15,7 +15,7 @@ end_columns <- function(set) {
 warn_totals <- function(set, numbers) {
   rows <- c(1, set$table$rows)
   totalled <- NULL
-  if (is.double(set$y) && !is.matrix(set$y)) {
+  if (is.vector(set$y, "double")) {
     rows <- c(rows, which.max(set$y), which.min(set$y))
     row <- total_among(set$y, rows)
     # One such value among 0 and 1 has a warning of its own.

@@ -47,10 +47,20 @@ evaluate_per_row <- function(quosure, table, argument) {
 # NULL, or the `values` and the `name` of the subgroups that `by` asks for.
 read_subgroups <- function(quosure, table) {
   expr <- rlang::quo_get_expr(quosure)
-  if (rlang::is_call(expr, "~", n = 1)) quosure <- rlang::quo_set_expr(quosure, expr[[2]])
+  if (rlang::is_call(expr, "~", n = 1)) {
+    quosure <- rlang::quo_set_expr(quosure, expr[[2]])
+  }
+  if (rlang::is_call(expr, "c") && length(expr) > 2 &&
+        all(as.character(expr[-1]) %in% table$names)) {
+    stop_copse(
+      "argument", "`by` takes one column.", "Join several with `interaction()`."
+    )
+  }
   by <- read_per_row(quosure, table, "by")
   if (!is.null(by$values)) {
-    check_limit(length(unique(by$values)), "subgroup", 1000, "Cut it into bands.")
+    check_limit(
+      length(unique(by$values)), "subgroup", 1000, "Cut it into bands."
+    )
     list(
       values = replace(by$values, is_missing(by$values), NA),
       name = by$column %||% rlang::as_label(quosure)

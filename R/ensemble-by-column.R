@@ -19,7 +19,9 @@ training_job.copse_by_column_learner <- function(learner, set, run) NULL
 train.copse_by_column_learner <- function(learner, set, run) {
   class(learner) <- class(learner)[-1]
   if (length(objective_of(learner)$quantiles) > 1) {
-    stop_copse("argument", "Several `quantiles` are for one response at a time.")
+    stop_copse(
+      "argument", "Several `quantiles` are for one response at a time."
+    )
   }
   response <- set$response
   names <- output_names(response)
@@ -67,7 +69,8 @@ predictor_of.copse_by_column <- function(model) {
 
 # What each member gives for `type = "link"`.
 joined_links <- function(predictor, table, run) {
-  links <- lapply(predictor$parts, \(part) cbind(predict_link(part, table, run)))
+  links <-
+    lapply(predictor$parts, \(part) cbind(predict_link(part, table, run)))
   name_outputs(join_columns(links), predictor$response)
 }
 
@@ -86,7 +89,9 @@ member_predictor.copse_by_column <- function(model, i) {
 
 #' @export
 describe_structure.copse_by_column <- function(model) {
-  c(Members = paste("one for each response, of", describe_learner(model$learner)))
+  c(Members = paste(
+    "one for each response, of", describe_learner(model$learner)
+  ))
 }
 
 #' @export

@@ -31,7 +31,9 @@ join_fitted <- function(learner, members) {
   }
   response <- shared_response(members)
   if (goes_by_column(learner, response)) {
-    stop_copse("argument", "Fitted models of several responses have no hard vote.")
+    stop_copse(
+      "argument", "Fitted models of several responses have no hard vote."
+    )
   }
   response$positive <- NULL
   positives <- lapply(members, function(member) {

@@ -29,9 +29,11 @@ portfolio <- function(set, metric, folds_are_given) {
     ),
     boost_aft =
       new_entry("aft", 1, 2, if (of_times) gradient_boost(loss = "aft")),
-    forest = new_entry("forest", 3, 2, if (of_times) random_forest(trees = 200)),
+    forest = new_entry(
+      "forest", 3, 2, if (of_times) random_forest(trees = 200)
+    ),
     # Cox's model is hard to beat on small tables.
-    linear = new_entry("linear", if (of_times) 3 else 0.2, 0.2, {
+    linear = new_entry("linear", max(3 * of_times, 0.2), 0.2, {
       if (sum(pmax(set$table$levels, 1)) <= 1000) linear_model()
     }),
     neighbors = new_entry("neighbors", 0.5, 0.1 + rows / 1e4, {

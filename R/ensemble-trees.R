@@ -56,7 +56,8 @@ leaf_counts <- function(trees) diff(trees$starts["rows", ])
 # Tree `numbers[i]` of `sources[[source[i]]]`, for each i.
 pick_trees <- function(sources, source, numbers) {
   source <- rep_len(source, length(numbers))
-  call_core(core_pick_trees(sources, source, numbers))
+  trees <- call_core(core_pick_trees(sources, source, numbers))
+  structure(trees, slim = attr(sources[[1]], "slim"))
 }
 
 # The arrays that trees of format 1 lack, when they are empty.
@@ -117,6 +118,9 @@ member_predictor.copse_trees <- function(model, i) {
 # the later trees of a booster count for as little as they removed.
 #' @export
 impurity_shares.copse_trees <- function(model, run) {
+  if (isTRUE(attr(model$trees, "slim"))) {
+    return(NULL)
+  }
   shares <- call_core(core_impurity_importance(
     model$trees, tree_count(model$trees), model[["member_weights"]],
     tree_column_count(model), predictor_of(model)$outputs,

@@ -16,6 +16,7 @@ read_model <- function(model, argument = "object", whole = TRUE) {
   }
   if (!is_model(model)) stop_argument(argument, "a fitted copse model", model)
   model <- migrate(model)
+  if (may_be_packed(model)) model <- map_models(model, unpack_parts)
   # `$` is much quicker without a class, and a prediction may read many members.
   parts <- unclass(undecorated(model))
   check_parts(

@@ -46,10 +46,13 @@ permutation_importance <- function(model, set, sets, repeats, seed, run) {
   found <- over_shuffles(model, set, sets, \(k) orders, function(rises) {
     counted <- which(!is.na(rises[, 1]) & (set$weights %||% 1) > 0)
     mean_with_error(
-      rowMeans(rises)[counted], set$weights[counted], known_groups(set$groups[counted])
+      rowMeans(rises)[counted], set$weights[counted],
+      known_groups(set$groups[counted])
     )
   }, run)
-  list(importance = vapply(found, `[`, 0, 1), std_error = vapply(found, `[`, 0, 2))
+  list(
+    importance = vapply(found, `[`, 0, 1), std_error = vapply(found, `[`, 0, 2)
+  )
 }
 
 # A weighted mean and its standard error, for independent rows or `groups`.
@@ -76,7 +79,8 @@ interaction_importance <- function(model, table, sets, seed, run) {
   predictor <- predictor_of(model)
   explained <- explained_by_link(predictor) %||%
     list(scale = score_scale(model$response))
-  mix <- explained[["mix"]] %||% matrix(1 / predictor$outputs, predictor$outputs)
+  mix <- explained[["mix"]] %||%
+    matrix(1 / predictor$outputs, predictor$outputs)
   mix <- mix / rep(model$response[["scales"]] %||% 1, each = nrow(mix))
   orders <- random_orders(table$rows, length(sets), seed)
   after <- function(shuffles) {
@@ -90,7 +94,8 @@ interaction_importance <- function(model, table, sets, seed, run) {
   pairs <- utils::combn(sort(strongest), 2)
   sizes <- vapply(seq_len(ncol(pairs)), function(i) {
     report_progress(run, i / ncol(pairs))
-    rest <- after(pairs[, i]) - plain - alone[[pairs[1, i]]] - alone[[pairs[2, i]]]
+    rest <-
+      after(pairs[, i]) - plain - alone[[pairs[1, i]]] - alone[[pairs[2, i]]]
     sqrt(sum(rest^2) / table$rows) / 2
   }, 0)
   sizes[sizes < 1e-12 * max(abs(plain))] <- 0

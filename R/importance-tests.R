@@ -2,8 +2,8 @@
 
 test_shuffles <- 5
 
-# The `importance` and the `z` score of each of some `sets` of columns. Without a
-# `model`, the learner is fitted to growing parts of the set.
+# The `importance` and the `z` score of each of some `sets` of columns. Without
+# a `model`, the learner is fitted to growing parts of the set.
 test_columns <- function(learner, model, set, sets, conditional, run) {
   if (unit_count(set) < 10) {
     stop_copse("argument", "A test needs at least 10 rows, or 10 groups.")
@@ -11,7 +11,9 @@ test_columns <- function(learner, model, set, sets, conditional, run) {
   keys <- if (conditional) lapply(sets, expected_order, set, run["threads"])
   sums_on <- function(model, rows, run) {
     test <- slice_set(set[c("table", "y", "weights", "groups")], rows)
-    orders <- function(k) swapping_orders(keys[[k]][rows], length(rows), set$seed)
+    orders <- function(k) {
+      swapping_orders(keys[[k]][rows], length(rows), set$seed)
+    }
     found <- over_shuffles(
       model, test, sets, orders, function(rises) test_sums(rises, test), run
     )
@@ -19,7 +21,8 @@ test_columns <- function(learner, model, set, sets, conditional, run) {
   }
   sums <- if (is.null(model)) {
     part <- assign_folds(5, set, set$seed)
-    folds <- lapply(2:5, \(k) list(train = which(part < k), test = which(part == k)))
+    folds <-
+      lapply(2:5, \(k) list(train = which(part < k), test = which(part == k)))
     Reduce(`+`, train_on_folds(
       list(learner), "The learner", folds, set, run,
       function(model, test, run, fold, ...) sums_on(model, fold$test, run)
@@ -35,9 +38,9 @@ test_columns <- function(learner, model, set, sets, conditional, run) {
 }
 
 # The total `rise` and `weight`, and two estimates of the former's variance.
-# If a column is useless, a row's own loss is just one more of its shuffled ones,
-# which gives the variance `within` rows. That `between` rows or groups also
-# holds if those of a group err alike.
+# If a column is useless, a row's own loss is just one more of its shuffled
+# ones, which gives the variance `within` rows. That `between` rows or groups
+# also holds if those of a group err alike.
 test_sums <- function(rises, test) {
   weights <- test$weights %||% rep(1, nrow(rises))
   rise <- rowMeans(rises)
@@ -74,7 +77,9 @@ expected_order <- function(j, set, run) {
   }
   finite <- call_core(core_count_infinite(own$table, run)) == 0
   learners <- list(forest = random_forest(trees = 60, min_leaf = 5))
-  if (all(finite) && output_count(own$response) <= 10) learners$line <- linear_model()
+  if (all(finite) && output_count(own$response) <= 10) {
+    learners$line <- linear_model()
+  }
   folds <- folds_that_fit(5, own, own$seed)
   scores <- suppressWarnings(
     out_of_fold_scores(learners, folds, own, run), "copse_warning_convergence"

@@ -32,7 +32,9 @@ given_in <- function(frame) {
 
 # The same for a model function that takes no response.
 given_alone <- function(formula, data, x) {
-  c(as.list(environment()), list(y = NULL, weights = quo(NULL), groups = quo(NULL)))
+  c(as.list(environment()), list(
+    y = NULL, weights = quo(NULL), groups = quo(NULL)
+  ))
 }
 
 # What a model function returns: a model if it was given data, else the learner.

@@ -31,8 +31,8 @@
 #' @param groups A vector, or a column as for `weights`. The rows of a group are
 #'   drawn or held out together, as repeated measurements of a subject must be.
 #' @param task A string: `"classification"`, `"regression"`,
-#'   [`"survival"`][copse-survival] or [`"ranking"`][copse-responses]. By default
-#'   a factor, character, logical or 0/1 response means classification.
+#'   [`"survival"`][copse-survival] or [`"ranking"`][copse-responses]. By
+#'   default a factor, character, logical or 0/1 response means classification.
 #' @param positive One value of the response: the class that a model of two
 #'   classes is about. The default is the second. `monotone`, an offset,
 #'   `type = "link"`, coefficients, SHAP values, partial dependence, metrics and

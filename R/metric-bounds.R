@@ -9,7 +9,9 @@ bound_settings <- c(interval = "level", quantiles = "probs")
 
 # The wishes of a function whose arguments have these `defaults`.
 wanted_by <- function(defaults, env) {
-  kinds <- intersect(names(bound_settings), names(defaults))
+  # An argument that has a default is the function's own.
+  required <- names(Filter(rlang::is_missing, as.list(defaults)))
+  kinds <- intersect(names(bound_settings), required)
   lapply(stats::setNames(nm = kinds), function(kind) {
     at <- eval(defaults[[bound_settings[[kind]]]], env)
     if (kind == "interval") check_level(at) else check_quantiles(at)

@@ -27,7 +27,9 @@ count_metrics <- list(
     spread <- function(x) pmax(1 - agreement(x, x), 0)
     scale <- sqrt(spread(counts$actual) * spread(counts$guessed))
     chance <- agreement(counts$actual, counts$guessed)
-    ifelse(scale > 1e-12, (count_metrics$accuracy(counts) - chance) / scale, NaN)
+    ifelse(
+      scale > 1e-12, (count_metrics$accuracy(counts) - chance) / scale, NaN
+    )
   }
 )
 

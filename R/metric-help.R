@@ -11,7 +11,7 @@
 #' | `"brier"` | classes | lower | Squared error, summed over the classes |
 #' | `"auc"` | classes | higher | The area under the ROC curve |
 #' | `"f1"` | classes | higher | The harmonic mean of precision and recall |
-#' | `"precision"` | classes | higher | The share of predicted positives that are right |
+#' | `"precision"` | classes | higher | Right, of the predicted positives |
 #' | `"recall"` | classes | higher | The share of positives found: sensitivity |
 #' | `"specificity"` | classes | higher | The share of negatives found |
 #' | `"pr_auc"` | classes | higher | Average precision, over all thresholds |
@@ -21,13 +21,13 @@
 #' | `"rmse"` | regression | lower | The root mean squared error |
 #' | `"mae"` | regression | lower | The mean absolute error |
 #' | `"mape"` | regression | lower | The mean absolute error in percent |
-#' | `"coverage"` | regression | neither | The share of rows within their interval |
+#' | `"coverage"` | regression | neither | The share within their interval |
 #' | `"r_squared"` | regression | higher | 1 minus squared error over variance |
 #' | `"pinball"` | regression | lower | The loss of predicted quantiles |
 #' | `"deviance"` | regression | lower | The mean deviance of the model's loss |
 #' | `"concordance"` | [survival][copse-survival] | higher | Harrell's C |
 #' | `"integrated_brier"` | survival | lower | The squared error of the curves |
-#' | `"ndcg"` | [ranking][copse-responses] | higher | Gain over the best order's |
+#' | `"ndcg"` | [ranking][copse-responses] | higher | Relative gain |
 #'
 #' Of two classes, the *positive* one is the model's: the second level, as in
 #' [glm()], unless `positive` says otherwise. With more classes, a metric that
@@ -58,8 +58,8 @@
 #' |---|---|
 #' | `weights` | The case weights. It must have this if the rows have any |
 #' | `prob` | The matrix of probabilities |
-#' | `interval` | `fit`, `lwr` and `upr`, at the default of its argument `level` |
-#' | `quantiles` | A matrix of quantiles, at the default of its argument `probs` |
+#' | `interval` | `fit`, `lwr` and `upr`, at the default of its `level` |
+#' | `quantiles` | A matrix of quantiles, at the default of its `probs` |
 #' | `survival` | The curves, at the deciles of the training events' times |
 #' | `query` | In ranking, the number of each row's query |
 #'
@@ -73,6 +73,8 @@
 #' width <- function(truth, interval, level = 0.8) {
 #'   mean(interval[, "upr"] - interval[, "lwr"])
 #' }
-#' cross_validate(random_forest(), mpg ~ ., mtcars, metric = list(width = width))
+#' cross_validate(
+#'   random_forest(), mpg ~ ., mtcars, metric = list(width = width)
+#' )
 #' @name copse-metrics
 NULL

@@ -54,9 +54,13 @@ bootstrap_metrics <- function(metrics, scored, seed) {
   first <- scored[[1]]
   count <- length(first$rows)
   ranks <- first$response$task == "ranking"
-  units <- known_groups(if (ranks) first$y[, "query"] else first[["groups"]]) %||%
+  units <-
+    known_groups(if (ranks) first$y[, "query"] else first[["groups"]]) %||%
     seq_len(count)
   samples <- min(max(5e6 %/% max(count, 1), 200), 1000)
+  if (max(units, 0) < 2) {
+    return(matrix(NA_real_, 2, length(metrics) * length(scored)))
+  }
   with_seed(seed, do.call(rbind, lapply(seq_len(samples), function(sample) {
     heartbeat()
     size <- max(units, 0)

@@ -50,7 +50,9 @@ metric_table <- list(
     "classification", mean_objective("log_loss"),
     usual = TRUE, chances = TRUE
   ),
-  brier = of_losses("classification", mean_row_loss, usual = TRUE, chances = TRUE),
+  brier = of_losses(
+    "classification", mean_row_loss, usual = TRUE, chances = TRUE
+  ),
   auc = of_curves(area_under, usual = TRUE),
   f1 = of_counts("f1", usual = TRUE),
   precision = of_counts("precision"), recall = of_counts("recall"),
@@ -76,7 +78,9 @@ metric_table <- list(
     higher = NA, by_row = TRUE, wants = list(list(kind = "band"))
   ),
   concordance =
-    new_metric("survival", function(scored) concordance_of(scored), usual = TRUE),
+    new_metric(
+      "survival", function(scored) concordance_of(scored), usual = TRUE
+    ),
   integrated_brier = of_losses("survival", mean_row_loss, usual = TRUE),
   ndcg = new_metric("ranking", function(scored) mean_ndcg(scored), usual = TRUE)
 )
@@ -93,10 +97,14 @@ metrics_of <- function(response) {
 as_metrics <- function(metric, response) {
   check_has_response(response, "A metric")
   known <- metric_names(function(one) one$task == response$task)
-  wanted <- if (is.function(metric)) list(metric) else as.list(metric %||% known[1])
+  wanted <- if (is.function(metric)) {
+    list(metric)
+  } else {
+    as.list(metric %||% known[1])
+  }
   if (length(wanted) == 0) check_choice(metric, "metric", known)
   chosen <- lapply(wanted, function(one) {
-    if (!is.function(one)) check_choice(one, "metric", known)
+    if (!is.function(one)) check_metric_name(one, known, response)
     record <- if (is.function(one)) own_metric(one) else metric_table[[one]]
     if (has_columns(response)) record$value <- mean_over_columns(record$value)
     record
@@ -104,6 +112,17 @@ as_metrics <- function(metric, response) {
   fallback <- vapply(wanted, \(one) if (is.function(one)) "metric" else one, "")
   given <- rlang::names2(wanted)
   stats::setNames(chosen, make.unique(ifelse(nzchar(given), given, fallback)))
+}
+
+check_metric_name <- function(name, known, response) {
+  task <- if (rlang::is_string(name)) metric_table[[name]]$task
+  if (!is.null(task) && !name %in% known) {
+    stop_argument(
+      "metric", enumerate(quote_text(known), "or", most = 12), name,
+      sprintf("That one is for %s, and this is %s.", task, response$task)
+    )
+  }
+  check_choice(name, "metric", known)
 }
 
 # A metric that tells models apart more surely than counts of errors do.
@@ -120,7 +139,9 @@ steady_metric <- function(response, objective = NULL) {
 # For each metric: whether higher is better, or NA if that is unknown.
 higher_is_better <- function(metrics) vapply(metrics, `[[`, NA, "higher")
 
-reads_probabilities <- function(metrics) any(vapply(metrics, `[[`, NA, "chances"))
+reads_probabilities <- function(metrics) {
+  any(vapply(metrics, `[[`, NA, "chances"))
+}
 
 apply_metrics <- function(metrics, scored) {
   vapply(metrics, function(metric) {
@@ -148,12 +169,15 @@ own_metric <- function(fn) {
       )
     }
     extras <- c(metric_extras(scored), lapply(wants, function(wanted) {
-      decode_columns(scored$bounds[[do.call(bounds_key, wanted)]], scored$response)
+      decode_columns(
+        scored$bounds[[do.call(bounds_key, wanted)]], scored$response
+      )
     }))
     # It may have no use for the point prediction.
     plain <- !takes %in% c(names(extras), if (length(wants) > 0) bound_settings)
     given <- utils::head(
-      unname(scored[c("y", "predicted")]), if ("..." %in% takes) 2 else sum(plain)
+      unname(scored[c("y", "predicted")]),
+      if ("..." %in% takes) 2 else sum(plain)
     )
     value <- with_error_context("The `metric` function", do.call(fn, c(
       lapply(given, decode_response, scored$response),
@@ -179,7 +203,9 @@ metric_extras <- function(scored) {
   if (is_classification(response)) {
     extras$prob <- name_outputs(scored$scores, response)
   }
-  if (response$task == "ranking") extras$query <- encode_groups(scored$y[, "query"])
+  if (response$task == "ranking") {
+    extras$query <- encode_groups(scored$y[, "query"])
+  }
   if (is_survival(response)) {
     extras$survival <- curves_in(scored$scores, response$times, response$times)
   }

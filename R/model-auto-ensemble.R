@@ -88,7 +88,8 @@ train.copse_auto_ensemble_learner <- function(learner, set, run) {
   deadline <- (set$started %||% clock()) + 0.96 * limit
   metric <- learner$settings$metric %||%
     response_traits(set$response)$error_metric
-  # The mean RMSE of several responses would follow the one in the largest units.
+  # The mean RMSE of several responses would follow the one in the largest
+  # units.
   if (has_columns(set$response) && set$response$task == "regression") {
     metric <- learner$settings$metric %||% "r_squared"
   }

@@ -136,6 +136,7 @@ forest_class <- function(learner) paste0("copse_", c(learner$name, "forest"))
 #' @export
 predict_quantiles.copse_forest <- function(model, table, run, quantiles,
                                            members = NULL) {
+  check_not_slim(model, "a forest's quantiles")
   quantiles <- quantiles %||% usual_quantiles
   values <- call_core(core_quantiles_of_draws(
     model$trees, members %||% member_count(model), table, quantiles, run

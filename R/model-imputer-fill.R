@@ -1,7 +1,9 @@
 # How an imputer fills the gaps of a table, and of the user's data.
 
 gaps_in <- function(table) {
-  lapply(seq_along(table$names), function(j) which(is.na(table_column(table, j))))
+  lapply(
+    seq_along(table$names), function(j) which(is.na(table_column(table, j)))
+  )
 }
 
 # The columns that have gaps and can be filled, with the fullest in training
@@ -19,7 +21,8 @@ filled_with <- function(table, gaps, values) {
 
 refill <- function(table, j, rows, forest, run) {
   if (length(rows) > 0 && !is.null(forest)) {
-    scores <- predict_scores(forest, table_rows(table_columns(table, -j), rows), run)
+    scores <-
+      predict_scores(forest, table_rows(table_columns(table, -j), rows), run)
     table$vectors[[j]][rows] <- predicted_y(scores, forest$response)
   }
   table
@@ -37,8 +40,11 @@ completed <- function(model, data, table, run) {
   names <- as_table(data, "data")$names
   for (j in incomplete) {
     k <- match(table$names[j], names)
+    given <- if (is.matrix(data)) data[, k] else data[[k]]
+    # A column that is wholly missing has no type of its own.
+    if (isTRUE(model$whole[j]) && is.logical(given)) given <- as.integer(given)
     column <- with_values(
-      if (is.matrix(data)) data[, k] else data[[k]], table$vectors[[j]],
+      given, table$vectors[[j]],
       column_type(model$schema, j), table$names[j]
     )
     if (is.matrix(data)) data[, k] <- column else data[[k]] <- column
@@ -49,18 +55,24 @@ completed <- function(model, data, table, run) {
 # The user's column `x` with these encoded `numbers` in its gaps.
 with_values <- function(x, numbers, type, name) {
   gaps <- is_missing(as_basic(x, name, length(numbers)))
-  if (is.integer(x) || type$kind %in% c("logical", "date")) numbers <- round(numbers)
+  if (is.integer(x) || type$kind %in% c("logical", "date")) {
+    numbers <- round(numbers)
+  }
   values <- decode_column(numbers, type)
-  # A column that is wholly missing has no type of its own.
   if (is.logical(x) && all(gaps)) {
     return(values)
   }
-  values <- values[gaps]
+  fill_gaps(x, gaps, values[gaps])
+}
+
+fill_gaps <- function(x, gaps, values) {
   if (is.character(x) || is.factor(x) || is.factor(values)) {
     values <- as.character(values)
   }
   if (is.factor(x)) levels(x) <- union(levels(x), values)
-  if (is.integer(x) && !is.factor(x) && !is.object(values)) values <- as.integer(values)
+  if (is.integer(x) && !is.factor(x) && !is.object(values)) {
+    values <- as.integer(values)
+  }
   x[gaps] <- values
   x
 }

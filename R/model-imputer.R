@@ -1,36 +1,38 @@
 #' Fill in missing values with forests
 #'
 #' Learns to predict each column from the others, and puts those predictions in
-#' place of missing values. It works on numbers, dates, factors, text and logicals,
-#' and can complete new rows without being fitted again.
+#' place of missing values. It works on numbers, dates, factors, text and
+#' logicals, and can complete new rows without being fitted again.
 #'
-#' It starts from each column's mean or commonest label. Small forests then improve
-#' the incomplete columns in turn, as in missForest. Last, it fits a forest to every
-#' column, and completes any data by applying those in turn, three times over.
-#' They are [extra_trees()], with larger leaves for noisier columns.
+#' It starts from each column's mean or commonest label. Small forests then
+#' improve the incomplete columns in turn, as in missForest. Last, it fits a
+#' forest to every column, and completes any data by applying those in turn,
+#' three times over. They are [extra_trees()], with larger leaves for noisier
+#' columns.
 #'
-#' Filled-in values are less spread than real ones, and a later analysis will take
-#' them as known. So use them to predict, and not for standard errors, which need
-#' multiple imputation. Leave a later model's response out of the formula, or it
-#' will leak into the predictors. copse's trees need no imputation at all.
+#' Filled-in values are less spread than real ones, and a later analysis will
+#' take them as known. So use them to predict, and not for standard errors,
+#' which need multiple imputation. Leave a later model's response out of the
+#' formula, or it will leak into the predictors. copse's trees need no
+#' imputation at all.
 #'
 #' @inheritParams isolation_forest
 #' @inheritParams cart
-#' @param formula A formula with no response and no computed terms, such as `~ .`
-#'   or `~ . - price`: the columns to use and to fill in.
+#' @param formula A formula with no response and no computed terms, such as `~
+#'   .` or `~ . - price`: the columns to use and to fill in.
 #' @param data,x A data frame or a matrix.
 #' @param trees A whole number: how many trees each column's forest has.
 #' @param object A fitted imputer.
-#' @param newdata A data frame or a matrix with the same columns. By default, the
-#'   training data, which the model keeps in their completed form.
-#' @return A model of class `copse_imputer` or, without data, a learner. It prints
-#'   how well it predicts each incomplete column: R squared or, for labels, the
-#'   same share of the Brier score.
+#' @param newdata A data frame or a matrix with the same columns. By default,
+#'   the training data, which the model keeps in their completed form.
+#' @return A model of class `copse_imputer` or, without data, a learner. It
+#'   prints how well it predicts each incomplete column: R squared or, for
+#'   labels, the same share of the Brier score.
 #'
-#'   `predict()` returns the data with the missing values filled in. Every column
-#'   keeps its type, so integers and dates are rounded. Blank text counts as
-#'   missing. Other values, other columns, and any column that was wholly missing in
-#'   training stay as they are.
+#'   `predict()` returns the data with the missing values filled in. Every
+#'   column keeps its type, so integers and dates are rounded. Blank text counts
+#'   as missing. Other values, other columns, and any column that was wholly
+#'   missing in training stay as they are.
 #' @references Stekhoven and Bühlmann (2012). MissForest: non-parametric missing
 #'   value imputation for mixed-type data. *Bioinformatics* 28, 112-118.
 #' @examples
@@ -51,7 +53,9 @@ check_settings.copse_imputer_learner <- function(learner) {
 }
 
 #' @export
-abilities.copse_imputer_learner <- function(learner) new_abilities("unsupervised")
+abilities.copse_imputer_learner <- function(learner) {
+  new_abilities("unsupervised")
+}
 
 #' @export
 train.copse_imputer_learner <- function(learner, set, run) {
@@ -80,7 +84,12 @@ train.copse_imputer_learner <- function(learner, set, run) {
     set$table <- refill(set$table, j, gaps[[j]], found$forest, run["threads"])
     report_progress(run, step / length(steps))
   }
-  parts <- list(forests = forests, starts = starts, quality = quality)
+  whole <- vapply(seq_along(starts), function(j) {
+    is.integer(table_column(given, j)) &&
+      identical(column_type(set$schema, j), number_type)
+  }, NA)
+  parts <-
+    list(forests = forests, starts = starts, quality = quality, whole = whole)
   model <- new_model(learner, set, parts, "copse_imputer")
   model$completed <- completed(model, set$data, given, run["threads"])
   model
@@ -88,7 +97,9 @@ train.copse_imputer_learner <- function(learner, set, run) {
 
 check_can_be_filled <- function(data) {
   if (isS4(data)) {
-    stop_argument("data", "a data frame or a matrix", data, "Use `as.matrix()`.")
+    stop_argument(
+      "data", "a data frame or a matrix", data, "Use `as.matrix()`."
+    )
   }
 }
 
@@ -130,6 +141,7 @@ predict.copse_imputer <- function(object, newdata, ..., threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
   if (missing(newdata)) {
+    check_not_slim(object, "the training data")
     return(unshared(object$completed))
   }
   check_can_be_filled(newdata)
@@ -159,10 +171,12 @@ validate_model.copse_imputer <- function(model) {
     )
   }
   check_parts(
-    forests = length(model$forests) == count && all(vapply(seq_len(count), is_forest, NA)),
+    forests = length(model$forests) == count &&
+      all(vapply(seq_len(count), is_forest, NA)),
     starts = is.double(model$starts) && length(model$starts) == count,
+    whole = is.logical(model$whole) && length(model$whole) == count,
     quality = is.double(model$quality) && length(model$quality) == count,
-    completed = length(dim(model$completed)) == 2
+    completed = isTRUE(model[["slim"]]) || length(dim(model$completed)) == 2
   )
 }
 
@@ -183,17 +197,21 @@ overview_table.copse_imputer <- function(model) {
         column = model$schema$names[j], missing = model$schema$missing[j],
         r_squared = model$quality[j]
       ),
-      "copse_members", measure = "How well known values are predicted, out of bag"
+      "copse_members",
+      measure = "How well known values are predicted, out of bag"
     )
   }
 }
 
 #' @export
 chart_of.copse_imputer <- function(x, ..., top = NULL) {
-  scores <- overview_table(x) %||% stop_copse("argument", "No value was missing.")
+  scores <- overview_table(x) %||%
+    stop_copse("argument", "No value was missing.")
   options <- plot_options(
     list(...),
     main = attr(scores, "measure"), xlab = "R squared"
   )
-  chart_by_label(scores$column, scores$r_squared, NULL, options, new_ranking(top, "columns"))
+  chart_by_label(
+    scores$column, scores$r_squared, NULL, options, new_ranking(top, "columns")
+  )
 }

@@ -74,7 +74,9 @@ training_job.copse_linear_model_learner <- function(learner, set, run) {
       coefficients = coefficients, moments = moments,
       origins = result$origins, present = target$present
     )
-    with_baseline(new_model(learner, set, parts, "copse_linear_model"), set, run)
+    with_baseline(
+      new_model(learner, set, parts, "copse_linear_model"), set, run
+    )
   }
   c(learner$settings[c("l2", "standardize")], list(
     kind = "linear", table = table, moments = moments,
@@ -122,7 +124,8 @@ predictor_of.copse_linear_model <- function(model) {
       response_traits(response)$link, response, model$present,
       baseline = baseline_of(model)
     ),
-    moments = model$moments, coefficients = model$coefficients
+    moments = model$moments, origins = model$origins,
+    coefficients = model$coefficients
   )
 }
 

@@ -20,6 +20,7 @@
 #   members, final    the models that it combines (see ensemble-members.R)
 #   inner             the model that it wraps (see wrapper.R)
 #   validated         as `held_out`, for the other rows that it stopped on
+#   slim              TRUE if slim() has dropped parts (see verb-slim.R)
 #   fold_count        how many folds gave its held-out predictions
 
 new_model <- function(learner, set, parts, class) {
@@ -140,8 +141,8 @@ columns_in_use.copse_model <- function(model) rep(TRUE, column_count(model))
 with_held_out <- function(model, set, kind, scores, run, curve = NULL) {
   # This needs the predictors, which the model does not keep. Members need none.
   has_intervals <- "interval" %in% response_traits(set$response)$types
+  set <- as_model_sees(set, model, run)
   error_model <- if (has_intervals && !is.null(set$signature)) {
-    set$table <- without_dropped(set$table, model)
     fit_error_model(set, scores, core_derive_seed(set$seed, 0), run["threads"])
   }
   model$held_out <- list(
@@ -177,10 +178,12 @@ with_curve <- function(model, loss, basis, measure = NULL) {
   model
 }
 
-stop_no_held_out <- function(argument, way_out = NULL) {
+stop_no_held_out <- function(model, argument, way_out = NULL,
+                             who = "the model") {
+  if (isTRUE(model[["slim"]])) way_out <- "`slim()` drops any that a model has."
   stop_copse(
     "no_held_out",
-    sprintf("`%s` is needed: the model has no held-out predictions.", argument),
+    sprintf("`%s` is needed: %s has no held-out predictions.", argument, who),
     way_out %||%
       "Stacks have them, as do forests and other models that leave rows out."
   )

@@ -52,7 +52,8 @@ chart_of.copse_calibration <- function(x, ...) {
   )
   whiskers <- new_layer(
     "segments",
-    x = x$predicted, y = x$lwr, xend = x$predicted, yend = x$upr, col = greys$note
+    x = x$predicted, y = x$lwr, xend = x$predicted, yend = x$upr,
+    col = greys$note
   )
   new_chart(
     options,
@@ -60,7 +61,8 @@ chart_of.copse_calibration <- function(x, ...) {
       list(diagonal_layer(limits), whiskers),
       line_layers(x$predicted, x$observed, 1)
     ),
-    axis_for(x$predicted), axis_for(x$observed), category_key("", options[["col"]])
+    axis_for(x$predicted), axis_for(x$observed),
+    category_key("", options[["col"]])
   )
 }
 

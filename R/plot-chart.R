@@ -59,7 +59,7 @@ top_of_chart <- function(chart, legible) {
     return(chart)
   }
   chart$options$sub <- c(chart$options[["sub"]], sprintf(
-    "The top %s of %s %s",
+    "The %s %s of %s %s", if (chart$ranking$sorted) "top" else "first",
     format_count(top), format_count(length(labels)), chart$ranking$noun
   ))
   chart$y$labels <- labels[seq_len(top)]
@@ -71,9 +71,9 @@ top_of_chart <- function(chart, legible) {
   chart
 }
 
-new_ranking <- function(top, noun) {
+new_ranking <- function(top, noun, sorted = TRUE) {
   check_count(top, "top", infinite = TRUE, optional = TRUE)
-  list(top = top, noun = noun)
+  list(top = top, noun = noun, sorted = sorted)
 }
 
 # Horizontal bars, the first on top, with whiskers of one `error` each way, or

@@ -16,7 +16,8 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   if (of_grid) labels <- Map(paste, names(labels), "=", labels)
   options <- plot_options(
     list(...),
-    main = if (of_grid) "Candidates compared" else "Learners compared", xlab = metric,
+    main = if (of_grid) "Candidates compared" else "Learners compared",
+    xlab = metric,
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
   chart_by_label(
@@ -42,8 +43,8 @@ chart_of.copse_scores <- function(x, ..., metric = NULL, top = NULL) {
   labels <- as.character(rows[[c(by, "metric")[1]]])
   chart_by_label(
     replace(labels, is.na(labels), "(missing)"), rows$score,
-    cbind(rows[["lwr"]], rows[["upr"]]), options, new_ranking(top, "subgroups"),
-    dots = TRUE
+    cbind(rows[["lwr"]], rows[["upr"]]), options,
+    new_ranking(top, "subgroups", FALSE), dots = TRUE
   )
 }
 

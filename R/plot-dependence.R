@@ -49,7 +49,9 @@ dependence_of_response <- function(x, response) {
   check_choice(response, "response", unique(x[[column]]), optional = TRUE)
   response <- response %||% x[[column]][1]
   own <- function(rows) if (!is.null(rows)) rows[rows[[column]] == response, ]
-  structure(own(x), quantity = response, individual = own(attr(x, "individual")))
+  structure(
+    own(x), quantity = response, individual = own(attr(x, "individual"))
+  )
 }
 
 dependence_curves <- function(means, curves, observed, title, options) {
@@ -57,7 +59,11 @@ dependence_curves <- function(means, curves, observed, title, options) {
   if (is.factor(at)) at <- droplevels(at)
   classes <- levels(means$class)
   apart <- length(classes) > 1 && !is.null(curves %||% means$group)
-  lines <- means$group %||% if (apart) factor(character(length(at))) else means$class
+  lines <- means$group %||% if (apart) {
+    factor(character(length(at)))
+  } else {
+    means$class
+  }
   key <- category_key(
     levels(lines), options[["col"]], if (length(means$by) > 0) means$by
   )

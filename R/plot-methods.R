@@ -17,7 +17,8 @@
 #' * [cross_validate()] and [grid_search()] plot their scores, best first, with
 #'   whiskers of one standard error each way.
 #' * After [calibrate_probabilities()] a model plots its reliability, and after
-#'   [set_threshold()] its cost or metric at each threshold.
+#'   [set_threshold()] its cost or metric at each threshold. With a fixed
+#'   threshold there is no such curve, and the model plots as it did before.
 #' * Any other model plots its learning curve or, if that needs data, its only
 #'   tree or its impurity importance.
 #' * [shap()][plot.copse_shap], [partial_dependence()], [decision_regions()],
@@ -46,7 +47,8 @@
 #'   * `depth`, for a tree: a whole number or `Inf`, how many levels of splits
 #'     to draw, in text as small as that takes. By default, as many as can be
 #'     read. The plot says when it leaves nodes out.
-#'   * `metric`, for compared learners: a string. By default, the first.
+#'   * `metric`, for compared learners, models or subgroups: a string. By
+#'     default, the first.
 #'   * For `plot()`, settings for [par()], such as `cex` and `family`, which
 #'     hold for this plot only.
 #' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
@@ -121,6 +123,7 @@ chart_of.copse_importance <- function(x, ..., top = NULL) {
   errors <- sorted[["std_error"]]
   notes <- attr(x, "basis")
   if (!is.null(errors)) notes <- c(notes, "whiskers show one standard error")
+  of_pairs <- "second" %in% names(x)
   passed <- sorted[["p_adjusted"]] <= 0.05
   if (length(passed) > 0) notes <- c(notes, "grey has an adjusted p above 0.05")
   options <- plot_options(
@@ -128,12 +131,13 @@ chart_of.copse_importance <- function(x, ..., top = NULL) {
     col = if (length(passed) > 0) {
       ifelse(passed, tint(category_colours[1], 0.75), greys$other)
     },
-    main = if ("second" %in% names(x)) "Interactions" else "Variable importance", xlab = attr(x, "measure") %||% "Importance",
+    main = if (of_pairs) "Interactions" else "Variable importance",
+    xlab = attr(x, "measure") %||% "Importance",
     sub = capitalize(paste(notes, collapse = "; "))
   )
   chart_by_label(
     sorted$variable, sorted$importance, errors, options,
-    new_ranking(top, if ("second" %in% names(x)) "pairs" else "variables")
+    new_ranking(top, if (of_pairs) "pairs" else "variables")
   )
 }
 

@@ -78,7 +78,9 @@ read_times <- function(times, response) {
   with_units <- inherits(times, "difftime") && !is.null(response$type$units)
   if (with_units) times <- as.double(times, units = response$type$units)
   if (!are_finite(times) || length(times) == 0 || any(times < 0)) {
-    stop_argument("times", "numbers of at least 0, in the response's units", times)
+    stop_argument(
+      "times", "numbers of at least 0, in the response's units", times
+    )
   }
   if (max(times) > response$horizon) {
     warn_copse(

@@ -10,7 +10,8 @@ new_predictor <- function(kind, model, ..., count = 1L, calibration = NULL,
                           link = list(name = "none", response = response)) {
   response <- model$response
   predictor <- list(
-    schema = model$schema, response = response, count = count,
+    schema = model$schema, response = response, title = model$learner$title,
+    count = count,
     outputs = outputs, link = link, calibration = calibration, ...
   )
   `class<-`(predictor, paste0("copse_", c(kind, "predictor")))
@@ -19,7 +20,7 @@ new_predictor <- function(kind, model, ..., count = 1L, calibration = NULL,
 #' @export
 predictor_of.copse_predictor <- function(model) model
 
-# What a kind of predictor has, beside exact_scale() and exact_shap() ----------
+# What a kind of predictor has, beside exact_shap() and export_raw() -----------
 
 # A list of `use(raw scores)` from each of the ascending `counts` of members.
 raw_stages <- function(predictor, table, run, counts, use) {

@@ -57,7 +57,9 @@ print.copse_grid_search <- function(x, ...) {
     count_of(nrow(ranked), "candidate")
   ))
   best <- describe_arguments(x$best_settings)
-  write_wrapped(if (nzchar(best)) best else "the learner as it was given", "Best: ")
+  write_wrapped(
+    if (nzchar(best)) best else "the learner as it was given", "Best: "
+  )
   write_wrapped(sprintf(
     "Its %s, %s, is optimistic, since it was picked as the best. %s",
     ranked$metric[1], format(ranked$score[1], digits = 3),

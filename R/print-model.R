@@ -29,13 +29,17 @@ model_overview <- function(model) {
   supervised <- !lacks_response(model$response)
   list(
     title = paste(c(
-      model$learner$title, if (supervised) c("for", describe_task(model$response))
+      model$learner$title,
+      if (supervised) c("for", describe_task(model$response))
     ), collapse = " "),
     facts = c(
       Response = describe_response(model$response),
       Data = paste0(
         count_of(model$rows, "row"), ", ",
-        count_of(length(unique(model$schema$names)), if (supervised) "predictor" else "column")
+        count_of(
+          length(unique(model$schema$names)),
+          if (supervised) "predictor" else "column"
+        )
       ),
       describe_structure(model),
       Score = if (supervised) describe_held_out(model)
@@ -78,6 +82,9 @@ describe_held_out.copse_model <- function(model) {
       validated$scores, validated$y, validated$weights, model$response
     )
     return(paste("validation", describe_quality(model$response, scored)))
+  }
+  if (isTRUE(model[["slim"]])) {
+    return("dropped by slim(); score() new data")
   }
   if (is.null(model$held_out)) {
     return("no rows were held out; use cross_validate(), or score() new data")

@@ -22,7 +22,9 @@ new_result <- function(columns, class, ...) {
 #' @export
 print.copse_result <- function(x, digits = 3, ...) {
   write_result_heading(x)
-  print_rows(x, digits, list(p_value = format_p, p_adjusted = format_p), list(c("first", "second")))
+  print_rows(x, digits, list(p_value = format_p, p_adjusted = format_p), list(
+    c("first", "second")
+  ))
   for (note in attr(x, "note")) write_wrapped(note)
   invisible(x)
 }

@@ -3,6 +3,9 @@
 print.copse_cart <- function(x, ..., max_nodes = 63) {
   check_count(max_nodes, "max_nodes", infinite = TRUE)
   NextMethod()
+  if (isTRUE(attr(x$trees, "slim"))) {
+    return(invisible(x))
+  }
   nodes <- tree_table(x)
   shown <- top_of_tree(nodes, max_nodes)
   writeLines("")
@@ -60,7 +63,11 @@ mean_columns <- function(nodes) {
     return("prediction")
   }
   shares <- paste0("prob_", responses)
-  if (all(shares %in% names(nodes))) shares else paste0("prediction_", responses)
+  if (all(shares %in% names(nodes))) {
+    shares
+  } else {
+    paste0("prediction_", responses)
+  }
 }
 
 # As text. Of several responses, the first three are named.
@@ -70,7 +77,8 @@ node_means <- function(nodes) {
   if (length(columns) == 1) {
     return(means[[1]])
   }
-  named <- Map(paste, printable(attr(nodes, "responses"))[seq_along(means)], means)
+  named <-
+    Map(paste, printable(attr(nodes, "responses"))[seq_along(means)], means)
   do.call(paste, c(unname(named), if (length(columns) > 3) "...", sep = ", "))
 }
 

@@ -20,7 +20,7 @@
 #'
 #' Folds in time order can be nested, as in a booster that stops on them while
 #' it is cross-validated on them. Where fewer than two lie within its rows, it
-#' cuts those rows in time order again.
+#' cuts those rows in time order again, with the same `gap`.
 #'
 #' @param time A vector of numbers, dates or date-times, with one for each row.
 #' @param count A whole number: how many folds to make.
@@ -61,21 +61,38 @@ forward_folds <- function(time, count = 5, gap = 0, horizon = NULL) {
     ceiling(ranks * (count + 1) / length(times)) - 1
   } else {
     # The margin keeps rounding from moving a time to the next stretch.
-    count - floor((max(at) - at) / as_time_span(horizon, time, "horizon") + 1e-9)
+    count - floor(
+      (max(at) - at) / as_time_span(horizon, time, "horizon") + 1e-9
+    )
   }
   folds <- lapply(seq_len(count), function(k) {
     test <- which(stretch == k)
-    start <- min(at[test], Inf) - gap * (1 + 1e-9)
-    fold <- list(train = which(stretch < k & at < start), test = test)
+    fold <- with_gap(list(train = which(stretch < k), test = test), at, gap)
     if (any(lengths(fold) == 0)) {
       stop_copse(
-        "argument", sprintf("Fold %d would have no rows to %s on.", k, names(which.min(lengths(fold)))),
-        "Change `count`, `gap` or `horizon`, which are in the units of `time`."
+        "argument",
+        sprintf("Fold %d would have no rows to %s on.", k, names(
+          which.min(lengths(fold))
+        )),
+        paste0(
+          "Change `count`, `gap` or `horizon`.",
+          if (inherits(time, "POSIXct")) " For date-times, numbers are seconds."
+        )
       )
     }
     fold
   })
-  structure(folds, time = ranks, values = digest_values(time))
+  structure(
+    folds,
+    time = if (gap > 0) at else ranks, gap = if (gap > 0) gap,
+    values = digest_values(time)
+  )
+}
+
+with_gap <- function(fold, time, gap) {
+  start <- min(time[fold$test], Inf) - gap * (1 + 1e-9)
+  fold$train <- fold$train[time[fold$train] < start]
+  fold
 }
 
 # A length of time as a number, in the units that `time` is stored in.
@@ -118,7 +135,9 @@ make_folds <- function(folds, set, seed) {
   made <- Filter(function(fold) all(lengths(fold) > 0), made)
   time <- if (is.list(folds) && !set$hold_out) time_order(folds, set$rows_given)
   if (!is.null(time) && length(made) < min(length(folds), 2)) {
-    return(folds_within_time(time[set$row_numbers], length(folds), set, seed))
+    gap <- attr(folds, "gap") %||% 0
+    made <-
+      folds_within_time(time[set$row_numbers], length(folds), gap, set, seed)
   }
   if (length(made) == 0) {
     stop_copse("argument", "No fold has rows both to train and to test on.")
@@ -127,11 +146,17 @@ make_folds <- function(folds, set, seed) {
 }
 
 # Up to `count` folds for a member, whose rows have these times.
-folds_within_time <- function(time, count, set, seed) {
+folds_within_time <- function(time, count, gap, set, seed) {
   # A group stays whole, at its last time.
   if (!is.null(set$groups)) time <- stats::ave(time, set$groups, FUN = max)
   count <- min(count, length(unique(time)) - 1)
-  if (count == 0) folds_that_fit(5, set, seed) else forward_folds(time, count)
+  if (count == 0) {
+    return(folds_that_fit(5, set, seed))
+  }
+  folds <- forward_folds(time, count)
+  folds[] <- lapply(folds, with_gap, time, gap)
+  usable <- vapply(folds, \(fold) length(fold$train) > 0, NA)
+  if (all(usable)) folds else folds[usable]
 }
 
 # The folds that the user chose row by row, or NULL.

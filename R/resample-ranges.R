@@ -39,7 +39,8 @@ boosting_ranges <- function(settings, mtry, leaf) {
 # What the user has set, and the shares that stand in for counts that are set.
 fixed_settings <- function(learner) {
   names <- names(changed_settings(learner))
-  counts <- c(sample_size = "sample_fraction", feature_count = "feature_fraction")
+  counts <-
+    c(sample_size = "sample_fraction", feature_count = "feature_fraction")
   c(names, counts[intersect(names, names(counts))])
 }
 
@@ -58,7 +59,8 @@ nested_ranges <- function(learner, set) {
 
 # For each range, a function that takes a share from 0 to 1 to a value.
 as_draws <- function(ranges, learner) {
-  if (!is.list(ranges) || !has_unique_names(ranges) || any(lengths(ranges) == 0)) {
+  if (!is.list(ranges) || !has_unique_names(ranges) ||
+        any(lengths(ranges) == 0)) {
     stop_argument(
       "ranges", "a named list with a range or some values for each setting",
       ranges, "For example: `list(mtry = c(2, 20), replace = c(TRUE, FALSE))`."
@@ -71,7 +73,9 @@ as_draws <- function(ranges, learner) {
     choices <- expand_candidates(list(range = range))[[1]]
     lapply(choices, try_value)
     if (!is.numeric(range) || length(range) != 2 || !all(is.finite(range))) {
-      return(function(share) choices[[max(ceiling(share * length(choices)), 1)]])
+      return(
+        function(share) choices[[max(ceiling(share * length(choices)), 1)]]
+      )
     }
     fraction <- min(range) + diff(range(range)) / pi
     whole <- is.null(tryCatch(try_value(fraction), copse_error = \(e) NULL))

@@ -32,7 +32,8 @@ holds_smaller_models <- function(learner, resampling) {
 candidate_families <- function(learners, candidates, resampling) {
   size <- intersect(abilities(learners[[1]])$size, names(candidates))
   if (!all(vapply(learners, holds_smaller_models, NA, resampling))) size <- NULL
-  keys <- lapply(candidates[setdiff(names(candidates), size)], function(values) {
+  others <- candidates[setdiff(names(candidates), size)]
+  keys <- lapply(others, function(values) {
     hashes <- vapply(values, rlang::hash, "")
     match(hashes, hashes)
   })
@@ -56,7 +57,8 @@ try_candidates <- function(learners, candidates, resampling, run) {
   scoring$set <- resampling$set[c("y", "weights", "response")]
   tested <- sum(lengths(lapply(resampling$folds, `[[`, "test")))
   keeps_scores <- length(learners) == 1 ||
-    as.double(tested) * output_count(scoring$set$response) * length(learners) < 2e7
+    as.double(tested) * output_count(scoring$set$response) *
+      length(learners) < 2e7
   by_fold <- train_on_folds(
     learners[largest], labels, resampling$folds, resampling$set, run,
     function(model, test, run, fold, m) {
@@ -76,7 +78,8 @@ try_candidates <- function(learners, candidates, resampling, run) {
   )
   trials <- vector("list", length(learners))
   for (m in seq_along(largest)) {
-    trials[families$members[[m]]] <- .mapply(dots = by_fold[, m], function(...) {
+    family <- families$members[[m]]
+    trials[family] <- .mapply(dots = by_fold[, m], function(...) {
       list(
         values = do.call(rbind, lapply(list(...), `[[`, 1)),
         scores = if (keeps_scores) lapply(list(...), `[[`, 2)
@@ -117,9 +120,12 @@ tuned_model <- function(chosen, trial, found, resampling, options, run,
     list(own$fit_weights, own$seed, own$response)
   model <- trial[["model"]] %||% train_model(chosen, set, run)
   model$learner$settings <- with_given(model$learner$settings, options)
-  if (!is.null(trial[["model"]]) || is.null(model$held_out %||% model[["validated"]])) {
+  if (!is.null(trial[["model"]]) ||
+        is.null(model$held_out %||% model[["validated"]])) {
     scores <- trial$scores %||%
-      try_candidates(list(chosen), list(), resampling, run["threads"])[[1]]$scores
+      try_candidates(
+        list(chosen), list(), resampling, run["threads"]
+      )[[1]]$scores
     scores <- gather_folds(scores, resampling$folds, set)
     model$fold_count <- model[["fold_count"]] %||% resampling$per_repeat
     model <- with_held_out(model, set, "out-of-fold", scores, run)
@@ -130,6 +136,7 @@ tuned_model <- function(chosen, trial, found, resampling, options, run,
       "ignore the order of time."
     ))
   }
+  if (resampling$timed) model$origin$timed <- TRUE
   decorate(model, c(class, "copse_grid_search"), list(
     best_settings = found$settings,
     candidates = new_result(

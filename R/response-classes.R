@@ -134,7 +134,8 @@ describe_quality.copse_classification <- function(response, scored) {
   commonest <- quote_text(response$classes[baseline$predicted[1]])
   if (has_rare_class(scored$y, scored$weights, response)) {
     if (!is.null(response$threshold)) {
-      values <- apply_metrics(as_metrics(c("recall", "precision"), response), scored)
+      values <-
+        apply_metrics(as_metrics(c("recall", "precision"), response), scored)
       return(toString(sprintf("%s %.3f", names(values), values)))
     }
     return(sprintf(

@@ -5,22 +5,10 @@
 has_columns <- function(response) inherits(response, "copse_columns")
 
 learn_columns <- function(values, source, task) {
-  for (name in names(values)) {
-    kind <- type_of(values[[name]])$kind
-    if (!kind %in% c("number", "logical")) {
-      stop_copse(
-        "response",
-        sprintf(
-          "Several responses must be numbers or 0/1 labels, but %s has %s.",
-          quote_name(name), kinds[[kind]]
-        ),
-        "Convert it, as in `cbind(a, b == \"yes\")`, or fit it by itself."
-      )
-    }
-  }
+  check_response_columns(values)
   are_labels <- all(vapply(values, function(x) all(x %in% 0:1), NA))
-  if (is.null(task) && length(values) == 2 && !are_labels &&
-        grepl("^(status|event|cens|dea[dt])", tolower(names(values)[2]))) {
+  has_status <- grepl("^(status|event|cens|dea[dt])", tolower(names(values)[2]))
+  if (all(is.null(task), length(values) == 2, !are_labels, has_status)) {
     warn_copse(
       "suspect_response",
       sprintf("%s is fitted as two numbers.", quote_name(source$name)),
@@ -37,6 +25,22 @@ learn_columns <- function(values, source, task) {
   response <- new_response(task, source)
   class(response)[1] <- "copse_columns"
   learn_values(response, values)
+}
+
+check_response_columns <- function(values) {
+  for (name in names(values)) {
+    kind <- type_of(values[[name]])$kind
+    if (!kind %in% c("number", "logical")) {
+      stop_copse(
+        "response",
+        sprintf(
+          "Several responses must be numbers or 0/1 labels, but %s has %s.",
+          quote_name(name), kinds[[kind]]
+        ),
+        "Convert it, as in `cbind(a, b == \"yes\")`, or fit it by itself."
+      )
+    }
+  }
 }
 
 #' @export

@@ -20,8 +20,10 @@ set_without_response <- function(given, run) {
     given[c("formula", "data")] <- given[c("data", "formula")]
   }
   formula <- given$formula %||% (~.)
-  valid <- inherits(formula, "formula") && length(formula) == 2 &&
-    is.null(given$y) && is.null(given$data) != is.null(given$x)
+  valid <- all(
+    inherits(formula, "formula"), length(formula) == 2, is.null(given$y),
+    is.null(given$data) != is.null(given$x)
+  )
   if (!valid) {
     stop_copse(
       "argument", "This model takes data without a response.",
@@ -36,7 +38,9 @@ set_without_response <- function(given, run) {
   if (table$rows < 2) stop_copse("argument", "`data` needs at least two rows.")
   terms <- expand_formula(call("~", NULL, formula[[2]]), table$names)
   check_column_names(terms$labels)
-  for (offset in terms$offsets) stop_term(term_label(offset), "is not supported")
+  for (offset in terms$offsets) {
+    stop_term(term_label(offset), "is not supported")
+  }
   learnt <- learn_schema(table, terms, environment(formula) %||% baseenv(), run)
   report_columns(learnt)
   set <- new_training_set(

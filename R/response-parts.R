@@ -46,7 +46,7 @@ check_no_survival_specials <- function(calls) {
     if (rlang::is_call(call, c("strata", "cluster", "frailty", "tt"))) {
       stop_term(
         term_label(call), "is not supported",
-        "Give clusters as `groups`, and strata as a plain predictor of a forest."
+        "Give clusters as `groups`, and strata as a forest's predictor."
       )
     }
   }

@@ -1,6 +1,7 @@
 # The response of ranking: how relevant each row is to its query, which is its
 # group. It has the relevance's `type`, and is encoded as a matrix of the
-# `relevance` and a number for the `query`. Its scores only order a query's rows.
+# `relevance` and a number for the `query`. Its scores only order a query's
+# rows.
 
 # The gain is 2^relevance - 1, so beyond this only the top rows would count.
 most_relevance <- 30
@@ -66,7 +67,9 @@ encode_rows.copse_ranking <- function(y, groups, response) {
     )
   }
   if (length(groups) > 1 && !anyDuplicated(groups)) {
-    stop_copse("argument", "Every query has one row, so there is nothing to rank.")
+    stop_copse(
+      "argument", "Every query has one row, so there is nothing to rank."
+    )
   }
   numbers <- as.double(paste0("0x", group_hashes(groups)))
   cbind(

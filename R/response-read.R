@@ -5,7 +5,9 @@ read_response <- function(expr, table, env) {
   name <- term_label(expr)
   if (!is.call(expr)) {
     source <- list(name = name, column = name)
-    return(list(values = response_in(table, NULL, source, TRUE), source = source))
+    return(
+      list(values = response_in(table, NULL, source, TRUE), source = source)
+    )
   }
   parts <- part_expressions(expr)
   if (!is.null(parts)) {
@@ -62,18 +64,20 @@ learn_response <- function(y, source, task, rows = NULL) {
   }
   type <- type_of(y)
   if (!has_levels(type)) check_finite_response(y, source$name)
-  if (has_levels(type) && is.null(task)) {
-    labels <- type$levels
-    counts <- label_counts(y, labels)
-    if (!is.null(rows)) counts <- rows[match(labels, y)]
-    check_labels_are_classes(y, labels, counts, source$name)
-    # Otherwise the warning on its text names the cause.
-    if (!is_arranged(y) && length(text_problems(y, labels, "")) == 0) {
-      warn_stray_labels(labels, counts, source$name)
-    }
-  }
+  if (has_levels(type) && is.null(task)) check_labels(y, type, source, rows)
   task <- task %||% default_task(y, type, source$name)
   learn_values(new_response(task, source), y)
+}
+
+check_labels <- function(y, type, source, rows) {
+  labels <- type$levels
+  counts <- label_counts(y, labels)
+  if (!is.null(rows)) counts <- rows[match(labels, y)]
+  check_labels_are_classes(y, labels, counts, source$name)
+  # Otherwise the warning on its text names the cause.
+  if (!is_arranged(y) && length(text_problems(y, labels, "")) == 0) {
+    warn_stray_labels(labels, counts, source$name)
+  }
 }
 
 # Whether the `others` among numbers that are mostly 0 or 1 seem not to belong.

@@ -140,11 +140,14 @@ encode_events <- function(event, response) {
       enumerate(if (is.numeric(values)) values else quote_text(values))
     )
     if (length(values) > 10) {
-      stop_copse("response", problem, "The time comes first: `Surv(time, event)`.")
+      stop_copse(
+        "response", problem, "The time comes first: `Surv(time, event)`."
+      )
     }
     if (length(values) > 2) stop_competing_risks(problem)
     if (is.numeric(values) && !is.null(response$horizon)) {
-      problem <- sprintf("%s Training had %d and %d.", problem, codes[1], codes[2])
+      problem <-
+        sprintf("%s Training had %d and %d.", problem, codes[1], codes[2])
     }
     stop_copse(
       "response", problem,

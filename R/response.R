@@ -110,7 +110,8 @@ averaged_response.copse_response <- function(y, response) {
   list(y = y, response = response)
 }
 
-# The columns of scores that do not follow from the others, or merely add detail.
+# The columns of scores that do not follow from the others, or merely add
+# detail.
 main_outputs <- function(response) UseMethod("main_outputs")
 
 #' @export

@@ -35,6 +35,7 @@ exact_shap.copse_tree_mean <- function(predictor, table, interactions, run) {
 
 #' @export
 exact_shap.copse_tree_sum <- function(predictor, table, interactions, run) {
+  check_not_slim(predictor, "exact SHAP values")
   explained <- explained_by_link(predictor)
   mix <- explained$mix
   features <- predictor[["features"]]

@@ -86,15 +86,13 @@ check_resumes <- function(earlier, learner, set, validation, key, team, run) {
   }
 }
 
-# Renaming within a folder is atomic. saveRDS() may not notice a full disk.
+# saveRDS() may not notice a full disk.
 write_checkpoint <- function(model, key, history, path) {
   model$checkpoint <- list(key = key, history = history)
-  copy <- tempfile(basename(path), dirname(path))
-  on.exit(unlink(copy))
-  written <- tryCatch(error = function(e) FALSE, suppressWarnings({
+  written <- write_whole(path, function(copy) {
     saveRDS(model, copy)
     identical(readRDS(copy), model)
-  }))
+  })
   if (!written) {
     stop_checkpoint(
       path, "could not be written in full",
@@ -102,5 +100,4 @@ write_checkpoint <- function(model, key, history, path) {
       "Make room, and the same call goes on from there."
     )
   }
-  if (!file.rename(copy, path)) stop_checkpoint(path, "could not be replaced")
 }

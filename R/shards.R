@@ -133,7 +133,9 @@ fit_to_shards <- function(learner, given) {
   given <- check_data_arguments(given)
   settings <- learner$settings
   if (!rlang::quo_is_null(given$groups)) stop_not_on_shards("`groups`")
-  if (identical(declared_task(learner), "ranking")) stop_not_on_shards("Ranking")
+  if (identical(declared_task(learner), "ranking")) {
+    stop_not_on_shards("Ranking")
+  }
   if (isTRUE(settings$max_bins > 4096)) {
     stop_not_on_shards("`max_bins` above 4,096")
   }

@@ -2,10 +2,17 @@
 
 predict_confidence <- function(model, table, level, run) {
   model <- undecorated(model)
+  check_not_slim(model, "confidence intervals")
   if (is.null(model[["plan"]]) && !inherits(model, "copse_forest")) {
     stop_copse(
       "argument", "Confidence intervals are for forests and `bagging()`.",
       "Bag this learner, or use `interval = \"prediction\"`."
+    )
+  }
+  if (!is.null(model[["merged_from"]])) {
+    stop_copse(
+      "argument", "A merged forest gives no confidence intervals.",
+      "It does not know which of its parts' rows are the same, or in one group."
     )
   }
   count <- member_count(model)
@@ -18,6 +25,15 @@ predict_confidence <- function(model, table, level, run) {
   for (rows in in_batches(table$rows, count)) {
     estimate <- if (by_leaves) variance_by_leaves else variance_by_members
     variance[rows] <- estimate(model, table_rows(table, rows), fit[rows], run)
+  }
+  if (any(variance == 0)) {
+    warn_copse(
+      "zero_width",
+      sprintf(
+        "The interval has no width in %s.", count_of(sum(variance == 0), "row")
+      ),
+      "All the nearby training rows have one response, which may be by chance."
+    )
   }
   reach <- stats::qnorm((1 + level) / 2) * sqrt(variance)
   cbind(fit = fit, lwr = fit - reach, upr = fit + reach)
@@ -46,8 +62,10 @@ variance_by_leaves <- function(model, table, fit, run) {
   spread <- rowMeans((by_leaf(trees$values) - fit)^2)
   # The splits depend on the data too. In simulations that adds about twice as
   # much again, or once with random cuts, unless the trees hardly disagree.
-  disagreement <- pmax(spread - shared * isTRUE(model[["plan"]]$rows$replace), 0)
-  of_splits <- pmin(shared * if (model$config$random_cuts) 1 else 2, disagreement)
+  disagreement <-
+    pmax(spread - shared * isTRUE(model[["plan"]]$rows$replace), 0)
+  of_splits <-
+    pmin(shared * if (model$config$random_cuts) 1 else 2, disagreement)
   shared + of_splits + spread / count
 }
 
@@ -61,7 +79,9 @@ variance_by_members <- function(model, table, fit, run) {
   }
   rows <- model[["plan"]]$rows
   if (is.null(rows) || !model$plan$leaves_rows_out) {
-    stop_copse("argument", "A confidence interval needs bags that leave rows out.")
+    stop_copse(
+      "argument", "A confidence interval needs bags that leave rows out."
+    )
   }
   units <- max(rows$unit_of_row %||% rows$size)
   drawn <- sum(rows$sizes)

@@ -13,7 +13,7 @@ calibration_rows <- function(model, rows, argument, run, weights = quo(NULL),
     }
     if (is.null(model$held_out)) {
       stop_no_held_out(
-        argument,
+        model, argument,
         "Give rows that were left out of the fit, with their response."
       )
     }
@@ -55,7 +55,7 @@ error_model_of <- function(model, calibration, run) {
       "If it learnt from them, its bounds will be far too narrow."
     )
   }
-  rows$table <- without_dropped(rows$table, model)
+  rows <- as_model_sees(rows, model, run)
   fit_error_model(rows, rows$scores, 1L, run)
 }
 
@@ -149,13 +149,15 @@ least_by_class <- function(of_truth, scored, level) {
       return(if (k %in% scored$unscored) -Inf else .Machine$double.xmin)
     }
     tryCatch(
-      -conformal_bound(-of_truth[own], normalize_weights(scored$weights[own]), level),
+      -conformal_bound(
+        -of_truth[own], normalize_weights(scored$weights[own]), level
+      ),
       copse_error_argument = function(e) -Inf
     )
   }, 0)
   if (any(least == -Inf)) {
     warn_copse("small_class", sprintf(
-      "Class %s has too few held-out rows for this `level`, so every set has it.",
+      "Class %s has too few held-out rows for `level`, so every set has it.",
       enumerate(quote_text(classes[least == -Inf]))
     ))
   }

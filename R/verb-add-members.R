@@ -27,6 +27,7 @@ add_members <- function(object, data, n, ..., y = NULL, weights = NULL,
                         groups = NULL, threads = NULL, progress = NULL) {
   check_dots_empty()
   object <- read_model(object)
+  check_not_slim(object, "adding members")
   learner <- object$learner
   size <- abilities(learner)$size
   if (length(size) == 0 || is.null(object$signature)) {

@@ -1,31 +1,31 @@
 #' Gains and calibration, band by band
 #'
-#' Both sort the rows by their prediction, and cut them into bands of about equal
-#' weight. Rows with the same prediction stay in one band.
+#' Both sort the rows by their prediction, and cut them into bands of about
+#' equal weight. Rows with the same prediction stay in one band.
 #'
 #' `gains_table()` shows how well a model sorts. Its first band has the highest
 #' predictions. `calibration_table()` shows whether predictions can be taken at
-#' face value: in each band, the mean that was observed should be the one that was
-#' predicted.
+#' face value: in each band, the mean that was observed should be the one that
+#' was predicted.
 #'
 #' @inheritSection score Training rows
 #' @inheritParams score
 #' @inheritParams cart
-#' @param object A fitted model of classes or of numbers. Of more than two classes,
-#'   name the `positive` one. Gains of numbers need a response of at least 0, such
-#'   as the cost of claims.
+#' @param object A fitted model of classes or of numbers. Of more than two
+#'   classes, name the `positive` one. Gains of numbers need a response of at
+#'   least 0, such as the cost of claims.
 #' @param bands A whole number: the most bands to make.
 #' @return A data frame with `print()` and [`plot()`][plot.copse_model] methods.
-#'   Each `band` has its number of `rows`, and the mean `predicted` and `observed`
-#'   value, which for a class is its share.
+#'   Each `band` has its number of `rows`, and the mean `predicted` and
+#'   `observed` value, which for a class is its share.
 #'
 #'   `gains_table()` adds the `lowest` prediction in the band, its `lift` (the
-#'   observed value over that of all rows), and for it and the bands above: their
-#'   `share` of the rows, the `gain` (their share of all positives, or of the
-#'   total), and their `cumulative_lift`.
+#'   observed value over that of all rows), and for it and the bands above:
+#'   their `share` of the rows, the `gain` (their share of all positives, or of
+#'   the total), and their `cumulative_lift`.
 #'
-#'   `calibration_table()` adds `lwr` and `upr`, 95% limits for the observed value
-#'   if the rows are independent. For a share they are Wilson's.
+#'   `calibration_table()` adds `lwr` and `upr`, 95% limits for the observed
+#'   value if the rows are independent. For a share they are Wilson's.
 #' @seealso [calibrate_probabilities()] to correct the probabilities.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")

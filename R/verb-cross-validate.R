@@ -83,7 +83,8 @@ cross_validate <- function(learners, formula = NULL, data = NULL, folds = 5,
     "copse_cross_validation",
     measure = resampling$description,
     higher_is_better = resampling$higher,
-    note = if (is.null(metric) && has_rare_class(set$y, set$weights, set$response)) {
+    note = if (is.null(metric) &&
+                 has_rare_class(set$y, set$weights, set$response)) {
       "One class is rare, so accuracy says little. Try `metric = \"auc\"`."
     },
     overlap = mean(vapply(resampling$folds, function(fold) {

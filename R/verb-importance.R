@@ -25,9 +25,9 @@
 #' `"interaction"` ranks *pairs* of predictors by how far their effects fail to
 #' add up, on the scale of the link. With \eqn{f_j} for a prediction after
 #' shuffling predictor \eqn{j}, it is half the root mean square of
-#' \eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors that
-#' is the standard deviation of their interaction. It pairs the 20 predictors that
-#' move predictions most.
+#' \eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors
+#' that is the standard deviation of their interaction. It pairs the 20
+#' predictors that move predictions most.
 #'
 #' Correlated predictors stand in for each other, so each alone can seem
 #' unimportant. `variables` judges several as one. They are then shuffled by the
@@ -74,22 +74,12 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
                                    progress = NULL) {
   check_dots_empty()
   x <- read_model(x, "x")
-  if (is.data.frame(method)) {
-    stop_argument("method", "a string", method, "Give the data as `data = `.")
-  }
-  method <- method %||% if (is.null(data)) "impurity" else "permutation"
-  check_choice(method, "method", c("impurity", "permutation", "shap", "interaction"))
-  if (is.null(data) != (method == "impurity")) {
-    stop_copse(
-      "argument",
-      "Impurity importance takes no `data`, and every other kind needs `data`.",
-      "A model keeps no predictors. Give it the training data, or new data."
-    )
-  }
+  method <- importance_method(method, data, x)
   run <- new_run(threads)
   sets <- column_sets(variables, x)
   if (method == "impurity") {
     check_nothing_describes_data(y, enquo(weights))
+    check_not_slim(x, "impurity importance")
     return(impurity_importance(x, sets, run) %||% stop_no_trees())
   }
   unused <- !is.null(y) || !rlang::quo_is_null(enquo(weights))
@@ -120,6 +110,25 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   columns <- permutation_importance(x, set, sets, repeats, seed, run)
   measure <- paste("Rise in", explaining_loss(x)$name, "when shuffled")
   new_importance(sets, columns, measure, set$basis)
+}
+
+importance_method <- function(method, data, x) {
+  if (is.data.frame(method)) {
+    stop_argument("method", "a string", method, "Give the data as `data = `.")
+  }
+  usual <- if (is.null(data)) "impurity" else "permutation"
+  method <- method %||% if (lacks_response(x$response)) "shap" else usual
+  check_choice(
+    method, "method", c("impurity", "permutation", "shap", "interaction")
+  )
+  if (is.null(data) != (method == "impurity")) {
+    stop_copse(
+      "argument",
+      "Impurity importance takes no `data`, and every other kind needs `data`.",
+      "A model keeps no predictors. Give it the training data, or new data."
+    )
+  }
+  method
 }
 
 # NULL for a model that is no sum or mean of trees.

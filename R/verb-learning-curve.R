@@ -27,7 +27,7 @@ learning_curve <- function(object, data = NULL, ..., y = NULL, weights = NULL,
     if (is.null(object[["curve"]]) && !is.null(object$held_out)) {
       stop_copse("argument", "`data` is needed: the model keeps no curve.")
     }
-    curve <- object[["curve"]] %||% stop_no_held_out("data")
+    curve <- object[["curve"]] %||% stop_no_held_out(object, "data")
     check_nothing_describes_data(y, enquo(weights))
   } else {
     run <- new_run(threads)

@@ -33,7 +33,7 @@ members <- function(object, which = NULL, ...) {
 
 # Tells a member what it drew, in the user's row numbers and column names.
 with_bag <- function(member, model, i) {
-  if (!is.null(model[["plan"]])) {
+  if (!is.null(model[["plan"]]) && is.null(model[["slim"]])) {
     bag <- draw_bag(plan_of(model), i)
     member$bag <- list(
       rows = given_row_numbers(model$rows, model$origin)[bag$rows],

@@ -70,6 +70,7 @@ check_mergeable <- function(forest, first, number) {
       "To combine other models, use `voting()`."
     )
   }
+  check_not_slim(forest, "merging forests")
   same <- function(part) identical(part(forest), part(first))
   difference <- if (!same(function(one) one$response)) {
     "its response, how that is computed, or its `positive` class"

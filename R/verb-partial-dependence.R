@@ -63,7 +63,7 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   check_variables(variables, object, 1:2)
   warn_labels_only(object)
   check_flag(individual, "individual")
-  if (individual && length(variables) > 1) {
+  if (all(individual, length(variables) > 1)) {
     stop_copse("argument", "`individual` curves are for one variable.")
   }
   check_count(max_rows, "max_rows", infinite = TRUE)
@@ -71,9 +71,12 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   inputs <- read_inputs(object, data, run)
   weights <- case_weights_in(as_table(data, "data"), enquo(weights), object)
   by <- read_subgroups(enquo(by), as_table(data, "data"))
-  if (!is.null(by) && (individual || length(variables) > 1)) {
+  if (!is.null(by) && any(individual, length(variables) > 1)) {
     stop_copse("argument", "`by` is for the mean curves of one variable.")
   }
+  check_limit(
+    length(unique(by$values)), "subgroup", 20, "Make fewer with `cut()`."
+  )
   each <- rows_by_subgroup(inputs$rows, by, weights, max_rows)
   rows <- unlist(each, use.names = FALSE)
   observed <- input_columns(object, inputs, variables)
@@ -84,9 +87,12 @@ partial_dependence <- function(object, data, variables, ..., grid = 20,
   run <- with_progress(run, progress, "Partial dependence")
   shown <- dependence_outputs(object, times)
   scores <- scores_at(object, shown, table_rows(inputs, rows), points, run)
-  means <- lapply(split(seq_along(rows), rep(seq_along(each), lengths(each))), \(i) {
+  subgroup <- rep(seq_along(each), lengths(each))
+  means <- lapply(split(seq_along(rows), subgroup), function(i) {
     shares <- (normalize_weights(weights[rows[i]]) %||% 1) / length(i)
-    dependence_columns(points, colSums(scores[i, , , drop = FALSE] * shares), shown)
+    dependence_columns(
+      points, colSums(scores[i, , , drop = FALSE] * shares), shown
+    )
   })
   means <- do.call(Map, c(list(c), unname(means)))
   if (!is.null(by)) {

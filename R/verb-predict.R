@@ -35,7 +35,7 @@
 #' @param by_class `TRUE` or `FALSE`: whether sets hold their `level` within
 #'   each class.
 #' @param level A number between 0 and 1: the share of new rows that intervals
-#'   or sets are to cover. The default is 0.95.
+#'   or sets are to cover, or the confidence level. The default is 0.95.
 #' @param quantiles A numeric vector of shares, for `type = "quantile"`. The
 #'   default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.
 #' @param calibration A data frame with the response, or `list(x = , y = )`:
@@ -183,7 +183,9 @@ check_prediction_options <- function(type, level, quantiles, calibration,
   check_is_for(level, "level", c("interval", "confidence", "set"), type)
   check_is_for(times, "times", "survival", type)
   check_is_for(quantiles, "quantiles", "quantile", type)
-  check_is_for(calibration, "calibration", c("interval", "set", "quantile"), type)
+  check_is_for(
+    calibration, "calibration", c("interval", "set", "quantile"), type
+  )
   check_quantiles(quantiles)
   check_level(level)
   if (!is.null(calibration) && !is_rows(calibration)) {
@@ -207,7 +209,7 @@ predict.copse_learner <- function(object, ...) read_model(object)
 
 # Lined up with the user's data, including the rows that training dropped.
 held_out_scores <- function(model, predictor, type, members) {
-  if (is.null(model$held_out)) stop_no_held_out("newdata")
+  if (is.null(model$held_out)) stop_no_held_out(model, "newdata")
   are_raw <- predictor$link$name == "none" && is.null(predictor$calibration) &&
     !inherits(predictor, "copse_joined")
   kept <- c(
@@ -249,5 +251,7 @@ predict_members <- function(model, table, run, count) {
   names(columns) <- names(model[["members"]])[seq_len(count)] %||%
     paste0("member_", seq_len(count))
   # The columns may be matrices, which list2DF() would refuse.
-  structure(columns, class = "data.frame", row.names = .set_row_names(table$rows))
+  structure(
+    columns, class = "data.frame", row.names = .set_row_names(table$rows)
+  )
 }

@@ -1,9 +1,9 @@
 #' Which rows does a forest take to be alike?
 #'
-#' The *proximity* of two rows is the share of the trees in which they reach the same
-#' leaf. So it goes by the columns that matter to the model, in whatever units or
-#' types they come. This finds each row's nearest others, without forming a matrix
-#' of all pairs.
+#' The *proximity* of two rows is the share of the trees in which they reach the
+#' same leaf. So it goes by the columns that matter to the model, in whatever
+#' units or types they come. This finds each row's nearest others, without
+#' forming a matrix of all pairs.
 #'
 #' All trees count, whether or not they learnt from a row. So a forest finds
 #' training rows with the same response closer than it would new ones.
@@ -12,10 +12,10 @@
 #' @param object A fitted tree, forest, or bag or booster of trees.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors.
 #' @param k A whole number: the most neighbours to give for a row.
-#' @return A data frame of class `copse_proximity`, with each `row` of `data`, the
-#'   number of a `neighbor` in `data`, and their `proximity`, nearest first. Rows
-#'   that never share a leaf are left out. `plot()` shows how proximity falls from
-#'   the nearest neighbour to the last.
+#' @return A data frame of class `copse_proximity`, with each `row` of `data`,
+#'   the number of a `neighbor` in `data`, and their `proximity`, nearest first.
+#'   Rows that never share a leaf are left out. `plot()` shows how proximity
+#'   falls from the nearest neighbour to the last.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, seed = 1)
 #' near <- proximity(fit, mtcars, k = 3)
@@ -62,8 +62,8 @@ chart_of.copse_proximity <- function(x, ...) {
   check_plottable(x, c("row", "proximity"))
   options <- plot_options(
     list(...),
-    main = "Proximity to each row's neighbours", xlab = "Neighbour, nearest first",
-    ylab = "Proximity"
+    main = "Proximity to each row's neighbours",
+    xlab = "Neighbour, nearest first", ylab = "Proximity"
   )
   rank <- stats::ave(x$proximity, x$row, FUN = seq_along)
   shares <- c("Upper quartile" = 0.75, Median = 0.5, "Lower quartile" = 0.25)

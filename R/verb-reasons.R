@@ -1,7 +1,7 @@
 #' The main reasons for each prediction
 #'
-#' Lists, for each row, the predictors that moved its prediction furthest from the
-#' baseline, by their [shap()] values. They are the model's reasons, and not
+#' Lists, for each row, the predictors that moved its prediction furthest from
+#' the baseline, by their [shap()] values. They are the model's reasons, and not
 #' causes.
 #'
 #' @param x The result of [shap()].
@@ -12,10 +12,10 @@
 #'   class to explain. The default is each row's highest. Of several responses,
 #'   the name of one, by default the first.
 #' @inheritParams cart
-#' @return A data frame of class `copse_reasons`, with a row for each reason: the
-#'   `row` explained, the reason's `rank`, its `variable`, that row's `value` as
-#'   text, its `shap` value and its `direction`. A predictor with no effect is
-#'   never a reason. `plot()` shows how often each predictor is one.
+#' @return A data frame of class `copse_reasons`, with a row for each reason:
+#'   the `row` explained, the reason's `rank`, its `variable`, that row's
+#'   `value` as text, its `shap` value and its `direction`. A predictor with no
+#'   effect is never a reason. `plot()` shows how often each predictor is one.
 #' @examples
 #' fit <- gradient_boost(mpg ~ ., mtcars, seed = 1)
 #' reasons(shap(fit, mtcars[1:3, ]), top = 2)
@@ -30,7 +30,8 @@ reasons <- function(x, top = 3, ..., direction = "both", class = NULL) {
   check_choice(direction, "direction", c("both", "raises", "lowers"))
   chosen <- reasoned_values(x, class)
   values <- chosen$values
-  size <- switch(direction, both = abs(values), raises = values, lowers = -values)
+  size <-
+    switch(direction, both = abs(values), raises = values, lowers = -values)
   cells <- order(row(size), -size)
   cells <- cells[size[cells] > 0]
   rank <- sequence(rle(row(size)[cells])$lengths)
@@ -60,7 +61,9 @@ reasons <- function(x, top = 3, ..., direction = "both", class = NULL) {
 reasoned_values <- function(x, class) {
   classes <- names(x$baseline)
   if (is.null(classes) || !is.null(class %||% attr(x, "scales"))) {
-    return(shap_of_class(x, plotted_class(x, class, NULL))[c("values", "scale")])
+    return(
+      shap_of_class(x, plotted_class(x, class, NULL))[c("values", "scale")]
+    )
   }
   totals <- t(t(apply(x$values, c(1, 3), sum)) + x$baseline)
   top <- max.col(totals, "first")
@@ -78,7 +81,7 @@ chart_of.copse_reasons <- function(x, ..., top = NULL) {
   options <- plot_options(
     list(...),
     main = attr(x, "measure"), sub = capitalize(attr(x, "basis")),
-    xlab = "Share of the rows for which it is one"
+    xlab = "Share of the rows that have it among their reasons"
   )
   chart_by_label(
     names(counts), c(counts) / length(unique(x$row)), NULL, options,

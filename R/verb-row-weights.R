@@ -28,6 +28,7 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
                         threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
+  check_not_slim(object, "row weights")
   if (!inherits(object, "copse_adaboost") || is.null(object$signature)) {
     stop_copse("argument", "Row weights need a model from `adaboost()` itself.")
   }

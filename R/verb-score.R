@@ -7,10 +7,11 @@
 #' A model flatters itself on the rows that it learnt from. So when `data` holds
 #' only training rows, or all of them, in any order, their held-out predictions
 #' are used. Other data are taken as new, even if some of their rows equal
-#' training rows, or if the predictors take so few values that all of them might
-#' by chance. Rows count as equal if they agree to about ten digits, so they may
-#' have been through a text file. A model without held-out predictions knows its
-#' training rows only as a whole, and takes a part of them for new.
+#' training rows. So are rows that could well equal training rows by chance, as
+#' when the predictors take few values. Rows count as equal if they agree to
+#' about ten digits, so they may have been through a text file. A model without
+#' held-out predictions knows its training rows only as a whole, and takes a
+#' part of them for new.
 #'
 #' `score()` gives a message when it finds training rows, and tables print
 #' what they used. For a stack or a booster, [importance()] and
@@ -64,10 +65,7 @@ score <- function(object, data = NULL, metric = NULL, ..., by = NULL,
   }
   check_level(level)
   check_flag(held_out, "held_out")
-  chosen <- as_metrics(metric, object$response)
-  if (has_columns(object$response)) {
-    chosen <- with_column_metrics(chosen, metric, object$response)
-  }
+  chosen <- metrics_to_score(metric, object$response)
   if (reads_probabilities(chosen)) warn_labels_only(object)
   scored <- scored_data(
     object, data, y, enquo(weights), positive, threads, enquo(groups), chosen,
@@ -76,9 +74,12 @@ score <- function(object, data = NULL, metric = NULL, ..., by = NULL,
   if (any(vapply(c(metric), identical, NA, "pinball"))) {
     check_has_quantiles(scored)
   }
-  if (is.null(data) && !rlang::quo_is_null(enquo(by))) stop_needs_data("data")
-  by <- if (!is.null(data)) read_subgroups(enquo(by), as_table(data, "data"))
-  if (!is.null(by) || !is.null(level)) {
+  by <- if (!rlang::quo_is_null(enquo(by))) {
+    read_subgroups(
+      enquo(by), as_table(data %||% stop_needs_data("data"), "data")
+    )
+  }
+  if (!is.null(by %||% level)) {
     return(score_table(chosen, scored, by, level, seed))
   }
   if (isTRUE(scored$notable) && held_out) {
@@ -87,9 +88,19 @@ score <- function(object, data = NULL, metric = NULL, ..., by = NULL,
   apply_metrics(chosen, scored)
 }
 
+metrics_to_score <- function(metric, response) {
+  chosen <- as_metrics(metric, response)
+  if (!has_columns(response)) {
+    return(chosen)
+  }
+  with_column_metrics(chosen, metric, response)
+}
+
 score_table <- function(metrics, scored, by, level, seed) {
-  groups <- by$values[scored$used[scored$rows]] %||% logical(length(scored$rows))
-  each <- split(seq_along(groups), addNA(labels_as_factor(groups), ifany = TRUE))
+  groups <- by$values[scored$used[scored$rows]] %||%
+    logical(length(scored$rows))
+  each <-
+    split(seq_along(groups), addNA(labels_as_factor(groups), ifany = TRUE))
   each <- each[lengths(each) > 0]
   if (!is.null(level)) seed <- choose_seed(seed)
   parts <- lapply(unname(each), function(i) {
@@ -137,7 +148,7 @@ scored_data <- function(model, data, y, weights, positive, threads,
                         groups = quo(NULL), metrics = list(), held_out = TRUE) {
   if (is.null(data)) {
     if (!held_out) stop_needs_data("data")
-    if (is.null(model$held_out)) stop_no_held_out("data")
+    if (is.null(model$held_out)) stop_no_held_out(model, "data")
     check_nothing_describes_data(y, weights)
     if (!rlang::quo_is_null(groups)) {
       stop_copse("argument", "`groups` describe `data`, which is not given.")

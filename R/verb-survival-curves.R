@@ -1,8 +1,8 @@
 #' Predicted survival curves, as a table and a plot
 #'
 #' Gives the curve of each row or, with `by`, the mean curve of each subgroup.
-#' If `data` has the response, a subgroup also gets its Kaplan-Meier curve, which
-#' a well calibrated model follows.
+#' If `data` has the response, a subgroup also gets its Kaplan-Meier curve,
+#' which a well calibrated model follows.
 #'
 #' Training rows are scored out of bag if the model has bags. The result says
 #' what it used.
@@ -17,8 +17,8 @@
 #'   the training events (at most 200 of them), and the end of follow-up.
 #' @return A data frame of class `copse_survival_curves`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has the `row` or the `group`, the
-#'   `time`, the predicted `survival`, and perhaps the `observed` survival, which
-#'   is `NA` once no row of the group is at risk.
+#'   `time`, the predicted `survival`, and perhaps the `observed` survival,
+#'   which is `NA` once no row of the group is at risk.
 #' @seealso [copse-survival]
 #' @examplesIf requireNamespace("survival", quietly = TRUE)
 #' veteran <- survival::veteran

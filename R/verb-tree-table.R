@@ -67,7 +67,9 @@ tree_table <- function(object, tree = 1, ...) {
   )
   columns <- c(
     columns,
-    spread_columns("prediction", present_scores(nodes$values, nodes, "response")),
+    spread_columns(
+      "prediction", present_scores(nodes$values, nodes, "response")
+    ),
     probability_columns(nodes$values, response), nodes$more_columns
   )
   new_result(
@@ -83,6 +85,7 @@ tree_nodes <- function(model, tree) UseMethod("tree_nodes")
 
 #' @export
 tree_nodes.copse_trees <- function(model, tree) {
+  check_not_slim(model, "the nodes of a tree")
   check_count(tree, "tree", max = tree_count(model$trees))
   criterion <- model$config$criterion
   predictor <- predictor_of(model)

@@ -48,8 +48,10 @@
 #'   columns too. Impurity importance gives a new column's share to those that
 #'   it was made from, in equal parts.
 #' @examples
-#' people <- data.frame(height = runif(200, 1.5, 2), weight = runif(200, 50,
-#' 110)) people$risk <- people$weight / people$height^2 + rnorm(200)
+#' people <- data.frame(
+#'   height = runif(200, 1.5, 2), weight = runif(200, 50, 110)
+#' )
+#' people$risk <- people$weight / people$height^2 + rnorm(200)
 #' fit <- with_features(risk ~ ., people, learner = linear_model(), seed = 1)
 #' fit
 #' predict(fit, data.frame(height = 1.8, weight = 81))

@@ -1,38 +1,40 @@
 #' Tune a learner without a grid
 #'
-#' Tries settings drawn at random, on shared folds, and keeps the best. Each learner
-#' has ranges of its own, so `random_search(gradient_boost(), y ~ ., data)` needs
-#' nothing more. A setting that you gave the learner stays fixed.
+#' Tries settings drawn at random, on shared folds, and keeps the best. Each
+#' learner has ranges of its own, so `random_search(gradient_boost(), y ~ .,
+#' data)` needs nothing more. A setting that you gave the learner stays fixed,
+#' unless `ranges` names it.
 #'
-#' The first candidate is the learner as it was given. After the tenth, every other
-#' candidate is drawn close to the best so far. Each is first tried on two fifths
-#' of the folds, and dropped if it is then clearly behind the best: by more than a
-#' standard error, or by more than half of the candidates before it.
+#' The first candidate is the learner as it was given. After the tenth, every
+#' other candidate is drawn close to the best so far. Each is first tried on two
+#' fifths of the folds, and dropped if it is then clearly behind the best: by
+#' more than a standard error, or by more than half of the candidates before it.
 #'
 #' A booster or a net that stops early does so on the search's own folds. It is
-#' then the mean of those folds' models, and needs no further fit. Its score is a
-#' little more optimistic for that. For an honest figure, [score()] the result on
-#' data that the search did not see.
+#' then the mean of those folds' models, and needs no further fit. Its score is
+#' a little more optimistic for that. For an honest figure, [score()] the result
+#' on data that the search did not see.
 #'
 #' @inheritParams grid_search
 #' @inheritParams cross_validate
 #' @param ranges A named list, in place of the learner's own ranges. Two numbers
-#'   are the ends of a range. It is logarithmic if the upper is at least four times
-#'   the lower, and has only whole numbers if the setting takes no others. Any other
-#'   vector, or a list, holds the values to choose from. Names may reach a nested
-#'   learner, as in [grid_search()].
-#' @param candidates A whole number: the most candidates to try. The default is 30
-#'   or, with a `time_limit`, 1,000.
-#' @param time_limit A positive number of seconds for the whole search, or `Inf`.
-#'   If it ends the search, the result depends on the machine's speed. The first
-#'   candidate and the last fit always finish, so a limit too short for those is
-#'   overrun.
-#' @param metric A character vector of [metrics][copse-metrics], a function, or a
-#'   list of both. The first one decides. The default is the learner's own loss:
-#'   `"log_loss"` for classes and `"rmse"` for numbers, unless it was given another.
+#'   are the ends of a range. It is logarithmic if the upper is at least four
+#'   times the lower, and has only whole numbers if the setting takes no others.
+#'   Any other vector, or a list, holds the values to choose from. Names may
+#'   reach a nested learner, as in [grid_search()].
+#' @param candidates A whole number: the most candidates to try. The default is
+#'   30 or, with a `time_limit`, 1,000.
+#' @param time_limit A positive number of seconds for the whole search, or
+#'   `Inf`. If it ends the search, the result depends on the machine's speed.
+#'   The first candidate and the last fit always finish, so a limit too short
+#'   for those is overrun.
+#' @param metric A character vector of [metrics][copse-metrics], a function, or
+#'   a list of both. The first one decides. The default is the learner's own
+#'   loss: `"log_loss"` for classes and `"rmse"` for numbers, unless it was
+#'   given another.
 #' @return As for [grid_search()], with the further class `copse_random_search`.
-#'   In `candidates`, a setting that was left as given is `NA`, as is the score of a
-#'   candidate that was dropped.
+#'   In `candidates`, a setting that was left as given is `NA`, as is the score
+#'   of a candidate that was dropped.
 #' @examples
 #' tuned <- random_search(cart(), mpg ~ ., mtcars, candidates = 12, seed = 1)
 #' tuned
@@ -92,13 +94,11 @@ draw_and_try <- function(learner, draws, resampling, count, deadline, run) {
   )
   for (i in seq_len(ncol(shares))) {
     # The best is still to be fitted to all the rows.
-    reserve <- is.null(leader$model) * 2 * leader$seconds / length(resampling$folds)
+    reserve <-
+      is.null(leader$model) * 2 * leader$seconds / length(resampling$folds)
     allowed <- deadline - reserve - clock()
     if (length(trials) >= count || allowed < leader$seconds / 4) break
-    place <- shares[, i]
-    if (i > 10 && i %% 2 == 0 && !is.null(leader$place)) {
-      place <- pmin(pmax(leader$place + (place - 0.5) / 2, 0), 1)
-    }
+    place <- place_of_candidate(i, shares[, i], leader$place)
     settings <- Map(function(draw, share) draw(share), draws, place)
     if (any(vapply(trials, \(one) identical(one$settings, settings), NA))) next
     trial <- within_seconds(allowed, try_settings(
@@ -108,11 +108,18 @@ draw_and_try <- function(learner, draws, resampling, count, deadline, run) {
     if (is.null(trial)) break
     trials[[length(trials) + 1]] <- trial[c("settings", "values")]
     lag <- mean(lags(trial$values, leader, resampling), na.rm = TRUE)
-    if (!is.null(trial$scores) && isTRUE(lag < 0)) leader <- c(trial, list(place = place))
+    if (!is.null(trial$scores) && isTRUE(lag < 0)) {
+      leader <- c(trial, list(place = place))
+    }
     spent <- (clock() - begun) / (deadline - begun)
     report_progress(run, max(length(trials) / count, spent))
   }
   list(trials = trials, leader = leader)
+}
+
+place_of_candidate <- function(number, shares, best) {
+  is_near <- number > 10 && number %% 2 == 0 && !is.null(best)
+  if (is_near) pmin(pmax(best + (shares - 0.5) / 2, 0), 1) else shares
 }
 
 # How far each fold's first metric is behind the leader's.
@@ -159,16 +166,20 @@ try_settings <- function(learner, settings, resampling, run, hopeless = NULL) {
       scores = c(trial$scores, rest$scores)
     )
   }
-  c(trial, list(learner = learner, settings = settings, seconds = clock() - started))
+  c(trial, list(
+    learner = learner, settings = settings, seconds = clock() - started
+  ))
 }
 
 stops_on_search_folds <- function(learner, resampling) {
   able <- abilities(learner)
   tested <- unlist(lapply(resampling$folds, `[[`, "test"))
-  able$stops_on_folds && (able$stops_early || is.null(able$size)) &&
-    is.null(learner$settings$validation %||% learner$settings$folds) &&
-    !anyDuplicated(tested) && length(wishes_of(resampling$metrics)) == 0 &&
+  all(
+    able$stops_on_folds, able$stops_early || is.null(able$size),
+    is.null(learner$settings$validation %||% learner$settings$folds),
+    !anyDuplicated(tested), length(wishes_of(resampling$metrics)) == 0,
     length(resampling$objective$quantiles) < 2
+  )
 }
 
 try_stopping_on_folds <- function(learner, resampling, run) {
@@ -187,12 +198,19 @@ search_table <- function(search, resampling) {
   trials <- search$trials
   names <- unique(unlist(lapply(trials, function(one) names(one$settings))))
   candidates <- lapply(stats::setNames(nm = names), function(name) {
-    lapply(trials, \(one) if (length(one$settings) > 0) one$settings[[name]] else as_given)
+    lapply(
+      trials,
+      \(one) if (length(one$settings) > 0) one$settings[[name]] else as_given
+    )
   })
-  done <- vapply(trials, \(one) nrow(one$values) == length(resampling$folds), NA)
-  found <- best_candidate(lapply(candidates, `[`, done), trials[done], resampling)
+  done <-
+    vapply(trials, \(one) nrow(one$values) == length(resampling$folds), NA)
+  found <-
+    best_candidate(lapply(candidates, `[`, done), trials[done], resampling)
   metrics <- names(resampling$metrics)
-  dropped <- lapply(found$table, function(x) x[rep(NA_integer_, sum(!done) * length(metrics))])
+  dropped <- lapply(
+    found$table, function(x) x[rep(NA_integer_, sum(!done) * length(metrics))]
+  )
   described <- candidate_columns(candidates)
   dropped$metric <- rep(metrics, each = sum(!done))
   table <- Map(c, found$table, dropped)

@@ -74,7 +74,8 @@ train.copse_select_variables_learner <- function(learner, set, run) {
   if (settings$method == "test") {
     columns <- as.list(seq_len(column_count(set)))
     part <- run_part(run, 0, 0.5)
-    found <- pmax(test_columns(settings$ranker, NULL, set, columns, FALSE, part)$z, -9)
+    found <-
+      pmax(test_columns(settings$ranker, NULL, set, columns, FALSE, part)$z, -9)
     if (is.null(settings$feature_count %||% settings$feature_fraction)) {
       count <- count_significant(found)
     }
@@ -88,7 +89,11 @@ train.copse_select_variables_learner <- function(learner, set, run) {
     kept = set$schema$names[best], ranking = found
   )
   # Programs may test for the second class, which it was released with.
-  new_model(learner, set, parts, c("copse_selection", "copse_ensemble"))
+  model <-
+    new_model(learner, set, parts, c("copse_selection", "copse_ensemble"))
+  hashes <- as_model_sees(set, model, run)$fingerprints
+  if (!is.null(hashes)) model$digest <- digest_rows(hashes)
+  model
 }
 
 count_significant <- function(z) {

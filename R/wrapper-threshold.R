@@ -169,6 +169,9 @@ threshold_goal <- function(metric, costs) {
     if (length(dim(metric)) == 2) {
       stop_argument("metric", "a string", metric, "Give rows as `data = `.")
     }
+    if (is.numeric(metric)) {
+      stop_argument("metric", "a string", metric, "Fix it as `threshold = `.")
+    }
     check_choice(metric, "metric", threshold_metrics, optional = TRUE)
     name <- metric %||% "balanced_accuracy"
     return(list(

@@ -91,8 +91,8 @@ They change what is learnt, but do not enter scores.}
 drawn or held out together, as repeated measurements of a subject must be.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
-\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
-a factor, character, logical or 0/1 response means classification.}
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
+default a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,

@@ -23,12 +23,14 @@ compare_models(
 \code{\link[=cross_validate]{cross_validate()}}.}
 
 \item{data}{For fitted models: rows that none of them learnt from, with their
-response. By default their held-out predictions are used, for which they must
-have been fitted to the same rows.}
+response. By default their held-out predictions are used, for which they
+must have been fitted to the same rows. A model without held-out
+predictions cannot tell a part of its training rows from new ones, and
+would be flattered.}
 
 \item{metric}{As in \code{\link[=score]{score()}}. For fitted models the default is \code{"log_loss"},
-\code{"rmse"} or the like, and otherwise all that were cross-validated. For your own
-function, differences are from the first model.}
+\code{"rmse"} or the like, and otherwise all that were cross-validated. For your
+own function, differences are from the first model.}
 
 \item{level}{A number between 0 and 1: the confidence level.}
 
@@ -57,32 +59,34 @@ same draws on any machine, but rounding may then break a tie differently.}
 changes a result.}
 }
 \value{
-A data frame of class \code{copse_comparison}, best first, with \code{print()} and
-\code{\link[=plot.copse_model]{plot()}} methods. It has the \code{model}, \code{metric}, \code{score},
-its \code{difference} from the best, the limits \code{lwr} and \code{upr} of that, and a
-two-sided \code{p_value}.
+A data frame of class \code{copse_comparison}, best first, with \code{print()}
+and \code{\link[=plot.copse_model]{plot()}} methods. It has the \code{model}, \code{metric},
+\code{score}, its \code{difference} from the best, the limits \code{lwr} and \code{upr} of
+that, and a two-sided \code{p_value}.
 }
 \description{
 Sets each model against the best one, on the same rows. Pairing them so takes
 out the luck of the rows, which is often larger than their difference.
 }
 \details{
-For the result of \code{\link[=cross_validate]{cross_validate()}}, the differences are paired by fold. Folds
-share most of their training rows, so a plain t-test would be too sure. This
-uses Nadeau and Bengio's corrected one, which multiplies the variance of the
-differences by \verb{1 / folds + test rows / training rows}. It compares the
+For the result of \code{\link[=cross_validate]{cross_validate()}}, the differences are paired by fold.
+Folds share most of their training rows, so a plain t-test would be too sure.
+This uses Nadeau and Bengio's corrected one, which multiplies the variance of
+the differences by \verb{1 / folds + test rows / training rows}. It compares the
 \emph{learners}.
 
-For fitted models, the standard error of a difference comes from a bootstrap of
-the rows or \code{groups}. It compares these very \emph{models}, so on held-out predictions
-it leaves out how they would vary with other training data.
+For fitted models, the standard error of a difference comes from a bootstrap
+of the rows or \code{groups}. It compares these very \emph{models}, so on held-out
+predictions it leaves out how they would vary with other training data.
 
-The best is picked on the same scores, and the p-values allow neither for that
-nor for the number of models.
+The best is picked on the same scores, and the p-values allow neither for
+that nor for the number of models.
 }
 \examples{
-learners <- list(forest = random_forest(), tree = cart(), line = linear_model())
-scores <- cross_validate(learners, mpg ~ ., mtcars, metric = "rmse", seed = 1)
+learners <-
+  list(forest = random_forest(), tree = cart(), line = linear_model())
+scores <-
+  cross_validate(learners, mpg ~ ., mtcars, metric = "rmse", seed = 1)
 compare_models(scores)
 plot(compare_models(scores))
 

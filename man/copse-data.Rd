@@ -204,6 +204,10 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_diverged} \tab Boosting's scores grow without bound \cr
    \code{copse_error_worker} \tab A cluster's worker is lost, or has another copse \cr
    \code{copse_error_checkpoint} \tab A checkpoint cannot be used or written \cr
+   \code{copse_error_export} \tab A part of a model cannot be exported \cr
+   \code{copse_error_slim} \tab \code{\link[=slim]{slim()}} has dropped what is needed \cr
+   \code{copse_error_file} \tab A file cannot be written \cr
+   \code{copse_warning_keeps_rows} \tab A slim model may still hold rows \cr
    \code{copse_error_spark}, \code{copse_warning_spark} \tab A partition on Spark had one \cr
    \code{copse_error_no_room} \tab A plot does not fit on the device \cr
    \code{copse_error_no_held_out} \tab The model has no held-out predictions \cr
@@ -229,6 +233,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_convergence} \tab A linear model did not fully converge \cr
    \code{copse_warning_small_class} \tab A class has too few rows for its sets \cr
    \code{copse_warning_none_selected} \tab No predictor passed the test \cr
+   \code{copse_warning_time_order} \tab A test ignores the order of time \cr
+   \code{copse_warning_zero_width} \tab A confidence interval has no width \cr
    \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
    \code{copse_warning_undefined_metric} \tab A fold or a class has no score \cr
    \code{copse_warning_training_rows} \tab Rows left out seem to have been learnt \cr

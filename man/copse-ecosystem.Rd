@@ -3,7 +3,7 @@
 \name{caret_model}
 \alias{caret_model}
 \alias{copse-ecosystem}
-\title{copse in tidymodels, mlr3, caret, DALEX and shapviz}
+\title{copse in tidymodels, mlr3, caret, vetiver, DALEX and shapviz}
 \usage{
 caret_model(learner, tune = character())
 }
@@ -80,6 +80,12 @@ Give \code{caret_model(learner)} to \code{train()} as its \code{method}. The col
 \code{\link[=importance]{importance()}} or, for a model without it, permutation importance on the
 training rows, which the final model then keeps. \code{positive} is the learner's,
 and so the second class unless you set it.
+}
+
+\section{vetiver}{
+
+\code{vetiver_model(fit, "name")} takes any model, and makes it \code{\link[=slim]{slim()}}. Its API
+returns \code{.pred} or, with \code{vetiver_api(type = "prob")}, \verb{.pred_<class>}.
 }
 
 \section{DALEX and shapviz}{

@@ -19,7 +19,7 @@ name. All honour case weights.
    \code{"brier"} \tab classes \tab lower \tab Squared error, summed over the classes \cr
    \code{"auc"} \tab classes \tab higher \tab The area under the ROC curve \cr
    \code{"f1"} \tab classes \tab higher \tab The harmonic mean of precision and recall \cr
-   \code{"precision"} \tab classes \tab higher \tab The share of predicted positives that are right \cr
+   \code{"precision"} \tab classes \tab higher \tab Right, of the predicted positives \cr
    \code{"recall"} \tab classes \tab higher \tab The share of positives found: sensitivity \cr
    \code{"specificity"} \tab classes \tab higher \tab The share of negatives found \cr
    \code{"pr_auc"} \tab classes \tab higher \tab Average precision, over all thresholds \cr
@@ -29,13 +29,13 @@ name. All honour case weights.
    \code{"rmse"} \tab regression \tab lower \tab The root mean squared error \cr
    \code{"mae"} \tab regression \tab lower \tab The mean absolute error \cr
    \code{"mape"} \tab regression \tab lower \tab The mean absolute error in percent \cr
-   \code{"coverage"} \tab regression \tab neither \tab The share of rows within their interval \cr
+   \code{"coverage"} \tab regression \tab neither \tab The share within their interval \cr
    \code{"r_squared"} \tab regression \tab higher \tab 1 minus squared error over variance \cr
    \code{"pinball"} \tab regression \tab lower \tab The loss of predicted quantiles \cr
    \code{"deviance"} \tab regression \tab lower \tab The mean deviance of the model's loss \cr
    \code{"concordance"} \tab \link[=copse-survival]{survival} \tab higher \tab Harrell's C \cr
    \code{"integrated_brier"} \tab survival \tab lower \tab The squared error of the curves \cr
-   \code{"ndcg"} \tab \link[=copse-responses]{ranking} \tab higher \tab Gain over the best order's \cr
+   \code{"ndcg"} \tab \link[=copse-responses]{ranking} \tab higher \tab Relative gain \cr
 }
 
 
@@ -67,8 +67,8 @@ has arguments with these names:\tabular{ll}{
    Argument \tab Receives \cr
    \code{weights} \tab The case weights. It must have this if the rows have any \cr
    \code{prob} \tab The matrix of probabilities \cr
-   \code{interval} \tab \code{fit}, \code{lwr} and \code{upr}, at the default of its argument \code{level} \cr
-   \code{quantiles} \tab A matrix of quantiles, at the default of its argument \code{probs} \cr
+   \code{interval} \tab \code{fit}, \code{lwr} and \code{upr}, at the default of its \code{level} \cr
+   \code{quantiles} \tab A matrix of quantiles, at the default of its \code{probs} \cr
    \code{survival} \tab The curves, at the deciles of the training events' times \cr
    \code{query} \tab In ranking, the number of each row's query \cr
 }
@@ -85,5 +85,7 @@ score(fit, metric = list("rmse", worst = worst))
 width <- function(truth, interval, level = 0.8) {
   mean(interval[, "upr"] - interval[, "lwr"])
 }
-cross_validate(random_forest(), mpg ~ ., mtcars, metric = list(width = width))
+cross_validate(
+  random_forest(), mpg ~ ., mtcars, metric = list(width = width)
+)
 }

@@ -33,6 +33,7 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \item Deciding: \code{\link[=gains_table]{gains_table()}}, \code{\link[=calibration_table]{calibration_table()}}, \code{\link[=reasons]{reasons()}},
 \code{\link[=importance_test]{importance_test()}}.
 \item Without a response: \code{\link[=imputer]{imputer()}}, \code{\link[=isolation_forest]{isolation_forest()}}, \code{\link[=proximity]{proximity()}}.
+\item Deploying: \code{\link[=as_sql]{as_sql()}}, \code{\link[=write_onnx]{write_onnx()}}, \code{\link[=as_predictor]{as_predictor()}}, \code{\link[=slim]{slim()}}.
 \item On several machines: \link{copse-clusters}, \code{\link[=shards]{shards()}}, \code{\link[=merge_forests]{merge_forests()}}.
 \item With other packages: \link{copse-ecosystem}, \link{copse-tidiers}.
 \item Uncertainty: \link{copse-uncertainty} for intervals, sets and quantiles,

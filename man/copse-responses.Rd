@@ -12,32 +12,33 @@ Models that predict a matrix, or with the \code{task} \code{"ranking"}.
 }
 \section{Several responses}{
 
-They are all numbers, or all labels of 0 and 1. \code{y} may be such a matrix or data
-frame. A row that lacks any of them is dropped. Unlike in \code{\link[=glm]{glm()}}, two columns
-are never successes and failures.
+They are all numbers, or all labels of 0 and 1. \code{y} may be such a matrix or
+data frame. A row that lacks any of them is dropped. Unlike in \code{\link[=glm]{glm()}}, two
+columns are never successes and failures.
 
-A tree, a forest or a booster has a value for each response in every leaf. That
-is quicker than separate fits, and about as accurate if the responses depend on
-the same columns. Numbers are divided by their standard deviation first, so
-their units do not matter. Any other learner fits one model to each response, as
-does a booster with \code{monotone}, a \code{learner}, or other than its default loss.
-\code{\link[=members]{members()}} returns those models.
+A tree, a forest or a booster has a value for each response in every leaf.
+That is quicker than separate fits, and about as accurate if the responses
+depend on the same columns. Numbers are divided by their standard deviation
+first, so their units do not matter. Any other learner fits one model to each
+response, as does a booster with \code{monotone}, a \code{learner}, or other than its
+default loss. \code{\link[=members]{members()}} returns those models.
 
-\code{predict()} returns a matrix with a named column for each response. For labels,
-\code{type = "prob"} gives the chances of 1. \code{\link[=score]{score()}} returns the mean of a metric
-and then each response's own. Searches go by the mean, so prefer a metric
-without units, such as the default. \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} explain
-each response. Intervals, quantiles, sets, calibration, thresholds,
-\code{class_weights} and offsets are for one response at a time.
+\code{predict()} returns a matrix with a named column for each response. For
+labels, \code{type = "prob"} gives the chances of 1. \code{\link[=score]{score()}} returns the mean of
+a metric and then each response's own. Searches go by the mean, so prefer a
+metric without units, such as the default. \code{\link[=shap]{shap()}} and
+\code{\link[=partial_dependence]{partial_dependence()}} explain each response. Intervals, quantiles, sets,
+calibration, thresholds, \code{class_weights} and offsets are for one response at
+a time.
 }
 
 \section{Ranking}{
 
-The response is a row's relevance: a grade from 0 to 30, or an ordered factor.
-\code{groups} gives its query. Name a column for that, so that \code{\link[=score]{score()}} and
-\code{\link[=importance]{importance()}} find it in other data. The method is LambdaMART, and \code{\link[=bagging]{bagging()}}
-and \code{\link[=voting]{voting()}} can average such boosters. Predictions are scores that mean
-something only within a query, where the highest comes first.
+The response is a row's relevance: a grade from 0 to 30, or an ordered
+factor. \code{groups} gives its query. Name a column for that, so that \code{\link[=score]{score()}}
+and \code{\link[=importance]{importance()}} find it in other data. The method is LambdaMART, and
+\code{\link[=bagging]{bagging()}} and \code{\link[=voting]{voting()}} can average such boosters. Predictions are scores
+that mean something only within a query, where the highest comes first.
 
 The metric \code{"ndcg"} is the normalized discounted cumulative gain of a query's
 whole list, with a gain of \code{2^grade - 1} and a discount of \code{log2(1 + place)}.
@@ -51,7 +52,8 @@ predict(both, head(mtcars))
 score(both)
 
 set.seed(1)
-results <- data.frame(query = gl(60, 10), match = runif(600), age = runif(600))
+results <-
+  data.frame(query = gl(60, 10), match = runif(600), age = runif(600))
 results$grade <- round(3 * results$match * runif(600, 0.5, 1))
 ranker <- gradient_boost(grade ~ ., results, loss = "rank", groups = query)
 score(ranker)

@@ -7,18 +7,18 @@
 Models with the \code{task} \code{"survival"}.
 }
 \description{
-With \code{Surv(time, event)} as its response, a model predicts survival curves. The
-survival package need not be attached. \code{vignette("survival")} has a whole
+With \code{Surv(time, event)} as its response, a model predicts survival curves.
+The survival package need not be attached. \code{vignette("survival")} has a whole
 analysis.
 }
 \section{The response}{
 
 Write \code{Surv(time, event)}, or \code{Surv(entry, time, event)} if rows came under
-observation late. A \code{Surv} object also serves, as \code{y} or as a column. Times are
-numbers or durations, from 0. The event is \code{TRUE} or 1, or 2 if the codes are 1
-and 2. Otherwise say which it is, as in \code{status == "dead"}. The dot of a formula
-leaves out every column that the response reads. Give a subject with several
-rows as \code{groups}.
+observation late. A \code{Surv} object also serves, as \code{y} or as a column. Times
+are numbers or durations, from 0. The event is \code{TRUE} or 1, or 2 if the codes
+are 1 and 2. Otherwise say which it is, as in \code{status == "dead"}. The dot of
+a formula leaves out every column that the response reads. Give a subject
+with several rows as \code{groups}.
 
 Competing risks, and left or interval censoring, are refused. So are negative
 times, data with no event, \code{offset()}, \code{strata()} and \code{cluster()}.
@@ -29,49 +29,50 @@ times, data with no event, \code{offset()}, \code{strata()} and \code{cluster()}
    Model \tab Its curves \cr
    \code{\link[=cart]{cart()}} \tab Kaplan-Meier's in each leaf, with log-rank splits \cr
    \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}} \tab The mean of such trees' \cr
-   \code{\link[=gradient_boost]{gradient_boost()}} \tab Proportional hazards, or with \code{loss = "aft"} log-logistic \cr
+   \code{\link[=gradient_boost]{gradient_boost()}} \tab Proportional hazards, or log-logistic for \code{"aft"} \cr
    \code{\link[=linear_model]{linear_model()}} \tab Those of Cox's model, with a ridge penalty \cr
-   \code{learner(survival::coxph)} \tab Proportional hazards, from its linear predictor \cr
+   \code{learner(survival::coxph)} \tab Proportional hazards \cr
    \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}} \tab The mean of the members' \cr
    \code{\link[=stacking]{stacking()}}, \code{\link[=auto_ensemble]{auto_ensemble()}} \tab The mean with the least Brier score \cr
 }
 
 
-Give a single tree a \code{min_leaf} of 20 or so, as a leaf of one row has no useful
-curve. Its inner nodes show the mean of their leaves' predictions.
+Give a single tree a \code{min_leaf} of 20 or so, as a leaf of one row has no
+useful curve. Its inner nodes show the mean of their leaves' predictions.
 
 A stack's \code{final} learner reads the members' mean times. Proportional hazards
-use Efron's correction for ties. A booster that stops on folds fits its baseline
-to the held-out scores, and \code{predict(members = )} keeps that of all the rounds.
-Its \code{monotone} is the direction of the predicted time, under either loss.
+use Efron's correction for ties. A booster that stops on folds fits its
+baseline to the held-out scores, and \code{predict(members = )} keeps that of all
+the rounds. Its \code{monotone} is the direction of the predicted time, under
+either loss.
 }
 
 \section{Predictions}{
 \tabular{ll}{
    \code{type} \tab Is \cr
-   \code{"response"} \tab The mean time, restricted to the last time seen in training \cr
-   \code{"survival"} \tab A matrix of chances to survive, with a column for each of \code{times} \cr
+   \code{"response"} \tab The mean time, up to the last time seen in training \cr
+   \code{"survival"} \tab The chances to survive, in a column for each of \code{times} \cr
    \code{"quantile"} \tab The first times by which those shares have had the event \cr
    \code{"risk"} \tab The time lost, which is that last time less the mean \cr
-   \code{"link"} \tab The log hazard ratio, the log median time or else the mean time \cr
+   \code{"link"} \tab The log hazard ratio, log median time or else mean time \cr
 }
 
 
-Curves start at 1 and never rise. They step at the times of the training events,
-or at 2,000 of them if there are more, and stay level after the last. A quantile
-that a curve never reaches is \code{NA}. With delayed entry, a curve is conditional
-on surviving to the first entries. \code{\link[=survival_curves]{survival_curves()}} gives curves as a table
-that plots.
+Curves start at 1 and never rise. They step at the times of the training
+events, or at 2,000 of them if there are more, and stay level after the last.
+A quantile that a curve never reaches is \code{NA}. With delayed entry, a curve is
+conditional on surviving to the first entries. \code{\link[=survival_curves]{survival_curves()}} gives
+curves as a table that plots.
 }
 
 \section{Scores and explanations}{
 
-\code{"concordance"} is Harrell's, by the predicted mean time. \code{"integrated_brier"}
-is Graf's Brier score, averaged over the deciles of the training events' times.
-It weighs rows by the inverse of their chance of being followed so long, which
-is the training data's and counts as at least 0.05. So it assumes that censoring
-does not depend on the predictors. Permutation importance and learning curves of
-forests use that score.
+\code{"concordance"} is Harrell's, by the predicted mean time.
+\code{"integrated_brier"} is Graf's Brier score, averaged over the deciles of the
+training events' times. It weighs rows by the inverse of their chance of
+being followed so long, which is the training data's and counts as at least
+0.05. So it assumes that censoring does not depend on the predictors.
+Permutation importance and learning curves of forests use that score.
 
 \code{\link[=shap]{shap()}} explains a booster's link, and any other model's mean time.
 \code{\link[=partial_dependence]{partial_dependence()}} shows the mean time, or survival at some \code{times}.

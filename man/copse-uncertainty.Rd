@@ -37,16 +37,18 @@ with fewer than 40 the width is constant. Under a log link, \code{lwr} is at lea
 \section{Confidence intervals}{
 
 \code{interval = "confidence"} says how much the mean of a forest or of
-\code{\link[=bagging]{bagging()}} would vary if it were fitted to other such data. It is an interval
-for the mean of those fits. It does not allow for bias, so where a forest
-flattens a slope or a peak, it covers the true mean far less often.
-\code{vignette("benchmarks")} has both coverages.
+\code{\link[=bagging]{bagging()}} would vary if it were fitted to other such data. It is an
+interval for the mean of those fits. It does not allow for bias, so where a
+forest flattens a slope or a peak, it covers the true mean far less often.
+\code{vignette("benchmarks")} has both coverages. It is symmetric, which does not
+suit a response that is nearly always 0.
 
 A forest's prediction is a weighted mean of the training responses, and its
-variance is taken as the sum of (weight times residual) squared, over the rows
-or \code{groups}. A bag of other learners uses the variance of its members, as the
-bootstrap does. So does a forest that was saved by copse 0.1.0, for which that
-is too wide.
+variance is taken as the sum of (weight times residual) squared, over the
+rows or \code{groups}. Up to twice as much again is added for the choice of
+splits, a factor that was set by simulation. A bag of other learners uses the
+variance of its members, as the bootstrap does. So does a forest that was
+saved by copse 0.1.0, for which that is too wide.
 }
 
 \section{Class sets}{

@@ -67,8 +67,8 @@ They change what is learnt, but do not enter scores.}
 drawn or held out together, as repeated measurements of a subject must be.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
-\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
-a factor, character, logical or 0/1 response means classification.}
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
+default a factor, character, logical or 0/1 response means classification.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the

@@ -49,7 +49,7 @@ Rows are numbered as in the data given. A fold that has a row, or one of the
 
 Folds in time order can be nested, as in a booster that stops on them while
 it is cross-validated on them. Where fewer than two lie within its rows, it
-cuts those rows in time order again.
+cuts those rows in time order again, with the same \code{gap}.
 }
 \examples{
 days <- with(airquality, as.Date(ISOdate(1973, Month, Day)))

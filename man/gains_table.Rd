@@ -28,9 +28,9 @@ calibration_table(
 )
 }
 \arguments{
-\item{object}{A fitted model of classes or of numbers. Of more than two classes,
-name the \code{positive} one. Gains of numbers need a response of at least 0, such
-as the cost of claims.}
+\item{object}{A fitted model of classes or of numbers. Of more than two
+classes, name the \code{positive} one. Gains of numbers need a response of at
+least 0, such as the cost of claims.}
 
 \item{data}{A data frame, matrix or \code{dgCMatrix} with the predictors and the
 response.}
@@ -56,36 +56,37 @@ changes a result.}
 }
 \value{
 A data frame with \code{print()} and \code{\link[=plot.copse_model]{plot()}} methods.
-Each \code{band} has its number of \code{rows}, and the mean \code{predicted} and \code{observed}
-value, which for a class is its share.
+Each \code{band} has its number of \code{rows}, and the mean \code{predicted} and
+\code{observed} value, which for a class is its share.
 
 \code{gains_table()} adds the \code{lowest} prediction in the band, its \code{lift} (the
-observed value over that of all rows), and for it and the bands above: their
-\code{share} of the rows, the \code{gain} (their share of all positives, or of the
-total), and their \code{cumulative_lift}.
+observed value over that of all rows), and for it and the bands above:
+their \code{share} of the rows, the \code{gain} (their share of all positives, or of
+the total), and their \code{cumulative_lift}.
 
-\code{calibration_table()} adds \code{lwr} and \code{upr}, 95\% limits for the observed value
-if the rows are independent. For a share they are Wilson's.
+\code{calibration_table()} adds \code{lwr} and \code{upr}, 95\% limits for the observed
+value if the rows are independent. For a share they are Wilson's.
 }
 \description{
-Both sort the rows by their prediction, and cut them into bands of about equal
-weight. Rows with the same prediction stay in one band.
+Both sort the rows by their prediction, and cut them into bands of about
+equal weight. Rows with the same prediction stay in one band.
 }
 \details{
 \code{gains_table()} shows how well a model sorts. Its first band has the highest
 predictions. \code{calibration_table()} shows whether predictions can be taken at
-face value: in each band, the mean that was observed should be the one that was
-predicted.
+face value: in each band, the mean that was observed should be the one that
+was predicted.
 }
 \section{Training rows}{
 
 A model flatters itself on the rows that it learnt from. So when \code{data} holds
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
-training rows, or if the predictors take so few values that all of them might
-by chance. Rows count as equal if they agree to about ten digits, so they may
-have been through a text file. A model without held-out predictions knows its
-training rows only as a whole, and takes a part of them for new.
+training rows. So are rows that could well equal training rows by chance, as
+when the predictors take few values. Rows count as equal if they agree to
+about ten digits, so they may have been through a text file. A model without
+held-out predictions knows its training rows only as a whole, and takes a
+part of them for new.
 
 \code{score()} gives a message when it finds training rows, and tables print
 what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and

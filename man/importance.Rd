@@ -93,9 +93,9 @@ classes. It takes no response or weights.
 \code{"interaction"} ranks \emph{pairs} of predictors by how far their effects fail to
 add up, on the scale of the link. With \eqn{f_j} for a prediction after
 shuffling predictor \eqn{j}, it is half the root mean square of
-\eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors that
-is the standard deviation of their interaction. It pairs the 20 predictors that
-move predictions most.
+\eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors
+that is the standard deviation of their interaction. It pairs the 20
+predictors that move predictions most.
 
 Correlated predictors stand in for each other, so each alone can seem
 unimportant. \code{variables} judges several as one. They are then shuffled by the
@@ -109,10 +109,11 @@ last works on all three packages' models.
 A model flatters itself on the rows that it learnt from. So when \code{data} holds
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
-training rows, or if the predictors take so few values that all of them might
-by chance. Rows count as equal if they agree to about ten digits, so they may
-have been through a text file. A model without held-out predictions knows its
-training rows only as a whole, and takes a part of them for new.
+training rows. So are rows that could well equal training rows by chance, as
+when the predictors take few values. Rows count as equal if they agree to
+about ten digits, so they may have been through a text file. A model without
+held-out predictions knows its training rows only as a whole, and takes a
+part of them for new.
 
 \code{score()} gives a message when it finds training rows, and tables print
 what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and

@@ -23,7 +23,8 @@ importance_test(
 \item{object}{A fitted model.}
 
 \item{data}{A data frame, matrix or \code{dgCMatrix} with the predictors and the
-response: the training data, or new data.}
+response: all the training data, or new data. Do not give a part of the
+training data, which a model without held-out predictions takes for new.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -36,8 +37,8 @@ computed from it.}
 \item{conditional}{\code{TRUE} or \code{FALSE}: which hypothesis to test.}
 
 \item{adjust}{A string: the method of \code{\link[=p.adjust]{p.adjust()}} for \code{p_adjusted}. With
-\code{"holm"}, the chance of any false finding is at most the level. \code{"BH"} limits
-their expected share instead, and finds more.}
+\code{"holm"}, the chance of any false finding is at most the level. \code{"BH"}
+limits their expected share instead, and finds more.}
 
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
@@ -46,8 +47,8 @@ their expected share instead, and finds more.}
 default, the column that weighted the fit if \code{data} has it, and otherwise a
 training row's own weight.}
 
-\item{groups}{A vector or a column: rows that are not independent of each other.
-By default, the column that grouped the fit.}
+\item{groups}{A vector or a column: rows that are not independent of each
+other. By default, the column that grouped the fit.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
@@ -62,13 +63,13 @@ that takes over two seconds. By default it is shown in interactive use, and
 not while knitting.}
 }
 \value{
-A data frame of class \code{copse_importance}, most significant first, with the
-\code{variable}, its \code{importance} (the rise in squared error, Brier score or the
-model's own loss), a one-sided \code{p_value}, and \code{p_adjusted}.
+A data frame of class \code{copse_importance}, most significant first,
+with the \code{variable}, its \code{importance} (the rise in squared error, Brier
+score or the model's own loss), a one-sided \code{p_value}, and \code{p_adjusted}.
 }
 \description{
-Gives each predictor a p-value, by how much a model's loss rises on held-out rows
-when that predictor is shuffled.
+Gives each predictor a p-value, by how much a model's loss rises on held-out
+rows when that predictor is shuffled.
 }
 \section{What is tested}{
 
@@ -77,30 +78,33 @@ response and to the predictors that matter. So a small p-value says that it
 carries information, though others may carry the same: a mere proxy of a real
 cause can pass. That is what Boruta calls \emph{all relevant}.
 
-With \code{conditional = TRUE} the null hypothesis is that it \strong{adds nothing} to the
-other predictors. Its values are then swapped only among rows for which the others
-predict much the same value of it. That takes further fits for each predictor,
-and holds its level only as far as they predict well. Two near copies of a cause
-may both fail.
+With \code{conditional = TRUE} the null hypothesis is that it \strong{adds nothing} to
+the other predictors. Its values are then swapped only among rows for which
+the others predict much the same value of it. That takes further fits for
+each predictor, and holds its level only as far as they predict well: a close
+proxy still passes too often. Two near copies of a cause may both fail.
 
-A large p-value is no proof that a predictor is useless, and a small one is no
-proof of a cause. \code{vignette("benchmarks")} has the level and the power in
+A large p-value is no proof that a predictor is useless, and a small one is
+no proof of a cause. \code{vignette("benchmarks")} has the level and the power in
 simulations.
 }
 
 \section{Which rows}{
 
 New rows are scored by the model as it is. Out-of-bag rows will not do, since
-each has helped to predict the others. So given its training rows, it cuts them
-into five parts at random, keeping \code{groups} whole, and scores each of the last
-four by the model's learner fitted to the parts before. Each test then rests only
-on what came earlier, which keeps its level. The p-values come from a normal
-approximation, and need about 50 rows or groups.
+each has helped to predict the others. So given its training rows, it cuts
+them into five parts at random, keeping \code{groups} whole, and scores each of
+the last four by the model's learner fitted to the parts before. Each test
+then rests only on what came earlier, which keeps its level. The p-values
+come from a normal approximation, and need about 50 rows or groups that are
+independent. Rows of a time series are not: give long stretches of it as
+\code{groups}.
 }
 
 \examples{
 set.seed(1)
-flowers <- transform(iris, noise = rnorm(150), shelf = sample(letters, 150, TRUE))
+flowers <-
+  transform(iris, noise = rnorm(150), shelf = sample(letters, 150, TRUE))
 fit <- random_forest(Species ~ ., flowers, trees = 100)
 importance_test(fit, flowers)
 plot(importance_test(fit, flowers))

@@ -19,8 +19,7 @@ imputer(
 \method{predict}{copse_imputer}(object, newdata, ..., threads = NULL)
 }
 \arguments{
-\item{formula}{A formula with no response and no computed terms, such as \code{~ .}
-or \code{~ . - price}: the columns to use and to fill in.}
+\item{formula}{A formula with no response and no computed terms, such as \code{~ .} or \code{~ . - price}: the columns to use and to fill in.}
 
 \item{data, x}{A data frame or a matrix.}
 
@@ -43,34 +42,36 @@ not while knitting.}
 
 \item{object}{A fitted imputer.}
 
-\item{newdata}{A data frame or a matrix with the same columns. By default, the
-training data, which the model keeps in their completed form.}
+\item{newdata}{A data frame or a matrix with the same columns. By default,
+the training data, which the model keeps in their completed form.}
 }
 \value{
-A model of class \code{copse_imputer} or, without data, a learner. It prints
-how well it predicts each incomplete column: R squared or, for labels, the
-same share of the Brier score.
+A model of class \code{copse_imputer} or, without data, a learner. It
+prints how well it predicts each incomplete column: R squared or, for
+labels, the same share of the Brier score.
 
-\code{predict()} returns the data with the missing values filled in. Every column
-keeps its type, so integers and dates are rounded. Blank text counts as
-missing. Other values, other columns, and any column that was wholly missing in
-training stay as they are.
+\code{predict()} returns the data with the missing values filled in. Every
+column keeps its type, so integers and dates are rounded. Blank text counts
+as missing. Other values, other columns, and any column that was wholly
+missing in training stay as they are.
 }
 \description{
 Learns to predict each column from the others, and puts those predictions in
-place of missing values. It works on numbers, dates, factors, text and logicals,
-and can complete new rows without being fitted again.
+place of missing values. It works on numbers, dates, factors, text and
+logicals, and can complete new rows without being fitted again.
 }
 \details{
-It starts from each column's mean or commonest label. Small forests then improve
-the incomplete columns in turn, as in missForest. Last, it fits a forest to every
-column, and completes any data by applying those in turn, three times over.
-They are \code{\link[=extra_trees]{extra_trees()}}, with larger leaves for noisier columns.
+It starts from each column's mean or commonest label. Small forests then
+improve the incomplete columns in turn, as in missForest. Last, it fits a
+forest to every column, and completes any data by applying those in turn,
+three times over. They are \code{\link[=extra_trees]{extra_trees()}}, with larger leaves for noisier
+columns.
 
-Filled-in values are less spread than real ones, and a later analysis will take
-them as known. So use them to predict, and not for standard errors, which need
-multiple imputation. Leave a later model's response out of the formula, or it
-will leak into the predictors. copse's trees need no imputation at all.
+Filled-in values are less spread than real ones, and a later analysis will
+take them as known. So use them to predict, and not for standard errors,
+which need multiple imputation. Leave a later model's response out of the
+formula, or it will leak into the predictors. copse's trees need no
+imputation at all.
 }
 \examples{
 fit <- imputer(~., airquality[1:120, ], seed = 1)

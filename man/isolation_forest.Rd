@@ -25,12 +25,13 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{x}{In place of \code{formula} and \code{data}: a data frame, matrix or \code{dgCMatrix}.}
+\item{x}{In place of \code{formula} and \code{data}: a data frame, matrix or
+\code{dgCMatrix}.}
 
 \item{trees}{A whole number: how many trees to grow.}
 
-\item{sample_size}{A whole number, at least 2: how many rows each tree draws, if
-there are so many.}
+\item{sample_size}{A whole number, at least 2: how many rows each tree draws,
+if there are so many.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
@@ -45,24 +46,26 @@ that takes over two seconds. By default it is shown in interactive use, and
 not while knitting.}
 }
 \value{
-A model of class \code{copse_isolation_forest} or, without data, a learner.
-\code{predict(fit, newdata)} gives the scores of new rows, and \code{predict(fit)} those
-of the training rows. \code{plot(fit)} shows how those are spread.
+A model of class \code{copse_isolation_forest} or, without data, a
+learner. \code{predict(fit, newdata)} gives the scores of new rows, and
+\code{predict(fit)} those of the training rows. \code{plot(fit)} shows how those are
+spread.
 }
 \description{
 Each tree cuts a small sample of the rows at random, until they are apart. An
 unusual row is cut off in few steps. Its \emph{anomaly score} is
-\eqn{2^{-d / c}}{2^(-d / c)}, where \eqn{d} is its mean depth in the trees, and
-\eqn{c} that of a typical row. So scores run from 0 to 1, and those well above
-0.5 are unusual.
+\eqn{2^{-d / c}}{2^(-d / c)}, where \eqn{d} is its mean depth in the trees,
+and \eqn{c} that of a typical row. So scores run from 0 to 1, and those well
+above 0.5 are unusual.
 }
 \details{
-A number is cut anywhere between its extremes, and a factor between random sets
-of its levels. A rare, new or rarely missing label counts as unusual. A missing
-number counts as neither usual nor unusual.
+A number is cut anywhere between its extremes, and a factor between random
+sets of its levels. A rare, new or rarely missing label counts as unusual. A
+missing number counts as neither usual nor unusual. Values beyond those of
+training count as the extremes do, so a column that was constant counts for
+nothing.
 
-\code{\link[=shap]{shap()}} says which columns make a row unusual, and \code{\link[=partial_dependence]{partial_dependence()}} and
-\code{\link[=proximity]{proximity()}} work too.
+\code{\link[=shap]{shap()}} says which columns make a row unusual, and \code{importance(fit, data = )} sums that up. \code{\link[=partial_dependence]{partial_dependence()}} and \code{\link[=proximity]{proximity()}} work too.
 }
 \examples{
 fit <- isolation_forest(~., airquality, seed = 1)

@@ -28,7 +28,8 @@ default, as many as can be read, up to 30.
 \item \code{depth}, for a tree: a whole number or \code{Inf}, how many levels of splits
 to draw, in text as small as that takes. By default, as many as can be
 read. The plot says when it leaves nodes out.
-\item \code{metric}, for compared learners: a string. By default, the first.
+\item \code{metric}, for compared learners, models or subgroups: a string. By
+default, the first.
 \item For \code{plot()}, settings for \code{\link[=par]{par()}}, such as \code{cex} and \code{family}, which
 hold for this plot only.
 }}
@@ -59,7 +60,8 @@ and \code{\link[=select_variables]{select_variables()}} its ranking.
 \item \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} plot their scores, best first, with
 whiskers of one standard error each way.
 \item After \code{\link[=calibrate_probabilities]{calibrate_probabilities()}} a model plots its reliability, and after
-\code{\link[=set_threshold]{set_threshold()}} its cost or metric at each threshold.
+\code{\link[=set_threshold]{set_threshold()}} its cost or metric at each threshold. With a fixed
+threshold there is no such curve, and the model plots as it did before.
 \item Any other model plots its learning curve or, if that needs data, its only
 tree or its impurity importance.
 \item \link[=plot.copse_shap]{shap()}, \code{\link[=partial_dependence]{partial_dependence()}}, \code{\link[=decision_regions]{decision_regions()}},

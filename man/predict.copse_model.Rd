@@ -54,7 +54,7 @@ covers a new response, or \code{"confidence"} for the uncertainty of a forest's
 mean. See \link{copse-uncertainty} for these, for sets and for quantiles.}
 
 \item{level}{A number between 0 and 1: the share of new rows that intervals
-or sets are to cover. The default is 0.95.}
+or sets are to cover, or the confidence level. The default is 0.95.}
 
 \item{quantiles}{A numeric vector of shares, for \code{type = "quantile"}. The
 default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.}

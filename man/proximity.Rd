@@ -21,16 +21,16 @@ right name.}
 changes a result.}
 }
 \value{
-A data frame of class \code{copse_proximity}, with each \code{row} of \code{data}, the
-number of a \code{neighbor} in \code{data}, and their \code{proximity}, nearest first. Rows
-that never share a leaf are left out. \code{plot()} shows how proximity falls from
-the nearest neighbour to the last.
+A data frame of class \code{copse_proximity}, with each \code{row} of \code{data},
+the number of a \code{neighbor} in \code{data}, and their \code{proximity}, nearest first.
+Rows that never share a leaf are left out. \code{plot()} shows how proximity
+falls from the nearest neighbour to the last.
 }
 \description{
-The \emph{proximity} of two rows is the share of the trees in which they reach the same
-leaf. So it goes by the columns that matter to the model, in whatever units or
-types they come. This finds each row's nearest others, without forming a matrix
-of all pairs.
+The \emph{proximity} of two rows is the share of the trees in which they reach the
+same leaf. So it goes by the columns that matter to the model, in whatever
+units or types they come. This finds each row's nearest others, without
+forming a matrix of all pairs.
 }
 \details{
 All trees count, whether or not they learnt from a row. So a forest finds

@@ -38,25 +38,26 @@ random_search(
 formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
 \item{ranges}{A named list, in place of the learner's own ranges. Two numbers
-are the ends of a range. It is logarithmic if the upper is at least four times
-the lower, and has only whole numbers if the setting takes no others. Any other
-vector, or a list, holds the values to choose from. Names may reach a nested
-learner, as in \code{\link[=grid_search]{grid_search()}}.}
+are the ends of a range. It is logarithmic if the upper is at least four
+times the lower, and has only whole numbers if the setting takes no others.
+Any other vector, or a list, holds the values to choose from. Names may
+reach a nested learner, as in \code{\link[=grid_search]{grid_search()}}.}
 
-\item{candidates}{A whole number: the most candidates to try. The default is 30
-or, with a \code{time_limit}, 1,000.}
+\item{candidates}{A whole number: the most candidates to try. The default is
+30 or, with a \code{time_limit}, 1,000.}
 
-\item{time_limit}{A positive number of seconds for the whole search, or \code{Inf}.
-If it ends the search, the result depends on the machine's speed. The first
-candidate and the last fit always finish, so a limit too short for those is
-overrun.}
+\item{time_limit}{A positive number of seconds for the whole search, or
+\code{Inf}. If it ends the search, the result depends on the machine's speed.
+The first candidate and the last fit always finish, so a limit too short
+for those is overrun.}
 
 \item{folds}{A whole number, a column, a vector of labels, a list or an
 \code{rset}: see \link{copse-folds}.}
 
-\item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or a
-list of both. The first one decides. The default is the learner's own loss:
-\code{"log_loss"} for classes and \code{"rmse"} for numbers, unless it was given another.}
+\item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
+a list of both. The first one decides. The default is the learner's own
+loss: \code{"log_loss"} for classes and \code{"rmse"} for numbers, unless it was
+given another.}
 
 \item{...}{Must be empty.}
 
@@ -83,8 +84,8 @@ They change what is learnt, but do not enter scores.}
 drawn or held out together, as repeated measurements of a subject must be.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
-\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
-a factor, character, logical or 0/1 response means classification.}
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
+default a factor, character, logical or 0/1 response means classification.}
 
 \item{seed}{A whole number. By default one is drawn from R's generator, so
 \code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
@@ -103,24 +104,24 @@ not while knitting.}
 }
 \value{
 As for \code{\link[=grid_search]{grid_search()}}, with the further class \code{copse_random_search}.
-In \code{candidates}, a setting that was left as given is \code{NA}, as is the score of a
-candidate that was dropped.
+In \code{candidates}, a setting that was left as given is \code{NA}, as is the score
+of a candidate that was dropped.
 }
 \description{
-Tries settings drawn at random, on shared folds, and keeps the best. Each learner
-has ranges of its own, so \code{random_search(gradient_boost(), y ~ ., data)} needs
-nothing more. A setting that you gave the learner stays fixed.
+Tries settings drawn at random, on shared folds, and keeps the best. Each
+learner has ranges of its own, so \code{random_search(gradient_boost(), y ~ ., data)} needs nothing more. A setting that you gave the learner stays fixed,
+unless \code{ranges} names it.
 }
 \details{
-The first candidate is the learner as it was given. After the tenth, every other
-candidate is drawn close to the best so far. Each is first tried on two fifths
-of the folds, and dropped if it is then clearly behind the best: by more than a
-standard error, or by more than half of the candidates before it.
+The first candidate is the learner as it was given. After the tenth, every
+other candidate is drawn close to the best so far. Each is first tried on two
+fifths of the folds, and dropped if it is then clearly behind the best: by
+more than a standard error, or by more than half of the candidates before it.
 
 A booster or a net that stops early does so on the search's own folds. It is
-then the mean of those folds' models, and needs no further fit. Its score is a
-little more optimistic for that. For an honest figure, \code{\link[=score]{score()}} the result on
-data that the search did not see.
+then the mean of those folds' models, and needs no further fit. Its score is
+a little more optimistic for that. For an honest figure, \code{\link[=score]{score()}} the result
+on data that the search did not see.
 }
 \examples{
 tuned <- random_search(cart(), mpg ~ ., mtcars, candidates = 12, seed = 1)

@@ -22,14 +22,14 @@ class to explain. The default is each row's highest. Of several responses,
 the name of one, by default the first.}
 }
 \value{
-A data frame of class \code{copse_reasons}, with a row for each reason: the
-\code{row} explained, the reason's \code{rank}, its \code{variable}, that row's \code{value} as
-text, its \code{shap} value and its \code{direction}. A predictor with no effect is
-never a reason. \code{plot()} shows how often each predictor is one.
+A data frame of class \code{copse_reasons}, with a row for each reason:
+the \code{row} explained, the reason's \code{rank}, its \code{variable}, that row's
+\code{value} as text, its \code{shap} value and its \code{direction}. A predictor with no
+effect is never a reason. \code{plot()} shows how often each predictor is one.
 }
 \description{
-Lists, for each row, the predictors that moved its prediction furthest from the
-baseline, by their \code{\link[=shap]{shap()}} values. They are the model's reasons, and not
+Lists, for each row, the predictors that moved its prediction furthest from
+the baseline, by their \code{\link[=shap]{shap()}} values. They are the model's reasons, and not
 causes.
 }
 \examples{

@@ -82,10 +82,11 @@ out-of-fold) predictions.
 A model flatters itself on the rows that it learnt from. So when \code{data} holds
 only training rows, or all of them, in any order, their held-out predictions
 are used. Other data are taken as new, even if some of their rows equal
-training rows, or if the predictors take so few values that all of them might
-by chance. Rows count as equal if they agree to about ten digits, so they may
-have been through a text file. A model without held-out predictions knows its
-training rows only as a whole, and takes a part of them for new.
+training rows. So are rows that could well equal training rows by chance, as
+when the predictors take few values. Rows count as equal if they agree to
+about ten digits, so they may have been through a text file. A model without
+held-out predictions knows its training rows only as a whole, and takes a
+part of them for new.
 
 \code{score()} gives a message when it finds training rows, and tables print
 what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and

@@ -43,13 +43,13 @@ changes a result.}
 \value{
 A data frame of class \code{copse_survival_curves}, with \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods. It has the \code{row} or the \code{group}, the
-\code{time}, the predicted \code{survival}, and perhaps the \code{observed} survival, which
-is \code{NA} once no row of the group is at risk.
+\code{time}, the predicted \code{survival}, and perhaps the \code{observed} survival,
+which is \code{NA} once no row of the group is at risk.
 }
 \description{
 Gives the curve of each row or, with \code{by}, the mean curve of each subgroup.
-If \code{data} has the response, a subgroup also gets its Kaplan-Meier curve, which
-a well calibrated model follows.
+If \code{data} has the response, a subgroup also gets its Kaplan-Meier curve,
+which a well calibrated model follows.
 }
 \details{
 Training rows are scored out of bag if the model has bags. The result says

@@ -56,8 +56,8 @@ They change what is learnt, but do not enter scores.}
 drawn or held out together, as repeated measurements of a subject must be.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
-\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By default
-a factor, character, logical or 0/1 response means classification.}
+\code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
+default a factor, character, logical or 0/1 response means classification.}
 
 \item{positive}{One value of the response: the class that a model of two
 classes is about. The default is the second. \code{monotone}, an offset,
@@ -127,8 +127,10 @@ score.
 }
 
 \examples{
-people <- data.frame(height = runif(200, 1.5, 2), weight = runif(200, 50,
-110)) people$risk <- people$weight / people$height^2 + rnorm(200)
+people <- data.frame(
+  height = runif(200, 1.5, 2), weight = runif(200, 50, 110)
+)
+people$risk <- people$weight / people$height^2 + rnorm(200)
 fit <- with_features(risk ~ ., people, learner = linear_model(), seed = 1)
 fit
 predict(fit, data.frame(height = 1.8, weight = 81))

@@ -391,6 +391,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_row_predictor
+SEXP core_row_predictor(const Rcpp::List& program);
+RcppExport SEXP _copse_core_row_predictor(SEXP programSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type program(programSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_row_predictor(program));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict_row
+SEXP core_predict_row(SEXP pointer, SEXP row);
+RcppExport SEXP _copse_core_predict_row(SEXP pointerSEXP, SEXP rowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type row(rowSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict_row(pointer, row));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_summarize_numbers
 Rcpp::List core_summarize_numbers(SEXP table, int max_bins, SEXP run);
 RcppExport SEXP _copse_core_summarize_numbers(SEXP tableSEXP, SEXP max_binsSEXP, SEXP runSEXP) {
@@ -645,6 +666,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_curves", (DL_FUNC) &_copse_core_curves, 6},
     {"_copse_core_concordance", (DL_FUNC) &_copse_core_concordance, 2},
     {"_copse_core_ndcg", (DL_FUNC) &_copse_core_ndcg, 2},
+    {"_copse_core_row_predictor", (DL_FUNC) &_copse_core_row_predictor, 1},
+    {"_copse_core_predict_row", (DL_FUNC) &_copse_core_predict_row, 2},
     {"_copse_core_summarize_numbers", (DL_FUNC) &_copse_core_summarize_numbers, 3},
     {"_copse_core_cut_points", (DL_FUNC) &_copse_core_cut_points, 3},
     {"_copse_core_new_shard", (DL_FUNC) &_copse_core_new_shard, 2},

@@ -69,8 +69,9 @@ install_hard_dependencies <- function() {
 # These bring a hundred more packages, so only tools/with-ecosystem.sh has them.
 # Elsewhere their tests run if they happen to be installed.
 frameworks <- c(
-  "caret", "DALEX", "dials", "mirai", "mlr3", "paradox", "parsnip", "shapviz",
-  "prodlim", "sparklyr", "tune", "workflows", "yardstick"
+  "caret", "DALEX", "dials", "duckdb", "httr", "mirai", "mlr3", "paradox",
+  "parsnip", "pins", "plumber", "prodlim", "shapviz", "sparklyr", "tune",
+  "vetiver", "workflows", "yardstick"
 )
 
 has_ecosystem <- function() nzchar(Sys.getenv("COPSE_ECOSYSTEM"))

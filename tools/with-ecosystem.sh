@@ -7,15 +7,18 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 prefix=$PWD/.build/ecosystem
 
-# conda-forge lacks shapviz, so it comes from CRAN, and only its imports here.
+# conda-forge lacks pins, shapviz and vetiver for this R, so they come from CRAN,
+# and only their imports from here.
 mapfile -t packages < <(
   Rscript -e 'source("tools/dependencies.R")' \
     -e 'needs <- package_name(declared(c("Imports", "LinkingTo", "Suggests")))' \
     -e 'base <- rownames(installed.packages(priority = "base"))' \
-    -e 'writeLines(paste0("r-", tolower(setdiff(needs, c(base, "shapviz")))))'
+    -e 'needs <- setdiff(needs, c(base, "pins", "shapviz", "vetiver"))' \
+    -e 'writeLines(paste0("r-", tolower(needs)))'
 )
 packages+=(
-  r-base=4.5 'r-xgboost=*=cpu*' r-patchwork r-ggrepel r-ggfittext
+  r-base=4.5 'r-xgboost=*=cpu*' r-patchwork r-ggrepel r-ggfittext r-butcher
+  r-whisker r-rappdirs onnx onnxruntime
   # sparklyr 1.9.3 fails with dbplyr 2.6.
   'r-dbplyr<2.6'
 )

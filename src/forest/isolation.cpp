@@ -68,7 +68,8 @@ class IsolationGrower {
       tree_.thresholds.push_back(cut->threshold);
       tree_.links.insert(tree_.links.end(), {rule.link(), 0, 0});
       const int32_t first = add_subtree(rows.slice(0, left), depth + 1);
-      const int32_t second = add_subtree(rows.slice(left, rows.size()), depth + 1);
+      const int32_t second =
+          add_subtree(rows.slice(left, rows.size()), depth + 1);
       tree_.links[3 * split + 1] = first;
       tree_.links[3 * split + 2] = second;
       return static_cast<int32_t>(split);

@@ -13,8 +13,8 @@ void find_all_leaves(View<TreeView> trees, const Table& table,
                      Span<int32_t> leaves, Context& context);
 
 // For each row of such `leaves`, writes the k other rows that share most of
-// them, counted from 1, and how many they share. Both have k cells for each row,
-// which stay 0 if too few rows share any.
+// them, counted from 1, and how many they share. Both have k cells for each
+// row, which stay 0 if too few rows share any.
 void find_nearest_by_leaves(View<int32_t> leaves, size_t rows,
                             Span<int32_t> nearest, Span<int32_t> shared,
                             Context& context);

@@ -43,7 +43,9 @@ all_verbs <- local({
     set = predicting("set", level = 0.5), quantile = predicting("quantile"),
     interval = predicting(interval = "prediction", level = 0.5),
     survival = predicting("survival"), risk = predicting("risk"),
-    curves = function(fit, data) shown(survival_curves(fit, data, by = is.na(y))),
+    curves = function(fit, data) {
+      shown(survival_curves(fit, data, by = is.na(y)))
+    },
     held_out = function(fit, data) predict(fit),
     print = function(fit, data) print(fit),
     summary = function(fit, data) print(summary(fit)),
@@ -67,7 +69,9 @@ all_verbs <- local({
     regions = function(fit, data) {
       shown(decision_regions(fit, data, first(data, 2), grid = 3))
     },
-    limits = function(fit, data) shown(score(fit, data, by = seq_len(nrow(data)) > 5)),
+    limits = function(fit, data) {
+      shown(score(fit, data, by = seq_len(nrow(data)) > 5))
+    },
     gains = function(fit, data) shown(gains_table(fit, data)),
     bands = function(fit, data) shown(calibration_table(fit, data)),
     confidence = predicting(interval = "confidence"),

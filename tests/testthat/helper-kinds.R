@@ -20,6 +20,7 @@ model_kinds <- function() {
     extra_trees =
       of(extra_trees(trees = 3, max_depth = 3, min_leaf = 1), "binary"),
     merged = of(forest, "binary", merge_forests),
+    slim = of(random_forest(trees = 8), "multiclass", slim),
     bagged_trees = of(bagging(learner = pair$tree, bags = 4), "binary"),
     bagged_lines = of(bagging(learner = pair$line, bags = 3), "regression"),
     adaboost = of(adaboost(rounds = 3), "multiclass"),
@@ -50,7 +51,9 @@ model_kinds <- function() {
     ),
     survival_forest = with_kind(forest, "survival"),
     survival_boost = with_kind(boost(rounds = 2, loss = "aft"), "survival"),
-    survival_stack = with_kind(stacking(learners = pair, folds = 2), "survival"),
+    survival_stack = with_kind(
+      stacking(learners = pair, folds = 2), "survival"
+    ),
     columns_forest = with_kind(forest, "columns"),
     columns_lines = with_kind(pair$line, "columns"),
     labels_boost = with_kind(boost(rounds = 2), "labels"),

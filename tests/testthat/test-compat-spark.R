@@ -71,4 +71,18 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
     )
     expect_refusal(predict(cart(mpg ~ wt, mtcars), table), "missing_column")
   })
+
+  test_that("Spark's SQL predicts as R does", {
+    skip_on_cran()
+    skip_if_not_installed("sparklyr")
+    spark <- sparklyr::spark_connect("local[2]")
+    withr::defer(sparklyr::spark_disconnect(spark))
+    run <- function(query) {
+      sparklyr::sdf_collect(sparklyr::sdf_sql(spark, as.character(query)))
+    }
+    engine <- view_engine(run, "spark", c(
+      Date = "date_from_unix_date(int(%s))", POSIXct = "timestamp_seconds(%s)"
+    ))
+    expect_cases_exported(engine)
+  })
 }

@@ -60,7 +60,9 @@ for (kind in names(subjects)) for (name in names(subjects[[kind]])) {
     again <- fit_response(learner, kind, threads = 1)
     expect_identical(finest(again, new), expected)
     expect_identical(finest(unserialize(serialize(model, NULL)), new), expected)
-    expect_identical(saved_references(if (name != "wrapped") model), character())
+    expect_identical(
+      saved_references(if (name != "wrapped") model), character()
+    )
   })
 
   test_that(case("a row with no response or no weight is left out"), {
@@ -87,6 +89,8 @@ for (kind in names(subjects)) for (name in names(subjects[[kind]])) {
       c(predict(model, new, "quantile", quantiles = 0.3)),
       apply(curves <= 0.7 + 1e-10, 1, match, x = TRUE) - 1
     )
-    expect_equal(predict(model, new, "risk"), max(train$y) - predict(model, new))
+    expect_equal(
+      predict(model, new, "risk"), max(train$y) - predict(model, new)
+    )
   })
 }

@@ -23,7 +23,8 @@ test_that("metrics of two classes follow from the four counts", {
   )
   expect_equal(score(model, test, names(expected)), expected)
   expect_equal(
-    score(model, test, "recall", positive = "no")[[1]], expected[["specificity"]]
+    score(model, test, "recall", positive = "no")[[1]],
+    expected[["specificity"]]
   )
 })
 
@@ -76,7 +77,8 @@ test_that("metrics see intervals and quantiles", {
     width = mean(half[, "upr"] - half[, "lwr"]),
     below = mean(new$y < predict(forest, new, "quantile", quantiles = 0.2))
   ))
-  band <- gradient_boost(y ~ ., rows[1:200, ], rounds = 9, quantiles = c(0.1, 0.9))
+  band <-
+    gradient_boost(y ~ ., rows[1:200, ], rounds = 9, quantiles = c(0.1, 0.9))
   expect_equal(
     score(band, new, "coverage")[[1]], within(predict(band, new, "quantile"))
   )
@@ -90,14 +92,18 @@ test_that("metrics see intervals and quantiles", {
 
 test_that("a subgroup's score is that of its rows, within its limits", {
   test$port[1:9] <- NA
-  found <- knowingly(suppressWarnings(score(model, test, by = port, level = 0.9, seed = 1)))
+  found <- knowingly(
+    suppressWarnings(score(model, test, by = port, level = 0.9, seed = 1))
+  )
   expect_identical(as.character(found$port), c("S", "C", "Q", NA))
   own <- test[which(test$port == "C"), ]
   accuracy <- score(model, own)[[1]]
   expect_equal(found$score[2], accuracy)
   expect_identical(found$rows[2], nrow(own))
   error <- sqrt(accuracy * (1 - accuracy) / nrow(own))
-  expect_equal((found$upr - found$lwr)[2], 2 * qnorm(0.95) * error, tolerance = 0.15)
+  expect_equal(
+    (found$upr - found$lwr)[2], 2 * qnorm(0.95) * error, tolerance = 0.15
+  )
 })
 
 test_that("limits resample whole groups", {
@@ -123,13 +129,17 @@ test_that("a fixed threshold needs no held-out rows", {
   expect_identical(predict(wary, test) == "yes", unname(chance >= 0.08))
   expect_identical(verb_failures(wary, train), character())
   expect_refusal(set_threshold(model, threshold = 8), "argument", "probability")
-  expect_refusal(set_threshold(model, "f1", threshold = 0.1), "argument", "fixed")
+  expect_refusal(
+    set_threshold(model, "f1", threshold = 0.1), "argument", "fixed"
+  )
 })
 
 test_that("gains and calibration are those of each tenth of the rows", {
   tenth <- ceiling(rank(-chance) / 30)
   gains <- gains_table(model, test)
-  expect_equal(gains$gain, unname(cumsum(tapply(is_yes, tenth, sum))) / sum(is_yes))
+  expect_equal(
+    gains$gain, unname(cumsum(tapply(is_yes, tenth, sum))) / sum(is_yes)
+  )
   expect_equal(gains$lift[1], mean(is_yes[tenth == 1]) / mean(is_yes))
   bands <- calibration_table(model, test)
   expect_equal(bands$predicted, rev(c(unname(tapply(chance, tenth, mean)))))
@@ -144,7 +154,8 @@ test_that("gains and calibration are those of each tenth of the rows", {
 })
 
 test_that("reasons are a row's largest SHAP values", {
-  explained <- shap(random_forest(y ~ ., train, trees = 9, seed = 1), test[1:20, ])
+  explained <-
+    shap(random_forest(y ~ ., train, trees = 9, seed = 1), test[1:20, ])
   found <- reasons(explained, top = 2)
   values <- explained$values[7, ]
   own <- found[found$row == 7, ]
@@ -172,7 +183,9 @@ test_that("sets by class cover a rare class", {
       fitted, new, "set",
       level = 0.9, calibration = aside, by_class = by_class
     )
-    c(tapply(sets[cbind(seq_len(20000), new$y)], new$y, mean), use.names = FALSE)
+    c(
+      tapply(sets[cbind(seq_len(20000), new$y)], new$y, mean), use.names = FALSE
+    )
   }
   expect_lt(covered(FALSE)[2], 0.1)
   expect_equal(covered(TRUE)[2], 0.9, tolerance = 0.04)
@@ -191,4 +204,62 @@ test_that("with a rare class, printing and searches leave accuracy aside", {
   expect_identical(unique(tuned$candidates$metric), "auc")
   expect_identical(tuned$best_settings$max_depth, 1L)
   expect_mentions(printed(tuned), c("AUC", "accuracy says little"))
+})
+
+test_that("compared models are judged alike, whatever their order", {
+  cars <- transform(mtcars, w = rep(1:2, 16), g = rep(1:16, 2))
+  plain <- random_forest(mpg ~ wt, cars, seed = 1)
+  weighted <- random_forest(mpg ~ wt, cars, weights = w, seed = 1)
+  expect_error(compare_models(list(a = plain, b = weighted)), "weigh the rows")
+  grouped <- random_forest(mpg ~ hp, cars, groups = g, seed = 1)
+  expect_equal(
+    compare_models(list(a = plain, b = grouped), seed = 1)$upr,
+    compare_models(list(b = grouped, a = plain), seed = 1)$upr
+  )
+  expect_error(
+    compare_models(list(a = plain, tree = cart(mpg ~ wt, cars))),
+    "`tree` has no held-out"
+  )
+  manual <- random_forest(factor(am) ~ wt, cars, seed = 1)
+  other <- set_threshold(manual, threshold = 0.5, positive = 0)
+  expect_error(compare_models(list(a = manual, b = other)), "positive classes")
+})
+
+test_that("one row or group gives no limits", {
+  fit <- random_forest(mpg ~ wt, mtcars, seed = 1)
+  found <- score(fit, mtcars, "rmse", by = cyl, groups = cyl, level = 0.9)
+  expect_identical(found$lwr, rep(NA_real_, 3))
+})
+
+test_that("a selection knows its training rows by the kept columns", {
+  fit <- select_variables(mpg ~ ., mtcars, feature_count = 2, seed = 1)
+  expect_message(score(fit, mtcars[c("mpg", fit$kept)]), "flatters")
+  expect_message(score(fit, mtcars), "flatters")
+})
+
+test_that("a metric's argument with a default is its own", {
+  spread <- function(truth, estimate, quantiles = c(0.1, 0.9)) sum(quantiles)
+  fit <- random_forest(mpg ~ wt, mtcars, seed = 1)
+  expect_equal(unname(score(fit, metric = spread)), 1)
+})
+
+test_that("folds that are cut again keep their gap", {
+  set <- list(groups = NULL)
+  for (fold in folds_within_time(1:60, 5, 12, set, 1)) {
+    expect_equal(min(fold$test) - max(fold$train), 13)
+  }
+})
+
+test_that("doubtful tests and intervals say so", {
+  walk <- with_seed(1, data.frame(x = cumsum(rnorm(80)), y = cumsum(rnorm(80))))
+  tuned <- grid_search(cart(), y ~ x, walk, list(max_depth = 1:2),
+    folds = forward_folds(1:80, 3)
+  )
+  expect_warning(importance_test(tuned, walk), "time order")
+  step <- data.frame(x = 1:100, y = rep(0:1, each = 50) * 100)
+  fits <- lapply(1:2, \(i) random_forest(y ~ x, step, trees = 30, seed = i))
+  expect_warning(predict(fits[[1]], step, interval = "confidence"), "no width")
+  expect_error(
+    predict(merge_forests(fits), step, interval = "confidence"), "merged"
+  )
 })

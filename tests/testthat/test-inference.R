@@ -11,7 +11,9 @@ draw_rows <- function(n) {
 
 p_values <- function(...) {
   found <- importance_test(...)
-  stats::setNames(found$p_value, found$variable)[c("x", "proxy", "noise", "label")]
+  stats::setNames(found$p_value, found$variable)[c(
+    "x", "proxy", "noise", "label"
+  )]
 }
 
 test_that("the test holds its level and finds a signal", {
@@ -19,7 +21,9 @@ test_that("the test holds its level and finds a signal", {
   set.seed(1)
   found <- replicate(100, {
     rows <- draw_rows(150)
-    p_values(random_forest(y ~ ., rows, trees = 20, threads = 1), rows, threads = 1)
+    p_values(
+      random_forest(y ~ ., rows, trees = 20, threads = 1), rows, threads = 1
+    )
   })
   expect_gt(mean(found["x", ] < 0.05), 0.95)
   expect_lte(sum(found[c("noise", "label"), ] < 0.05), qbinom(0.99, 200, 0.05))
@@ -38,7 +42,9 @@ test_that("only the conditional test clears a proxy", {
 
 test_that("a column that only names groups does not pass", {
   set.seed(1)
-  rows <- data.frame(id = rep(1:40, 10), tag = rnorm(40), y = rnorm(40), x = rnorm(400))
+  rows <- data.frame(
+    id = rep(1:40, 10), tag = rnorm(40), y = rnorm(40), x = rnorm(400)
+  )
   rows$y <- rows$y + rnorm(400) / 5
   grouped <- random_forest(y ~ ., rows, groups = id, trees = 30)
   found <- importance_test(grouped, rows)
@@ -56,11 +62,13 @@ test_that("selection by the test keeps what matters, and asks for no more", {
   expect_identical(predict(model, new[1:2]), predict(model, new))
   expect_identical(score(model, new[-(3:4)]), score(model, new))
   expect_identical(
-    partial_dependence(model, new[1:2], "x"), partial_dependence(model, new, "x")
+    partial_dependence(model, new[1:2], "x"),
+    partial_dependence(model, new, "x")
   )
   expect_refusal(predict(model, new[-1]), "missing_column", "`x`")
   expect_one_warning(
-    select_variables(y ~ noise, rows, ranker = small, method = "test"), "none_selected"
+    select_variables(y ~ noise, rows, ranker = small, method = "test"),
+    "none_selected"
   )
 })
 
@@ -77,7 +85,8 @@ test_that("a confidence interval is the usual one where that is known", {
     tolerance = 0.15
   )
   copies <- rep(1:400, 3)
-  grouped <- random_forest(y ~ arm, rows[copies, ], trees = 3000, groups = copies)
+  grouped <-
+    random_forest(y ~ arm, rows[copies, ], trees = 3000, groups = copies)
   expect_equal(half_width(grouped), half_width(forest), tolerance = 0.2)
   lines <- bagging(y ~ arm, rows, learner = linear_model(l2 = 0), bags = 200)
   expect_equal(half_width(lines), half_width(forest), tolerance = 0.2)
@@ -93,14 +102,17 @@ test_that("an interaction's importance is its standard deviation", {
   expect_identical(c(found$first[1], found$second[1]), c("a", "b"))
   expect_equal(found$importance, c(3, 0, 0), tolerance = 0.1)
   additive <- gradient_boost(y > 0 ~ ., rows, rounds = 20, max_depth = 1)
-  expect_identical(importance(additive, "interaction", rows)$importance, c(0, 0, 0))
+  expect_identical(
+    importance(additive, "interaction", rows)$importance, c(0, 0, 0)
+  )
 })
 
 test_that("a subgroup's dependence is that over its own rows", {
   forest <- random_forest(mpg ~ ., mtcars, trees = 20, seed = 1)
   grid <- list(wt = c(2, 4))
   found <- partial_dependence(forest, mtcars, "wt", grid = grid, by = cyl)
-  own <- partial_dependence(forest, mtcars[mtcars$cyl == 6, ], "wt", grid = grid)
+  own <-
+    partial_dependence(forest, mtcars[mtcars$cyl == 6, ], "wt", grid = grid)
   expect_equal(found$prediction[found$cyl == 6], own$prediction)
   expect_true(all(c("cyl:", "4", "6", "8") %in% record(plot(found))$text$label))
 })

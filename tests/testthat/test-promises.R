@@ -102,7 +102,8 @@ public_signatures <- function() {
   # caret and mlr3 save these functions in their own objects.
   lent <- Filter(is.function, c(caret_model(cart()), mlr3_public, mlr3_private))
   public <- c(
-    exported, public[!methods$generic %in% internal],
+    # The functions that as_predictor() returns call the first.
+    "predict_prepared", exported, public[!methods$generic %in% internal],
     unlist(lapply(lent, function(fn) outside_names(fn)$functions))
   )
   # Generics that are only passed on belong to other packages.

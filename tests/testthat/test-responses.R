@@ -54,7 +54,9 @@ test_that("other learners fit one model to each response", {
     tolerance = 1e-6
   )
   expect_named(members(labels), c("vs", "manual"))
-  expect_refusal(add_members(adaboost(both, cars, rounds = 2), cars, 1), "argument")
+  expect_refusal(
+    add_members(adaboost(both, cars, rounds = 2), cars, 1), "argument"
+  )
 })
 
 test_that("a metric comes as its mean, and then for each response", {
@@ -63,7 +65,8 @@ test_that("a metric comes as its mean, and then for each response", {
   worst <- function(truth, prediction) max(truth - prediction)
   found <- score(model, metric = list("rmse", worst = worst))
   expect_equal(
-    found[1:3], c(rmse = mean(errors), rmse_mpg = errors[1], rmse_hp = errors[2])
+    found[1:3],
+    c(rmse = mean(errors), rmse_mpg = errors[1], rmse_hp = errors[2])
   )
   expect_equal(found[["worst_hp"]], max(cars$hp - predict(model)[, "hp"]))
   expect_equal(
@@ -83,7 +86,9 @@ test_that("SHAP values add up to each response, in its own units", {
     model <- fit(learner, both, cars, seed = 1)
     explained <- shap(model, cars)
     totals <- apply(explained$values, c(1, 3), sum)
-    expect_equal(sweep(totals, 2, explained$baseline, "+"), predict(model, cars))
+    expect_equal(
+      sweep(totals, 2, explained$baseline, "+"), predict(model, cars)
+    )
   }
 })
 
@@ -107,9 +112,12 @@ test_that("what several responses cannot do is refused", {
     cart(cbind(Species, Sepal.Width) ~ ., iris), "response", "`Species`"
   )
   expect_refusal(cart(cbind(hp, hp) ~ ., cars), "response", "`hp`")
-  expect_refusal(cart(both, cars, task = "classification"), "response", "numbers")
   expect_refusal(
-    gradient_boost(cbind(mpg, hp) ~ wt + offset(qsec), cars), "formula", "several"
+    cart(both, cars, task = "classification"), "response", "numbers"
+  )
+  expect_refusal(
+    gradient_boost(cbind(mpg, hp) ~ wt + offset(qsec), cars), "formula",
+    "several"
   )
   labels <- random_forest(cbind(vs, am) ~ wt, cars, trees = 5)
   expect_refusal(set_threshold(labels), "argument", "one response")
@@ -167,26 +175,33 @@ test_that("ranking says what it needs", {
 test_that("a model for each response keeps that response's meaning", {
   labels <- linear_model(cbind(vs, am) ~ wt, cars)
   alone <- linear_model(am ~ wt, cars)
-  expect_identical(predict(labels, cars, "link")[, "am"], predict(alone, cars, "link"))
+  expect_identical(
+    predict(labels, cars, "link")[, "am"], predict(alone, cars, "link")
+  )
   expect_identical(
     score(members(labels)$am, cars[1:9, ]), score(alone, cars[1:9, ])
   )
   expect_refusal(
-    gradient_boost(both, cars, quantiles = c(0.1, 0.9)), "argument", "`quantiles`"
+    gradient_boost(both, cars, quantiles = c(0.1, 0.9)), "argument",
+    "`quantiles`"
   )
   expect_refusal(
-    voting(learners = list(labels, labels), vote = "hard"), "argument", "hard vote"
+    voting(learners = list(labels, labels), vote = "hard"), "argument",
+    "hard vote"
   )
   expect_refusal(
-    score(labels, cars, y = cbind(AM = cars$am, VS = cars$vs)), "response", "`vs`"
+    score(labels, cars, y = cbind(AM = cars$am, VS = cars$vs)), "response",
+    "`vs`"
   )
   expect_one_warning(
-    cart(cbind(time = mpg, status = am) ~ wt, cars), "suspect_response", "Surv()"
+    cart(cbind(time = mpg, status = am) ~ wt, cars), "suspect_response",
+    "Surv()"
   )
 })
 
 test_that("your own ranking metric gets the queries", {
-  model <- fit_response(gradient_boost(loss = "rank", effort = "quick"), "ranking")
+  model <-
+    fit_response(gradient_boost(loss = "rank", effort = "quick"), "ranking")
   queries <- function(truth, prediction, query) length(unique(query))
   expect_identical(score(model, metric = queries)[[1]], 20)
 })

@@ -203,24 +203,33 @@ test_that("what copse cannot model is refused by name", {
   refuses(Surv(time, letters[status]) ~ age, "Say which is the event")
   refuses(Surv(time, entry, status) ~ age, "entry is not before the time")
   refuses(Surv(.Date(time), status) ~ age, "dates")
-  expect_refusal(cart(Surv(time, status) ~ strata(sex), lung), "formula", "strata")
+  expect_refusal(
+    cart(Surv(time, status) ~ strata(sex), lung), "formula", "strata"
+  )
   outcome <- Surv(time, status) ~ age
   expect_refusal(
     gradient_boost(outcome, lung, loss = "squared"), "response", "time to event"
   )
-  expect_refusal(gradient_boost(age ~ sex, lung, loss = "cox"), "response", "Surv")
+  expect_refusal(
+    gradient_boost(age ~ sex, lung, loss = "cox"), "response", "Surv"
+  )
   expect_refusal(adaboost(outcome, lung), "argument", "survival")
   expect_refusal(
     fit(learner(survival::survreg), outcome, lung), "member_output", "hazard"
   )
   expect_refusal(
-    fit(learner(survival::survreg, predict), Surv(time, status) ~ ph.karno + sex, lung),
+    fit(
+      learner(survival::survreg, predict), Surv(time, status) ~ ph.karno + sex,
+      lung
+    ),
     "member_output", "fall as the risk rises"
   )
   model <- cart(outcome, lung, max_depth = 1)
   expect_refusal(predict(model, lung, "prob"), "argument", "time to event")
   expect_refusal(confusion_table(model, lung), "argument", "survival")
-  expect_refusal(predict(cart(age ~ sex, lung), lung, "risk"), "argument", "Surv")
+  expect_refusal(
+    predict(cart(age ~ sex, lung), lung, "risk"), "argument", "Surv"
+  )
   expect_one_warning(
     predict(model, lung, "survival", times = 5000), "beyond_follow_up", "1022"
   )

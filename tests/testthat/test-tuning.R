@@ -4,7 +4,8 @@ rows <- contract_rows("regression", 150)
 pair <- list(line = linear_model(), tree = cart(max_depth = 2))
 
 test_that("learners are compared by Nadeau and Bengio's corrected t-test", {
-  scores <- cross_validate(pair, y ~ ., rows, repeats = 2, metric = "mae", seed = 1)
+  scores <-
+    cross_validate(pair, y ~ ., rows, repeats = 2, metric = "mae", seed = 1)
   by_fold <- split(attr(scores, "folds")$score, attr(scores, "folds")$learner)
   plain <- t.test(by_fold$tree - by_fold$line)
   error <- plain$stderr * sqrt(1 + 10 * 30 / 120)
@@ -22,7 +23,9 @@ test_that("fitted models are compared as by a paired t-test", {
   paired <- t.test(errors$tree, errors$line, paired = TRUE)
   found <- compare_models(models, new, "mae", seed = 1)
   expect_equal(found$difference[2], paired$estimate[[1]])
-  expect_equal(c(found$lwr[2], found$upr[2]), c(paired$conf.int), tolerance = 0.03)
+  expect_equal(
+    c(found$lwr[2], found$upr[2]), c(paired$conf.int), tolerance = 0.03
+  )
   expect_refusal(compare_models(models, rows), "argument", "learnt from")
   forests <- lapply(list(a = 1:75, b = 76:150), function(i) {
     random_forest(y ~ ., rows[i, ], trees = 20)
@@ -63,54 +66,74 @@ test_that("ranges give whole numbers, fractions and choices as suits each", {
   expect_true(all(found$sample_fraction >= 0.5, found$sample_fraction <= 1))
   expect_gt(length(unique(found$sample_fraction)), 5)
   expect_refusal(
-    random_search(cart(), y ~ ., rows, list(depth = 1:2)), "argument", "max_depth"
+    random_search(cart(), y ~ ., rows, list(depth = 1:2)), "argument",
+    "max_depth"
   )
-  expect_refusal(random_search(learner(lm), y ~ ., rows), "argument", "`ranges`")
+  expect_refusal(
+    random_search(learner(lm), y ~ ., rows), "argument", "`ranges`"
+  )
 })
 
-test_that("every learner has ranges, and keeps the settings that it was given", {
+test_that("every learner has ranges, and keeps the settings it was given", {
   skip_on_cran()
   learners <- list(
     random_forest(trees = 5, mtry = 2), extra_trees(trees = 5), adaboost(),
-    gradient_boost(effort = "quick"), gradient_boost(rounds = 5), linear_model(),
+    gradient_boost(effort = "quick"), gradient_boost(rounds = 5),
+    linear_model(),
     nearest_neighbors(), neural_net(epochs = 2), bagging(bags = 2),
-    stacking(learners = pair, folds = 2), select_variables(learner = cart(), ranker = cart())
+    stacking(learners = pair, folds = 2),
+    select_variables(learner = cart(), ranker = cart())
   )
   for (learner in learners) {
-    found <- random_search(learner, y ~ ., rows, candidates = 3, folds = 3, seed = 1)
+    found <-
+      random_search(learner, y ~ ., rows, candidates = 3, folds = 3, seed = 1)
     expect_s3_class(found, "copse_random_search")
-    expect_false(any(names(changed_settings(learner)) %in% names(found$candidates)))
-    expect_identical(dim(predict(found, rows, interval = "prediction")), c(150L, 3L))
+    expect_false(
+      any(names(changed_settings(learner)) %in% names(found$candidates))
+    )
+    expect_identical(
+      dim(predict(found, rows, interval = "prediction")), c(150L, 3L)
+    )
   }
 })
 
 test_that("a time limit ends the search, but the first candidate finishes", {
-  found <- random_search(gradient_boost(), y ~ ., rows, time_limit = 1e-3, seed = 1)
+  found <-
+    random_search(gradient_boost(), y ~ ., rows, time_limit = 1e-3, seed = 1)
   expect_identical(nrow(found$candidates), 1L)
   expect_false(found$stopping$out_of_time)
   expect_identical(verb_failures(found, rows), character())
 })
 
 test_that("a tuned model keeps the out-of-fold predictions of its settings", {
-  tuned <- grid_search(linear_model(), y ~ ., rows, list(l2 = c(1, 1e4)), seed = 1)
+  tuned <-
+    grid_search(linear_model(), y ~ ., rows, list(l2 = c(1, 1e4)), seed = 1)
   folds <- cross_validate(linear_model(l2 = 1), y ~ ., rows, seed = 1)
   expected <- attr(folds, "predictions")
   expect_equal(predict(tuned)[expected$row], expected$prediction)
   new <- contract_rows("regression", 2000)[-(1:150), ]
   bounds <- predict(tuned, new, interval = "prediction", level = 0.8)
-  expect_equal(mean(new$y > bounds[, 2] & new$y < bounds[, 3]), 0.8, tolerance = 0.1)
+  expect_equal(
+    mean(new$y > bounds[, 2] & new$y < bounds[, 3]), 0.8, tolerance = 0.1
+  )
 })
 
 test_that("folds in time keep a gap, and test on a horizon", {
   days <- as.Date("2024-01-01") + rep(0:19, 2)
   spans <- function(folds) {
-    unlist(lapply(folds, lapply, \(i) range(days[i] - days[1])), use.names = FALSE)
+    unlist(
+      lapply(folds, lapply, \(i) range(days[i] - days[1])), use.names = FALSE
+    )
   }
   expect_equal(
-    spans(forward_folds(days, 2, gap = 2, horizon = as.difftime(1, units = "weeks"))),
+    spans(
+      forward_folds(days, 2, gap = 2, horizon = as.difftime(1, units = "weeks"))
+    ),
     c(0, 3, 6, 12, 0, 10, 13, 19)
   )
   expect_equal(spans(forward_folds(days, 1, gap = 3)), c(0, 6, 10, 19))
-  expect_refusal(forward_folds(days, 3, horizon = 7), "argument", "Fold 1", "train")
+  expect_refusal(
+    forward_folds(days, 3, horizon = 7), "argument", "Fold 1", "train"
+  )
   expect_refusal(forward_folds(days, gap = -1), "argument", "`gap`")
 })

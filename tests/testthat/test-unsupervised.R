@@ -22,7 +22,9 @@ test_that("odd numbers, rare labels and new labels score highest", {
   expect_gt(diff(expect_one_warning(predict(model, new), "unseen_level")), 0)
   explained <- shap(model, people[41, ])
   expect_identical(reasons(explained, 1)$variable, "size")
-  expect_equal(2^(explained$baseline + sum(explained$values)), predict(model)[41])
+  expect_equal(
+    2^(explained$baseline + sum(explained$values)), predict(model)[41]
+  )
   expect_identical(
     predict(isolation_forest(x = people, seed = 1, threads = 1)), predict(model)
   )
@@ -47,7 +49,9 @@ test_that("an imputer fills each type, and changes nothing else", {
   expect_identical(found[exact], whole[exact])
   expect_lt(mean(abs(found$twice - whole$twice)[is.na(holed$twice)]), 1)
   expect_lt(max(abs(found$wait - whole$wait)), 1.5)
-  expect_identical(found$wait[!is.na(holed$wait)], holed$wait[!is.na(holed$wait)])
+  expect_identical(
+    found$wait[!is.na(holed$wait)], holed$wait[!is.na(holed$wait)]
+  )
   expect_identical(predict(model, holed), found)
   expect_identical(predict(model, holed[4, ]), found[4, ])
 })
@@ -59,7 +63,9 @@ test_that("an imputer fills columns that were complete in training", {
   expect_gt(mean(found$Species == new$Species), 0.9)
   numbers <- as.matrix(iris[1:4])
   numbers[1, 3] <- NA
-  expect_equal(predict(imputer(x = numbers, seed = 1))[[1, 3]], 1.4, tolerance = 0.2)
+  expect_equal(
+    predict(imputer(x = numbers, seed = 1))[[1, 3]], 1.4, tolerance = 0.2
+  )
 })
 
 test_that("columns with nothing to learn are left or filled with their value", {
@@ -78,7 +84,8 @@ test_that("a model without a response says what it cannot do", {
   expect_refusal(imputer(size ~ ., people), "argument", "without a response")
   expect_refusal(imputer(~ log(size), people), "formula", "log(size)")
   expect_refusal(
-    cross_validate(isolation_forest(), count ~ ., people), "member", "unsupervised"
+    cross_validate(isolation_forest(), count ~ ., people), "member",
+    "unsupervised"
   )
 })
 
@@ -94,4 +101,10 @@ test_that("proximity is the share of trees in which rows meet", {
   expect_identical(found$neighbor[found$row == 9], order(-shares[9, ])[1:4])
   expect_identical(nrow(proximity(forest, rows, k = 1000)), sum(shares > 0))
   expect_refusal(proximity(linear_model(y ~ ., rows), rows), "argument", "tree")
+})
+
+test_that("a wholly missing column of whole numbers stays whole", {
+  fit <- imputer(~., airquality, seed = 1)
+  row <- replace(airquality[1, ], "Ozone", NA)
+  expect_type(predict(fit, row)$Ozone, "integer")
 })

@@ -1,5 +1,5 @@
-# imputer() against missForest, both with nothing set, on five real tables with a
-# fifth of the values removed. The error is the mean over the columns of the
+# imputer() against missForest, both with nothing set, on five real tables with
+# a fifth of the values removed. The error is the mean over the columns of the
 # squared error as a share of the variance, or of the share of wrong labels.
 
 packages <- c("missForest", "mlbench", "modeldata")
@@ -36,7 +36,10 @@ run <- function(settings) {
     given <- list2DF(Map(replace, truth, removed, NA))
     measures <- sapply(imputers, function(impute) {
       found <- timed(suppressWarnings(impute(given)))
-      c(error = imputation_error(found$value, truth, removed), seconds = found$seconds)
+      c(
+        error = imputation_error(found$value, truth, removed),
+        seconds = found$seconds
+      )
     })
     cbind(table, by_contender(measures))
   }))

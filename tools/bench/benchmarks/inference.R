@@ -4,16 +4,19 @@
 packages <- character()
 
 # `linear`, `curved` and `weak` matter, as do `a` and `b` through their product.
-# `proxy` goes with `linear`. The rest are noise, of which `twin` and `triplet` go
-# with `noise`.
+# `proxy` goes with `linear`. The rest are noise, of which `twin` and `triplet`
+# go with `noise`.
 simulated_rows <- function(n) {
-  draw <- function(like = 0) 0.9 * like + stats::rnorm(n) * sqrt(1 - 0.81 * any(like != 0))
+  draw <- function(like = 0) {
+    0.9 * like + stats::rnorm(n) * sqrt(1 - 0.81 * any(like != 0))
+  }
   d <- data.frame(
     linear = draw(), curved = draw(), weak = draw(), a = draw(), b = draw(),
     noise = draw(), flag = stats::runif(n) < 0.1,
     levels_50 = factor(sample(50, n, replace = TRUE))
   )
-  d[c("proxy", "twin", "triplet")] <- lapply(d[c("linear", "noise", "noise")], draw)
+  d[c("proxy", "twin", "triplet")] <-
+    lapply(d[c("linear", "noise", "noise")], draw)
   d$mean <- d$linear + abs(d$curved) + 0.3 * d$weak + 0.7 * d$a * d$b
   d$y <- d$mean + stats::rnorm(n)
   d
@@ -24,8 +27,12 @@ rejections <- function(learner, rows, runs, conditional = FALSE) {
     d <- simulated_rows(rows)
     d$mean <- NULL
     model <- copse::fit(learner, y ~ ., d, threads = threads)
-    found <- copse::importance_test(model, d, conditional = conditional, threads = threads)
-    stats::setNames(found$p_value, found$variable)[setdiff(names(d), "y")] < 0.05
+    found <- copse::importance_test(
+      model, d, conditional = conditional, threads = threads
+    )
+    stats::setNames(
+      found$p_value, found$variable
+    )[setdiff(names(d), "y")] < 0.05
   }))
 }
 
@@ -33,8 +40,8 @@ rejections <- function(learner, rows, runs, conditional = FALSE) {
 coverages <- function(learner, rows, runs = 60) {
   new <- simulated_rows(100)
   fits <- replicate(runs, predict(
-    copse::fit(learner, y ~ . - mean, simulated_rows(rows), threads = threads), new,
-    interval = "confidence", level = 0.9, threads = threads
+    copse::fit(learner, y ~ . - mean, simulated_rows(rows), threads = threads),
+    new, interval = "confidence", level = 0.9, threads = threads
   ))
   covers <- function(x) mean(fits[, "lwr", ] <= x & x <= fits[, "upr", ])
   c(mean_fit = covers(rowMeans(fits[, "fit", ])), true_mean = covers(new$mean))
@@ -50,7 +57,9 @@ run <- function(settings) {
       rejections(copse::gradient_boost(rounds = 50, max_leaves = 8), 500, 300),
     "test: conditional forest of 500 rows" = rejections(forest, 500, 60, TRUE),
     "interval: forest of 200 rows" = coverages(copse::random_forest(), 200),
-    "interval: forest of 2000 rows" = coverages(copse::random_forest(), 2000, 30),
+    "interval: forest of 2000 rows" = coverages(
+      copse::random_forest(), 2000, 30
+    ),
     "interval: extra trees of 500 rows" = coverages(copse::extra_trees(), 500),
     "interval: bagged lines of 500 rows" =
       coverages(copse::bagging(learner = copse::linear_model()), 500, 30)

@@ -28,7 +28,7 @@ run <- function(settings) {
   do.call(rbind, lapply(names(anomaly_tables), function(table) {
     d <- anomaly_tables[[table]]()
     odd <- d$y == "TRUE"
-    measures <- rowMeans(dims = 2, sapply(1:5, simplify = "array", function(seed) {
+    measures <- rowMeans(dims = 2, sapply(1:5, simplify = "array", \(seed) {
       ours <- timed(predict(
         copse::isolation_forest(x = features(d), seed = seed, threads = threads)
       ))
@@ -36,7 +36,9 @@ run <- function(settings) {
       theirs <- python_peer(list(train = d, test = d), "isolation", seed)
       cbind(
         copse = c(auc = auc, seconds = ours$seconds),
-        scikit_learn = c(theirs[["loss"]], theirs[["fit"]] + theirs[["predict"]])
+        scikit_learn = c(
+          theirs[["loss"]], theirs[["fit"]] + theirs[["predict"]]
+        )
       )
     }))
     cbind(table, by_contender(measures))

@@ -66,7 +66,7 @@ lightgbm_ranker <- function(rounds) {
     learnt <- as_set(train[!held, ])
     fit <- lightgbm::lgb.train(
       list(objective = "lambdarank", eval_at = 10, num_threads = threads),
-      learnt, rounds %||% 5000,
+      learnt, min(rounds, 5000),
       valids = if (any(held)) {
         list(held = as_set(train[held, ], reference = learnt))
       } else {

@@ -1,7 +1,7 @@
-# random_search() over the booster against tidymodels' tune_bayes() over xgboost,
-# on the 14 small tables. tune_bayes() tries 8 candidates and then up to 8 more on
-# 5 folds, and random_search() gets the seconds that this took, up to ten. The
-# loss is on a third of the rows, which neither saw.
+# random_search() over the booster against tidymodels' tune_bayes() over
+# xgboost, on the 14 small tables. tune_bayes() tries 8 candidates and then up
+# to 8 more on 5 folds, and random_search() gets the seconds that this took, up
+# to ten. The loss is on a third of the rows, which neither saw.
 
 packages <- c(
   "tune", "parsnip", "workflows", "rsample", "dials", "xgboost", "titanic",
@@ -22,13 +22,17 @@ tuned_xgboost <- function(train) {
     min_n = tune::tune(), sample_size = tune::tune()
   )
   flow <- workflows::add_variables(
-    workflows::workflow(spec = parsnip::set_engine(spec, "xgboost", nthread = !!threads)),
+    workflows::workflow(
+      spec = parsnip::set_engine(spec, "xgboost", nthread = !!threads)
+    ),
     "y", dplyr::starts_with("x")
   )
   ranges <- stats::update(
     tune::extract_parameter_set_dials(flow),
-    trees = dials::trees(c(50L, 500L)), tree_depth = dials::tree_depth(c(2L, 8L)),
-    learn_rate = dials::learn_rate(c(-2, -0.5)), min_n = dials::min_n(c(1L, 10L)),
+    trees = dials::trees(c(50L, 500L)),
+    tree_depth = dials::tree_depth(c(2L, 8L)),
+    learn_rate = dials::learn_rate(c(-2, -0.5)),
+    min_n = dials::min_n(c(1L, 10L)),
     sample_size = dials::sample_prop(c(0.5, 1))
   )
   rows <- cbind(as_numbers(train), y = train$y)
@@ -55,7 +59,8 @@ run <- function(settings) {
   do.call(rbind, lapply(chosen, function(table) {
     message("Running ", table)
     data <- holdout(suite[[table]](), 1 / 3)
-    theirs <- timed(suppressMessages(suppressWarnings(tuned_xgboost(data$train))))
+    theirs <-
+      timed(suppressMessages(suppressWarnings(tuned_xgboost(data$train))))
     ours <- timed(suppressWarnings(copse::random_search(
       copse::gradient_boost(), y ~ ., data$train,
       time_limit = min(theirs$seconds, 10), seed = 1, threads = threads
