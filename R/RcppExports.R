@@ -181,8 +181,8 @@ core_sum_integers <- function(parts) {
     .Call(`_copse_core_sum_integers`, parts)
 }
 
-core_impurity_importance <- function(trees, count, weights, columns, outputs, criterion, run) {
-    .Call(`_copse_core_impurity_importance`, trees, count, weights, columns, outputs, criterion, run)
+core_impurity_importance <- function(trees, count, weights, columns, outputs, criterion, normalize, run) {
+    .Call(`_copse_core_impurity_importance`, trees, count, weights, columns, outputs, criterion, normalize, run)
 }
 
 core_columns_in_use <- function(trees, count, columns) {

@@ -153,6 +153,7 @@ tree_nodes.copse_gradient_boost <- function(model, tree) {
   steps <- nodes$values
   nodes$response <- number_response()
   nodes$values <- cbind(rowSums(steps))
+  nodes$boosted <- TRUE
   if (isTRUE(model$config[["vector_leaves"]])) {
     classes <- output_names(model$response)[model$present %||% TRUE]
     nodes$values <- cbind(apply(steps, 1, max))

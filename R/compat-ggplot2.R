@@ -89,11 +89,12 @@ as_geom <- function(layer, key) {
     mapped$colour <- quote(ggplot2::after_scale(fill))
   }
   if (!is.null(data$size)) mapped$size <- quote(I(2 * size))
+  if (!is.null(data$shape)) mapped$shape <- quote(I(shape))
   col <- if (length(unique(data$col)) == 1) data$col[1] else data$col
   fixed <- if (!shaded) list(colour = col, fill = col)[union("colour", paint)]
   stroke <- list(linewidth = 0.45 * layer$width, linetype = 1 + layer$dashed)
   geom <- switch(layer$kind,
-    points = list(ggplot2::geom_point, shape = 16),
+    points = c(ggplot2::geom_point, shape = if (is.null(data$shape)) 16),
     lines = c(ggplot2::geom_path, stroke),
     boxes = list(ggplot2::geom_rect, linewidth = 0.3),
     segments = c(ggplot2::geom_segment, stroke),
@@ -136,7 +137,9 @@ key_scales <- function(chart) {
     shared$guide <- if (!first || length(key$labels) < 2) {
       "none"
     } else if (!is_ramp(key)) {
-      ggplot2::guide_legend(override.aes = list(size = 3))
+      ggplot2::guide_legend(override.aes = c(
+        size = 3, list(shape = key$shapes)[!is.null(key$shapes)]
+      ))
     }
     colours <- key_colours(key, kind)
     if (is_ramp(key)) {

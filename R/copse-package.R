@@ -1,6 +1,6 @@
 #' @keywords internal
 #' @section Where to start:
-#' * A tour: `vignette("copse")`.
+#' * A tour: `vignette("copse")`. Its terms: [copse-glossary].
 #' * The best model in the time allowed: [auto_ensemble()].
 #' * Models: [random_forest()], [extra_trees()], [cart()], [linear_model()],
 #'   [nearest_neighbors()], [neural_net()], and [learner()] for any other.

@@ -53,8 +53,8 @@ input_columns <- function(model, table, names) {
 }
 
 # Up to `count` of a column's values: all that it has, or else the commonest
-# labels or a spread of its numbers. Those are at equal steps instead if `even`,
-# unless they are few and whole.
+# labels or a spread of its numbers. Numbers are at equal steps instead if
+# `even`, since a model also predicts between whole ones.
 grid_values <- function(x, name, count, even = FALSE) {
   x <- x[is.finite(x)]
   if (length(x) == 0) {
@@ -65,8 +65,7 @@ grid_values <- function(x, name, count, even = FALSE) {
     counts <- tabulate(match(x, distinct))
     return(sort(utils::head(distinct[order(-counts)], count)))
   }
-  whole <- all(as.double(distinct) == round(as.double(distinct)))
-  if (length(distinct) <= if (even && !whole) 1 else count) {
+  if (length(distinct) <= if (even && !is.logical(x)) 1 else count) {
     return(sort(distinct))
   }
   if (even) {

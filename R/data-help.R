@@ -1,9 +1,10 @@
 #' What happens to your data
 #'
-#' Every copse model takes a data frame as it comes, with text, factors, dates
-#' and missing values. It learns once how to read each column, and reads new
-#' data the same way: columns by name, and levels by label. The data are never
-#' modified, and a row's prediction never depends on the other rows.
+#' Every copse model accepts a data frame as it is, with text, factors, dates
+#' and missing values. You need no dummy variables, scaling or imputation. The
+#' model records how it read each column, and reads new data the same way:
+#' columns by name, and levels by label. Your data are never modified, and a
+#' row's prediction never depends on the other rows.
 #'
 #' @section Tables and columns:
 #' A data frame, tibble, data.table, matrix or sparse `dgCMatrix` with the same
@@ -14,73 +15,78 @@
 #' |---|---|
 #' | Double, integer, `ts`, a one-column matrix | Numbers, `Inf` included |
 #' | Logical | `FALSE` below `TRUE` |
-#' | Character (also `glue`), factor | Labels in no order, however many |
+#' | Character (also `glue`), factor | Unordered labels, any number of them |
 #' | Ordered factor | Labels in the order of the levels |
 #' | `Date`, `POSIXct`, `POSIXlt` | Numbers, whatever the zone |
 #' | `difftime`, `ITime`, lubridate's spans | Numbers, whatever the units |
-#' | `integer64` | Numbers, with a warning if two round to one beyond 2^53 |
+#' | `integer64` | Numbers, with a warning if rounding beyond 2^53 merges two |
 #' | Labelled, from haven | Its values; those declared missing are missing |
 #' | Anything else | An error that names the column |
 #'
-#' Names and labels are kept as typed. Text is sorted by code point, so the
-#' order of its labels does not depend on the locale.
+#' Names and labels are kept as typed. Text is sorted by Unicode code point, so
+#' the order of its labels does not depend on the locale.
 #'
-#' Text or a factor with over 20 distinct values, numbering over half of its
-#' non-missing entries, is taken for an identifier. It is left out of `.` and of
-#' `x`, with a message. Name it in the formula to keep it.
+#' A text or factor column is treated as an identifier if it has over 20
+#' distinct values, and more than half as many distinct values as non-missing
+#' entries. An identifier is left out of `.` and of `x`, with a message. Name
+#' the column in the formula to keep it.
 #'
 #' @section Signs of a misread file:
-#' copse does not parse or repair data. It warns, and names the cause, of:
+#' copse does not parse or repair data, but it warns about these signs of a
+#' faulty import, and names the cause:
 #'
-#' * text that is nearly all numbers (decimal commas, a stray `"?"`);
-#' * over 20 labels that are mostly digits among a few recurring words, as
-#'   amounts, measures and dates are (`"USD 12.50"`, `"45 yrs"`,
-#'   `"01-Jan-2024"`). Codes like `"C85"` or `"store 7"`, and `factor(x)` in a
-#'   formula, are labels, as are the levels of a factor that has an order of its
-#'   own;
-#' * labels that differ only in case or spaces;
-#' * a row of totals: the first or last row, or that with the largest response,
-#'   if it is the sum of all the others;
-#' * a class of up to three rows beside classes ten times as large, and a
-#'   response that is 0 or 1 but for one row or a rare code such as 99, unless
-#'   `task` is given;
-#' * a column that only numbers the rows, if they are sorted by the response and
-#'   the formula does not name it;
-#' * `groups` that are doubles beyond 2^53. As `integer64` they are exact.
+#' * Text that is nearly all numbers (decimal commas, a stray `"?"`).
+#' * Over 20 labels that look like amounts, measures or dates: mostly digits,
+#'   with a few recurring words (`"USD 12.50"`, `"45 yrs"`, `"01-Jan-2024"`).
+#'   There is no warning for codes like `"C85"` or `"store 7"`, for `factor(x)`
+#'   in a formula, or for a factor whose levels have an order of their own.
+#' * Labels that differ only in case or spaces.
+#' * A row of totals, which is the sum of all other rows. The first row, the
+#'   last row and the row with the largest response are checked.
+#' * Unless `task` is given: a class of up to three rows beside classes ten
+#'   times as large, or a response that is 0 or 1 except for one row or a rare
+#'   code such as 99.
+#' * A column of row numbers, if the rows are sorted by the response and the
+#'   formula does not name the column.
+#' * `groups` that are doubles beyond 2^53. Use `integer64`, which is exact.
 #'
-#' Totals and row numbers are looked for in the first ten and the last five
-#' predictors.
+#' Only the first ten and the last five predictors are checked for totals and
+#' row numbers.
 #'
 #' @section Whether rows are really held out:
-#' A score flatters a model that has learnt from the rows, or from their like.
-#' These give a warning:
+#' A score is optimistic if the model was trained on the test rows, or on rows
+#' related to them. This is *data leakage*. copse warns in these cases:
 #'
-#' * **Copies,** as from oversampling or a faulty join: 15% or more of a class's
-#'   distinct rows (in regression, of all), or most of its rows, recur with
-#'   their response in another group or fold, whatever their row numbers. Rows
-#'   that agree by chance, as they do when the predictors take few values, are
-#'   told apart by how many also agree in all but one predictor.
+#' * **Duplicate rows,** as from oversampling or a faulty join. The warning
+#'   comes if 15% or more of a class's distinct rows (in regression, of all
+#'   distinct rows), or most of its rows, recur with the same response in
+#'   another group or fold, ignoring row numbers. Rows can also match by chance
+#'   when the predictors take few values. To allow for chance, copse counts how
+#'   many rows match in all but one predictor.
 #' * **Training rows or groups** among the rows given as `validation` or for
-#'   calibration. A model knows the first 2,000 labels of a column of `groups`.
-#'   One without held-out predictions knows its rows only as a whole.
-#' * **A class with no held-out row.** Metrics that go class by class are then
-#'   `NaN`.
+#'   calibration. A model remembers the first 2,000 labels of a column of
+#'   `groups`. A model without held-out predictions recognizes only its complete
+#'   training set.
+#' * **A class with no held-out row.** Per-class metrics are then `NaN`.
 #'
-#' See also [copse-folds]. No check can find a predictor that gives the response
-#' away, or rows that are related in a way that `groups` does not say.
+#' See also [copse-folds]. No check can find a predictor that leaks the
+#' response, or related rows that you have not marked with `groups`.
 #'
 #' @section The response:
 #' A factor, character, logical or 0/1 response means classification, and any
-#' other means regression; `task` overrides that. Predictions have the
-#' response's own type, and in regression an integer becomes a double. Unless
-#' `task` says that they are classes, labels are refused if they are mostly
-#' distinct, like an identifier's, or if over 200 of them look like numbers.
+#' other means regression. Set `task` to override this rule. Predictions have
+#' the same type as the response, except that in regression an integer becomes a
+#' double.
 #'
 #' The classes are a factor's levels in their order, or else the sorted values.
-#' An unused level has probability 0. Of two classes the second is the positive
-#' one, unless `positive` says otherwise. The predicted class is the most
-#' probable, and the first of them in a tie. Only one class in all, or an
-#' infinite response, is an error.
+#' An unused level has probability 0. With two classes, the second is the
+#' positive class, unless you set `positive`. The predicted class is the most
+#' probable one (the first, in a tie).
+#'
+#' A response with only one class, or with an infinite value, is an error.
+#' Unless `task` asks for classification, so is a response whose labels are
+#' mostly distinct, like an identifier's, or include over 200 that look like
+#' numbers.
 #'
 #' See [copse-survival] for `Surv(time, event)`, and [copse-responses] for
 #' `cbind(a, b)` and for ranking.
@@ -95,25 +101,30 @@
 #' | `y ~ scale(a)` | Scaled by the training mean and standard deviation |
 #' | `log(y) ~ .` | Predictions and scores are on the log scale |
 #'
-#' A term may name your own variables and functions, and the model keeps copies
-#' of them. A package's function needs that package wherever you predict. A term
-#' sees text as typed, so there `""` is not `NA`.
+#' A term may use your own variables and functions, and the model keeps copies
+#' of them. If a term uses a package's function, you need that package wherever
+#' you predict. A term sees text as typed, so within a term `""` is not `NA`.
 #'
-#' These are refused when you fit: interactions (`a:b`, `a * b`), which trees
-#' find by themselves; `offset()`, except by [gradient_boost()] and ensembles of
-#' it; a term of several columns, like `poly(a, 2)`;
-#' and a term that depends on the other rows, like `rank(a)` or
-#' `I(a - mean(a))`. The last is found by trying the term on some of the rows,
-#' so a dependence that shows in none of them can pass.
+#' These terms give an error when you fit:
+#'
+#' * Interactions (`a:b`, `a * b`), which trees find by themselves.
+#' * `offset()`, except in [gradient_boost()] and ensembles of boosters.
+#' * A term with several columns, like `poly(a, 2)`.
+#' * A term that depends on the other rows, like `rank(a)` or `I(a - mean(a))`.
+#'   The check evaluates the term on some of the rows, so it can miss a
+#'   dependence that does not show in them.
 #'
 #' @section Missing values:
-#' `NA`, `NaN`, and text that is empty or all spaces are missing. No row is
-#' dropped for a missing predictor: each split learns which side missing values
-#' take, and "missing or not" is itself a candidate split. Rows with a missing
-#' response are dropped, with a warning that counts them. Models that are not
-#' trees put the training mean or commonest level in place of a missing value,
-#' and refuse `Inf`, except that [neural_net()] learns what a missing value
-#' means.
+#' `NA`, `NaN`, and text that is empty or all spaces are missing. Rows with a
+#' missing response are dropped, with a warning that counts them. No row is
+#' dropped for a missing predictor:
+#'
+#' * In trees, each split learns which side missing values go to, and "missing
+#'   or not" is itself a candidate split.
+#' * [neural_net()] learns an embedding for missing values.
+#' * Other models impute the training mean or the most common level.
+#'
+#' Models that are not trees do not accept `Inf`.
 #'
 #' @section New data:
 #' | Case | What happens |
@@ -122,24 +133,25 @@
 #' | A predictor absent or duplicated | An error that names it |
 #' | Other level order; text for a factor, or the reverse | Matched by label |
 #' | A label that training never saw | Missing, with a warning |
-#' | `NA` where training had none | Takes the heavier child, with a warning |
+#' | `NA` where training had none | Goes to the child with more weight; warns |
 #' | A column of nothing but `NA` | Missing values of the training type |
 #' | A column that was all logical `NA` in training | Its values are ignored |
 #' | Text like `"1.5"`, `"TRUE"`, `"2024-01-31"` | Read as the training type |
-#' | Text like `"1,5"` or for a time; other changes | An error that shows it |
+#' | Text like `"1,5"`, or for a time; other type changes | An error shows it |
 #' | Zero rows | Zero predictions, of the usual type |
 #'
 #' @section Weights:
 #' `weights` are finite numbers of at least 0, and only their ratios matter. A
-#' weight of 0 is the same as deleting the row. They enter both the fit and its
-#' scores, while `class_weights` enter only the fit. See [copse-learners].
+#' weight of 0 is the same as deleting the row. `weights` affect both the fit
+#' and its scores, while `class_weights` affect only the fit. See
+#' [copse-learners].
 #'
 #' @section Limits:
 #' | What | Limit |
 #' |---|---|
 #' | Rows | 2,147,483,647 |
 #' | Columns, and levels of a factor | Memory; 100,000 of each are tested |
-#' | The largest size in a numeric response | 0, or from 1e-100 to 1e100 |
+#' | Largest absolute value of a numeric response | 0, or 1e-100 to 1e100 |
 #' | Trees, bags or rounds in an ensemble | 1,000,000 |
 #' | Rows drawn for one tree | 10 times the rows, or 10,000,000 if more |
 #' | Threads | 1,024 |
@@ -149,16 +161,17 @@
 #' | Cells of a [confusion_table()] | 10^7 |
 #' | Rows times columns for [nearest_neighbors()] | 2^31 |
 #' | Rows times columns for [neural_net()] | 2^29 |
-#' | Parameters of all its nets | 2^26 |
+#' | Parameters of all nets in a [neural_net()] | 2^26 |
 #' | `max_bins` and classes on [shards()] | 4,096 |
 #'
-#' Within these, memory is the limit. A fit that is refused memory gives an
-#' error, and R carries on. Linux may instead end a process that takes too much,
-#' unless it has a cap such as `ulimit -v` sets.
+#' Within these limits, only memory matters. If a fit cannot allocate memory,
+#' you get an error and R keeps running. Linux may instead kill a process that
+#' uses too much memory, unless you set a cap, as with `ulimit -v`.
 #'
 #' @section Conditions:
-#' Every error has the class `copse_error`, every warning `copse_warning` and
-#' every message `copse_message`, with one of these before it.
+#' To handle a condition with [tryCatch()], use its class. Every error has the
+#' class `copse_error`, every warning `copse_warning` and every message
+#' `copse_message`, preceded by one of these more specific classes.
 #'
 #' | Class | Cause |
 #' |---|---|
@@ -178,10 +191,10 @@
 #' | `copse_error_slim` | [slim()] has dropped what is needed |
 #' | `copse_error_file` | A file cannot be written |
 #' | `copse_warning_keeps_rows` | A slim model may still hold rows |
-#' | `copse_error_spark`, `copse_warning_spark` | A partition on Spark had one |
+#' | `copse_error_spark`, `copse_warning_spark` | Raised in a Spark partition |
 #' | `copse_error_no_room` | A plot does not fit on the device |
 #' | `copse_error_no_held_out` | The model has no held-out predictions |
-#' | `copse_error_damaged_model` | The model is not as it was made |
+#' | `copse_error_damaged_model` | The model was altered or corrupted |
 #' | `copse_error_newer_format` | The model comes from a newer copse |
 #' | `copse_warning_missing_response` | Rows were dropped |
 #' | `copse_warning_suspect_text` | Text looks misread |
@@ -207,34 +220,35 @@
 #' | `copse_warning_zero_width` | A confidence interval has no width |
 #' | `copse_warning_small_folds` | Folds are too small for a metric |
 #' | `copse_warning_undefined_metric` | A fold or a class has no score |
-#' | `copse_warning_training_rows` | Rows left out seem to have been learnt |
-#' | `copse_warning_unlike_shards` | A forest's workers have unlike rows |
+#' | `copse_warning_training_rows` | Held-out rows seem to be training rows |
+#' | `copse_warning_unlike_shards` | A forest's workers hold dissimilar rows |
 #' | `copse_message_left_out` | A column looks like an identifier |
 #' | `copse_message_not_spread` | A booster could not use its `cluster` |
 #' | `copse_message_training_rows` | [score()] was given training rows |
 #'
 #' @section What a saved model holds:
-#' A model is a list of plain vectors with a format number, so [saveRDS()] and
-#' [readRDS()] carry it to another R process, and to every later version of
-#' copse. Call `library(copse)` there before you predict. It holds no pointer
-#' and none of your environments. It keeps:
+#' Save a model with [saveRDS()] and load it with [readRDS()], in any R process
+#' and any later version of copse. Call `library(copse)` before you predict. A
+#' model is a list of plain vectors with a format number, and holds no pointer
+#' and none of your environments. It stores:
 #'
-#' * the names, types and labels of its columns, and what its terms name;
+#' * the names, types and labels of its columns, and the variables and functions
+#'   that its formula terms use;
 #' * its trees, whose thresholds and leaves come from the training values;
 #' * for a net, up to about 100 training values of each column;
 #' * for generated features, the mean response at each level or combination;
-#' * if it has held-out predictions, those and each row's response, weight and
-#'   fingerprint, by which the verbs recognize training rows in any order, and
-#'   in regression a small forest of their errors;
-#' * likewise for rows given as `validation`, but no fingerprints;
+#' * any held-out predictions, with each row's response, weight and fingerprint
+#'   (a hash by which copse recognizes training rows in any order), and in
+#'   regression a small forest fitted to the held-out errors;
+#' * the same for rows given as `validation`, but without fingerprints;
 #' * hashes of the labels in a column of `groups`.
 #'
-#' Only [nearest_neighbors()] keeps the predictors, but no model is anonymous.
-#' What a [learner()] keeps is up to the function that it wraps.
+#' Only [nearest_neighbors()] stores the predictors, but no model is anonymous.
+#' What a [learner()] stores depends on the function that it wraps.
 #'
 #' @return A model is a list of class `copse_model`. Its element `learner` is
-#'   the [learner][copse-learners] that was fitted. Of the others, rely only on
-#'   those that a help page names.
+#'   the [learner][copse-learners] that was fitted. Rely on other elements only
+#'   if a help page names them.
 #' @examples
 #' read_titanic <- function(file) {
 #'   read.csv(system.file("extdata", file, package = "copse"))

@@ -87,7 +87,7 @@ pooled_shares <- function(model, members, columns, weights, run) {
     }
     used <- sort(unique(columns[[i]]))
     shares[used] <- shares[used] +
-      c(rowsum(own, columns[[i]])) * (weights[i] %||% 1)
+      c(rowsum(own, columns[[i]])) * abs(weights[i] %||% 1)
   }
   if (sum(shares) > 0) shares / sum(shares) else shares
 }

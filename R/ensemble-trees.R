@@ -121,12 +121,22 @@ impurity_shares.copse_trees <- function(model, run) {
   if (isTRUE(attr(model$trees, "slim"))) {
     return(NULL)
   }
-  shares <- call_core(core_impurity_importance(
-    model$trees, tree_count(model$trees), model[["member_weights"]],
-    tree_column_count(model), predictor_of(model)$outputs,
-    model$config$criterion, run
+  impurity_credits(model, TRUE, run)
+}
+
+impurity_credits <- function(model, normalize, run) {
+  averages <- inherits(model, "copse_averaged_trees")
+  weights <- if (averages) {
+    rep(1, member_count(model))
+  } else {
+    model[["member_weights"]]
+  }
+  credits <- call_core(core_impurity_importance(
+    model$trees, tree_count(model$trees), weights, tree_column_count(model),
+    predictor_of(model)$outputs, model$config$criterion, normalize, run
   ))
-  sum_by_source(shares, model[["features"]], column_count(model))
+  if (!normalize && any(weights != 0)) credits <- credits / sum(abs(weights))
+  sum_by_source(credits, model[["features"]], column_count(model))
 }
 
 #' @export
@@ -179,15 +189,11 @@ predictor_of.copse_averaged_trees <- function(model) {
 member_count.copse_averaged_trees <- function(model) tree_count(model$trees)
 
 #' @export
-impurity_shares.copse_averaged_trees <- function(model, run) {
-  model$member_weights <- rep(1, member_count(model))
-  impurity_shares.copse_trees(model, run)
-}
-
-#' @export
 describe_structure.copse_averaged_trees <- function(model) {
   mtry <- format_count(model$config$mtry)
-  describe_trees(model$trees, paste("; mtry =", mtry))
+  describe_trees(model$trees, paste0(
+    "; mtry = ", mtry, if (vote_reading(model) == "vote") describe_vote(model)
+  ))
 }
 
 #' @export

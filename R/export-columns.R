@@ -44,12 +44,32 @@ safe_log <- function(x) {
   if_else(x > 0, log(if_else(x > 0, x, 1)), if_else(x == 0, -Inf, NA))
 }
 
+# Near 0, this makes up for the rounding of 1 + x (Goldberg, 1991).
+safe_log1p <- function(x) {
+  near <- clamp(x, -0.5, 1)
+  rounded <- 1 + near - 1
+  ratio <- near / if_else(rounded == 0, 1, rounded)
+  logarithm <- safe_log(1 + x)
+  if_else(x == near, if_else(rounded == 0, x, logarithm * ratio), logarithm)
+}
+
+safe_exp <- function(x) {
+  within <- add_step("exp", list(clamp(x, -745.13, 709.78)))
+  if_else(x > 709.78, Inf, if_else(x < -745.13, 0, within))
+}
+
 safe_ratio <- function(a, b) {
   if (!is_value(b) && b != 0) {
     return(a / b)
   }
   b <- as_value(b, Find(is_value, list(a, b))$program)
   a <- as_value(a, b$program)
+  note_rows("doubts", or_else(b == 0, 0))
+  # A product's 0 may be negative, which a database cannot tell.
+  step <- b$program$steps[[b$number]]
+  if (step$op %in% c("*", "/") && !anyDuplicated(step$args)) {
+    note_rows("refuses", or_else((b == 0) * (a != 0), 0))
+  }
   by_zero <- if_else(a == 0, NA, if_else(a > 0, Inf, -Inf))
   if_else(b == 0, by_zero, a / if_else(b == 0, 1, b))
 }
@@ -67,8 +87,8 @@ term_functions <- c(
     pmin = \(a, b) smaller(a, b),
     pmax = \(a, b) larger(a, b),
     "/" = safe_ratio, log = safe_log,
-    log1p = function(x) safe_log(1 + x),
-    exp = function(x) if_else(x > 709.78, Inf, exp(x)),
+    log1p = safe_log1p,
+    exp = safe_exp,
     sqrt = function(x) sqrt(if_else(x >= 0, x, NA)),
     "^" = function(x, power) if (identical(power, 2)) x * x,
     scale = function(x, center = FALSE, scale = FALSE) {
@@ -124,21 +144,30 @@ export_term <- function(term, type, read) {
   }
 }
 
-# For `factor(x)` of labels or of whole numbers. NULL for any other such term.
+# For `factor(x)` of labels, logicals or whole numbers. NULL for any other such
+# term.
 export_factor <- function(term, type, read) {
   name <- names(term$inputs)[1]
   plain <- rlang::is_call(term$call, c("factor", "as.factor"), n = 1) &&
-    identical(term$call[[2]], as.name(name)) &&
-      length(term$bindings$functions) == 0
-  if (plain && term$inputs[[1]]$kind %in% c("text", "factor")) {
+    identical(term$call[[2]], as.name(name))
+  if (!plain || length(term$bindings$functions) > 0) {
+    return(NULL)
+  }
+  if (term$inputs[[1]]$kind %in% c("text", "factor")) {
     return(read(name, type))
   }
+  if (term$inputs[[1]]$kind == "logical") {
+    places <- match(c("FALSE", "TRUE"), type$levels)
+    return(look_up(places, read(name, term$inputs[[1]]) + 1))
+  }
   numbers <- suppressWarnings(as.double(type$levels))
-  if (plain && term$inputs[[1]]$kind == "number" &&
+  if (term$inputs[[1]]$kind == "number" &&
         isTRUE(all(numbers == round(numbers)))) {
     x <- read(name, number_type)
-    level <- look_up(c(NA, order(numbers)), interval_of(x, sort(numbers)))
-    if_else(look_up(numbers, level) == x, level, NA)
+    level <- look_up(c(NA, order(numbers)), interval_of(x, sort(numbers) - 0.5))
+    # factor() rounds to 15 digits.
+    slack <- look_up(5e-15 * 10^floor(log10(abs(numbers))), level)
+    if_else(abs(x - look_up(numbers, level)) <= slack, level, NA)
   }
 }
 

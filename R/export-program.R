@@ -52,7 +52,7 @@ utils::globalVariables(".Generic")
 #' @export
 Ops.copse_value <- function(e1, e2) {
   if (missing(e2)) {
-    return(switch(.Generic, "-" = 0 - e1, "+" = e1, "!" = e1 == 0))
+    return(switch(.Generic, "-" = -1 * e1, "+" = e1, "!" = e1 == 0))
   }
   switch(.Generic,
     ">" = e2 < e1, ">=" = e2 <= e1, "!=" = 1 - (e1 == e2),

@@ -8,7 +8,10 @@ new_dialect <- function(
   number = sprintf("NULLIF(CAST(%%1$s AS %1$s), CAST('NaN' AS %1$s))", double),
   date = "%1$s - DATE '1970-01-01'", time = "EXTRACT(EPOCH FROM %1$s)",
   label = sprintf("CAST(%%1$s AS %s)", string),
-  log = "LN(%s)",
+  logical = "CASE WHEN %1$s THEN 1 WHEN NOT %1$s THEN 0 END",
+  # That a column is not text, and how its booleans are written as text.
+  not_text = "LOWER(typeof(%1$s)) NOT IN ('text', 'varchar', 'string')",
+  booleans = c("false", "true"), log = "LN(%s)", ignores_case = TRUE,
   # Functions that write numbers, and a threshold so that it keeps every bit.
   finite = function(x) scientific(x), exact = finite,
   infinity = sprintf("CAST('Infinity' AS %s)", double),
@@ -43,15 +46,26 @@ binary_fraction <- function(x) {
 unless_text <- function(from_text) {
   paste(
     "CASE WHEN typeof(%1$s) <> 'text' THEN %1$s * 1.0",
-    "WHEN trim(%1$s) NOT IN ('', 'NA', 'NaN') THEN", from_text, "END"
+    "ELSE", from_text, "END"
   )
 }
 
 dialects <- list(
-  ansi = new_dialect(barrier = "", number = "CAST(%1$s AS DOUBLE PRECISION)"),
+  ansi = new_dialect(
+    barrier = "", number = "CAST(%1$s AS DOUBLE PRECISION)",
+    not_text = "%1$s IS NOT NULL"
+  ),
   sqlite = new_dialect(
     "REAL",
-    number = unless_text("CAST(%1$s AS REAL)"),
+    number = unless_text(paste(
+      "CASE trim(%1$s) WHEN CAST(%1$s AS NUMERIC) THEN CAST(%1$s AS REAL)",
+      "WHEN 'Inf' THEN 9e999 WHEN '-Inf' THEN -9e999 END"
+    )),
+    logical = paste(
+      "CASE WHEN %1$s IN (1, '1', 'TRUE', 'True', 'true', 'T') THEN 1",
+      "WHEN %1$s IN (0, '0', 'FALSE', 'False', 'false', 'F') THEN 0 END"
+    ),
+    booleans = c("0", "1"),
     date = unless_text("julianday(%1$s) - 2440587.5"),
     time = unless_text(
       "strftime('%%s', %1$s) + (strftime('%%f', %1$s) - strftime('%%S', %1$s))"
@@ -62,7 +76,10 @@ dialects <- list(
     exact = binary_fraction, infinity = "9e999"
   ),
   duckdb = new_dialect("DOUBLE", time = "epoch_us(%1$s) / 1e6"),
-  postgres = new_dialect(finite = function(x) sprintf("'%.17g'::float8", x)),
+  postgres = new_dialect(
+    finite = function(x) sprintf("'%.17g'::float8", x), ignores_case = FALSE,
+    not_text = "pg_typeof(%1$s)::text !~ 'text|char'"
+  ),
   # DBI's quotes would be text to Spark, where a backslash escapes.
   spark = new_dialect(
     "DOUBLE", "STRING", "",
@@ -93,12 +110,30 @@ sql_input <- function(step, dialect) {
   column <- paste0("t.", dialect$name(step$name))
   type <- step$type
   if (has_levels(type)) {
-    labels <- dialect$text(type$levels)
-    return(sql_case(sprintf(dialect$label, column), labels, seq_along(labels)))
+    return(sql_level(column, type$levels, dialect))
   }
   template <- switch(type$kind,
-    logical = "CASE WHEN %1$s THEN 1 WHEN NOT %1$s THEN 0 END",
-    date = dialect$date, time = dialect$time, dialect$number
+    logical = dialect$logical, date = dialect$date, time = dialect$time,
+    dialect$number
   )
   sprintf("CAST(%s AS %s)", sprintf(template, column), dialect$double)
+}
+
+# As encode_labels(), which also finds a label by its number or its truth.
+sql_level <- function(column, levels, dialect) {
+  label <- sprintf(dialect$label, column)
+  numbers <- suppressWarnings(as.double(levels))
+  if (anyDuplicated(numbers, incomparables = NA)) numbers[] <- NA
+  digits <- ifelse(is.na(numbers), NA, sprintf("%.15g", numbers))
+  others <- c(
+    digits, ifelse(grepl("^-?[0-9]+$", digits), paste0(digits, ".0"), NA),
+    dialect$booleans[as.logical(levels) + 1]
+  )
+  known <- !is.na(others) & !others %in% levels
+  otherwise <- if (any(known)) {
+    sql_case(NULL, sprintf(dialect$not_text, column), sql_case(
+      label, dialect$text(others[known]), rep(seq_along(levels), 3)[known]
+    ))
+  }
+  sql_case(label, dialect$text(levels), seq_along(levels), otherwise)
 }

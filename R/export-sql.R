@@ -21,6 +21,9 @@
 #' time outside 1900 to 2100, if a booster reads its hour or day in another zone
 #' than UTC.
 #'
+#' A term that divides by a product of 0 also gives a missing result, since the
+#' sign of that 0 is unknown. A column's -0 divides as 0 does.
+#'
 #' Results agree with R's to 1e-9, and splits keep every bit of their
 #' thresholds. But `log()` and `exp()` may differ in their last bit between
 #' systems, which matters if that carries a term across a threshold. A predicted
@@ -29,8 +32,13 @@
 #' @section The table:
 #' Labels are compared as text, letter for letter. Logicals are booleans, dates
 #' are `DATE`s, and date-times are `TIMESTAMP`s in UTC or with their zone. In
-#' SQLite they are numbers, as RSQLite writes them, or ISO text. Durations are
-#' numbers in their training units.
+#' SQLite they are numbers of days and of seconds, as RSQLite writes them, so do
+#' not store one as the other. Or they are text like `2024-03-01
+#' 12:30:00-05:00`. Text that SQLite cannot read as a number or a time counts as
+#' missing.
+#'
+#' Durations are numbers in their training units. A column of labels may also
+#' hold them as whole numbers or booleans.
 #'
 #' A query that is not sorted may return its rows in any order, so `keep` a key.
 #' It grows with the trees, by about 50 bytes for each leaf and class, and the
@@ -82,10 +90,22 @@ as_sql <- function(object, table, dialect = "ansi", type = "response", ...,
   if (type == "response" && !is.null(program$labels)) {
     shown <- sql_labels(shown, program$labels, dialect)
   }
-  names <- c(keep, distinct_from(names(results), keep))
+  check_distinct_in_sql(program$steps, keep, dialect)
+  names <- c(keep, distinct_from(names(results), c(keep, tolower(keep))))
   DBI::SQL(sql_query(
     columns, shown, dialect$name(names), dialect$name(table), length(keep)
   ))
+}
+
+check_distinct_in_sql <- function(steps, keep, dialect) {
+  names <- unique(c(keep, unlist(lapply(steps, `[[`, "name"))))
+  clashes <- tolower(names) %in% tolower(names)[duplicated(tolower(names))]
+  if (any(clashes) && dialect$ignores_case) {
+    stop_export(
+      paste("A model of", enumerate(quote_name(names[clashes]))),
+      "The database ignores the case of names. Rename one, and fit again."
+    )
+  }
 }
 
 sql_labels <- function(number, labels, dialect) {

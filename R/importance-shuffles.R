@@ -55,6 +55,27 @@ permutation_importance <- function(model, set, sets, repeats, seed, run) {
   )
 }
 
+# A metric need not be a mean over rows, so its error is over the shuffles.
+metric_importance <- function(model, set, sets, metric, repeats, seed, run) {
+  metric <- one_metric(metric, model)
+  higher <- metric[[1]]$higher
+  sign <- if (isTRUE(higher)) -1 else 1
+  loss <-
+    list(by_row = \(rows) sign * score_on(metric, rows$scores, set, model))
+  orders <- random_orders(set$table$rows, repeats, seed)
+  found <- over_shuffles(
+    model, set, sets, \(k) orders,
+    \(rises) mean_with_error(rep_len(rises, repeats)), run, loss
+  )
+  columns <- list(
+    importance = vapply(found, `[`, 0, 1), std_error = vapply(found, `[`, 0, 2)
+  )
+  change <- if (isTRUE(higher)) "Fall in" else "Rise in"
+  new_importance(
+    sets, columns, paste(change, names(metric), "when shuffled"), set$basis
+  )
+}
+
 # A weighted mean and its standard error, for independent rows or `groups`.
 mean_with_error <- function(x, weights = NULL, groups = NULL) {
   n <- length(x)

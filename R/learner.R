@@ -9,8 +9,11 @@
 #' random_forest(x = predictors, y = response)
 #' ```
 #'
-#' Without data it returns a *learner*: checked settings that are not yet
-#' fitted. `fit()` fits a learner, and `update()` changes its settings.
+#' Without data, a model function returns a *learner*: a model's settings,
+#' checked but not yet fitted, such as `random_forest(trees = 100)`. Pass a
+#' learner to functions such as [cross_validate()] or [stacking()], fit it with
+#' `fit()`, or change its settings with `update()`. See [copse-glossary] for
+#' other terms.
 #'
 #' @param object A learner.
 #' @param formula A formula such as `y ~ .`, `y ~ . - id` or
@@ -20,31 +23,34 @@
 #' @param ... For `update()`, named settings. Elsewhere it must be empty: an
 #'   unknown argument is an error that suggests the right name.
 #' @param x,y In place of `formula` and `data`: the predictors, as a data frame,
-#'   matrix or `dgCMatrix`, and the response, as a vector, a `Surv` object or
-#'   a matrix of several.
-#' @param weights Case weights: a numeric vector, or a column of the data, with
-#'   or without quotes. That column is then no part of `.`. Only their ratios
-#'   matter, and a weight of 0 leaves the row out.
+#'   matrix or `dgCMatrix`, and the response, as a vector, a `Surv` object or a
+#'   matrix of several responses.
+#' @param weights Case weights: a numeric vector, or the name of a column of the
+#'   data, with or without quotes. The column is then left out of `.` in the
+#'   formula. Only relative weights matter, and a weight of 0 drops the row.
 #' @param class_weights `"balanced"`, to give every class the same total weight,
-#'   or a numeric vector named by class, in which an unnamed class weighs 1.
-#'   They change what is learnt, but do not enter scores.
-#' @param groups A vector, or a column as for `weights`. The rows of a group are
-#'   drawn or held out together, as repeated measurements of a subject must be.
+#'   or a numeric vector named by class. A class that is not named has weight 1.
+#'   Class weights affect the fit, but are not used in scoring.
+#' @param groups A vector, or a column as for `weights`, that marks related
+#'   rows, such as repeated measurements of one subject. The rows of a group are
+#'   sampled or held out together.
 #' @param task A string: `"classification"`, `"regression"`,
 #'   [`"survival"`][copse-survival] or [`"ranking"`][copse-responses]. By
 #'   default a factor, character, logical or 0/1 response means classification.
-#' @param positive One value of the response: the class that a model of two
-#'   classes is about. The default is the second. `monotone`, an offset,
-#'   `type = "link"`, coefficients, SHAP values, partial dependence, metrics and
-#'   thresholds all refer to it. Members take their ensemble's.
-#' @param seed A whole number. By default one is drawn from R's generator, so
-#'   [set.seed()] works. A given seed leaves that generator alone. It gives the
-#'   same draws on any machine, but rounding may then break a tie differently.
-#' @param threads A whole number up to 1,024. The default is
-#'   `getOption("copse.threads")`, or else every available core. It never
-#'   changes a result.
+#' @param positive One value of the response: the positive class (the event of
+#'   interest) when there are two classes. The default is the second class.
+#'   `monotone`, an offset, `type = "link"`, coefficients, SHAP values, partial
+#'   dependence, metrics and thresholds all refer to this class. The members of
+#'   an ensemble use the ensemble's positive class.
+#' @param seed A whole number that makes the fit reproducible. By default a seed
+#'   is drawn from R's random number generator, so [set.seed()] works too.
+#'   Giving `seed` leaves R's generator untouched. A seed gives the same random
+#'   draws on any machine, but rounding may break a tie differently.
+#' @param threads A whole number up to 1,024: how many threads to use. The
+#'   default is `getOption("copse.threads")`, or else every available core.
+#'   Results do not depend on the number of threads.
 #' @param cluster For ensembles and resampling: a cluster to spread the work
-#'   over, or `NULL`. It never changes a result. See [copse-clusters].
+#'   over, or `NULL`. Results do not depend on it. See [copse-clusters].
 #' @param progress `TRUE` or `FALSE`: whether to show a progress bar on work
 #'   that takes over two seconds. By default it is shown in interactive use, and
 #'   not while knitting.
@@ -112,7 +118,10 @@ new_abilities <- function(
   not_kept = list(),
   # For each setting that older saved learners lack: the value that gives what
   # they did, unless that and its default are NULL.
-  formerly = list()
+  formerly = list(),
+  # A function that makes the `learner` whose settings a grid changes, if none
+  # was given.
+  usual_learner = function() NULL
 ) {
   as.list(environment())
 }

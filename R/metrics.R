@@ -114,6 +114,22 @@ as_metrics <- function(metric, response) {
   stats::setNames(chosen, make.unique(ifelse(nzchar(given), given, fallback)))
 }
 
+# For the verbs that follow one metric of point predictions.
+one_metric <- function(metric, model) {
+  metrics <- as_metrics(metric, model$response)
+  if (length(metrics) > 1 || length(wishes_of(metrics)) > 0) {
+    stop_argument("metric", "one metric that needs no intervals", metric)
+  }
+  if (reads_probabilities(metrics)) warn_labels_only(model)
+  metrics
+}
+
+score_on <- function(metric, scores, set, model) {
+  scored <- scored_rows(scores, set$y, set$weights, model$response)
+  scored$objective <- objective_of(model$learner)
+  apply_metrics(metric, scored)[[1]]
+}
+
 check_metric_name <- function(name, known, response) {
   task <- if (rlang::is_string(name)) metric_table[[name]]$task
   if (!is.null(task) && !name %in% known) {

@@ -1,40 +1,56 @@
 #' AdaBoost
 #'
-#' Fits a learner again and again, each time giving more weight to the rows that
-#' the last member got wrong, and lets the members vote by how well they did.
+#' Fits a weak learner round after round. Each round gives more weight to the
+#' rows that the last member got wrong. The members then vote, and a more
+#' accurate member has a larger vote.
 #'
 #' @section The algorithms:
-#' Rows start at their case weights, scaled to sum to 1. A member's `error` is
-#' the weighted share of rows that it misclassifies, and `K` counts the classes.
+#' Rows start with equal weights, or with their case weights. A member's `error`
+#' \eqn{e} is the weighted share of the rows that it misclassifies. There are
+#' \eqn{K} classes, and \eqn{\nu}{nu} is the `learning_rate`.
 #'
-#' * **`"samme"`** gives the member a vote of `alpha = learning_rate *
-#'   (log((1 - error) / error) + log(K - 1))`, and multiplies the weights of the
-#'   rows that it missed by `exp(alpha)`. With two classes this is Freund and
+#' * **`"samme"`** gives the member a vote of
+#'   \deqn{\alpha = \nu \left(\log\frac{1 - e}{e} + \log(K - 1)\right)}{
+#'   alpha = nu * (log((1 - e) / e) + log(K - 1))}
+#'   and multiplies the weight of each misclassified row by
+#'   \eqn{\exp(\alpha)}{exp(alpha)}. With two classes this is Freund and
 #'   Schapire's AdaBoost.
-#' * **`"m1"`** is the same without `log(K - 1)`. It needs errors below 1/2,
-#'   which weak members seldom reach on many classes.
-#' * **`"real"`** (SAMME.R) adds up `learning_rate` times the logarithms of the
-#'   members' probabilities, which count as at least 1e-15.
-#' * **`"r2"`**, for regression, takes as a row's miss its absolute error over
-#'   the largest, and predicts the members' median, weighted by `alpha`.
+#' * **`"m1"`** is the same without \eqn{\log(K - 1)}{log(K - 1)}. It needs
+#'   errors below 1/2, which weak members seldom reach with many classes.
+#' * **`"real"`** (SAMME.R) adds up \eqn{\nu}{nu} times the logarithms of the
+#'   members' class probabilities, which count as at least 1e-15.
+#' * **`"r2"`** is for regression. A row's error is its absolute residual
+#'   divided by the largest one. The model predicts the median of its members,
+#'   weighted by \eqn{\alpha}{alpha}.
 #'
-#' The probabilities are the softmax of each class's sum, so the class with the
-#' largest sum is the most probable. After many rounds they are overconfident.
+#' Class probabilities are the softmax of the classes' total votes. After many
+#' rounds they are overconfident: see [calibrate_probabilities()].
 #'
-#' A perfect member outvotes the others, and ends the loop. One whose error is
-#' `1 - 1 / K` or more (1/2 for `"m1"` and `"r2"`) ends it too, but is left out;
-#' if that is the first, it is an error, except that `"r2"` keeps it alone. The
-#' model prints why it stopped, and [learning_curve()] has each round's `error`
-#' and `alpha`.
+#' @section When it stops:
+#' Boosting ends before `rounds` in two cases, and the model prints which.
+#'
+#' * A member makes no error. It then outvotes all the others.
+#' * A member is too weak: its error is at least \eqn{1 - 1/K}, or 1/2 for
+#'   `"m1"` and `"r2"`. That member is left out. If the very first member is too
+#'   weak, a classifier cannot be fitted, and a regression keeps that one
+#'   member.
+#'
+#' [learning_curve()] gives each round's `error` and `alpha`, and
+#' [row_weights()] draws the rounds.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
-#' @param learner A [learner][copse-learners]: what to fit in each round. One
-#'   that takes no weights gets a weighted resample.
+#' @param learner A [learner][copse-learners]: what to fit in each round. The
+#'   default is a stump, `cart(max_depth = 1)`, for classes, and
+#'   `cart(max_depth = 4)` for regression. A learner that takes no weights gets
+#'   a weighted resample.
 #' @param rounds A whole number up to 1,000,000: the most members to fit.
 #' @param learning_rate A number above 0 and up to 10, which scales every vote.
 #' @param algorithm A string: `"samme"`, the default for classes, `"m1"` or
 #'   `"real"`; or `"r2"`, for regression.
+#' @param stop_weak `TRUE` or `FALSE`. With `FALSE`, `"m1"` and `"samme"` go on
+#'   past a member that is too weak, which gets a negative `alpha`. That shows
+#'   the plateau of `"m1"` on many classes, as in Zhu et al.'s first figure.
 #' @return A model of class `copse_adaboost` or, without data, a learner. The
 #'   model's element `stopped` is `"rounds"`, `"perfect"` or `"chance"`.
 #' @references Freund and Schapire (1997). A decision-theoretic generalization
@@ -52,11 +68,11 @@
 #' head(learning_curve(fit))
 #' plot(fit)
 #'
-#' adaboost(mpg ~ ., mtcars, learner = cart(max_depth = 3))
+#' plot(adaboost(mpg ~ ., mtcars))
 #' @export
 adaboost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
-                     learner = cart(max_depth = 1), rounds = 50,
-                     learning_rate = 1, algorithm = NULL, weights = NULL,
+                     learner = NULL, rounds = 50, learning_rate = 1,
+                     algorithm = NULL, stop_weak = TRUE, weights = NULL,
                      class_weights = NULL, groups = NULL, task = NULL,
                      positive = NULL, seed = NULL, threads = NULL,
                      cluster = NULL, progress = NULL) {
@@ -69,7 +85,8 @@ algorithms <- list(classification = c("samme", "m1", "real"), regression = "r2")
 #' @export
 check_settings.copse_adaboost_learner <- function(learner) {
   settings <- learner$settings
-  check_is_learner(settings$learner, "`learner`")
+  check_is_learner(settings$learner %||% cart(), "`learner`")
+  check_flag(settings$stop_weak, "stop_weak")
   check_count(settings$rounds, "rounds", max = max_members)
   check_learning_rate(settings$learning_rate)
   check_choice(
@@ -80,7 +97,19 @@ check_settings.copse_adaboost_learner <- function(learner) {
 
 #' @export
 abilities.copse_adaboost_learner <- function(learner) {
-  new_abilities(names(algorithms), size = "rounds", sequential = TRUE)
+  new_abilities(
+    names(algorithms),
+    size = "rounds", sequential = TRUE, formerly = list(stop_weak = TRUE),
+    usual_learner = function() cart(max_depth = 1)
+  )
+}
+
+# A stump's errors on numbers soon pass 1/2, which ends the boosting.
+with_weak_learner <- function(learner, set) {
+  depth <- if (set$response$task == "regression") 4 else 1
+  learner$settings$learner <- learner$settings$learner %||%
+    cart(max_depth = depth)
+  learner
 }
 
 #' @export
@@ -91,6 +120,7 @@ implied_task.copse_adaboost_learner <- function(learner) {
 
 #' @export
 training_job.copse_adaboost_learner <- function(learner, set, run) {
+  learner <- with_weak_learner(learner, set)
   tree <- learner$settings$learner
   if (!abilities(tree)$core_tree) {
     return(NULL)
@@ -127,9 +157,14 @@ adaboost_job <- function(learner, set, class, parts_of) {
     settings$algorithm, "algorithm", algorithms[[set$response$task]],
     set$response
   )
+  if (!settings$stop_weak && !algorithm %in% c("m1", "samme")) {
+    stop_copse("argument", "`stop_weak = FALSE` is for \"m1\" and \"samme\".")
+  }
   finish <- function(result, run) {
     stopped <- c("rounds", "perfect", "chance")[result$ending]
-    if (result$alphas[1] == 0) check_nothing_to_learn(result, set, run)
+    if (result$alphas[1] == 0 && stopped == "chance") {
+      check_nothing_to_learn(result, set, run)
+    }
     parts <- list(
       member_weights = result$alphas,
       present = present_classes(set$y, set$response),
@@ -138,9 +173,10 @@ adaboost_job <- function(learner, set, class, parts_of) {
     )
     classes <- c("copse_adaboost", "copse_boosted", class)
     model <- new_model(learner, set, c(parts_of(result), parts), classes)
-    # "r2" has no curve, as each round would need every row's median anew.
-    loss <- if (algorithm == "r2") result$errors * NA else result$curve
-    with_curve(model, loss, "on the training rows")
+    if (algorithm == "r2") {
+      return(with_median_curve(model, set, run["threads"]))
+    }
+    with_curve(model, result$curve, "on the training rows")
   }
   list(
     kind = "adaboost", table = set$table, algorithm = algorithm,
@@ -149,7 +185,24 @@ adaboost_job <- function(learner, set, class, parts_of) {
       list(case_weights = set$weights)
     ),
     learning_rate = settings$learning_rate, rounds = settings$rounds,
-    finish = finish
+    stop_weak = settings$stop_weak, finish = finish
+  )
+}
+
+# Each round needs every row's median anew, so this takes a sample of the rows.
+# Very long models, and members of other models, go without.
+with_median_curve <- function(model, set, run) {
+  rows <- sampled_rows(set$table$rows, NULL, 2000)
+  loss <- model$errors * NA
+  if (length(loss) <= 1000 && !is.null(set$signature)) {
+    part <- slice_set(set[c("table", "y", "weights")], rows)
+    loss <- loss_by_member(model, part, run)
+  }
+  sampled <- if (length(rows) < set$table$rows) {
+    paste(format_count(length(rows)), "of")
+  }
+  with_curve(
+    model, loss, paste(c("on", sampled, "the training rows"), collapse = " ")
   )
 }
 

@@ -1,46 +1,52 @@
 #' The best model in the time allowed
 #'
-#' Fits one learner after another from a varied portfolio, and blends them as
-#' [stacking()] does. It prints a leaderboard.
+#' `auto_ensemble(y ~ ., data)` fits a series of different learners within a
+#' `time_limit`, and combines them in a weighted mean (a *blend*), as
+#' [stacking()] does. The model prints a leaderboard of the learners.
 #'
-#' The portfolio has [gradient_boost()] in several shapes, three sizes of
-#' [neural_net()], [extra_trees()], [linear_model()], [nearest_neighbors()] and,
-#' above 10,000 rows, a booster [with_features()]. For survival it adds a
-#' [random_forest()] and the loss `"aft"`. Those that refuse a table, or for
-#' which it is too large, are left out. The default booster comes first, and
-#' then whichever is likely to add most for its cost. Once a kind of learner has
-#' been tried, that goes by its weight in the blend so far, so a kind with none
-#' is not tried again.
+#' The portfolio of learners has [gradient_boost()] with several tree shapes,
+#' three sizes of [neural_net()], [extra_trees()], [linear_model()],
+#' [nearest_neighbors()] and, above 10,000 rows, a booster [with_features()].
+#' For survival it adds a [random_forest()] and the loss `"aft"`. A learner is
+#' skipped if it cannot handle the data or their size.
 #'
-#' All are judged on the same rows. Boosters and nets also stop on those, which
-#' flatters their scores a little, and the weights allow for that. The blend is
-#' scored on each fifth of those rows with weights from the other four, so it
-#' may rank below a learner that was lucky. Learners with under 2% of the weight
-#' are not kept.
+#' The default booster is fitted first. Each next learner is the one likely to
+#' add most for its running time. Once a kind of learner has been tried, its
+#' expected benefit depends on its weight in the blend so far, so a kind with
+#' zero weight is not tried again. Learners with under 2% of the final weight
+#' are dropped.
+#'
+#' All learners are scored on the same held-out rows. Boosters and nets also use
+#' these rows for early stopping, so their scores are slightly optimistic, and
+#' the weights allow for this bias. The blend is scored by 5-fold
+#' cross-validation of its weights, so it may rank below a learner that was
+#' lucky.
 #'
 #' @section Time:
+#' If all learners finish within the limit, the call returns early and the
+#' `seed` makes the result reproducible. Otherwise the result depends on the
+#' machine's speed. `print()` says which happened.
+#'
 #' A learner that is unlikely to finish is skipped. When time runs out, a
-#' booster or a net keeps its best round so far and any other learner is
-#' dropped. The result then depends on the machine's speed. If the portfolio is
-#' done sooner, the call returns sooner and the `seed` fixes the result. The
-#' model prints which happened. It overruns a limit that is too short to read
-#' the data and boost one round.
+#' booster or a net keeps its best round so far, and any other unfinished
+#' learner is dropped. The call always reads the data and boosts one round, even
+#' if this exceeds the limit.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
 #' @param time_limit A positive number of seconds, or `Inf`.
-#' @param metric A string that names a [metric][copse-metrics] other than
-#'   `"coverage"`, by which the leaderboard is ranked, with any
-#'   `class_weights` counted as the blend counts them. The default is `"brier"`
-#'   or `"rmse"`, but `"integrated_brier"` for survival and `"r_squared"` for
-#'   several numbers. The blend minimizes `"log_loss"` or `"mae"` if that is the
-#'   metric. For the others it minimizes the Brier score or squared error, which
-#'   is steadier than counts and ranks are. For `"f1"` and
-#'   `"balanced_accuracy"`, go on to [set_threshold()].
-#' @param folds The rows to judge on: a whole number, a column, a vector of
+#' @param metric A string: the [metric][copse-metrics] that ranks the
+#'   leaderboard, other than `"coverage"`. Any `class_weights` count here as
+#'   they do in the blend. The default is `"brier"` for classes, `"rmse"` for a
+#'   number, `"integrated_brier"` for survival and `"r_squared"` for several
+#'   numbers. If the metric is `"log_loss"` or `"mae"`, the blend minimizes it.
+#'   Otherwise the blend minimizes the Brier score or squared error, which are
+#'   less noisy than metrics based on counts or ranks. For `"f1"` and
+#'   `"balanced_accuracy"`, call [set_threshold()] afterwards.
+#' @param folds The folds for scoring: a whole number, a column, a vector of
 #'   labels, a list or an `rset` (see [copse-folds]). The default is 10 folds up
-#'   to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. With other
-#'   than a number, no features are generated.
+#'   to 500 rows, 5 up to 20,000, and beyond that a held-out tenth of the rows.
+#'   If you give anything but a number, no features are generated.
 #' @return A model of class `copse_auto_ensemble`, which is a [stacking()]
 #'   model, or, without data, a learner. Its element `leaderboard` is a data
 #'   frame with the held-out score and the weight of every learner that was

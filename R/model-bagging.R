@@ -1,30 +1,32 @@
 #' Bagging of any learner
 #'
-#' Fits a learner to many random samples of the rows and columns, and averages
-#' the members' predictions. It helps most with a learner whose fit changes much
-#' with the data, such as a deep tree.
+#' Bagging (bootstrap aggregating) fits a learner to many random samples of the
+#' data, called *bags*, and averages the predictions of the fitted models,
+#' called *members*. Averaging reduces variance, so bagging helps most with an
+#' unstable learner, such as a deep tree. The default is 50 trees, each on a
+#' bootstrap sample of the rows. Columns can be sampled too.
 #'
-#' As in a [forest][random_forest], rows have out-of-bag predictions from the
-#' members that did not draw them. [members()] shows what each member drew.
-#' Bagged [cart()] is as fast as a forest, and shares one set of bins.
+#' As in a [forest][random_forest], each row gets an out-of-bag prediction from
+#' the members that were not trained on it, so `score(fit)` needs no test set.
+#' [members()] shows each member's rows and columns. Bagged [cart()] trees share
+#' one set of bins, and are as fast as a forest.
 #'
 #' @inheritParams random_forest
 #' @param learner A [learner][copse-learners]: what to fit to each bag.
 #' @param bags A whole number up to 1,000,000: how many members to fit.
-#' @param replace `TRUE` or `FALSE`: whether a bag may draw a row more than
-#'   once.
-#' @param sample_fraction,sample_size How many rows each bag draws: a positive
-#'   number for the share of them, or else a whole number for their count. A
-#'   vector named by class draws from each class separately. With `groups`,
-#'   whole groups are drawn and counted instead of rows.
-#' @param replace_features `TRUE` or `FALSE`: whether a bag may draw a column
-#'   more than once.
-#' @param feature_fraction,feature_count How many columns each bag draws: a
-#'   number above 0 and up to 1 for the share of them, or else a whole number
-#'   for their count.
+#' @param replace `TRUE` or `FALSE`: whether rows are sampled with replacement.
+#' @param sample_fraction,sample_size The size of each bag: a positive number
+#'   for a share of the rows, or a whole number for a count, respectively. A
+#'   vector named by class samples each class separately. With `groups`, whole
+#'   groups are drawn and counted instead of rows.
+#' @param replace_features `TRUE` or `FALSE`: whether columns are sampled with
+#'   replacement.
+#' @param feature_fraction,feature_count How many columns each bag has: a number
+#'   above 0 and up to 1 for a share of the columns, or a whole number for a
+#'   count, respectively.
 #' @param vote A string, for classification. `"soft"` averages the members'
 #'   probabilities. `"hard"` gives each member one vote for its most probable
-#'   class, and the probabilities are the shares of the votes.
+#'   class, and reports the shares of the votes as probabilities.
 #' @return A model of class `copse_bagging` or, without data, a learner.
 #' @references Breiman (1996). Bagging predictors. \doi{10.1007/BF00058655}
 #' @examples

@@ -1,41 +1,45 @@
 #' Wrap any R model as a learner
 #'
-#' Makes a [learner][copse-learners] of another package's model, to use in
-#' [bagging()], [voting()], [stacking()], [cross_validate()] and
-#' [grid_search()], or to `fit()` on its own. `learner(glm, family = binomial)`,
-#' `learner(lm)`, `learner(rpart::rpart)`, `learner(MASS::lda)` and
-#' `learner(nnet::multinom)` need nothing more.
+#' Turns another package's model function into a [learner][copse-learners], to
+#' use in [bagging()], [voting()], [stacking()], [cross_validate()] and
+#' [grid_search()], or to `fit()` on its own. Often the function is all you
+#' need: `learner(glm, family = binomial)`, `learner(lm)`,
+#' `learner(rpart::rpart)`, `learner(MASS::lda)` and `learner(nnet::multinom)`
+#' work as they are. For other models, supply your own `predict` function too.
 #'
 #' @section What the model receives:
-#' `fit` is called as `fit(formula, data = data, ...)` or, if it has arguments
-#' `x` and `y` and none called `formula`, as `fit(x = predictors, y = response,
-#' ...)`. What it prints is discarded. It runs on R's main thread, with R's
-#' generator seeded by copse and restored afterwards.
+#' `fit` is called as `fit(formula, data = data, ...)`, with the formula
+#' `y ~ .`. If `fit` has arguments `x` and `y` and none called `formula`, it is
+#' called as `fit(x = predictors, y = response, ...)`.
 #'
-#' The predictors are a data frame of numbers and factors. Constant columns are
-#' left out. Missing values, and levels that the model did not see, become the
-#' mean or the commonest level. For a formula, names that are not plain ASCII
-#' identifiers become `x` and the predictor's number, and the formula is
-#' `y ~ .`. That response is numbers, or a factor of the classes present. If
-#' there is only one class, or no column varies, `fit` is not called and the
-#' prediction is a constant.
+#' The predictors are a data frame of numbers and factors, without constant
+#' columns. Missing values and unseen levels are replaced by the mean or the
+#' most common level. The response is numeric, or a factor of the classes
+#' present. For a formula, a predictor whose name is not a plain ASCII
+#' identifier is renamed to `x` followed by its position.
+#'
+#' Anything that `fit` prints is discarded. It runs on R's main thread, with R's
+#' random number generator seeded by copse and restored afterwards. If there is
+#' only one class, or no column varies, `fit` is not called and the prediction
+#' is a constant.
 #'
 #' @section What it must return:
-#' For regression, `predict` returns a finite number for each row. For classes,
-#' it returns a matrix or data frame of probabilities with columns named by
-#' class, in any order; or, of two classes, the probability of the second; or
-#' the class labels. This is checked as soon as the model is fitted. Labels give
-#' probabilities of 0 and 1, with a warning wherever those are asked for.
-#' `learner(e1071::svm, probability = TRUE)` gives its real ones.
+#' The output of `predict` is checked as soon as the model is fitted.
 #'
-#' For [survival][copse-survival], `fit` gets a `Surv` response, and `predict`
-#' returns each row's log hazard ratio, to which copse fits a baseline.
-#' `learner(survival::coxph)` needs nothing more.
+#' * **Regression:** a finite number for each row.
+#' * **Classification:** a matrix or data frame of probabilities, with columns
+#'   named by class in any order; or, for two classes, the probability of the
+#'   second class; or the class labels. Labels become probabilities of 0 and 1,
+#'   with a warning whenever probabilities are requested. For an SVM's real
+#'   probabilities, use `learner(e1071::svm, probability = TRUE)`.
+#' * **[Survival][copse-survival]:** each row's log hazard ratio, to which copse
+#'   fits a baseline hazard. `fit` gets a `Surv` response.
+#'   `learner(survival::coxph)` works as it is.
 #'
 #' @section What a model keeps:
-#' Your own functions are kept with only those of the variables around them that
-#' they name. If one uses `<<-`, or may find any variable, as `get()` and
-#' `eval()` can, they keep them all.
+#' A function of your own is stored with only those variables of its environment
+#' that its code names. If a function uses `<<-`, or can look up any variable,
+#' as with `get()` or `eval()`, all the variables are stored.
 #'
 #' @param fit A function that fits a model.
 #' @param predict A function of the fitted model and a data frame of predictors,
@@ -43,12 +47,12 @@
 #'   probabilities or the response if the method lists one.
 #' @param ... Named arguments for `fit`. `update()` and [grid_search()] can
 #'   change them.
-#' @param takes_weights `TRUE` or `FALSE`: whether `fit` honours an argument
-#'   `weights`. If not, weighted rows are resampled in proportion to their
-#'   weights. Some functions, such as `MASS::lda()`, accept weights and ignore
-#'   them.
-#' @return A learner. Fitted, it is a model of class `copse_wrapped`, whose
-#'   element `model` is what `fit` returned.
+#' @param takes_weights `TRUE` or `FALSE`: whether `fit` uses an argument
+#'   `weights`. If `FALSE`, weighted rows are resampled in proportion to their
+#'   weights. Beware that some functions, such as `MASS::lda()`, accept weights
+#'   but ignore them.
+#' @return A learner. Fitting it gives a model of class `copse_wrapped`, whose
+#'   element `model` is the object that `fit` returned.
 #' @examples
 #' logistic <- learner(glm, family = binomial)
 #' fitted <- fit(logistic, am ~ wt, mtcars)

@@ -1,32 +1,40 @@
 #' Random forests and extremely randomized trees
 #'
-#' `random_forest()` averages many deep trees, each grown on its own sample of
-#' the rows and searching a fresh sample of the columns at every split.
-#' `extra_trees()` instead gives every tree all the rows, and each column offers
-#' one split drawn at random.
+#' `random_forest()` averages many deep trees. Each tree is grown on a bootstrap
+#' sample of the rows, and each split searches only `mtry` random predictors.
+#' Both make the trees differ, so their errors partly cancel. `extra_trees()`
+#' instead gives every tree all the rows, and tries one random cut for each
+#' predictor.
 #'
-#' Trees are split as in [cart()], with one difference. A factor with many
-#' levels can fit noise, so `random_forest()` compares it with other columns
-#' after taking off the gain that its levels would make by chance: for each
-#' level beyond two, `2 / pi` times the node's impurity over one less than its
-#' distinct rows. A class's probability is the mean, over the trees, of its
-#' share in the leaf that the row reaches.
-#'
-#' @section Weights:
-#' Weights cannot move a leaf of one class, and deep trees have few others. So
-#' each tree keeps a light row that it drew only by chance, and then weighs it
-#' more, which leaves its expected weight as it was. Rows are kept in proportion
-#' to the mean weight of their class, or of their eighth of the response, though
-#' a typical row has at least 1 chance in 20. Within those, a row below the mean
-#' is kept in proportion to its own weight. [bagging()] of [cart()] does the
-#' same. Apart from extra trees, a tree that takes every row keeps them all.
+#' A class's probability is its share in the leaf that a row reaches, averaged
+#' over the trees. With `vote = "hard"` it is the share of the trees that vote
+#' for it.
 #'
 #' @section Out-of-bag predictions:
-#' A row's out-of-bag prediction comes from the trees that did not draw it, so
-#' it estimates how the forest does on new rows. `print()`, `score(fit)` and
-#' `predict(fit)` use them. A row that every tree drew has `NA`, and is counted
-#' when the forest prints. With `replace = FALSE` and the whole sample, as is
-#' the default of `extra_trees()`, there are none.
+#' A row's out-of-bag prediction comes from the trees whose sample did not
+#' include it, so it shows how the forest does on new rows. `print()`,
+#' `score(fit)` and `predict(fit)` use these predictions. A row that is in every
+#' sample has `NA`, and the forest prints how many there are. By default
+#' `extra_trees()` leaves no rows out, so it has none.
+#'
+#' @section Factors with many levels:
+#' Trees are split as in [cart()], with one difference. A factor with many
+#' levels can fit noise. So before `random_forest()` compares it with other
+#' predictors, it subtracts the gain to be expected by chance,
+#' \deqn{\frac{2}{\pi} (k - 2) \frac{I}{n - 1}}{2 / pi * (k - 2) * I / (n - 1)}
+#' for \eqn{k} levels in a node of impurity \eqn{I} with \eqn{n} distinct rows.
+#'
+#' @section Weights:
+#' Weights cannot change a leaf that has only one class, and deep trees have
+#' mostly such leaves. So weights also decide which rows a tree sees. Each tree
+#' drops light rows at random, and gives those that it keeps more weight, so
+#' that a row's expected weight is unchanged.
+#'
+#' Rows are kept in proportion to the mean weight of their class, or of their
+#' eighth of a numeric response, but a typical row has at least 1 chance in 20.
+#' Within a class, a row that is lighter than the mean is kept in proportion to
+#' its own weight. [bagging()] of [cart()] does the same. Apart from extra
+#' trees, a tree that takes every row keeps them all.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
@@ -46,6 +54,8 @@
 #'   number for the share of them, or else a whole number for their count. A
 #'   vector named by class draws from each class separately. With `groups`,
 #'   whole groups are drawn and counted instead of rows.
+#' @param vote A string, for classification: `"soft"` averages the trees' class
+#'   shares, and `"hard"` gives each tree one vote, as in Breiman's forest.
 #' @return A model of class `copse_forest` or, without data, a
 #'   [learner][copse-learners].
 #' @references Breiman (2001). Random forests. \doi{10.1023/A:1010933404324}
@@ -75,9 +85,10 @@ random_forest <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                           max_leaves = Inf, min_split = NULL, min_leaf = NULL,
                           mtry = NULL, max_bins = 255, replace = TRUE,
                           sample_fraction = 1, sample_size = NULL,
-                          weights = NULL, class_weights = NULL, groups = NULL,
-                          task = NULL, positive = NULL, seed = NULL,
-                          threads = NULL, cluster = NULL, progress = NULL) {
+                          vote = "soft", weights = NULL, class_weights = NULL,
+                          groups = NULL, task = NULL, positive = NULL,
+                          seed = NULL, threads = NULL, cluster = NULL,
+                          progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("random_forest", "Random forest", "forest"))
 }
@@ -88,10 +99,10 @@ extra_trees <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                         trees = 500, criterion = NULL, max_depth = Inf,
                         max_leaves = Inf, min_split = NULL, min_leaf = NULL,
                         mtry = NULL, max_bins = 255, replace = FALSE,
-                        sample_fraction = 1, sample_size = NULL, weights = NULL,
-                        class_weights = NULL, groups = NULL, task = NULL,
-                        positive = NULL, seed = NULL, threads = NULL,
-                        cluster = NULL, progress = NULL) {
+                        sample_fraction = 1, sample_size = NULL, vote = "soft",
+                        weights = NULL, class_weights = NULL, groups = NULL,
+                        task = NULL, positive = NULL, seed = NULL,
+                        threads = NULL, cluster = NULL, progress = NULL) {
   check_dots_empty()
   fit_if_given(new_learner("extra_trees", "Extra trees", "forest"))
 }
@@ -103,11 +114,16 @@ check_settings.copse_forest_learner <- function(learner) {
     replace(learner$settings, "min_leaf", 1), learner$settings
   ))
   check_sampling_settings(learner$settings)
+  check_vote(learner$settings$vote)
 }
 
 #' @export
 abilities.copse_forest_learner <- function(learner) {
-  new_abilities(scored_tasks, columns = TRUE, size = "trees")
+  new_abilities(
+    scored_tasks,
+    columns = !identical(learner$settings[["vote"]], "hard"), size = "trees",
+    formerly = list(vote = "soft")
+  )
 }
 
 forest_config <- function(learner, set) {

@@ -1,32 +1,34 @@
 #' Linear, logistic, multinomial and Cox regression
 #'
-#' Ridge regression for a numeric response, logistic regression for two classes,
-#' multinomial regression for more, and Cox's model for
-#' [survival][copse-survival]. The fit minimizes the loss, summed over the rows,
-#' plus `l2 / 2` times the sum of the squared coefficients. The loss is half the
-#' squared error, the log loss or the negative log partial likelihood, and
-#' weights are scaled to mean 1. Intercepts are not penalized.
+#' Fits a linear model with a ridge (L2) penalty: linear regression for a
+#' numeric response, logistic regression for two classes, multinomial regression
+#' for more, and Cox regression for [survival][copse-survival]. `coef()` returns
+#' the coefficients \eqn{b}{b}, which minimize
+#' \deqn{\sum_i w_i L_i + (l_2/2) \sum_j b_j^2}{sum(w * L) + l2 / 2 * sum(b^2)}
+#' The loss \eqn{L}{L} is half the squared error, the log loss or the negative
+#' log partial likelihood. The case weights \eqn{w}{w} are scaled to mean 1.
+#' Intercepts are not penalized.
 #'
-#' Each level of a factor, ordered or not, has a coefficient of its own. A
-#' missing value counts as the training mean, or the commonest level. Even with
-#' `l2 = 0` a trace of penalty remains, 1e-11 for each row, so that the fit is
-#' finite and unique with collinear columns, separable classes, or more columns
-#' than rows.
+#' Each level of a factor, ordered or not, has its own coefficient. A missing
+#' value is replaced by the training mean, or the most common level. Even with
+#' `l2 = 0` a tiny penalty remains, 1e-11 per row, so that the fit is finite and
+#' unique with collinear columns, separable classes, or more columns than rows.
 #'
 #' @inheritParams cart
-#' @param l2 A number, at least 0: the ridge penalty. With 0, the fit to
-#'   complete rows is that of [lm()] or [glm()].
-#' @param standardize `TRUE` or `FALSE`: whether a numeric column's coefficient
-#'   is penalized per standard deviation, so that its units do not matter.
+#' @param l2 A number, at least 0: the strength of the ridge penalty. With 0 and
+#'   no missing values, the fit matches [lm()] or [glm()].
+#' @param standardize `TRUE` or `FALSE`: whether the penalty applies to the
+#'   coefficients of standardized numeric columns, so that units do not matter.
 #' @param object A fitted linear model.
 #' @return A model of class `copse_linear_model` or, without data, a
 #'   [learner][copse-learners].
 #'
 #'   `coef()` returns the coefficients in the data's own units, named as by
-#'   [lm()], with each factor's levels relative to its first. For two classes
-#'   they give the log odds of the positive one. For more, it returns a matrix
-#'   with a column for each class, whose rows sum to 0. Classes that had no
-#'   training rows are not counted. For survival they are log hazard ratios.
+#'   [lm()], with each factor's first level as the reference. For two classes
+#'   they are log odds of the positive class, and for survival log hazard
+#'   ratios. For more classes, `coef()` returns a matrix with a column for each
+#'   class, in which each row sums to 0. Classes with no training rows are not
+#'   counted.
 #' @examples
 #' fit <- linear_model(mpg ~ wt + factor(cyl), mtcars, l2 = 0)
 #' coef(fit)

@@ -1,23 +1,25 @@
 #' Nearest neighbours
 #'
-#' Predicts the mean response, or each class's share, among the `k` training
-#' rows nearest to a row. The search is exact. Of rows that are equally near,
-#' those earlier in the training data are taken.
+#' For each new row, finds the `k` nearest training rows and predicts their mean
+#' response, or their class shares. A larger `k` gives a smoother fit.
 #'
-#' Distance is Euclidean. Two different levels of a factor add 2 to its square,
-#' as their indicator columns would, and an ordered factor counts as its rank. A
-#' missing value counts as the training mean, or the commonest level. Case
-#' weights weigh the neighbours' votes, and do not change who is nearest.
+#' The distance is Euclidean, and the search is exact. Two different levels of a
+#' factor add 2 to the squared distance, as one-hot (dummy) columns would. An
+#' ordered factor is replaced by its rank, and a missing value by the training
+#' mean or the most common level. Ties go to the earlier training row. Case
+#' weights apply to the neighbours' votes, and do not affect distances.
 #'
-#' The model keeps the training predictors. To predict, it needs 12 bytes for
-#' each of their cells, sparse or not, and the limit is 2^31 cells.
+#' The model stores the training predictors. Prediction needs 12 bytes per cell
+#' (rows times columns), even for sparse data. The limit is 2^31 cells.
 #'
 #' @inheritParams cart
-#' @param k A whole number: how many neighbours. With fewer rows, all are used.
+#' @param k A whole number: how many neighbours to use. If there are fewer
+#'   training rows, all are used.
 #' @param standardize `TRUE` or `FALSE`: whether numeric columns are divided by
 #'   their standard deviation, so that their units do not matter.
-#' @param kernel A string. With `"uniform"` all neighbours count alike. With
-#'   `"distance"` they count by 1 / distance, and exact matches count alone.
+#' @param kernel A string. `"uniform"` weights all neighbours equally.
+#'   `"distance"` weights them by 1 / distance or, if there are exact matches,
+#'   uses only the exact matches.
 #' @return A model of class `copse_nearest_neighbors` or, without data, a
 #'   [learner][copse-learners].
 #' @examples

@@ -1,40 +1,45 @@
 #' A small neural net for tables
 #'
-#' A multilayer perceptron that needs no setting and no preparation of the data.
-#' Alone it is about as accurate as a booster. It errs differently, so it is the
-#' most useful partner for one in [stacking()] and [auto_ensemble()].
+#' Fits a multilayer perceptron. `neural_net(y ~ ., data)` needs no tuning and
+#' no preprocessing. On its own the net is about as accurate as gradient
+#' boosting. It makes different errors, so it is the most useful partner for a
+#' booster in [stacking()] and [auto_ensemble()].
 #'
-#' Each column enters as a short vector that is learnt: one for each level of a
-#' factor, and for a number a mix of those at its two nearest quantiles. So
-#' units do not matter, and outliers do little harm. Sparse tails are learnt
-#' roughly, as by trees, and a number beyond the training range counts as the
-#' nearest end of it. Missing values have a vector of their own, and `Inf` is
-#' refused. Dates and times also give their hour, weekday, and day of the month
-#' and year.
+#' Each column enters the net as an *embedding*, a short vector that is learnt.
+#' A factor has one vector per level. A numeric column has vectors at its
+#' quantiles, and a value is interpolated between the two nearest. So units do
+#' not matter, and outliers do little harm. As with trees, tails with few rows
+#' are fitted only roughly, and a value beyond the training range is treated as
+#' the nearest end of the range. Missing values have their own vector, and `Inf`
+#' is an error. Dates and times also supply their hour, weekday, day of the
+#' month and day of the year.
 #'
-#' It lowers the squared error or, for classes, the log loss, by AdamW with a
-#' little dropout, and keeps a running average of its weights.
+#' Training minimizes the squared error or, for classes, the log loss. It uses
+#' the AdamW optimizer, a little dropout, and a running average of the weights.
 #'
 #' @section Stopping:
-#' With `epochs = NULL` it trains a net on each of 10 folds up to 500 rows, or
-#' of 5 up to 10,000. Beyond that, one net has a tenth held out and a second has
-#' all the rows. All stop together, at the epoch with the least held-out squared
-#' error or Brier score, and the model is their mean. Its held-out score is that
-#' of single nets at that epoch, so their mean usually does a little better on
-#' new rows. If `folds` go forward in time, they only choose the epoch for a net
-#' on all the rows, which alone predicts. Each net takes one thread.
+#' With `epochs = NULL`, early stopping chooses the number of epochs. One net is
+#' trained per cross-validation fold: 10 folds up to 500 rows, and 5 up to
+#' 10,000. With more rows, one net holds out a tenth of the rows and a second
+#' net trains on all rows. All nets stop at the epoch with the lowest held-out
+#' squared error or Brier score, and the model is their mean.
+#'
+#' The held-out score is that of single nets, so the mean usually does a little
+#' better on new rows. If `folds` are in time order, they only choose the epoch,
+#' and the model is a net trained on all rows. Each net uses one thread.
 #'
 #' @inheritParams cart
 #' @inheritParams gradient_boost
 #' @param hidden A vector of whole numbers: the units in each hidden layer. The
 #'   default is `c(128, 128)`, with a smaller first layer beyond 1,024 columns.
-#' @param epochs A whole number of passes over the rows. Given alone, it trains
-#'   for just that many, on all the rows. With `validation` or `folds`, it is
-#'   the most to try. By default that is 111 for 1,000 rows, and 20 for 100,000.
-#' @param learning_rate A number above 0 and up to 1: the rate at the start. The
-#'   default is 0.004.
-#' @param nets A whole number up to 100: how many nets to average, for each fold
-#'   if there are folds. The default is 1. Two lower the loss by about 2%.
+#' @param epochs A whole number of passes over the training rows. With
+#'   `validation` or `folds` it is the maximum for early stopping. Without them,
+#'   the net trains on all rows for exactly this many epochs. The default
+#'   maximum depends on the data: 111 for 1,000 rows, and 20 for 100,000.
+#' @param learning_rate A number above 0 and up to 1: the initial learning rate.
+#'   The default is 0.004.
+#' @param nets A whole number up to 100: how many nets to average, per fold if
+#'   there are folds. The default is 1. Two nets lower the loss by about 2%.
 #' @return A model of class `copse_neural_net` or, without data, a
 #'   [learner][copse-learners]. Plotting it shows its held-out error by epoch.
 #' @examples

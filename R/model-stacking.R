@@ -1,39 +1,47 @@
 #' Stacking: learning how to combine models
 #'
-#' Each member is fitted on every fold, and predicts the rows that the fold
-#' holds out. Those out-of-fold predictions train the final learner, so that it
-#' sees how the members do on rows that are new to them. The members are then
-#' fitted to all the rows.
+#' Stacking fits several models, the *members*, and learns how to combine their
+#' predictions. Give the data and a named list of `learners`.
 #'
-#' The default final step is a blend: the weighted mean of the members, with
-#' weights that are at least 0, sum to 1, and minimize the squared error (for
-#' classes, the Brier score) of the out-of-fold predictions, or the other `loss`
-#' that all members were given. Duplicate members share their weight.
+#' Each member is first cross-validated, which gives an out-of-fold prediction
+#' for every row. The final step is trained on these predictions, so it sees how
+#' the members perform on new rows. The members are then refitted to all rows.
 #'
-#' A stack's own held-out predictions, which `print()`, `score(fit)` and
-#' `predict(fit)` use, come from fitting the final step on each fold in turn.
-#' A `final` learner could exploit that the other folds' members saw this fold,
-#' so for it the members are cross-validated again within each fold, which takes
-#' several times as long. With folds that go forward in time, the earliest rows
-#' have no held-out predictions. Given
-#' `members = k`, [predict()][predict.copse_model] and [learning_curve()] take
-#' the plain mean of the first `k` members, short of the whole stack.
+#' The default final step is a *blend*, a weighted mean of the members:
+#' \deqn{\hat{y} = \sum_j w_j \hat{y}_j}{prediction = sum(w[j] * prediction[j])}
+#' The weights are at least 0, sum to 1, and minimize the squared error (for
+#' classes, the Brier score) of the out-of-fold predictions. If all members were
+#' given the same other `loss`, the weights minimize that loss. Duplicate
+#' members share their weight.
+#'
+#' `print()`, `score(fit)` and `predict(fit)` use the stack's own held-out
+#' predictions, which come from cross-validating the final step. A `final`
+#' learner could exploit a leak: the members behind its training data have seen
+#' the held-out fold. So with `final`, the members are cross-validated again
+#' within each fold (nested cross-validation), which takes several times as
+#' long. With folds in time order, the earliest rows have no held-out
+#' predictions.
+#'
+#' With `members = k` below the number of members,
+#' [predict()][predict.copse_model] and [learning_curve()] use the unweighted
+#' mean of the first `k` members.
 #'
 #' @inheritParams cart
 #' @inheritParams copse-learners
 #' @param learners A named list of [learners][copse-learners].
-#' @param final A learner, or `NULL` for the blend. Its predictors are named
-#'   after the members: `forest` in regression, and in classification
-#'   `forest_<class>` for each class, or for the second of two.
+#' @param final A learner that combines the members' predictions, or `NULL` for
+#'   the blend. Its predictors are named after the members. A member `forest`
+#'   gives `forest` in regression, and `forest_<class>` for each class in
+#'   classification (only for the second class, if there are two).
 #' @param folds A whole number, a column, a vector of labels, a list or an
-#'   `rset`: see [copse-folds]. A number is lowered if there are fewer rows or
-#'   groups.
+#'   `rset`: see [copse-folds]. A number of folds is reduced if there are fewer
+#'   rows or groups than folds.
 #' @param passthrough `TRUE` or `FALSE`: whether `final` also gets the original
 #'   predictors.
 #' @return A model of class `copse_stacking` or, without data, a learner. The
-#'   model's element `member_weights` has the blend's weights, or `final` the
-#'   fitted final learner. Printing and plotting it show each member's held-out
-#'   score and weight.
+#'   model's element `member_weights` holds the blend's weights, or its element
+#'   `final` holds the fitted final learner. `print()` and `plot()` show each
+#'   member's held-out score and weight.
 #' @references Wolpert (1992). Stacked generalization.
 #'   \doi{10.1016/S0893-6080(05)80023-1}
 #' @examples

@@ -1,20 +1,22 @@
 #' Voting among several models
 #'
 #' Combines different models by a weighted vote or, in regression, a weighted
-#' mean. To learn the weights from the data, use [stacking()].
+#' mean. Give the data and a named list of `learners`, and each learner is
+#' fitted to the data. To learn the weights from the data, use [stacking()].
 #'
-#' `learners` can be models that are already fitted, in which case no data are
-#' given and the result is a fitted model. They may have learnt from different
-#' rows and columns, but must predict the same response.
+#' To combine models that are already fitted, pass them as `learners` and give
+#' no data. The result is a fitted model. The models may have been trained on
+#' different rows and columns, but must predict the same response.
 #'
 #' @inheritParams bagging
 #' @inheritParams copse-learners
 #' @param learners A named list of [learners][copse-learners], or of fitted
 #'   models.
 #' @param member_weights A numeric vector with a weight of at least 0 for each
-#'   member, in order or by name. By default all weigh the same.
+#'   member, in order or by name. The default is equal weights.
 #' @return A model of class `copse_voting` or, given learners and no data, a
-#'   learner. It has no held-out predictions: judge it with [cross_validate()].
+#'   learner. The model has no held-out predictions, so estimate its performance
+#'   with [cross_validate()].
 #' @examples
 #' three <- list(
 #'   tree = cart(max_depth = 3), linear = linear_model(),

@@ -23,7 +23,7 @@ new_chart <- function(options, layers, x = list(), y = list(), key = NULL,
 
 # The `kind`s of layer, with the columns that they take in `...`:
 #
-#   points           x, y, and perhaps a `size`
+#   points           x, y, and perhaps a `size` and a `shape`, as in `pch`
 #   lines            x, y, and perhaps a `group` for each line
 #   boxes, segments  x, y, xend, yend
 #   text             x, y, `label`, and `side`: 0 starts at x, and 1 ends there

@@ -48,6 +48,8 @@ chart_of.copse_roc <- function(x, ...) {
     x = x$false_positive_rate, y = x$true_positive_rate,
     shade = shade, group = shade, width = 2
   )
-  key <- category_key(paste(areas, levels(class)), options[["col"]], "Area")
+  key <- category_key(
+    sprintf("%s (area %s)", levels(class), areas), options[["col"]]
+  )
   new_chart(options, list(diagonal_layer(0:1), curves), key = key)
 }

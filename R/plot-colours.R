@@ -1,10 +1,19 @@
 # Colours, and the keys that give a layer's `shade` its meaning.
 
 # Okabe and Ito's colours, which stay distinct with every common kind of colour
-# blindness. No longer set does, so further categories share a grey.
+# blindness. No longer set does.
 category_colours <- c(
   "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"
 )
+
+# Colours for up to `count` categories. Five of Paul Tol's follow those, and a
+# longer list takes Polychrome's, less its black and its white.
+palette_for <- function(count) {
+  if (count > 12) {
+    return(unname(grDevices::palette.colors(36, "Polychrome 36"))[-(1:2)])
+  }
+  c(category_colours, "#882255", "#332288", "#999933", "#661100", "#99DDCC")
+}
 
 greys <- list(
   ink = "black", note = "grey35", line = "grey50", other = "grey75",
@@ -20,12 +29,12 @@ tint <- function(colours, strength) {
 # A shade is then a place among the `labels`. Boxes are tinted to `wash`.
 category_key <- function(labels, col = NULL, title = NULL, wash = 1) {
   count <- length(labels)
-  colours <- rep_len(col %||% category_colours, count)
-  others <- if (is.null(col)) count - length(category_colours) else 0
+  palette <- col %||% palette_for(count)
+  colours <- rep_len(palette, count)
+  others <- if (is.null(col)) count - length(palette) else 0
   if (others > 0) {
-    labels <- labels[seq_along(category_colours)]
-    labels <- c(labels, count_of(others, "other"))
-    colours <- c(category_colours, greys$other)
+    labels <- c(labels[seq_along(palette)], count_of(others, "other"))
+    colours <- c(palette, greys$other)
   }
   list(title = title, labels = labels, colours = colours, wash = wash)
 }
@@ -39,7 +48,23 @@ ramp_key <- function(values, col = NULL, title = NULL, wash = 1) {
   if (length(colours) == 1) colours <- c("white", colours)
   c(
     list(title = title, limits = axis$limits, colours = colours, wash = wash),
-    axis_ticks(axis)
+    ticks_with_ends(axis)
+  )
+}
+
+# A key must name its extremes.
+ticks_with_ends <- function(axis) {
+  ticks <- axis_ticks(axis)
+  ends <- axis$limits
+  inner <- abs((ticks$at - ends[1]) / diff(ends) - 0.5) < 0.39
+  labels <- if (is_calendar(axis)) {
+    format(decode_column(ends, axis$type))
+  } else {
+    vapply(ends, format_ticks, "", 3 + shared_digits(ends))
+  }
+  list(
+    at = c(ends[1], ticks$at[inner], ends[2]),
+    labels = c(labels[1], ticks$labels[inner], labels[2])
   )
 }
 
@@ -72,7 +97,8 @@ key_entries <- function(key) {
   colours <- if (is_ramp(key)) shade_colours(key, key$at) else key$colours
   list(
     labels = c(sprintf("%s:", key$title), key$labels),
-    colours = c(rep(NA, length(key$title)), colours)
+    colours = c(rep(NA, length(key$title)), colours),
+    shapes = if (!is.null(key$shapes)) c(rep(NA, length(key$title)), key$shapes)
   )
 }
 

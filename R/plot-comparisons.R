@@ -13,11 +13,15 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   labels <- lapply(candidates, function(values) {
     ifelse(is.na(values), "default", as.character(values))
   })
-  if (of_grid) labels <- Map(paste, names(labels), "=", labels)
+  named <- Map(paste, names(labels), "=", labels)
+  # Long labels would be shortened, so then the axis names the settings.
+  is_long <- max(nchar(do.call(paste, c(unname(named), sep = ", "))), 0) > 32
+  if (of_grid && !is_long) labels <- named
   options <- plot_options(
     list(...),
     main = if (of_grid) "Candidates compared" else "Learners compared",
     xlab = metric,
+    ylab = if (of_grid && is_long) toString(names(labels)),
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
   chart_by_label(

@@ -138,12 +138,26 @@ plane_of <- function(columns, options, tight = FALSE) {
   )
 }
 
-# Rows beyond a grid must not widen its map.
-within_first_layer <- function(chart) {
+# Rows beyond a grid are left out. The outer tiles reach a little further, so
+# that the rows on its edge are drawn whole.
+within_first_layer <- function(chart, further = 0.03) {
   tiles <- chart$layers[[1]]$data
-  chart$options <- c(chart$options, list(
-    xlim = range(tiles$x, tiles$xend), ylim = range(tiles$y, tiles$yend)
-  ))
+  for (side in c("x", "y")) {
+    ends <- paste0(side, c("", "end"))
+    limits <- range(tiles[ends])
+    margin <- if (is.null(chart[[side]]$labels)) further * diff(limits) else 0
+    tiles[tiles[[ends[1]]] == limits[1], ends[1]] <- limits[1] - margin
+    tiles[tiles[[ends[2]]] == limits[2], ends[2]] <- limits[2] + margin
+    chart$layers[-1] <- lapply(chart$layers[-1], function(layer) {
+      at <- layer$data[[side]]
+      layer$data[[side]][which(at < limits[1] | at > limits[2])] <- NA
+      layer
+    })
+    limits <-
+      stats::setNames(list(limits + c(-margin, margin)), paste0(side, "lim"))
+    chart$options <- c(chart$options, limits)
+  }
+  chart$layers[[1]]$data <- tiles
   chart
 }
 

@@ -22,7 +22,7 @@ draw_chart <- function(chart) {
 # grid of panels that has room below `upper`.
 layout_frame <- function(chart, width, upper) {
   count <- max(length(chart$panels), 1)
-  columns <- if (count <= 3) count else ceiling(sqrt(count))
+  columns <- ceiling(count / floor(sqrt(count)))
   rows <- ceiling(count / columns)
   strip <- line_height(axis_cex) *
     (1.5 * (length(chart$panels) > 0) + 0.7 * (length(chart$marks) > 0))
@@ -106,6 +106,9 @@ beyond_edge <- function(convert, edge) {
 
 draw_x_axis <- function(x) {
   if (!x$named) {
+    # The line would otherwise end at the outer ticks, short of some points.
+    ends <- graphics::grconvertX(c(1e-9, 1 - 1e-9), "npc")
+    graphics::axis(1, ends, FALSE, lty = 1, col = greys$line, lwd.ticks = 0)
     return(graphics::axis(
       1, x$at, x$labels,
       lty = 1, col = greys$line, cex.axis = axis_cex,
@@ -131,7 +134,7 @@ draw_layer <- function(layer, panel, chart) {
   switch(layer$kind,
     points = graphics::points(
       data$x, data$y,
-      pch = 16, col = col, cex = 1.15 * (data$size %||% 1)
+      pch = data$shape %||% 16, col = col, cex = 1.15 * (data$size %||% 1)
     ),
     lines = for (i in split(seq_along(col), data$group %||% 1)) {
       graphics::lines(data$x[i], data$y[i], col = col[i], lwd = lwd, lty = lty)

@@ -3,14 +3,16 @@
 #' `plot()` draws in base graphics. `ggplot2::autoplot()` returns the same
 #' picture as a ggplot, for all but the diagram of a tree.
 #'
-#' * A [cart()] model or a [tree_table()] plots as a diagram. Each box has the
-#'   condition that leads to it, its prediction, its rows and its impurity. For
-#'   classes, a bar shows their mix; in regression, a larger mean is darker.
-#'   Leaves have a heavier outline.
+#' * A [cart()] model or a [tree_table()] plots as a diagram. In the `"full"`
+#'   style, each box has the condition that leads to it, its prediction, its
+#'   rows and its impurity. For classes, a bar shows their mix. In the
+#'   `"compact"` style, a split shows its condition, and a leaf its prediction
+#'   and rows. Rows that meet the condition go left. A purer class or a larger
+#'   mean is darker.
 #' * [importance()] plots as bars, with whiskers of one standard error each way
 #'   if it has them.
-#' * [learning_curve()] plots as a line, to which [lines()] can add others. It
-#'   marks where a booster stopped, and shows AdaBoost's members' errors.
+#' * [learning_curve()] plots as a line, and marks where a booster stopped.
+#'   AdaBoost's own curve also shows each member's weighted error in training.
 #' * A [stacking()] or [voting()] model plots its members' weights and, for a
 #'   stack, their held-out scores. A [linear_model()] plots its coefficients,
 #'   and [select_variables()] its ranking.
@@ -31,8 +33,8 @@
 #' `pdf()`.
 #'
 #' Categories have Okabe and Ito's colours, and numbers those of viridis, which
-#' both suit colour-blind readers. Categories beyond the seventh share a grey.
-#' In a tree, the classes that stand out most in the nodes shown count first.
+#' both suit colour-blind readers. More than seven categories need other
+#' colours, which may not. Those beyond the 34th share a grey.
 #'
 #' @param x,object A fitted model, or a data frame from one of the functions
 #'   above. Some of its rows will do, if those of a tree are connected.
@@ -47,6 +49,12 @@
 #'   * `depth`, for a tree: a whole number or `Inf`, how many levels of splits
 #'     to draw, in text as small as that takes. By default, as many as can be
 #'     read. The plot says when it leaves nodes out.
+#'   * `style`, for a tree: a string, `"full"` or `"compact"`. By default, the
+#'     compact one if it shows more of the tree.
+#'   * `digits`, for a tree: a whole number, the significant digits of
+#'     thresholds.
+#'   * `with`, for a learning curve: another one, or a list of them, to draw
+#'     beside it. Names in the list label the curves, and the list may hold `x`.
 #'   * `metric`, for compared learners, models or subgroups: a string. By
 #'     default, the first.
 #'   * For `plot()`, settings for [par()], such as `cex` and `family`, which
@@ -55,7 +63,7 @@
 #' @examples
 #' tree <- cart(Species ~ ., iris)
 #' plot(tree)
-#' plot(tree, depth = 2, main = "Three irises")
+#' plot(tree, depth = 2, style = "full", main = "Three irises")
 #'
 #' forest <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 #' plot(forest)
@@ -75,7 +83,7 @@ plot.copse_result <- function(x, ...) {
   if (is.null(chart$nodes)) {
     draw_chart(chart)
   } else {
-    plot_tree(chart$nodes, chart$depth, chart$options)
+    plot_tree(chart$nodes, chart$depth, chart$style, chart$options)
   }
   invisible(x)
 }
@@ -104,16 +112,20 @@ chart_of.copse_result <- function(x, ...) {
 }
 
 #' @export
-chart_of.copse_cart <- function(x, ..., depth = NULL) {
+chart_of.copse_cart <- function(x, ..., depth = NULL, style = NULL,
+                                digits = NULL) {
   title <- paste(x$learner$title, "for", printable(x$response$name))
   options <- plot_options(list(...), main = title)
-  list(nodes = tree_table(x), depth = depth, options = options)
+  nodes <- round_conditions(tree_table(x), digits)
+  list(nodes = nodes, depth = depth, style = style, options = options)
 }
 
 #' @export
-chart_of.copse_tree_table <- function(x, ..., depth = NULL) {
+chart_of.copse_tree_table <- function(x, ..., depth = NULL, style = NULL,
+                                      digits = NULL) {
   options <- plot_options(list(...))
-  list(nodes = x, depth = depth, options = options)
+  nodes <- round_conditions(x, digits)
+  list(nodes = nodes, depth = depth, style = style, options = options)
 }
 
 #' @export
@@ -139,26 +151,4 @@ chart_of.copse_importance <- function(x, ..., top = NULL) {
     sorted$variable, sorted$importance, errors, options,
     new_ranking(top, if (of_pairs) "pairs" else "variables")
   )
-}
-
-#' @export
-chart_of.copse_learning_curve <- function(x, ...) {
-  step <- if ("epoch" %in% names(x)) "epoch" else "member"
-  check_plottable(x, c(step, "loss"))
-  options <- plot_options(
-    list(...),
-    main = "Learning curve", sub = capitalize(attr(x, "basis")),
-    xlab = paste0(capitalize(step), "s"), ylab = attr(x, "measure") %||% "Loss"
-  )
-  lines <- list("The ensemble" = x$loss, "Each member, weighted" = x[["error"]])
-  lines <- Filter(function(y) !is.null(y), lines)
-  if (length(lines) > 1 && all(is.na(x$loss))) {
-    lines <- lines[2]
-    options$ylab <- list(...)[["ylab"]] %||% "Each member's weighted error"
-  }
-  stopped_at <- attr(x, "stopped_at")
-  marks <- if (!is.null(stopped_at)) {
-    stats::setNames(stopped_at, paste("Stopped at", format_count(stopped_at)))
-  }
-  chart_of_lines(x[[step]], lines, options, marks)
 }

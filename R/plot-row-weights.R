@@ -8,33 +8,58 @@ chart_of.copse_row_weights <- function(x, ...) {
   if (length(variables) == 0) {
     return(weight_lines(x, options))
   }
-  x <- x[order(-x$weight), ]
-  shading <- response_shading(x, x$truth, options[["col"]])
-  plane <- plane_of(x[variables], options)
-  first <- which(!duplicated(x$row))
-  rows <- plane$place(x[first, variables], scattered = TRUE)
-  rows <- lapply(rows, `[`, match(x$row, x$row[first]))
-  panel <- match(x$round, sort(unique(x$round)))
-  size <- sqrt(x$weight) * min(0.7, 3 / sqrt(max(x$weight)))
+  maps <- attr(x, "maps")
+  rounds <- sort(unique(x$round))
+  first <- x[!duplicated(x$row), ]
+  last <- first
+  last[c("round", "weight")] <- list(Inf, 1)
+  last$prediction <- maps$final[match(first$row, maps$rows)]
+  shown <- rbind(x[order(-x$weight), ], last)
+  regions <- do.call(
+    c, maps$predictions[c(match(rounds, maps$rounds), length(maps$predictions))]
+  )
   classified <- !is.null(attr(x, "classes"))
-  missed <- which(classified & x$truth != x[["prediction"]])
-  layers <- list(
+  shading <- response_shading(
+    x, c(regions, shown$truth), options[["col"]], if (classified) 0.25 else 0.5
+  )
+  plane <-
+    plane_of(stats::setNames(maps$points, variables), options, tight = TRUE)
+  tiles <- lapply(plane$place(maps$points), rep, length(rounds) + 1)
+  rows <- plane$place(first[variables], scattered = TRUE)
+  rows <- lapply(rows, `[`, match(shown$row, first$row))
+  shade <- shading$shade[-seq_along(regions)]
+  kind <- if (classified) (shade - 1) %% 3 + 1 else rep(1, nrow(shown))
+  filled <- c(16, 17, 15)
+  if (classified) {
+    shading$key$shapes <- rep_len(filled, length(shading$key$labels))
+  }
+  largest <- if (nrow(first) <= 50) 1.2 else 0.65
+  size <- sqrt(shown$weight) * min(largest, 3 / sqrt(max(shown$weight)))
+  panel <- match(shown$round, c(rounds, Inf))
+  points <- function(i, ...) {
     new_layer(
       "points",
-      x = rows$x[missed], y = rows$y[missed], panel = panel[missed],
-      size = size[missed] + 0.35, col = greys$ink
-    ),
-    new_layer(
-      "points",
-      x = rows$x, y = rows$y, panel = panel, size = size, shade = shading$shade
+      x = rows$x[i], y = rows$y[i], panel = panel[i], size = size[i], ...
     )
+  }
+  # An outline of the same size leaves equal weights looking equal.
+  missed <- which(classified & shown$truth != shown$prediction)
+  layers <- list(
+    tile_layer(
+      tiles$x, tiles$y, shading$shade[seq_along(regions)],
+      rep(seq_len(length(rounds) + 1), each = length(maps$points[[1]]))
+    ),
+    points(TRUE, shade = shade, shape = filled[kind]),
+    points(missed, col = greys$ink, shape = c(1, 2, 0)[kind[missed]])
   )
-  note <- c("Area shows weight", if (classified) "a ring marks a miss")
-  new_chart(
-    c(plane$options, sub = paste(note, collapse = "; ")), layers,
-    plane$x, plane$y, shading$key,
-    panels = paste("Round", sort(unique(x$round)))
+  note <- c(
+    "Area shows weight", if (classified) "an outline marks a miss", maps$basis
   )
+  within_first_layer(further = 0.09, new_chart(
+    c(plane$options, sub = paste(note, collapse = "; ")), layers, plane$x,
+    plane$y, shading$key,
+    panels = c(paste("Round", rounds), paste("Vote of all", maps$count))
+  ))
 }
 
 weight_lines <- function(x, options) {

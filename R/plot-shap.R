@@ -2,11 +2,13 @@
 #'
 #' * A **beeswarm** has a point for each row and predictor, at its SHAP value.
 #'   Its colour is the rank of the predictor's value among these rows, or grey
-#'   for an unordered label or a missing value.
+#'   for a missing value. Unordered labels have colours of their own, and are
+#'   named above their points where there is room.
 #' * A **waterfall** builds one row's prediction from the baseline, from the
 #'   smallest value up to the largest.
 #' * A **dependence** plot sets one predictor's SHAP values against its own
-#'   values. Their spread at one value comes from interactions.
+#'   values. Their spread at one value comes from interactions, so the points
+#'   are coloured by the predictor that best explains it, if any does.
 #'
 #' @param x,object The result of [shap()].
 #' @param ... Named options. Those of [plot.copse_model()], and:
@@ -16,7 +18,8 @@
 #'   * `row`: a whole number, the row for a waterfall.
 #'   * `variable`: a string, the predictor for a dependence plot. By default,
 #'     the most important.
-#'   * `by`: a string, a predictor by which to colour a dependence plot.
+#'   * `by`: a string, a predictor by which to colour a dependence plot, or `NA`
+#'     for none.
 #'   * `class`: one of three or more classes. By default the first that had
 #'     training rows or, in a waterfall, the one that scores highest.
 #'   * `top`: a whole number or `Inf`, how many predictors to show. A waterfall
@@ -40,7 +43,7 @@ chart_of.copse_shap <- function(x, ..., type = NULL, row = NULL,
   ranking <- new_ranking(top, "predictors")
   check_count(row, "row", max = nrow(x$data), optional = TRUE)
   check_choice(variable, "variable", names(x$data), optional = TRUE)
-  check_choice(by, "by", names(x$data), optional = TRUE)
+  check_choice(if (!identical(by, NA)) by, "by", names(x$data), optional = TRUE)
   type <- shap_plot_type(x, type, row, c(variable, by))
   row <- if (type == "waterfall") row %||% 1
   x <- shap_of_class(x, plotted_class(x, class, row))
@@ -98,23 +101,69 @@ beeswarm_chart <- function(x, ranks, ranking, col) {
   values <- x$values[, drawn, drop = FALSE]
   shade <- unlist(lapply(x$data[drawn], rank_share), use.names = FALSE)
   y <- c(col(values) + apply(values, 2, swarm, diff(value_range(values))))
+  y <- matrix(y, nrow(values))
+  named <- vapply(x$data[drawn], is_unordered, NA)
+  ranked <- !named[col(values)]
+  span <- diff(value_range(values))
   key <- share_key(c("low", "middle", "high"), col, "The predictor's value")
   new_chart(
     list(
       main = "SHAP values", xlab = "SHAP value",
-      sub = if (anyNA(shade)) "grey is a label or a missing value"
+      sub = c(
+        if (any(named)) "labels have their own colours",
+        if (anyNA(x$data[drawn])) "grey is a missing value"
+      )
     ),
-    list(
-      new_layer("upright", x = 0, col = greys$line),
-      new_layer("points", x = values, y = y, shade = shade, size = 0.55)
+    c(
+      list(
+        new_layer("upright", x = 0, col = greys$line),
+        new_layer(
+          "points",
+          x = values[ranked], y = y[ranked], shade = shade[ranked], size = 0.55
+        )
+      ),
+      do.call(c, lapply(unname(which(named)), function(j) {
+        label_layers(x$data[[drawn[j]]], values[, j], y[, j], j, span)
+      }))
     ),
-    y = list(labels = names(x$data)[ranks]), key = key, ranking = ranking
+    y = list(labels = names(x$data)[ranks]), key = if (!all(named)) key,
+    ranking = ranking
+  )
+}
+
+is_unordered <- function(x) is.character(x) || is.factor(x) && !is.ordered(x)
+
+# A swarm in the colours of its commonest `labels`, with those names that fit.
+label_layers <- function(labels, x, y, place, span) {
+  labels <- as.character(labels)
+  common <- utils::head(names(sort(table(labels), decreasing = TRUE)), 6)
+  colours <- c("#D55E00", "#882255", "#0072B2", "#CC79A7", "#661100", "#E69F00")
+  col <- colours[match(labels, common)]
+  middles <- vapply(common, \(label) stats::median(x[labels %in% label]), 0)
+  names <- shorten(printable(common), 14)
+  reach <- span * 0.009 * (console_width(names) + 1)
+  shown <- integer()
+  for (i in seq_along(common)) {
+    apart <- abs(middles[i] - middles[shown]) > reach[i] + reach[shown]
+    if (all(apart)) shown <- c(shown, i)
+  }
+  list(
+    new_layer(
+      "points",
+      x = x, y = place + 0.12 + (y - place) / 2, size = 0.55,
+      col = replace(col, is.na(col), greys$other)
+    ),
+    new_layer(
+      "text",
+      x = middles[shown], y = place - 0.3, label = names[shown], side = 0.5,
+      col = colours[shown]
+    )
   )
 }
 
 # Each value's rank, from 0 for the lowest to 1 for the highest.
 rank_share <- function(values) {
-  if (is.factor(values) && !is.ordered(values) || all(is.na(values))) {
+  if (is_unordered(values) || all(is.na(values))) {
     return(rep(NA_real_, length(values)))
   }
   ranks <- rank(as.double(values), "keep")
@@ -181,37 +230,4 @@ format_value <- function(value, digits = 4) {
     return("missing")
   }
   if (is_number(value)) format_ticks(value, digits) else format(value)
-}
-
-shap_dependence_chart <- function(x, variable, by, col) {
-  own <- labels_as_factor(x$data[[variable]])
-  effect <- x$values[, variable]
-  colouring <- if (!is.null(by)) shading_by(x$data[[by]], by, col)
-  options <- list(main = "SHAP dependence")
-  points <- function(...) {
-    new_layer(
-      "points", ...,
-      shade = colouring$shade, size = 0.65, col = col %||% category_colours[1]
-    )
-  }
-  if (is.factor(own)) {
-    own <- addNA(droplevels(own), ifany = TRUE)
-    levels(own)[is.na(levels(own))] <- "(missing)"
-    span <- diff(value_range(effect))
-    y <- as.double(own) + stats::ave(effect, own, FUN = \(v) swarm(v, span))
-    options[c("xlab", "ylab")] <- c("SHAP value", variable)
-    return(new_chart(
-      options, list(points(x = effect, y = y)),
-      y = axis_for(own), key = colouring$key
-    ))
-  }
-  unplaced <- sum(!is.finite(own))
-  options[c("xlab", "ylab")] <- c(axis_title(variable, own), "SHAP value")
-  options$sub <- if (unplaced > 0) {
-    paste("without", count_of(unplaced, "missing or infinite value"))
-  }
-  new_chart(
-    options, list(points(x = replace(own, !is.finite(own), NA), y = effect)),
-    x = axis_for(own), key = colouring$key
-  )
 }

@@ -6,11 +6,11 @@
 legible_cex <- 0.58
 
 # The deepest top of the tree that fits in legible text.
-legible_depth <- function(nodes, width, height) {
+legible_depth <- function(nodes, width, height, fit) {
   cex <- min(Filter(function(cex) cex >= legible_cex, text_sizes()))
   for (depth in seq_len(max(nodes$depth))) {
     top <- nodes[nodes$depth <= depth, ]
-    if (is.null(fit_boxes(top, node_slots(top), width, height, cex))) {
+    if (is.null(fit(top, node_slots(top), width, height, cex))) {
       return(depth - 1)
     }
   }
@@ -25,12 +25,12 @@ text_sizes <- function() {
 
 # The layout with the largest text that fits, or NULL. Smaller text is better
 # while it is legible and saves a label from being shortened.
-layout_tree <- function(nodes, width, height) {
+layout_tree <- function(nodes, width, height, fit) {
   slots <- node_slots(nodes)
   best <- NULL
   for (cex in text_sizes()) {
     if (!is.null(best) && (best$cuts == 0 || cex < legible_cex)) break
-    layout <- fit_boxes(nodes, slots, width, height, cex)
+    layout <- fit(nodes, slots, width, height, cex)
     if (isTRUE(layout$cuts < (best$cuts %||% Inf))) best <- layout
   }
   best
@@ -79,22 +79,35 @@ fit_boxes <- function(nodes, slots, width, height, cex) {
   headers <- as.vector(tapply(lengths(text$conditions), level, max))
   headers <- headers * line + padding
   bar <- if (is.null(attr(nodes, "classes"))) 0 else 0.55 * line
-  heights <- headers + 3 * line + padding + bar
+  heights <- headers + (2 + !is.null(text$impurities)) * line + padding + bar
+  places <- place_levels(
+    nodes, slots, heights, text$width + 2 * padding, width, height, line, line
+  )
+  if (!is.null(places)) {
+    c(text[names(text) != "width"], places, list(
+      header = headers[level], bar = bar, padding = padding, cex = cex
+    ))
+  }
+}
+
+# Where boxes go whose levels have these `heights`, and at `least` some gap
+# between them. NULL if they do not fit.
+place_levels <- function(nodes, slots, heights, box_width, width, height, line,
+                         least) {
+  level <- nodes$depth + 1
   gaps <- length(heights) - 1
   goes_on <- lacks_child(nodes, "left") | lacks_child(nodes, "right")
   spare <- height - sum(heights) - any(goes_on) * line
-  if (spare < gaps * line) {
+  if (spare < gaps * least) {
     return(NULL)
   }
   gap <- min(spare / max(gaps, 1), 4 * line)
   tops <- height - (spare - gaps * gap) / 2 - cumsum(c(0, heights + gap))
-  box_width <- text$width + 2 * padding
-  pitch <- min(width / columns, 1.6 * box_width)
-  c(text[c("conditions", "predictions", "rows", "impurities", "cuts")], list(
+  pitch <- min(width / (max(slots) + 1), 1.6 * box_width)
+  list(
     x = width / 2 + (slots - max(slots) / 2) * pitch, top = tops[level],
-    width = box_width, height = heights[level], header = headers[level],
-    bar = bar, gap = gap, padding = padding, cex = cex
-  ))
+    width = box_width, height = heights[level], gap = gap
+  )
 }
 
 lacks_child <- function(nodes, side) {
@@ -110,12 +123,11 @@ box_text <- function(nodes, room, cex) {
     ifelse(nodes$impurity >= 1e3 & nodes$impurity < 1e6, "%s %.0f", "%s %.3g"),
     attr(nodes, "measure") %||% "impurity", nodes$impurity
   )
+  if (isTRUE(attr(nodes, "boosted"))) impurities <- NULL
   conditions <- printable(name_root(nodes$condition))
   variables <- printable(nodes$variable[match(nodes$parent[-1], nodes$node)])
   tests <- substring(conditions[-1], nchar(variables) + 2)
-  unbreakable <- "^(<=|>) [-0-9][-+0-9.e]*|[0-9]{2}:[0-9]{2}:[0-9.]+"
-  cut_points <- unlist(regmatches(tests, gregexpr(unbreakable, tests)))
-  if (max(plain(c(rows, impurities, cut_points))) > room) {
+  if (max(plain(c(rows, impurities, cut_points(tests)))) > room) {
     return(NULL)
   }
   predictions <- prediction_lines(nodes, room, bold)
@@ -134,6 +146,11 @@ box_text <- function(nodes, room, cex) {
     impurities = impurities, cuts = sum(shortened),
     width = max(plain(c(unlist(lines), rows, impurities)), bold(predictions))
   )
+}
+
+cut_points <- function(tests) {
+  unbreakable <- "^(<=|>) [-0-9][-+0-9.e]*|[0-9]{2}:[0-9]{2}:[0-9.]+"
+  unlist(regmatches(tests, gregexpr(unbreakable, tests)))
 }
 
 # The variable's name never takes room from the test. It shares a line with it
@@ -160,14 +177,17 @@ drop_labels <- function(test, room, measure) {
   test
 }
 
-prediction_lines <- function(nodes, room, measure) {
+prediction_lines <- function(nodes, room, measure, brief = FALSE) {
   if (!is.null(nodes[["favours"]])) {
     return(paste(printable(nodes$favours), sprintf("%+.2g", nodes$prediction)))
   }
-  if (is.null(attr(nodes, "classes"))) {
-    return(paste("mean", node_means(nodes)))
+  if (isTRUE(attr(nodes, "boosted"))) {
+    return(sprintf(if (brief) "%+.3g" else "adds %+.3g", nodes$prediction))
   }
-  shares <- sprintf(" (%s)", largest_shares(nodes))
+  if (is.null(attr(nodes, "classes"))) {
+    return(paste0(if (!brief) "mean ", node_means(nodes)))
+  }
+  shares <- if (brief) "" else sprintf(" (%s)", largest_shares(nodes))
   labels <- class_labels(nodes)
   # A class keeps enough letters to be recognized, even if the box is too small.
   label_room <- max(room - max(measure(shares)), measure("nnnnnnnn"))

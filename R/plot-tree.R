@@ -1,6 +1,12 @@
 # Draws a tree table as a diagram.
 
-plot_tree <- function(nodes, depth, options) {
+plot_tree <- function(nodes, depth, style, options) {
+  styles <- list(
+    full = list(fit = fit_boxes, draw = draw_boxes),
+    compact = list(fit = fit_compact, draw = draw_compact)
+  )
+  check_choice(style, "style", names(styles), optional = TRUE)
+  styles <- styles[style %||% TRUE]
   check_count(depth, "depth", min = 0, infinite = TRUE, optional = TRUE)
   nodes <- as_rooted(nodes)
   with_page(options, function(width, height) {
@@ -11,16 +17,20 @@ plot_tree <- function(nodes, depth, options) {
     key <- layout_key(class_key(nodes, options[["col"]]), inner)
     note <- note_block(depth_note(nodes, nodes), width)
     lower <- page_margin + key$height + note$height + line_height(0.6)
-    depth <- depth %||% legible_depth(nodes, inner, upper - lower)
-    shown <- nodes[nodes$depth <= depth, ]
-    layout <- layout_tree(shown, inner, upper - lower)
+    wanted <- nodes[nodes$depth <= (depth %||% Inf), ]
+    depths <- vapply(styles, function(style) {
+      legible_depth(wanted, inner, upper - lower, style$fit)
+    }, 0)
+    style <- styles[[which.max(depths)]]
+    shown <- nodes[nodes$depth <= (depth %||% max(depths)), ]
+    layout <- layout_tree(shown, inner, upper - lower, style$fit)
     if (is.null(layout)) stop_no_room("Enlarge it, or lower `depth`.")
     layout$x <- layout$x + page_margin
     layout$top <- layout$top + lower
 
     colours <- class_key(shown, options[["col"]])
     draw_branches(shown, layout)
-    draw_boxes(shown, layout, colours$by_class %||% options[["col"]])
+    style$draw(shown, layout, colours$by_class %||% options[["col"]])
     if (nrow(shown) < nrow(nodes)) {
       note <- note_block(depth_note(shown, nodes), width)
       draw_block(note, width / 2, page_margin + note$height)
@@ -49,9 +59,8 @@ as_rooted <- function(nodes) {
 
 depth_note <- function(shown, nodes) {
   sprintf(
-    "Showing %s of %s, to depth %d of %d. Dotted branches go on.",
-    format_count(nrow(shown)), count_of(nrow(nodes), "node"),
-    max(shown$depth), max(nodes$depth)
+    "Showing %s of %s; dotted branches go on.",
+    format_count(nrow(shown)), count_of(nrow(nodes), "node")
   )
 }
 
@@ -105,7 +114,7 @@ draw_boxes <- function(nodes, layout, colours) {
   first <- body - (layout$padding + line) / 2
   write(layout$x, first, layout$predictions, font = 2)
   write(layout$x, first - line, layout$rows)
-  write(layout$x, first - 2 * line, layout$impurities)
+  write(layout$x, first - 2 * line, layout$impurities %||% "")
 }
 
 # Deeper for a purer class or a larger mean, and always pale enough for text.
@@ -142,7 +151,7 @@ class_key <- function(nodes, palette) {
   if (is.null(classes)) {
     return(NULL)
   }
-  palette <- palette %||% category_colours
+  palette <- palette %||% palette_for(length(classes))
   prominence <- apply(class_shares(nodes), 2, max)
   named <- sort(utils::head(order(-prominence), length(palette)))
   by_class <- rep(greys$other, length(classes))

@@ -18,7 +18,7 @@ member_table <- function(model) {
 
 #' @export
 print.copse_members <- function(x, digits = 3, ...) {
-  write_wrapped(attr(x, "measure"))
+  write_caption(attr(x, "measure"))
   format_weights <- function(x) ifelse(is.na(x), "", sprintf("%.3f", x))
   print_rows(x, digits, list(weight = format_weights))
   invisible(x)

@@ -9,7 +9,12 @@ print.copse_learner <- function(x, ...) {
 write_settings <- function(settings) {
   values <- vapply(settings, describe_setting, "")
   commas <- ifelse(seq_along(values) < length(values), ",", "")
-  cat(sprintf("%s = %s%s", names(values), values, commas), fill = TRUE)
+  settings <- sprintf("%s = %s%s", names(values), values, commas)
+  if (writes_markdown()) {
+    write_paragraph(paste(settings, collapse = " "))
+  } else {
+    cat(settings, fill = TRUE)
+  }
 }
 
 describe_setting <- function(value) {

@@ -6,7 +6,14 @@
 #' `summary()` adds the settings, every held-out metric, the confusion matrix
 #' and, for trees, the most important variables.
 #'
+#' @section R Markdown:
+#' When a chunk's value is a model, its summary or one of copse's tables, it is
+#' knitted as real tables with captions, in HTML, PDF and Word. Call `print()`
+#' to get the console's text instead.
+#'
 #' @param x,object A fitted model.
+#' @param digits A whole number: the significant digits of a tree's thresholds.
+#'   By default, enough to tell them apart.
 #' @param max_nodes A whole number or `Inf`: a tree's rules are printed to the
 #'   greatest depth that has no more nodes than this.
 #' @param ... Ignored.
@@ -64,7 +71,12 @@ overview_table.copse_model <- function(model) NULL
 write_overview <- function(overview) {
   write_heading(overview$title)
   labels <- format(paste0(names(overview$facts), ": "))
-  for (i in seq_along(labels)) write_wrapped(overview$facts[[i]], labels[i])
+  if (writes_markdown()) {
+    cells <- list(c("", names(overview$facts)), c("", overview$facts))
+    write_pipe_table(cells, c(12, 68), c(TRUE, TRUE))
+  } else {
+    for (i in seq_along(labels)) write_wrapped(overview$facts[[i]], labels[i])
+  }
   for (note in overview$notes) write_wrapped(note, "* ")
   if (!is.null(overview$members)) {
     writeLines("")

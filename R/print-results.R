@@ -31,7 +31,7 @@ print.copse_result <- function(x, digits = 3, ...) {
 
 write_result_heading <- function(x) {
   heading <- paste(c(attr(x, "measure"), attr(x, "basis")), collapse = ", ")
-  if (nzchar(heading)) write_wrapped(heading)
+  if (nzchar(heading)) write_caption(heading)
 }
 
 #' @export
@@ -52,10 +52,16 @@ print.copse_tree_table <- function(x, digits = 3, ...) {
     share_columns(x),
     c("parent", "leaf")
   )
+  shown <- round_conditions(x, if (!missing(digits)) digits)
   measure <- attr(x, "measure")
-  if ("impurity" %in% names(x) && !is.null(measure)) {
-    write_wrapped(sprintf("Nodes of a tree, with %s as impurity", measure))
+  if (isTRUE(attr(x, "boosted"))) {
+    write_caption(
+      "Nodes of a booster's tree, whose predictions add to the score"
+    )
+    shown$impurity <- NULL
+  } else if ("impurity" %in% names(x) && !is.null(measure)) {
+    write_caption(sprintf("Nodes of a tree, with %s as impurity", measure))
   }
-  print_rows(x, digits, formats, spare)
+  print_rows(shown, digits, formats, spare)
   invisible(x)
 }

@@ -36,6 +36,33 @@ node_conditions <- function(nodes, schema) {
   conditions
 }
 
+# A tree table whose conditions have numbers of so many `digits`, if any are
+# given.
+round_conditions <- function(nodes, digits) {
+  check_count(digits, "digits", max = 15, optional = TRUE)
+  needed <- c("condition", "parent", "node", "variable", "threshold")
+  if (is.null(digits) || !all(needed %in% names(nodes))) {
+    return(nodes)
+  }
+  parent <- match(nodes$parent, nodes$node)
+  threshold <- nodes$threshold[parent]
+  tests <- substring(nodes$condition, nchar(nodes$variable[parent]) + 2)
+  parts <- regmatches(tests, regexec("^(<=|>) ([^ ]+)(.*)", tests))
+  for (i in which(lengths(parts) > 0)) {
+    # A date or an ordered label is not the threshold's own number.
+    shown <- suppressWarnings(as.double(parts[[i]][3]))
+    if (isTRUE(abs(shown - threshold[i]) <= 1e-4 * abs(shown))) {
+      number <-
+        format(signif(threshold[i], digits), digits = 15, scientific = 4)
+      nodes$condition[i] <- paste0(
+        nodes$variable[parent[i]], " ", parts[[i]][2], " ", number,
+        parts[[i]][4]
+      )
+    }
+  }
+  nodes
+}
+
 # A test is NA on a side that no present value takes.
 mention_missing <- function(tests, takes_missing) {
   if (anyNA(tests)) {

@@ -47,7 +47,7 @@ print.copse_summary <- function(x, ...) {
   }
   if (!is.null(x$confusion) && nrow(x$confusion) <= 12) {
     heading(capitalize(x$kind), "confusion matrix")
-    print(round(x$confusion, 1))
+    print_counts(x$confusion)
   }
   if (!is.null(x$importance)) {
     heading("Most important variables")

@@ -14,7 +14,8 @@ print_rows <- function(x, digits, formats = list(), spare = list()) {
   flush_left <- !vapply(x, is.numeric, NA)
   widths <- column_widths(cells, flush_left, spare)
   kept <- widths > 0
-  if (any(kept)) write_cells(cells[kept], widths[kept], flush_left[kept])
+  write <- if (writes_markdown()) write_pipe_table else write_cells
+  if (any(kept)) write(cells[kept], widths[kept], flush_left[kept])
   left_out <- c(
     if (anyNA(shown)) count_of(nrow(x) - sum(!is.na(shown)), "row"),
     if (!all(kept)) enumerate(names(x)[!kept], most = 12)
@@ -26,6 +27,17 @@ print_rows <- function(x, digits, formats = list(), spare = list()) {
       paste(left_out, collapse = "; ")
     ))
   }
+}
+
+# A table of counts by `truth` and `prediction`.
+print_counts <- function(counts) {
+  counts <- round(counts, 1)
+  if (!writes_markdown()) {
+    return(print(counts))
+  }
+  columns <- c(list(rownames(counts)), matrix_columns(unclass(counts)))
+  names(columns) <- c("truth", paste("predicted", colnames(counts)))
+  print_rows(list2DF(columns), 15, lapply(columns, function(x) as.character))
 }
 
 # Long tables show both ends, as a learning curve needs. NA marks the gap.

@@ -69,11 +69,26 @@ line_end <- function(text, width, measure) {
 
 # Starts the first line with `prefix`, and indents the others by `indent`.
 write_wrapped <- function(text, prefix = "", indent = console_width(prefix)) {
+  if (writes_markdown()) {
+    return(write_paragraph(text, prefix))
+  }
   lines <- wrap_text(printable(text), max(getOption("width") - indent, 15))
   margins <- c(prefix, rep(strrep(" ", indent), length(lines) - 1))
   writeLines(paste0(margins, lines))
 }
 
 write_heading <- function(text) {
+  if (writes_markdown()) {
+    return(write_block(paste0("**", as_markdown(text), "**")))
+  }
   writeLines(cli::style_bold(wrap_text(text, getOption("width"))))
+}
+
+# The words above a table.
+write_caption <- function(text) {
+  if (writes_markdown()) {
+    write_block(paste("Table:", as_markdown(text)))
+  } else {
+    write_wrapped(text)
+  }
 }

@@ -1,12 +1,12 @@
 #' @rdname print.copse_model
 #' @export
-print.copse_cart <- function(x, ..., max_nodes = 63) {
+print.copse_cart <- function(x, ..., max_nodes = 63, digits = NULL) {
   check_count(max_nodes, "max_nodes", infinite = TRUE)
   NextMethod()
   if (isTRUE(attr(x$trees, "slim"))) {
     return(invisible(x))
   }
-  nodes <- tree_table(x)
+  nodes <- round_conditions(tree_table(x), digits)
   shown <- top_of_tree(nodes, max_nodes)
   writeLines("")
   write_wrapped(sprintf(
@@ -48,7 +48,12 @@ write_rules <- function(nodes) {
   for (i in seq_along(rules)) {
     # A rule's further lines stand deeper than its children, to tell them apart.
     margin <- strrep("  ", nodes$depth[i])
-    write_wrapped(rules[i], margin, indent = nchar(margin) + 5)
+    if (writes_markdown()) {
+      # In a block of lines, Pandoc keeps the indentation.
+      writeLines(paste0("| ", margin, margin, as_markdown(rules[i])))
+    } else {
+      write_wrapped(rules[i], margin, indent = nchar(margin) + 5)
+    }
   }
 }
 

@@ -1,38 +1,45 @@
 #' Folds
 #'
+#' In cross-validation, the rows are split into *folds*. Each fold is held out
+#' in turn as a test set, and a model is trained on the other rows. Usually you
+#' give just the number of folds. For data in time order, use `forward_folds()`,
+#' which always trains on the past and tests on the future.
+#'
 #' The `folds` argument of [cross_validate()], the searches, [stacking()],
 #' [auto_ensemble()], [gradient_boost()] and [neural_net()] is one of:
 #'
-#' * **A whole number**, at least 2. Rows are dealt at random into that many
-#'   folds, each with the same mix of classes. With `groups`, whole groups are
-#'   dealt.
-#' * **A vector with a label for each row,** or the name of a column of them,
-#'   which is then no part of `.`. Each label's rows are held out in turn. If a
-#'   variable of yours has that name too, it is used, with a warning.
-#' * **A list of folds**, each a list of the row numbers `train` and `test`.
-#'   `forward_folds()` makes such a list for data in time order.
-#' * **An `rset`** from rsample, made from the same rows in the same order. If
-#'   all the columns that they share differ, that is an error, and if some do, a
-#'   warning.
+#' * **A whole number**, at least 2. Rows are assigned to that many folds at
+#'   random, stratified by class. With `groups`, whole groups are assigned.
+#' * **A vector with a label for each row,** or the name of a column of labels,
+#'   which is then left out of `.`. Each label is one fold. If an unquoted name
+#'   is both a column and one of your variables, the variable is used, with a
+#'   warning if the two differ.
+#' * **A list of folds**, each a list of the row numbers `train` and `test`, as
+#'   `forward_folds()` returns.
+#' * **An `rset`** from rsample, made from the same rows in the same order. The
+#'   columns that the `rset` shares with the data are compared: you get a
+#'   warning if some differ, and an error if all do.
 #'
-#' Rows are numbered as in the data given. A fold that has a row, or one of the
-#' `groups`, on both of its sides is an error.
+#' Row numbers refer to the data as given. It is an error for a row, or one of
+#' the `groups`, to be in both the training and the test set of a fold.
 #'
-#' Folds in time order can be nested, as in a booster that stops on them while
-#' it is cross-validated on them. Where fewer than two lie within its rows, it
-#' cuts those rows in time order again, with the same `gap`.
+#' Folds in time order can be nested, as when a booster uses them for early
+#' stopping and is also cross-validated on them. If fewer than two of the folds
+#' lie within the booster's training rows, these rows are split again in time
+#' order, with the same `gap`.
 #'
 #' @param time A vector of numbers, dates or date-times, with one for each row.
 #' @param count A whole number: how many folds to make.
-#' @param gap A number or a `difftime`: how long before its first test row a
-#'   fold stops training, as when outcomes take time to be known. A number is in
-#'   days for dates, and in seconds for date-times.
-#' @param horizon `NULL`, or the same kind of length: how long each fold's test
-#'   stretch is. The stretches then lie back to back, and end at the last time.
-#' @return `forward_folds()` cuts the distinct times into `count + 1` stretches,
-#'   and returns a list of `count` folds. Each tests on one stretch and trains
-#'   on all earlier ones, so the first stretch is never tested. `gap` and
-#'   `horizon` change those stretches.
+#' @param gap A number or a `difftime`: the time to leave between a fold's
+#'   training rows and its first test row, for outcomes that take time to be
+#'   known. A number means days for dates, and seconds for date-times.
+#' @param horizon `NULL`, or a number or `difftime` as for `gap`: the length of
+#'   each test period. The periods are then consecutive, and end at the last
+#'   time.
+#' @return `forward_folds()` cuts the distinct times into `count + 1` periods,
+#'   and returns a list of `count` folds. Each fold tests on one period and
+#'   trains on all earlier periods, so the first period is never tested. `gap`
+#'   and `horizon` adjust the periods.
 #' @examples
 #' days <- with(airquality, as.Date(ISOdate(1973, Month, Day)))
 #' cross_validate(linear_model(), Temp ~ Wind + Ozone, airquality,

@@ -34,7 +34,10 @@ with_nested_settings <- function(learner, changes) {
 change_at <- function(holder, path, value, name) {
   parts <- if (is_learner(holder)) holder$settings else holder
   if (length(path) > 1) {
-    inner <- parts[[path[1]]]
+    inner <- parts[[path[1]]] %||%
+      if (is_learner(holder) && path[1] == "learner") {
+        abilities(holder)$usual_learner()
+      }
     if (!is.list(inner)) {
       stop_copse(
         "argument",

@@ -1,65 +1,69 @@
 #' Time to an event
 #'
-#' With `Surv(time, event)` as its response, a model predicts survival curves.
-#' The survival package need not be attached. `vignette("survival")` has a whole
-#' analysis.
+#' Survival analysis models the time until an event, when some times are
+#' *censored*: the event had not happened when observation ended. Use
+#' `Surv(time, event)` as the response, and the model predicts survival curves.
+#' The survival package need not be attached. `vignette("survival")` has a
+#' complete analysis.
 #'
 #' @section The response:
-#' Write `Surv(time, event)`, or `Surv(entry, time, event)` if rows came under
-#' observation late. A `Surv` object also serves, as `y` or as a column. Times
-#' are numbers or durations, from 0. The event is `TRUE` or 1, or 2 if the codes
-#' are 1 and 2. Otherwise say which it is, as in `status == "dead"`. The dot of
-#' a formula leaves out every column that the response reads. Give a subject
-#' with several rows as `groups`.
+#' Write `Surv(time, event)`, or `Surv(entry, time, event)` for delayed entry
+#' (left truncation). An existing `Surv` object also works, as `y` or as a
+#' column. Times are numbers or durations, starting from 0. An event is coded as
+#' `TRUE` or 1, or as 2 if the codes are 1 and 2. For other codes write a
+#' condition, such as `status == "dead"`. The `.` in a formula leaves out all
+#' columns used in the response. If a subject has several rows, pass the subject
+#' as `groups`.
 #'
-#' Competing risks, and left or interval censoring, are refused. So are negative
-#' times, data with no event, `offset()`, `strata()` and `cluster()`.
+#' Competing risks, left or interval censoring, negative times, data with no
+#' event, `offset()`, `strata()` and `cluster()` all give an error.
 #'
 #' @section Models:
 #' | Model | Its curves |
 #' |---|---|
-#' | [cart()] | Kaplan-Meier's in each leaf, with log-rank splits |
-#' | [random_forest()], [extra_trees()] | The mean of such trees' |
+#' | [cart()] | A Kaplan-Meier curve in each leaf, with log-rank splits |
+#' | [random_forest()], [extra_trees()] | The mean of the trees' curves |
 #' | [gradient_boost()] | Proportional hazards, or log-logistic for `"aft"` |
-#' | [linear_model()] | Those of Cox's model, with a ridge penalty |
+#' | [linear_model()] | Cox regression, with a ridge penalty |
 #' | `learner(survival::coxph)` | Proportional hazards |
-#' | [bagging()], [voting()] | The mean of the members' |
-#' | [stacking()], [auto_ensemble()] | The mean with the least Brier score |
+#' | [bagging()], [voting()] | The mean of the members' curves |
+#' | [stacking()], [auto_ensemble()] | The blend with the lowest Brier score |
 #'
-#' Give a single tree a `min_leaf` of 20 or so, as a leaf of one row has no
-#' useful curve. Its inner nodes show the mean of their leaves' predictions.
+#' Give a single tree a `min_leaf` of about 20, because a leaf of one row has no
+#' useful curve. Inner nodes show the mean of their leaves' predictions.
 #'
-#' A stack's `final` learner reads the members' mean times. Proportional hazards
-#' use Efron's correction for ties. A booster that stops on folds fits its
-#' baseline to the held-out scores, and `predict(members = )` keeps that of all
-#' the rounds. Its `monotone` is the direction of the predicted time, under
-#' either loss.
+#' A stack's `final` learner gets the members' mean times as predictors.
+#' Proportional hazards models use Efron's correction for ties. A booster with
+#' early stopping on folds fits its baseline hazard to the held-out scores.
+#' `predict(members = )` keeps the baseline of the full model. With either loss,
+#' `monotone` constrains the predicted time, not the hazard.
 #'
 #' @section Predictions:
 #' | `type` | Is |
 #' |---|---|
-#' | `"response"` | The mean time, up to the last time seen in training |
-#' | `"survival"` | The chances to survive, in a column for each of `times` |
-#' | `"quantile"` | The first times by which those shares have had the event |
-#' | `"risk"` | The time lost, which is that last time less the mean |
+#' | `"response"` | The restricted mean time, up to the last training time |
+#' | `"survival"` | Survival probabilities, with a column for each of `times` |
+#' | `"quantile"` | Quantiles of the event time, such as the median |
+#' | `"risk"` | The time lost: the last training time minus the mean time |
 #' | `"link"` | The log hazard ratio, log median time or else mean time |
 #'
-#' Curves start at 1 and never rise. They step at the times of the training
-#' events, or at 2,000 of them if there are more, and stay level after the last.
-#' A quantile that a curve never reaches is `NA`. With delayed entry, a curve is
-#' conditional on surviving to the first entries. [survival_curves()] gives
-#' curves as a table that plots.
+#' Curves start at 1 and never rise. They step down at the training event times
+#' (at most 2,000 of them), and are flat after the last. A quantile that a curve
+#' never reaches is `NA`. With delayed entry, a curve is conditional on
+#' surviving to the earliest entry times. [survival_curves()] returns curves as
+#' a table that you can plot.
 #'
 #' @section Scores and explanations:
-#' `"concordance"` is Harrell's, by the predicted mean time.
+#' `"concordance"` is Harrell's C, computed from the predicted mean time.
 #' `"integrated_brier"` is Graf's Brier score, averaged over the deciles of the
-#' training events' times. It weighs rows by the inverse of their chance of
-#' being followed so long, which is the training data's and counts as at least
-#' 0.05. So it assumes that censoring does not depend on the predictors.
-#' Permutation importance and learning curves of forests use that score.
+#' training event times. It weights each row by the inverse of its probability
+#' of being still uncensored, which is estimated from the training data and
+#' floored at 0.05. So it assumes that censoring does not depend on the
+#' predictors. Permutation importance and learning curves of forests use the
+#' integrated Brier score.
 #'
 #' [shap()] explains a booster's link, and any other model's mean time.
-#' [partial_dependence()] shows the mean time, or survival at some `times`.
+#' [partial_dependence()] shows the mean time, or survival at given `times`.
 #' @return Models with the `task` `"survival"`.
 #' @examples
 #' set.seed(1)
@@ -82,36 +86,40 @@ NULL
 #' `gradient_boost(loss = "rank")` orders the rows of each query.
 #'
 #' @section Several responses:
-#' They are all numbers, or all labels of 0 and 1. `y` may be such a matrix or
-#' data frame. A row that lacks any of them is dropped. Unlike in [glm()], two
-#' columns are never successes and failures.
+#' The responses must be all numeric, or all 0/1 labels (multi-label
+#' classification). Write `cbind(a, b) ~ .`, or give `y` as a matrix or data
+#' frame. A row with any missing response is dropped. Unlike in [glm()], two
+#' columns never mean successes and failures.
 #'
-#' A tree, a forest or a booster has a value for each response in every leaf.
-#' That is quicker than separate fits, and about as accurate if the responses
-#' depend on the same columns. Numbers are divided by their standard deviation
-#' first, so their units do not matter. Any other learner fits one model to each
-#' response, as does a booster with `monotone`, a `learner`, or other than its
-#' default loss. [members()] returns those models.
+#' A tree, a forest or a booster stores a value for each response in every leaf.
+#' This is faster than separate fits, and about as accurate if the responses
+#' depend on the same columns. Numeric responses are first divided by their
+#' standard deviation, so their units do not matter. Any other learner fits one
+#' model per response, as does a booster with `monotone`, a `learner`, or a
+#' non-default loss. [members()] returns these separate models.
 #'
 #' `predict()` returns a matrix with a named column for each response. For
-#' labels, `type = "prob"` gives the chances of 1. [score()] returns the mean of
-#' a metric and then each response's own. Searches go by the mean, so prefer a
-#' metric without units, such as the default. [shap()] and
-#' [partial_dependence()] explain each response. Intervals, quantiles, sets,
-#' calibration, thresholds, `class_weights` and offsets are for one response at
-#' a time.
+#' labels, `type = "prob"` gives the probabilities of 1. [score()] returns a
+#' metric's mean over the responses, and then its value for each. Searches
+#' optimize the mean, so prefer a metric without units, such as the default.
+#' [shap()] and [partial_dependence()] explain each response. Intervals,
+#' quantiles, sets, calibration, thresholds, `class_weights` and offsets need a
+#' model of a single response.
 #'
 #' @section Ranking:
-#' The response is a row's relevance: a grade from 0 to 30, or an ordered
-#' factor. `groups` gives its query. Name a column for that, so that [score()]
-#' and [importance()] find it in other data. The method is LambdaMART, and
-#' [bagging()] and [voting()] can average such boosters. Predictions are scores
-#' that mean something only within a query, where the highest comes first.
+#' A ranking model orders the rows within each *query*, such as the results of
+#' one search. The response is a row's relevance: a grade from 0 to 30, or an
+#' ordered factor. `groups` gives the query. Give it as a column name, so that
+#' [score()] and [importance()] can find the queries in other data. The method
+#' is LambdaMART, and [bagging()] and [voting()] can average such boosters.
+#' Predictions are scores, comparable only within a query: the highest ranks
+#' first.
 #'
 #' The metric `"ndcg"` is the normalized discounted cumulative gain of a query's
-#' whole list, with a gain of `2^grade - 1` and a discount of `log2(1 + place)`.
-#' Rows that tie share their places. It is averaged over the queries that have a
-#' relevant row, each with the mean weight of its rows.
+#' whole list: the sum of `(2^grade - 1) / log2(1 + rank)`, divided by the same
+#' sum for the ideal order. Tied rows share their ranks. The metric is averaged
+#' over the queries that have a relevant row, each weighted by the mean weight
+#' of its rows.
 #' @return Models that predict a matrix, or with the `task` `"ranking"`.
 #' @examples
 #' both <- random_forest(cbind(mpg, hp) ~ ., mtcars, seed = 1)

@@ -6,7 +6,7 @@
 #   knots       the times at which a curve may step down
 #   horizon     the last time seen, to which means are restricted
 #   times       the deciles of the events' times
-#   followed    what follow_up() returns
+#   followed    what follow_up() returns, or NULL after slim()
 #
 # Its scores are the restricted mean time, and then the survival at the `times`.
 
@@ -85,7 +85,7 @@ check_are_times <- function(values, response) {
 #' @export
 is_learnt.copse_survival <- function(response) {
   ascend <- function(x) is.double(x) && are_finite(x) && !is.unsorted(x)
-  followed <- response$followed
+  followed <- response$followed %||% list(times = 0, shares = 1)
   all(
     is_type(response$type), response$event_code %in% 1:2,
     is_number(response$horizon), response$horizon >= response$knots,
@@ -214,7 +214,8 @@ score_errors.copse_survival <- function(scores, y, response) {
 #' @export
 error_weights.copse_survival <- function(y, response) {
   times <- response$times
-  weights <- censoring_weights(y, times, response$followed) / length(times)
+  followed <- response$followed %||% stop_slim("the Brier score")
+  weights <- censoring_weights(y, times, followed) / length(times)
   cbind(numeric(nrow(y)), unname(weights))
 }
 

@@ -60,6 +60,10 @@ nearest_word <- function(word, candidates) {
     return(NULL)
   }
   distances <- utils::adist(fold_text(word), fold_text(candidates))[1, ]
+  # Letters in the wrong order count as one slip.
+  sorted <- \(x) lapply(strsplit(fold_text(x), ""), sort, method = "radix")
+  shuffled <- sorted(candidates) %in% sorted(word)
+  distances[shuffled] <- pmin(distances[shuffled], 1)
   best <- which.min(distances)
   if (isTRUE(distances[best] <= nchar(fold_text(word)) / 3)) candidates[best]
 }

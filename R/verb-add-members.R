@@ -1,14 +1,16 @@
 #' Continue a forest or a booster
 #'
-#' Adds trees, bags or rounds to a fitted model. Unless it stopped early, the
-#' result is the model that asking for that many in the first place would have
-#' given, with the same seed.
+#' Adds `n` trees, bags or rounds to a fitted model. Unless the model used early
+#' stopping, the result is the same as fitting the larger model from the start
+#' with the same seed.
 #'
-#' Forests, bagged trees and [gradient_boost()]'s built-in trees keep what they
-#' have and fit only the new members. Other models are fitted afresh. A booster
-#' that stopped early goes on from its best round, on all the rows and in its
-#' heaviest shape, and so loses its held-out predictions. One with your own
-#' `loss` function cannot go on, as a model keeps no code.
+#' Forests, bagged trees and [gradient_boost()] with its built-in trees keep
+#' their members and fit only the new ones. Other models are refitted.
+#'
+#' A booster that stopped early continues from its best round, on all rows, with
+#' the tree shape that has the largest weight. It therefore loses its held-out
+#' predictions. A booster with a custom `loss` cannot be continued, because the
+#' model does not store the function.
 #'
 #' @inheritParams score
 #' @inheritParams cart
@@ -16,9 +18,9 @@
 #'   [adaboost()] or [gradient_boost()].
 #' @param data The data that the model was fitted to, in the same order.
 #' @param n A whole number: how many members to add.
-#' @param weights,groups As they were in the fit. A column that was named then
-#'   need not be named again.
-#' @return The longer model.
+#' @param weights,groups The same as in the original fit. If you named a column
+#'   then, you need not name it again.
+#' @return The model with the added members.
 #' @examples
 #' fit <- gradient_boost(mpg ~ ., mtcars, rounds = 10)
 #' add_members(fit, mtcars, 20)

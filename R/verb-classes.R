@@ -60,7 +60,7 @@ print.copse_confusion <- function(x, digits = 3, ...) {
   }
   write_result_heading(x)
   sides <- lapply(x[c("truth", "prediction")], factor_in_order)
-  print(round(as.table(tapply(x$count, sides, sum, default = 0)), 1))
+  print_counts(as.table(tapply(x$count, sides, sum, default = 0)))
   invisible(x)
 }
 

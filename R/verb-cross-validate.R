@@ -1,32 +1,36 @@
 #' Compare learners by cross-validation
 #'
-#' Fits every learner on the same folds, and scores it on the rows that each
-#' fold holds out.
+#' Estimates how well one or more learners predict new data. The rows are split
+#' into folds. For each fold, every learner is fitted to the other rows and
+#' scored on the fold. All learners use the same folds.
 #'
-#' A `score` is the mean over the folds, and its `std_error` is their standard
-#' deviation over the root of their number. Repeats steady the mean but bring no
-#' new data, so the root is of the folds in one repeat. Since folds share
-#' training rows, read it as a rough guide.
+#' In the result, `score` is the mean over the folds. Its `std_error` is
+#' \eqn{s/\sqrt{K}}{s / sqrt(K)}, where \eqn{s}{s} is the standard deviation of
+#' the folds' scores and \eqn{K}{K} the number of folds in one repeat: repeats
+#' stabilize the mean, but add no new data. Folds share training rows, so the
+#' standard error is only a rough guide.
 #'
-#' To compare two learners, look at the `difference` from the best one. It is
-#' paired fold by fold, so its `difference_error` is often far smaller than
-#' either score's. For a metric that is a function, the difference is from the
-#' first learner.
+#' To compare learners, look at each one's `difference` from the best.
+#' Differences are paired by fold, so their standard error, `difference_error`,
+#' is often far smaller than that of either score. If the metric is a function,
+#' the difference is from the first learner.
 #'
 #' Columns are read, and formula terms computed, once for all folds. Everything
 #' else is learnt within each fold.
 #'
 #' @inheritParams copse-learners
 #' @inheritParams score
-#' @param learners A [learner][copse-learners], or a named list of them. The
-#'   data may be piped in before it.
-#' @param positive One value of the response: the class that the learners and
-#'   the metrics are about. By default, that which all the learners name, or
-#'   else the second. Of more than two, it is only for `"auc"` and `"f1"`.
-#' @param folds A whole number, a column, a vector of labels, a list or an
-#'   `rset`: see [copse-folds].
-#' @param repeats A whole number: how many times to deal the rows into `folds`
-#'   folds.
+#' @param learners A [learner][copse-learners], or a named list of learners. The
+#'   data may be piped in before this argument.
+#' @param positive One value of the response: the positive class for the
+#'   learners and the metrics. The default is the class that all the learners
+#'   name, or else the second class. With more than two classes, it affects only
+#'   metrics that have a positive class, such as `"auc"`, `"f1"` and
+#'   `"precision"`.
+#' @param folds A whole number of folds, a column, a vector of labels, a list or
+#'   an `rset`: see [copse-folds].
+#' @param repeats A whole number: how many times to repeat the cross-validation,
+#'   each time with new random folds.
 #' @param ... Must be empty.
 #' @return A data frame of class `copse_cross_validation`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each `learner` and

@@ -40,10 +40,9 @@ decision_regions <- function(object, data, variables = NULL, ...,
   run <- new_run(threads)
   inputs <- read_inputs(object, data, run)
   observed <- input_columns(object, inputs, variables)
-  even <- !variables %in% labelled_inputs(object)
-  points <- combinations(Map(grid_values, observed, variables, grid, even))
-  table <- table_at(object, typical_row(inputs), points, run)
-  warn_lost_terms(table$lost)
+  plane <- plane_table(object, inputs, observed, grid, run)
+  points <- plane$points
+  table <- plane$table
   stages <- predict_stages(object, table, run, counts)
 
   found <- list(
@@ -57,13 +56,28 @@ decision_regions <- function(object, data, variables = NULL, ...,
   new_result(
     c(lapply(points, rep, length(counts)), found), "copse_decision_regions",
     measure = paste("Predicted", response$name),
-    basis = if (length(inputs$names) > 2) {
-      "with the other predictors at their median or commonest value"
-    },
+    basis = slice_note(inputs),
     response = response$name, classes = response$classes,
     staged = !is.null(members), observed = lapply(observed, `[`, rows),
     truth = truth[rows]
   )
+}
+
+# The `points` of a grid over the `observed` columns, and the model's `table`
+# there, with its other inputs at typical values.
+plane_table <- function(model, inputs, observed, grid, run) {
+  even <- !names(observed) %in% labelled_inputs(model)
+  points <-
+    combinations(Map(grid_values, observed, names(observed), grid, even))
+  table <- table_at(model, typical_row(inputs), points, run)
+  warn_lost_terms(table$lost)
+  list(points = points, table = table)
+}
+
+slice_note <- function(inputs) {
+  if (length(inputs$names) > 2) {
+    "with the other predictors at their median or commonest value"
+  }
 }
 
 # NULL, or ascending numbers of a model's members.

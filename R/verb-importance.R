@@ -1,40 +1,47 @@
 #' Variable importance
 #'
-#' How much a model relies on each predictor. No method refits the model.
+#' Measures how much a model relies on each predictor. `importance(fit)` is
+#' instant. `importance(fit, data = data)` takes longer, and is more reliable.
+#' No method refits the model.
 #'
-#' `"impurity"` credits a split of node \eqn{t} with
-#' \deqn{\frac{N_t}{N}\left(I_t - \frac{N_L}{N_t} I_L -
-#'   \frac{N_R}{N_t} I_R\right)}{N_t/N * (I_t - N_L/N_t * I_L - N_R/N_t * I_R)}
-#' where \eqn{N} is weight, \eqn{I} is impurity, and \eqn{L} and \eqn{R} are the
-#' children. Each tree's credits are summed by column and scaled to sum to 1,
-#' and the trees are averaged. It is instant, but favours columns with many
-#' distinct values, even useless ones. A model that never splits has all zeros.
-#' An ensemble has it if all its members do: their mean, by their weights.
-#' [gradient_boost()] instead sums its splits' gains over all trees.
+#' @section Methods:
+#' **`"impurity"`** adds up how much each predictor's splits lower the impurity.
+#' A split of node \eqn{t} into \eqn{L} and \eqn{R} earns
+#' \deqn{\frac{N_t I_t - N_L I_L - N_R I_R}{N}}{
+#' (N_t * I_t - N_L * I_L - N_R * I_R) / N}
+#' where \eqn{I} is a node's impurity, \eqn{N_t} the weight of its rows, and
+#' \eqn{N} the weight of all rows. Each tree's totals are scaled to sum to 1,
+#' and the trees are averaged. [gradient_boost()] instead sums the gains of all
+#' its splits. An ensemble of such models averages them by their weights. This
+#' method favours predictors with many distinct values, even useless ones. A
+#' model that never splits has all zeros.
 #'
-#' `"permutation"` shuffles one column at a time, and reports how much the mean
-#' squared error (for classes, the Brier score) rises or, for a model that was
-#' given another loss, its `"mae"`, `"pinball"` or `"deviance"`. It is near 0
-#' for a useless column. The standard error is that of a mean over the rows or
-#' groups. On out-of-bag rows it is too small to test with: see
-#' [importance_test()].
+#' **`"permutation"`** shuffles one predictor at a time, and reports how much
+#' the loss rises. That is near 0 for a useless predictor. The loss is the mean
+#' squared error or, for classes, the Brier score. A model that was fitted with
+#' another loss uses its `"mae"`, `"pinball"` or `"deviance"`. The standard
+#' error is over the rows or groups. On out-of-bag rows it is too small for a
+#' test of significance: use [importance_test()].
 #'
-#' `"shap"` is the mean absolute [shap()] value of the rows, summed over the
-#' classes. It takes no response or weights.
+#' **`"shap"`** is the mean absolute [shap()] value, summed over the classes. It
+#' needs no response, and takes no weights.
 #'
-#' `"interaction"` ranks *pairs* of predictors by how far their effects fail to
-#' add up, on the scale of the link. With \eqn{f_j} for a prediction after
-#' shuffling predictor \eqn{j}, it is half the root mean square of
-#' \eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors
-#' that is the standard deviation of their interaction. It pairs the 20
-#' predictors that move predictions most.
+#' **`"interaction"`** ranks *pairs* of predictors by how far their effects fail
+#' to add up, on the scale of the link. Let \eqn{f} be a prediction, and
+#' \eqn{f_j} the prediction after shuffling predictor \eqn{j}. The measure is
+#' half the root mean square of \eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows.
+#' For independent predictors, that is the standard deviation of their
+#' interaction. Only the 20 predictors that move predictions most are paired.
 #'
+#' @section Correlated predictors:
 #' Correlated predictors stand in for each other, so each alone can seem
-#' unimportant. `variables` judges several as one. They are then shuffled by the
-#' same rows, or their credits or SHAP values are added up.
+#' unimportant. Use `variables` to judge several as one.
 #'
-#' ranger and randomForest have an `importance()` too. Whichever is attached
-#' last works on all three packages' models.
+#' @section Other packages:
+#' ranger and randomForest have an `importance()` too. copse's works on their
+#' models, and theirs on copse's. But randomForest's does not work on ranger's
+#' models, nor the reverse. With all three attached, write
+#' `copse::importance()`.
 #'
 #' @inheritSection score Training rows
 #' @param x A fitted model.
@@ -48,6 +55,11 @@
 #'   default, every predictor alone. A column also stands for the terms that are
 #'   computed from it.
 #' @param repeats A whole number: how many shuffles of each column to average.
+#' @param metric For `"permutation"`: one [metric][copse-metrics], as a string
+#'   or a function, to use in place of the loss. The importance is then how much
+#'   worse it gets, and the standard error is over the `repeats`.
+#' @param normalize `TRUE`, or `FALSE` for the impurity that a model of trees
+#'   removes before it is scaled to sum to 1: the *mean decrease in impurity*.
 #' @inheritParams score
 #' @inheritParams cart
 #' @return A data frame of class `copse_importance`, largest first, with columns
@@ -70,17 +82,22 @@ importance <- function(x, ...) UseMethod("importance")
 #' @export
 importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
                                    weights = NULL, variables = NULL,
-                                   repeats = 5, seed = NULL, threads = NULL,
+                                   repeats = 5, metric = NULL, normalize = TRUE,
+                                   seed = NULL, threads = NULL,
                                    progress = NULL) {
   check_dots_empty()
   x <- read_model(x, "x")
   method <- importance_method(method, data, x)
+  check_flag(normalize, "normalize")
+  check_is_for_method(!is.null(metric), "metric", "permutation", method)
+  check_is_for_method(!normalize, "normalize", "impurity", method)
   run <- new_run(threads)
   sets <- column_sets(variables, x)
   if (method == "impurity") {
     check_nothing_describes_data(y, enquo(weights))
     check_not_slim(x, "impurity importance")
-    return(impurity_importance(x, sets, run) %||% stop_no_trees())
+    measure <- if (normalize) impurity_importance else impurity_decreases
+    return(measure(x, sets, run) %||% stop_no_trees())
   }
   unused <- !is.null(y) || !rlang::quo_is_null(enquo(weights))
   if (method != "permutation" && unused) {
@@ -107,6 +124,9 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   set <- evaluation_set(x, data, y, enquo(weights), run)
   run <- with_progress(run, progress, "Permutation importance")
   seed <- choose_seed(seed)
+  if (!is.null(metric)) {
+    return(metric_importance(x, set, sets, metric, repeats, seed, run))
+  }
   columns <- permutation_importance(x, set, sets, repeats, seed, run)
   measure <- paste("Rise in", explaining_loss(x)$name, "when shuffled")
   new_importance(sets, columns, measure, set$basis)
@@ -138,6 +158,27 @@ impurity_importance <- function(model, sets = column_sets(NULL, model),
   if (!is.null(shares)) {
     columns <- list(importance = vapply(sets, function(j) sum(shares[j]), 0))
     new_importance(sets, columns, "Share of the impurity removed")
+  }
+}
+
+impurity_decreases <- function(model, sets, run) {
+  model <- undecorated(model)
+  if (!inherits(model, "copse_trees") || lacks_response(model$response)) {
+    stop_copse(
+      "argument", "`normalize = FALSE` is for a model that holds trees."
+    )
+  }
+  credits <- impurity_credits(model, FALSE, run)
+  is_sum <- inherits(model, "copse_gradient_boost")
+  new_importance(
+    sets, list(importance = vapply(sets, function(j) sum(credits[j]), 0)),
+    if (is_sum) "Total gain of the splits" else "Mean decrease in impurity"
+  )
+}
+
+check_is_for_method <- function(is_given, name, wanted, method) {
+  if (is_given && method != wanted) {
+    stop_copse("argument", sprintf("`%s` is for %s importance.", name, wanted))
   }
 }
 

@@ -1,16 +1,19 @@
 #' The members of an ensemble
 #'
+#' Extracts the models that make up an ensemble, such as the trees of a forest.
+#'
 #' @param object A fitted model.
-#' @param which A vector of whole numbers: the members wanted. By default, all.
+#' @param which A vector of whole numbers: which members to return. The default
+#'   is all.
 #' @inheritParams cart
 #' @return A list of fitted models, each of which predicts, prints and plots on
 #'   its own. A forest's members are [cart()] models, whose row counts include
-#'   repeated draws. A model that is no ensemble is its own only member.
+#'   repeated draws. A model that is not an ensemble is its own only member.
 #'
-#'   A member of a forest or of [bagging()] has an element `bag`: a list of the
-#'   `rows` that it drew, as numbers in the training data, and the names of its
-#'   `columns`. What was drawn twice is listed twice. With weights, a tree may
-#'   have dropped some light rows: see [random_forest()].
+#'   A member of a forest or of [bagging()] has an element `bag`: a list of its
+#'   sampled `rows`, as row numbers in the training data, and the names of its
+#'   `columns`. A row or column drawn twice is listed twice. With weights, a
+#'   tree may have dropped some rows of low weight: see [random_forest()].
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 2, mtry = 3, seed = 1)
 #' trees <- members(fit)

@@ -80,6 +80,8 @@ check_mergeable <- function(forest, first, number) {
     "what its terms learnt from the rows"
   } else if (!same(function(one) one$config$criterion)) {
     "its criterion"
+  } else if (!same(vote_reading)) {
+    "its `vote`"
   } else if (!same(function(one) one$schema$types)) {
     alike <- unlist(Map(identical, forest$schema$types, first$schema$types))
     paste("the type or labels of", quote_name(first$schema$names[!alike][1]))

@@ -1,16 +1,20 @@
 #' Partial dependence: how predictions follow one or two variables
 #'
-#' Sets a variable to the same value in every row, predicts, and takes the mean;
-#' then goes on to the next value. It works for any model. Each row's own
-#' predictions are its *individual* curve. Curves that are not parallel show
-#' interactions, which the mean hides.
+#' Shows how a model's average prediction changes with a variable. For each
+#' value \eqn{v}{v} on a grid, the variable is set to \eqn{v}{v} in every row of
+#' `data`, and the predictions are averaged. This works for any model. Call
+#' `plot()` on the result to see the curve.
 #'
-#' The rows are made up, so where variables are correlated some are unlike any
-#' real row. The result describes the model, and not causes.
+#' One row's predictions along the grid form its *individual* conditional
+#' expectation (ICE) curve. Curves that are not parallel reveal interactions,
+#' which the mean hides.
 #'
-#' One variable plots as a line over a rug of the data, or as points for labels.
-#' Up to 100 individual curves lie behind it. Two variables plot as a map of
-#' colours. Three or more classes get a line or a panel each. Of several
+#' The modified rows are artificial, so with correlated variables some are
+#' unlike any real row. The result describes the model, not causal effects.
+#'
+#' One variable plots as a line over a rug of the data, or as points for a
+#' factor, with up to 100 individual curves behind. Two variables plot as a heat
+#' map. Three or more classes get a line or a panel each. With several
 #' responses, `plot(response = )` names the one to show, by default the first.
 #'
 #' @inheritParams score
@@ -19,26 +23,28 @@
 #'   the training data.
 #' @param variables A character vector: one or two columns of `data`. For a term
 #'   such as `log(area)`, name the column, `"area"`.
-#' @param grid A whole number: the most values to try for each variable. They
-#'   are its commonest labels, or span its numbers, more closely where those are
-#'   dense. Or a list of values, named by variable.
+#' @param grid A whole number: the maximum number of values to try for each
+#'   variable. For a factor these are the most common levels. For a number they
+#'   span the range, and lie closer together where the data are dense. Or a list
+#'   of values, named by variable.
 #' @param individual `TRUE` or `FALSE`: whether to keep each row's curve, for
 #'   one variable.
-#' @param max_rows A whole number or `Inf`. Of more rows than this, a sample is
-#'   used, which is the same every time.
+#' @param max_rows A whole number or `Inf`. If `data` has more rows, a sample of
+#'   this size is used. The sample is the same every time.
 #' @param by A column of `data`, a vector or an expression: subgroups that each
-#'   get a curve, from up to `max_rows` of their own rows. Rows where it is
+#'   get a curve, from up to `max_rows` of their own rows. Rows where `by` is
 #'   missing are left out.
 #' @param times A numeric vector: for [survival][copse-survival], the times at
-#'   which to take the chance of surviving, in place of the mean time.
-#' @param weights Case weights for the mean: a numeric vector or a column. By
-#'   default, the column that weighted the fit, if `data` has it.
+#'   which to show the survival probability, in place of the mean time.
+#' @param weights Case weights for the mean: a numeric vector or a column. The
+#'   default is the column of weights used in the fit, if `data` has it.
 #' @return A data frame of class `copse_partial_dependence`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a column for each variable and
-#'   the mean `prediction`. For classes that is a probability: of the positive
-#'   one of two, or else of each `class`. A column `response` or `time` does the
-#'   same for several responses or `times`. The attribute `"individual"` is
-#'   `NULL`, or such a data frame for each `row`.
+#'   the mean `prediction`. In classification the prediction is the probability
+#'   of the positive class or, with more than two, of each `class`. Several
+#'   responses or `times` add a column `response` or `time`. The attribute
+#'   `"individual"` is `NULL`, or a similar data frame with the curve of each
+#'   `row`.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
 #'

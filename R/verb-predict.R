@@ -1,55 +1,61 @@
 #' Predict from a model
 #'
-#' Columns of `newdata` are matched to the training data by name, and levels by
-#' label. A row's prediction never depends on the other rows. See [copse-data].
+#' `predict(fit, newdata)` returns a predicted class or number for each row of
+#' `newdata`. Add `type = "prob"` for class probabilities, or
+#' `interval = "prediction"` for prediction intervals.
+#'
+#' Columns of `newdata` are matched to the training data by name, and factor
+#' levels by label. A row's prediction never depends on the other rows. See
+#' [copse-data].
 #'
 #' @section On Spark:
-#' Given a sparklyr table, it scores each partition where it lies, and returns a
-#' cached Spark table. That has the columns of `newdata`, and then `prediction`,
-#' or a column for each of the usual ones, such as `prob_<class>` or `lwr`.
-#' Spark's workers need R and copse. Of their warnings, one is passed on.
+#' Given a sparklyr table, `predict()` runs on Spark's workers, partition by
+#' partition, and returns a cached Spark table. The table has the columns of
+#' `newdata`, followed by `prediction` or by the usual output columns, such as
+#' `prob_<class>` or `lwr`. The workers need R and copse. If they give warnings,
+#' one is passed on.
 #'
 #' @param object A fitted model.
 #' @param newdata A data frame, matrix or `dgCMatrix` with the predictors, or a
 #'   Spark table. Leave it out to get the model's held-out (out-of-bag or
 #'   out-of-fold) predictions, one for each row of the training data, with `NA`
 #'   for a row that has none.
-#' @param type A string:
-#'   * `"response"`: a value of the response's own type. The class is the most
-#'     probable one, and the first of them in a tie, unless [set_threshold()]
-#'     says otherwise. `"class"` means the same, for classification only.
+#' @param type A string: what to predict.
+#'   * `"response"`: a value of the same type as the response. In classification
+#'     this is the most probable class (the first, in a tie), unless you used
+#'     [set_threshold()]. `"class"` is a synonym, for classification only.
 #'   * `"prob"`: class probabilities.
 #'   * `"link"`: raw scores. For [linear_model()] and boosters these are the log
-#'     odds of the positive one of two classes, a logit for each of more, or the
-#'     logarithm under a log link. For other models they are the probabilities
-#'     or, in regression, plain numbers.
+#'     odds of the positive class for two classes, one logit per class for more,
+#'     or the log of the prediction with a log link. For other models they are
+#'     the probabilities or, in regression, plain numbers.
 #'   * `"quantile"`: quantiles of the response.
 #'   * `"survival"` and `"risk"`: curves and risk scores. See [copse-survival].
-#'   * `"set"`: the classes that cannot be ruled out at the `level`.
+#'   * `"set"`: the classes that cannot be ruled out at the given `level`.
 #'   * `"members"`: each member's own prediction.
-#' @param members A whole number: use only the first so many members, such as
-#'   the trees of a forest. By default all are used.
+#' @param members A whole number: predict with only this many members, such as
+#'   the first 10 trees of a forest. By default all are used.
 #' @param interval A string: `"none"`, `"prediction"` for an interval that
 #'   covers a new response, or `"confidence"` for the uncertainty of a forest's
-#'   mean. See [copse-uncertainty] for these, for sets and for quantiles.
-#' @param by_class `TRUE` or `FALSE`: whether sets hold their `level` within
-#'   each class.
+#'   mean. See [copse-uncertainty] for intervals, class sets and quantiles.
+#' @param by_class `TRUE` or `FALSE`: whether class sets must reach the coverage
+#'   `level` within each class, and not only overall.
 #' @param level A number between 0 and 1: the share of new rows that intervals
-#'   or sets are to cover, or the confidence level. The default is 0.95.
-#' @param quantiles A numeric vector of shares, for `type = "quantile"`. The
-#'   default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.
+#'   or sets should cover, or the confidence level. The default is 0.95.
+#' @param quantiles A numeric vector of probabilities, for `type = "quantile"`.
+#'   The default is the quantiles that a booster was fitted to, or else 0.1, 0.5
+#'   and 0.9.
 #' @param calibration A data frame with the response, or `list(x = , y = )`:
-#'   rows that were left out of the fit, from which to find the size of the
-#'   errors. By default the model's held-out predictions serve.
+#'   rows that were not used in training, from which to estimate the size of the
+#'   errors. By default the model's held-out predictions are used.
 #' @param times A numeric or `difftime` vector, for `type = "survival"`. The
-#'   default is the deciles of the training events' times.
+#'   default is the deciles of the event times in the training data.
 #' @inheritParams cart
 #' @return A vector with a value for each row, or a matrix with a named column
-#'   for each class, quantile, time or response, or with `fit`, `lwr` and `upr`
-#'   for an interval.
-#'   If the response is a date, time or duration, a data frame takes the place
-#'   of that matrix. For `"members"`, a data frame with a column for each
-#'   member.
+#'   for each class, quantile, time or response. An interval has the columns
+#'   `fit`, `lwr` and `upr`. If the response is a date, time or duration, a data
+#'   frame replaces the matrix. `type = "members"` gives a data frame with a
+#'   column for each member.
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 #' flowers <- iris[c(1, 71, 120), ]

@@ -3,10 +3,15 @@
 #' Replays a fit of [adaboost()], to show how the rows that members got wrong
 #' gained weight. Rows that stay heavy are hard, or wrongly labelled.
 #'
-#' With `variables`, it plots a panel for each round, in which a row's area
-#' follows its weight and a dark ring marks a row that the round's member
-#' missed. Without, it plots each row's weight as a line, for the 200 rows that
-#' get heaviest.
+#' With `variables`, `plot()` draws the classic figure of AdaBoost. Each round
+#' has a panel, whose background shows what that round's member predicts. A
+#' row's area shows its weight, and its shape and colour its class. A black
+#' outline marks a row that the member misclassified. The last panel shows the
+#' vote of all the model's members. Any other predictors are held as in
+#' [decision_regions()].
+#'
+#' Without `variables`, each row's weight is a line, for the 200 rows that get
+#' heaviest.
 #'
 #' @inheritParams add_members
 #' @param object A model from [adaboost()].
@@ -55,7 +60,25 @@ row_weights <- function(object, data, rounds = NULL, variables = NULL, ...,
     lapply(c(columns, places), rep, length.out = length(columns$round)),
     "copse_row_weights",
     measure = "AdaBoost's row weights", variables = names(places),
-    response = set$response$name, classes = set$response$classes
+    response = set$response$name, classes = set$response$classes,
+    maps = if (mapped) round_maps(model, data, set, variables, rounds, run)
+  )
+}
+
+# The `predictions` at the `points` of a grid, by the member of each of the
+# `rounds` and then by all. Also the `final` ones for the set's `rows`.
+round_maps <- function(model, data, set, variables, rounds, run) {
+  inputs <- suppressWarnings(read_inputs(model, data, run))
+  observed <- input_columns(model, inputs, variables)
+  plane <- plane_table(model, inputs, observed, 80, run)
+  predicted <- function(predictor, table = plane$table) {
+    present_scores(predict_scores(predictor, table, run), model, "response")
+  }
+  predictors <- c(lapply(rounds, member_predictor, model = model), list(model))
+  list(
+    points = plane$points, rounds = rounds, count = member_count(model),
+    predictions = lapply(predictors, predicted), basis = slice_note(inputs),
+    rows = set$row_numbers, final = predicted(model, set$table)
   )
 }
 

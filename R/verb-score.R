@@ -1,52 +1,59 @@
 #' Score a model
 #'
-#' Without `data`, a model is scored on its held-out (out-of-bag or
-#' out-of-fold) predictions.
+#' Measures how well a model predicts, by accuracy, R-squared or another
+#' [metric][copse-metrics]. `score(fit, test)` scores the model on a test set.
+#' `score(fit)` scores its held-out (out-of-bag or out-of-fold) predictions of
+#' the training rows.
 #'
 #' @section Training rows:
-#' A model flatters itself on the rows that it learnt from. So when `data` holds
-#' only training rows, or all of them, in any order, their held-out predictions
-#' are used. Other data are taken as new, even if some of their rows equal
-#' training rows. So are rows that could well equal training rows by chance, as
-#' when the predictors take few values. Rows count as equal if they agree to
-#' about ten digits, so they may have been through a text file. A model without
-#' held-out predictions knows its training rows only as a whole, and takes a
-#' part of them for new.
+#' A model looks too good on the rows that it was trained on. So if `data`
+#' contains only training rows, or contains all the training rows, in any order,
+#' their held-out predictions are used. `score()` then gives a message, and
+#' printed tables say which predictions they used.
 #'
-#' `score()` gives a message when it finds training rows, and tables print
-#' what they used. For a stack or a booster, [importance()] and
-#' [learning_curve()] cannot hold rows out again, so give them new data.
+#' Any other `data` is treated as new, even if some rows equal training rows.
+#' Matches that could be due to chance, as when the predictors take few values,
+#' are treated as new too. Rows match if they agree to about ten digits, so they
+#' are still recognized after a trip through a text file. A model without
+#' held-out predictions recognizes only the complete training set, and treats a
+#' subset as new.
+#'
+#' For a stack or a booster, [importance()] and [learning_curve()] cannot
+#' recompute held-out predictions, so give these functions new data.
 #'
 #' @param object A fitted model.
 #' @param data A data frame, matrix or `dgCMatrix` with the predictors and the
 #'   response.
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
-#'   a list of both. The default is `"accuracy"`, `"r_squared"`,
-#'   `"concordance"` or `"ndcg"`, as suits the response.
+#'   a list of both. The default is `"accuracy"` for classification,
+#'   `"r_squared"` for regression, `"concordance"` for survival and `"ndcg"` for
+#'   ranking.
 #' @param by A column of `data`, a vector or an expression such as `age > 60`:
-#'   the subgroups to score apart.
-#' @param level A number between 0 and 1, such as 0.95, for confidence limits.
-#'   They come from up to 1,000 bootstrap samples of the rows or `groups`, with
-#'   the model held fixed.
-#' @param held_out `TRUE`, or `FALSE` to score training rows by the full model.
-#'   That is the *training error*, which flatters it.
+#'   subgroups to score separately.
+#' @param level A number between 0 and 1, such as 0.95, to get confidence
+#'   limits. The limits come from up to 1,000 bootstrap samples of the rows or
+#'   `groups`, without refitting the model.
+#' @param held_out `TRUE` to use held-out predictions for training rows, or
+#'   `FALSE` to use the full model. `FALSE` gives the *training error*, which is
+#'   optimistic.
 #' @param y A vector: the response, if it is not in `data`. For a formula like
 #'   `log(price) ~ .`, give the logarithms.
-#' @param weights Case weights for `data`: a numeric vector or a column. By
-#'   default, the column that weighted the fit if `data` has it, and otherwise a
-#'   training row's own weight.
-#' @param groups A vector or a column: the rows to resample together or, for
-#'   ranking, their queries. By default, the column that grouped the fit.
-#' @param positive One value of the response: the class that metrics such as
-#'   `"recall"` are about. Of two classes, the default is the model's.
+#' @param weights Case weights for `data`: a numeric vector or a column. The
+#'   default is the column of weights used in the fit, if `data` has it.
+#'   Otherwise training rows keep their training weights.
+#' @param groups A vector or a column: groups of rows to resample together or,
+#'   for ranking, the queries. The default is the column of groups used in the
+#'   fit.
+#' @param positive One value of the response: the positive class for metrics
+#'   such as `"recall"`. With two classes, the default is the model's.
 #' @inheritParams cart
 #' @return A named numeric vector, with one number for each metric. With
-#'   [several responses][copse-responses] that is their mean, and each one's own
-#'   follows, as `<metric>_<response>`.
+#'   [several responses][copse-responses], the mean over the responses comes
+#'   first, followed by each response's score, named `<metric>_<response>`.
 #'
 #'   With `by` or `level`, a data frame of class `copse_scores`, which prints
-#'   and plots. It has the subgroup, `metric`, `score`, the limits `lwr` and
-#'   `upr`, and the number of `rows`.
+#'   and plots. Its columns are the subgroup, `metric`, `score`, the limits
+#'   `lwr` and `upr`, and the number of `rows`.
 #' @examples
 #' odd <- seq(1, 150, by = 2)
 #' fit <- random_forest(Species ~ ., iris[odd, ], seed = 1)

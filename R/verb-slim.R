@@ -3,16 +3,17 @@
 #' Drops what a model holds about its training rows, and packs its trees. A
 #' forest shrinks to about a quarter. Its predictions are identical.
 #'
-#' What goes is each row's response, weight, group, fold, fingerprint and
-#' held-out prediction, and the sizes and variances of the leaves. So a slim
-#' model cannot give held-out scores, intervals or sets without `calibration`, a
-#' forest's quantiles, impurity importance, exact SHAP values, drawings of
-#' trees, or more members. Each of those says so. It can still be scored and
-#' explained on data that you give it, and be exported.
+#' It drops each row's response, weight, group, fold, fingerprint and held-out
+#' prediction, and the sizes and variances of the leaves. So a slim model cannot
+#' give held-out scores, intervals or sets without `calibration`, a forest's
+#' quantiles, impurity importance, exact SHAP values, survival's Brier score,
+#' drawings of trees, or more members. Each of those says so. It can still be
+#' exported, and be scored and explained on data that you give it.
 #'
 #' It does not make a model anonymous. A leaf of one row still predicts that
-#' row's response, and the labels of factors stay. [nearest_neighbors()] and
-#' wrapped models keep whatever they predict from, with a warning.
+#' row's response. The labels of all factors stay, and so do the event times at
+#' which survival curves step. [nearest_neighbors()], wrapped models, and terms
+#' whose own functions read other data keep what they need, with a warning.
 #'
 #' The trees are unpacked when they are used, which for a large forest takes a
 #' moment. [as_predictor()] does that once.
@@ -51,15 +52,21 @@ slim_parts <- function(parts) {
     "completed", "training_rows", "checkpoint"
   )
   parts[intersect(dropped, names(parts))] <- list(NULL)
+  curve <- parts[["threshold_curve"]]
+  if (!is.null(curve)) {
+    parts$threshold_curve <- curve[curve$threshold == attr(curve, "chosen"), ]
+  }
   if (is.null(parts[["learner"]])) {
     return(parts)
   }
-  if (!is.null(parts[["neighbors"]] %||% parts[["model"]])) {
+  if (!is.null(parts[["neighbors"]] %||% parts[["model"]]) ||
+        terms_hold_rows(parts)) {
     warn_copse("keeps_rows", sprintf(
       "%s may still hold training rows.", parts$learner$title
     ))
   }
   parts$slim <- TRUE
+  parts$response$followed <- NULL
   parts$learner <- without_row_settings(parts$learner)
   parts$origin <- parts$origin[intersect(
     names(parts$origin), c("left_out", "weights_column", "groups_column")
@@ -71,6 +78,13 @@ slim_parts <- function(parts) {
   parts
 }
 
+# A term's own function may have taken a table with it.
+terms_hold_rows <- function(parts) {
+  terms <- c(parts$schema$terms, list(parts$response$offset))
+  bindings <- lapply(terms, `[[`, "bindings")
+  any(rapply(bindings, \(x) is.atomic(x) && NROW(x) > 20))
+}
+
 without_row_settings <- function(learner) {
   folds <- learner$settings[["folds"]]
   if (is.list(folds) || length(folds) > 1) learner$settings$folds <- 5
@@ -79,9 +93,13 @@ without_row_settings <- function(learner) {
 
 check_not_slim <- function(model, what) {
   if (isTRUE(model[["slim"]]) || isTRUE(attr(model[["trees"]], "slim"))) {
-    stop_copse(
-      "slim", sprintf("`slim()` has dropped what is needed for %s.", what),
-      "Use the model as it was fitted."
-    )
+    stop_slim(what)
   }
+}
+
+stop_slim <- function(what) {
+  stop_copse(
+    "slim", sprintf("`slim()` has dropped what is needed for %s.", what),
+    "Use the model as it was fitted."
+  )
 }

@@ -74,7 +74,8 @@ tree_table <- function(object, tree = 1, ...) {
   )
   new_result(
     columns, "copse_tree_table",
-    classes = response$classes, responses = names(response[["each"]]),
+    boosted = nodes[["boosted"]], classes = response$classes,
+    responses = names(response[["each"]]),
     measure = unlist(trait_by_task("criteria"))[[nodes$criterion]]
   )
 }

@@ -1,38 +1,40 @@
 #' Calibrate a classifier's probabilities
 #'
-#' Of the rows that get a probability of 0.2, a fifth should be of that class.
-#' Forests are often too timid for that, AdaBoost too bold, and `class_weights`
-#' shift every probability. This corrects them, by what the model predicted for
-#' rows that it did not learn from.
+#' A classifier is *calibrated* if its probabilities match observed frequencies:
+#' of the rows given a probability of 0.2 for a class, 20% are in that class.
+#' Forests are often underconfident, AdaBoost is overconfident, and
+#' `class_weights` shift every probability. `calibrate_probabilities(fit)`
+#' learns a correction from the model's held-out predictions.
 #'
-#' The result is the same model with one more step, which [predict()], [score()]
-#' and [importance()] all use. Its class is the most probable one after that
-#' step. Its [members()], its [learning_curve()] and `type = "link"` stay as
-#' they were. Its held-out predictions are each calibrated on the other four
-#' fifths of the rows or `groups`, so `score()` remains fair. Calibrating again
-#' replaces the step.
+#' The result is the same model with a calibration step, which [predict()],
+#' [score()] and [importance()] all use. The predicted class is the most
+#' probable one after calibration. [members()], [learning_curve()] and
+#' `type = "link"` are unchanged. The held-out predictions are calibrated by
+#' 5-fold cross-validation over the rows or `groups`, so `score()` remains fair.
+#' Calibrating again replaces the step.
 #'
 #' @inheritParams score
 #' @param object A fitted classifier.
 #' @param method A string:
-#'   * `"platt"`: a logistic regression on the log odds.
-#'   * `"isotonic"`: the best rising curve. It can take any shape, but needs
-#'     about a thousand rows.
-#'   * `"temperature"`: one power of all probabilities. It never changes the
-#'     predicted class, and so cannot undo `class_weights`.
+#'   * `"platt"`: Platt scaling, a logistic regression on the log odds.
+#'   * `"isotonic"`: isotonic regression, the best non-decreasing curve. It is
+#'     the most flexible, but needs about a thousand rows.
+#'   * `"temperature"`: temperature scaling, which raises all probabilities to
+#'     one power and rescales them to sum to 1. It never changes the most
+#'     probable class, and so cannot undo `class_weights`.
 #'
-#'   The first two take each of three or more classes against the rest, and then
-#'   make the probabilities sum to 1.
-#' @param data A data frame, matrix or `dgCMatrix` of rows that were left out of
-#'   the fit, with their response. By default, the model's own held-out
+#'   With three or more classes, `"platt"` and `"isotonic"` calibrate each class
+#'   against the rest, and then rescale the probabilities to sum to 1.
+#' @param data A data frame, matrix or `dgCMatrix` of rows that were not used in
+#'   training, with their response. By default, the model's own held-out
 #'   predictions are used.
-#' @param groups For `data`: a vector or a column. By default, the column that
-#'   grouped the fit, if `data` has it.
+#' @param groups For `data`: a vector or a column. The default is the column of
+#'   groups used in the fit, if `data` has it.
 #' @return The calibrated model. Its element `reliability` is a data frame that
-#'   sets the mean `predicted` probability beside the `observed` share, in bins
-#'   of equal size, for each `stage`: before and after. `plot()` draws it. With
-#'   two classes it is for the positive one, and with more for the predicted
-#'   one.
+#'   compares the mean `predicted` probability with the `observed` share, in
+#'   bins of equal size, for each `stage`: before and after calibration.
+#'   `plot()` draws this reliability diagram. It refers to the positive class if
+#'   there are two classes, and otherwise to the predicted class.
 #' @references Platt (1999). Probabilistic outputs for support vector machines.
 #'   In *Advances in Large Margin Classifiers*.
 #'

@@ -1,52 +1,55 @@
 #' Fit a learner with generated columns
 #'
-#' Makes new columns from yours, keeps those that help on held-out rows, and
-#' fits the `learner` to all of them. It prints what it made. New data need only
-#' your own columns, and [importance()], [shap()] and [partial_dependence()]
-#' speak of those. SHAP values are estimated, as for any model that is not a sum
-#' of trees.
+#' Automatic feature engineering: derives new columns (*features*) from your
+#' predictors, keeps the features that help on held-out rows, and fits the
+#' `learner` to the original and new columns. The model prints its features.
+#'
+#' New data need only the original columns, and [importance()], [shap()] and
+#' [partial_dependence()] refer to the original columns. SHAP values are
+#' estimated, as for any model that is not a sum of trees.
 #'
 #' | `features` | Makes |
 #' |---|---|
 #' | `"date_parts"` | The hour, weekday, day of the month and day of the year |
 #' | `"target_means"` | The mean response by level, for 8 or more levels |
-#' | `"crosses"` | The same for combinations of two or three columns |
+#' | `"crosses"` | The mean response by combination of two or three columns |
 #' | `"arithmetic"` | Sums, differences, products and ratios of two numbers |
-#' | `"group_means"` | A number less its mean at each level of a factor |
+#' | `"group_means"` | A number minus its mean within each level of a factor |
 #'
-#' The last three are made from the dozen or so most important columns. In a
-#' cross, a number counts by its range. Only a column that keeps its sign
-#' divides, and in new data it is held to at least a tenth of its least size in
-#' training. Means of the response are for numbers and for up to 10 classes, and
-#' no training row's includes the row itself.
+#' The last three kinds use only the dozen or so most important columns. In a
+#' cross, a numeric column is binned. A ratio's denominator must be all positive
+#' or all negative in training. In new data it keeps that sign and at least a
+#' tenth of its smallest training magnitude. Mean responses (target encoding)
+#' are made for regression and for up to 10 classes, and a training row's mean
+#' never includes the row's own response.
 #'
-#' Kinds that the learner makes for itself are not tried. [neural_net()] makes
-#' parts of dates, and [gradient_boost()] with nothing set also makes means for
-#' factors of 25 or more levels. An `offset()` is refused.
+#' Features that the learner derives itself are not tried. [neural_net()]
+#' derives date parts, and [gradient_boost()] with default settings also derives
+#' target means for factors of 25 or more levels. An `offset()` is an error.
 #'
 #' @section How features are chosen:
-#' A judge is cross-validated on 3 folds: the learner itself if it is one plain
-#' fit, and otherwise a quick booster. Kind by kind, the candidates that best
-#' explain the judge's held-out errors are tried, one by one or, by the booster,
-#' together. They are kept if they lower its squared error or Brier score by
-#' more than a standard error. With fewer than 30 rows or groups, none are
-#' tried.
+#' Features are tested by 3-fold cross-validation of a *judge*: the learner
+#' itself if it is a single plain fit, and otherwise a quick booster. For each
+#' kind of feature, the candidates that best explain the judge's held-out
+#' residuals are tried, one by one or, with the booster, together. Candidates
+#' are kept if they lower the squared error or Brier score by more than a
+#' standard error. With fewer than 30 rows or groups, none are tried.
 #'
-#' For the model's held-out score, all of this is done anew within each of 5
-#' folds or, above 10,000 rows, without a tenth of them. So a fit takes six
-#' times, or twice, as long as one within an ensemble. If the learner has its
-#' own `folds`, such as [forward_folds()], they serve for the judge and the
-#' score.
+#' To give the model a fair held-out score, the whole search is repeated within
+#' each of 5 folds, which takes six times as long. Above 10,000 rows it is
+#' repeated once, with a tenth of the rows held out, which takes twice as long.
+#' A fit within an ensemble skips this step. If the learner has its own `folds`,
+#' such as [forward_folds()], they are used for both the judge and the score.
 #'
 #' @inheritParams cart
-#' @param learner A [learner][copse-learners]. It may have no `monotone`,
+#' @param learner A [learner][copse-learners]. It must not have `monotone`,
 #'   `interactions` or `validation` rows, which could not cover the new columns.
 #' @param features A character vector of the kinds to try. The default is all.
 #' @param max_features A whole number, or `Inf`: the most columns to add.
 #' @return A model of class `copse_with_features` or, without data, a learner.
 #'   Its one [member][members()] is the fitted `learner`, which reads the new
-#'   columns too. Impurity importance gives a new column's share to those that
-#'   it was made from, in equal parts.
+#'   columns too. A feature's impurity importance is divided equally among the
+#'   columns that it was derived from.
 #' @examples
 #' people <- data.frame(
 #'   height = runif(200, 1.5, 2), weight = runif(200, 50, 110)

@@ -1,35 +1,37 @@
 #' Choose settings by cross-validation
 #'
-#' Cross-validates a learner with every combination of some settings, on shared
-#' folds, and refits the best to all the data. A tie goes to the first.
+#' Tunes a learner's settings (hyperparameters). Every combination of the values
+#' in `grid` is a *candidate*. All candidates are cross-validated on the same
+#' folds, and the best is refitted to all the data. A tie goes to the first
+#' candidate.
 #'
-#' The best score is optimistic: of many noisy scores, the highest is partly
-#' luck. For an honest figure, [score()] the result on data that the search did
-#' not see.
+#' The best score is optimistic, because the best of many noisy scores is partly
+#' luck. For an unbiased estimate, [score()] the result on data that the search
+#' did not see.
 #'
 #' Trying several numbers of `trees`, `bags` or `rounds` costs no more than the
-#' largest, which is fitted once and scored at each size.
+#' largest: that model is fitted once and scored at each size.
 #'
 #' @inheritParams cross_validate
 #' @param learner A [learner][copse-learners].
-#' @param grid A named list with a vector of values for each setting, or a list
-#'   for values such as learners and `NULL`. Or a data frame with a row for each
-#'   candidate. A name like `"final$criterion"`, `"learner$k"` or
-#'   `"learners$forest$mtry"` reaches a nested learner. The limit is 100,000
-#'   candidates.
+#' @param grid A named list with a vector of values for each setting, such as
+#'   `list(max_depth = 2:5)`. Put values such as learners and `NULL` in a list
+#'   instead of a vector. Or a data frame with a row for each candidate. A name
+#'   like `"final$criterion"`, `"learner$k"` or `"learners$forest$mtry"` refers
+#'   to a setting of a nested learner. The limit is 100,000 candidates.
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
-#'   a list of both. The first one decides. The default is the learner's own
-#'   loss if it was given one (`"mae"`, `"pinball"` or `"deviance"`), and
-#'   otherwise that of [score()], but `"auc"` if over 85% of the rows are of one
-#'   class.
+#'   a list of both. The first metric picks the winner. The default is that of
+#'   [score()], with two exceptions: a learner that was given a loss is scored
+#'   by it (`"mae"`, `"pinball"` or `"deviance"`), and `"auc"` is used if over
+#'   85% of the rows are in one class.
 #' @param maximize `TRUE` or `FALSE`: whether higher is better, if the first
 #'   metric is a function.
-#' @return The refitted model, on which every verb works, with the further class
-#'   `copse_grid_search` and two further elements: `best_settings`, a named
+#' @return The refitted model, which works like any other. It has the extra
+#'   class `copse_grid_search` and two extra elements: `best_settings`, a named
 #'   list, and `candidates`, a data frame with the settings and the columns that
-#'   [cross_validate()] gives. Printing and plotting it show the candidates. If
-#'   the model holds no rows out itself, it keeps the search's out-of-fold
-#'   predictions, so it gives intervals and can be calibrated.
+#'   [cross_validate()] gives. `print()` and `plot()` show the candidates. A
+#'   model without held-out predictions of its own keeps the search's
+#'   out-of-fold predictions, so it can give intervals and be calibrated.
 #' @seealso [random_search()], which needs no grid.
 #' @examples
 #' tuned <- grid_search(random_forest(), Species ~ ., iris,

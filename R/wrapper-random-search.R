@@ -1,39 +1,41 @@
 #' Tune a learner without a grid
 #'
-#' Tries settings drawn at random, on shared folds, and keeps the best. Each
-#' learner has ranges of its own, so `random_search(gradient_boost(), y ~ .,
-#' data)` needs nothing more. A setting that you gave the learner stays fixed,
-#' unless `ranges` names it.
+#' Tunes a learner's settings (hyperparameters) by random search: it draws
+#' candidate settings, cross-validates them on the same folds, and keeps the
+#' best. Each learner has default ranges, so
+#' `random_search(gradient_boost(), y ~ ., data)` is enough. A setting that you
+#' gave the learner stays fixed, unless `ranges` names it.
 #'
-#' The first candidate is the learner as it was given. After the tenth, every
-#' other candidate is drawn close to the best so far. Each is first tried on two
-#' fifths of the folds, and dropped if it is then clearly behind the best: by
-#' more than a standard error, or by more than half of the candidates before it.
+#' The first candidate is the learner as given. After the tenth, every second
+#' candidate is drawn near the best so far. To save time, each candidate is
+#' first scored on two fifths of the folds. It is dropped if it trails the best
+#' by more than a standard error, or by more than the median earlier candidate
+#' did.
 #'
-#' A booster or a net that stops early does so on the search's own folds. It is
-#' then the mean of those folds' models, and needs no further fit. Its score is
-#' a little more optimistic for that. For an honest figure, [score()] the result
-#' on data that the search did not see.
+#' A booster or a net with early stopping stops on the search's own folds. The
+#' result is then the mean of the folds' models, and needs no refit, but its
+#' score is a little more optimistic. For an unbiased estimate, [score()] the
+#' result on data that the search did not see.
 #'
 #' @inheritParams grid_search
 #' @inheritParams cross_validate
-#' @param ranges A named list, in place of the learner's own ranges. Two numbers
-#'   are the ends of a range. It is logarithmic if the upper is at least four
-#'   times the lower, and has only whole numbers if the setting takes no others.
-#'   Any other vector, or a list, holds the values to choose from. Names may
-#'   reach a nested learner, as in [grid_search()].
-#' @param candidates A whole number: the most candidates to try. The default is
-#'   30 or, with a `time_limit`, 1,000.
+#' @param ranges A named list, in place of the learner's default ranges. Two
+#'   numbers are the ends of a range. The range is sampled on a log scale if the
+#'   upper end is at least four times the lower, and in whole numbers if the
+#'   setting requires them. Any other vector, or a list, holds the values to
+#'   choose from. Names may refer to a nested learner, as in [grid_search()].
+#' @param candidates A whole number: the maximum number of candidates. The
+#'   default is 30 or, with a `time_limit`, 1,000.
 #' @param time_limit A positive number of seconds for the whole search, or
-#'   `Inf`. If it ends the search, the result depends on the machine's speed.
-#'   The first candidate and the last fit always finish, so a limit too short
-#'   for those is overrun.
+#'   `Inf`. If the limit ends the search, the result depends on the machine's
+#'   speed. The first candidate and the final fit always finish, even if they
+#'   exceed the limit.
 #' @param metric A character vector of [metrics][copse-metrics], a function, or
-#'   a list of both. The first one decides. The default is the learner's own
-#'   loss: `"log_loss"` for classes and `"rmse"` for numbers, unless it was
-#'   given another.
-#' @return As for [grid_search()], with the further class `copse_random_search`.
-#'   In `candidates`, a setting that was left as given is `NA`, as is the score
+#'   a list of both. The first metric picks the winner. The default is the
+#'   learner's loss: `"log_loss"` for classes and `"rmse"` for numbers, unless
+#'   you gave the learner another loss.
+#' @return As for [grid_search()], with the extra class `copse_random_search`.
+#'   In `candidates`, `NA` marks a setting that was left as given, and the score
 #'   of a candidate that was dropped.
 #' @examples
 #' tuned <- random_search(cart(), mpg ~ ., mtcars, candidates = 12, seed = 1)

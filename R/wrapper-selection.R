@@ -1,27 +1,29 @@
 #' Fit a learner to the most important variables
 #'
-#' Fits the `ranker` to all predictors, keeps those of most [importance()], and
-#' fits the `learner` to them alone. A tie, as among columns that the ranker
-#' never used, goes to the first.
+#' Feature selection: fits the `ranker` to all predictors, keeps the predictors
+#' with the highest [importance()], and fits the `learner` to these alone. New
+#' data need only the predictors that were kept. Ties, as among columns that the
+#' ranker never used, go to the first column.
 #'
-#' Choosing columns on all the rows and then cross-validating flatters a model,
-#' by a great deal when columns are many. This is a learner, so in
-#' [cross_validate()] and [grid_search()] every fold chooses its own. For the
-#' same reason, its model has no held-out predictions.
-#'
-#' New data need only the predictors that were kept.
+#' Selecting columns on all rows and then cross-validating leaks information.
+#' The score is optimistic, greatly so with many columns. Here the selection is
+#' part of the learner, so [cross_validate()] and [grid_search()] repeat it
+#' within each fold. Because of the same leak, the fitted model has no held-out
+#' predictions.
 #'
 #' @inheritParams cart
-#' @param learner A [learner][copse-learners], for the predictors that are kept.
-#' @param ranker A learner: one made of trees for `"impurity"`, a forest or
-#'   [bagging()] that leaves rows out for `"permutation"`, and any for `"test"`.
+#' @param learner A [learner][copse-learners], fitted to the kept predictors.
+#' @param ranker A learner that ranks the predictors. It must be tree-based for
+#'   `"impurity"`, and a forest or [bagging()] with out-of-bag rows for
+#'   `"permutation"`. Any learner works for `"test"`.
 #' @param method A string: `"impurity"`, `"permutation"` (which is slower, but
-#'   does not favour columns with many distinct values), or `"test"`. That keeps
-#'   every predictor that [importance_test()] finds relevant at an adjusted 5%,
-#'   as Boruta does. If none is, it keeps the best, with a warning.
+#'   does not favour columns with many distinct values), or `"test"`. Like
+#'   Boruta, `"test"` keeps every predictor that [importance_test()] finds
+#'   significant at an adjusted 5% level. If none is significant, the best one
+#'   is kept, with a warning.
 #' @param feature_fraction,feature_count How many predictors to keep: a number
-#'   above 0 and up to 1 for the share of them, or else a whole number for their
-#'   count. The default is half, or those that pass the test.
+#'   above 0 and up to 1 for a share, or a whole number for a count,
+#'   respectively. The default is half or, for `"test"`, all that pass.
 #' @return A model of class `copse_selection` or, without data, a learner. The
 #'   model's element `kept` has the names of the chosen predictors, best first.
 #' @examples

@@ -1,29 +1,32 @@
 #' Choose the threshold between two classes
 #'
-#' A model predicts the more probable class. When one class is rare, or one
-#' mistake costs more than the other, another threshold does better. This tries
-#' every threshold on rows that the model did not learn from, and keeps the
-#' best.
+#' By default a model of two classes predicts the more probable class, which is
+#' a threshold of 0.5. When one class is rare, or one kind of error costs more
+#' than the other, another threshold does better. `set_threshold(fit)` tries
+#' every threshold on held-out predictions, and keeps the best.
 #'
-#' The result predicts the positive class wherever its probability is at least
-#' the threshold, and prints that. Its probabilities do not change. Its held-out
-#' score is slightly optimistic, since it chose the threshold.
+#' The resulting model predicts the positive class when its probability is at
+#' least the threshold, and prints the threshold. The probabilities do not
+#' change. The held-out score is slightly optimistic, because the same rows
+#' chose the threshold.
 #'
 #' @inheritParams calibrate_probabilities
 #' @param object A fitted classifier of two classes.
-#' @param metric A string: the [metric][copse-metrics] to make highest, of
+#' @param metric A string: the [metric][copse-metrics] to maximize. One of
 #'   `"balanced_accuracy"` (the default), `"f1"`, `"accuracy"`, `"mcc"` and
 #'   `"kappa"`.
-#' @param threshold In place of both, a number from 0 to 1: a fixed threshold.
+#' @param threshold A number from 0 to 1: a fixed threshold, in place of
+#'   `metric` or `costs`.
 #' @param costs In place of `metric`, a numeric vector with the costs of the two
-#'   mistakes, such as `c(false_positive = 1, false_negative = 5)`. The mean
-#'   cost is made lowest.
+#'   errors, such as `c(false_positive = 1, false_negative = 5)`. The threshold
+#'   minimizes the mean cost.
 #' @param positive One value of the response: the positive class. The default is
-#'   the model's. It becomes the model's for every other verb too.
-#' @return The model, with the number that was chosen as its element
-#'   `threshold`, which you may change. Its element `threshold_curve` is a data
-#'   frame of the metric or the mean cost at up to 200 of the thresholds tried,
-#'   which `plot()` draws. A fixed threshold has none.
+#'   the model's. Your choice becomes the model's positive class in all other
+#'   functions too.
+#' @return The model, with the chosen threshold as its element `threshold`,
+#'   which you may change. Unless the threshold was fixed, the element
+#'   `threshold_curve` is a data frame of the metric or the mean cost at up to
+#'   200 of the thresholds tried, which `plot()` draws.
 #' @seealso [calibrate_probabilities()], which must come first if you use both.
 #' @examples
 #' path <- system.file("extdata", "titanic_train.csv", package = "copse")

@@ -10,10 +10,11 @@ adaboost(
   ...,
   x = NULL,
   y = NULL,
-  learner = cart(max_depth = 1),
+  learner = NULL,
   rounds = 50,
   learning_rate = 1,
   algorithm = NULL,
+  stop_weak = TRUE,
   weights = NULL,
   class_weights = NULL,
   groups = NULL,
@@ -36,11 +37,13 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{learner}{A \link[=copse-learners]{learner}: what to fit in each round. One
-that takes no weights gets a weighted resample.}
+\item{learner}{A \link[=copse-learners]{learner}: what to fit in each round. The
+default is a stump, \code{cart(max_depth = 1)}, for classes, and
+\code{cart(max_depth = 4)} for regression. A learner that takes no weights gets
+a weighted resample.}
 
 \item{rounds}{A whole number up to 1,000,000: the most members to fit.}
 
@@ -49,36 +52,43 @@ that takes no weights gets a weighted resample.}
 \item{algorithm}{A string: \code{"samme"}, the default for classes, \code{"m1"} or
 \code{"real"}; or \code{"r2"}, for regression.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{stop_weak}{\code{TRUE} or \code{FALSE}. With \code{FALSE}, \code{"m1"} and \code{"samme"} go on
+past a member that is too weak, which gets a negative \code{alpha}. That shows
+the plateau of \code{"m1"} on many classes, as in Zhu et al.'s first figure.}
+
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -89,33 +99,48 @@ A model of class \code{copse_adaboost} or, without data, a learner. The
 model's element \code{stopped} is \code{"rounds"}, \code{"perfect"} or \code{"chance"}.
 }
 \description{
-Fits a learner again and again, each time giving more weight to the rows that
-the last member got wrong, and lets the members vote by how well they did.
+Fits a weak learner round after round. Each round gives more weight to the
+rows that the last member got wrong. The members then vote, and a more
+accurate member has a larger vote.
 }
 \section{The algorithms}{
 
-Rows start at their case weights, scaled to sum to 1. A member's \code{error} is
-the weighted share of rows that it misclassifies, and \code{K} counts the classes.
+Rows start with equal weights, or with their case weights. A member's \code{error}
+\eqn{e} is the weighted share of the rows that it misclassifies. There are
+\eqn{K} classes, and \eqn{\nu}{nu} is the \code{learning_rate}.
 \itemize{
-\item \strong{\code{"samme"}} gives the member a vote of \code{alpha = learning_rate * (log((1 - error) / error) + log(K - 1))}, and multiplies the weights of the
-rows that it missed by \code{exp(alpha)}. With two classes this is Freund and
+\item \strong{\code{"samme"}} gives the member a vote of
+\deqn{\alpha = \nu \left(\log\frac{1 - e}{e} + \log(K - 1)\right)}{
+  alpha = nu * (log((1 - e) / e) + log(K - 1))}
+and multiplies the weight of each misclassified row by
+\eqn{\exp(\alpha)}{exp(alpha)}. With two classes this is Freund and
 Schapire's AdaBoost.
-\item \strong{\code{"m1"}} is the same without \code{log(K - 1)}. It needs errors below 1/2,
-which weak members seldom reach on many classes.
-\item \strong{\code{"real"}} (SAMME.R) adds up \code{learning_rate} times the logarithms of the
-members' probabilities, which count as at least 1e-15.
-\item \strong{\code{"r2"}}, for regression, takes as a row's miss its absolute error over
-the largest, and predicts the members' median, weighted by \code{alpha}.
+\item \strong{\code{"m1"}} is the same without \eqn{\log(K - 1)}{log(K - 1)}. It needs
+errors below 1/2, which weak members seldom reach with many classes.
+\item \strong{\code{"real"}} (SAMME.R) adds up \eqn{\nu}{nu} times the logarithms of the
+members' class probabilities, which count as at least 1e-15.
+\item \strong{\code{"r2"}} is for regression. A row's error is its absolute residual
+divided by the largest one. The model predicts the median of its members,
+weighted by \eqn{\alpha}{alpha}.
 }
 
-The probabilities are the softmax of each class's sum, so the class with the
-largest sum is the most probable. After many rounds they are overconfident.
+Class probabilities are the softmax of the classes' total votes. After many
+rounds they are overconfident: see \code{\link[=calibrate_probabilities]{calibrate_probabilities()}}.
+}
 
-A perfect member outvotes the others, and ends the loop. One whose error is
-\code{1 - 1 / K} or more (1/2 for \code{"m1"} and \code{"r2"}) ends it too, but is left out;
-if that is the first, it is an error, except that \code{"r2"} keeps it alone. The
-model prints why it stopped, and \code{\link[=learning_curve]{learning_curve()}} has each round's \code{error}
-and \code{alpha}.
+\section{When it stops}{
+
+Boosting ends before \code{rounds} in two cases, and the model prints which.
+\itemize{
+\item A member makes no error. It then outvotes all the others.
+\item A member is too weak: its error is at least \eqn{1 - 1/K}, or 1/2 for
+\code{"m1"} and \code{"r2"}. That member is left out. If the very first member is too
+weak, a classifier cannot be fitted, and a regression keeps that one
+member.
+}
+
+\code{\link[=learning_curve]{learning_curve()}} gives each round's \code{error} and \code{alpha}, and
+\code{\link[=row_weights]{row_weights()}} draws the rounds.
 }
 
 \examples{
@@ -124,7 +149,7 @@ fit
 head(learning_curve(fit))
 plot(fit)
 
-adaboost(mpg ~ ., mtcars, learner = cart(max_depth = 3))
+plot(adaboost(mpg ~ ., mtcars))
 }
 \references{
 Freund and Schapire (1997). A decision-theoretic generalization

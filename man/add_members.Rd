@@ -30,31 +30,33 @@ right name.}
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights, groups}{As they were in the fit. A column that was named then
-need not be named again.}
+\item{weights, groups}{The same as in the original fit. If you named a column
+then, you need not name it again.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
 not while knitting.}
 }
 \value{
-The longer model.
+The model with the added members.
 }
 \description{
-Adds trees, bags or rounds to a fitted model. Unless it stopped early, the
-result is the model that asking for that many in the first place would have
-given, with the same seed.
+Adds \code{n} trees, bags or rounds to a fitted model. Unless the model used early
+stopping, the result is the same as fitting the larger model from the start
+with the same seed.
 }
 \details{
-Forests, bagged trees and \code{\link[=gradient_boost]{gradient_boost()}}'s built-in trees keep what they
-have and fit only the new members. Other models are fitted afresh. A booster
-that stopped early goes on from its best round, on all the rows and in its
-heaviest shape, and so loses its held-out predictions. One with your own
-\code{loss} function cannot go on, as a model keeps no code.
+Forests, bagged trees and \code{\link[=gradient_boost]{gradient_boost()}} with its built-in trees keep
+their members and fit only the new ones. Other models are refitted.
+
+A booster that stopped early continues from its best round, on all rows, with
+the tree shape that has the largest weight. It therefore loses its held-out
+predictions. A booster with a custom \code{loss} cannot be continued, because the
+model does not store the function.
 }
 \examples{
 fit <- gradient_boost(mpg ~ ., mtcars, rounds = 10)

@@ -60,6 +60,9 @@ would stop, as at a missing offset, the result is missing. So it is for a
 time outside 1900 to 2100, if a booster reads its hour or day in another zone
 than UTC.
 
+A term that divides by a product of 0 also gives a missing result, since the
+sign of that 0 is unknown. A column's -0 divides as 0 does.
+
 Results agree with R's to 1e-9, and splits keep every bit of their
 thresholds. But \code{log()} and \code{exp()} may differ in their last bit between
 systems, which matters if that carries a term across a threshold. A predicted
@@ -70,8 +73,12 @@ date, time or duration comes as its number of days, seconds or units.
 
 Labels are compared as text, letter for letter. Logicals are booleans, dates
 are \code{DATE}s, and date-times are \code{TIMESTAMP}s in UTC or with their zone. In
-SQLite they are numbers, as RSQLite writes them, or ISO text. Durations are
-numbers in their training units.
+SQLite they are numbers of days and of seconds, as RSQLite writes them, so do
+not store one as the other. Or they are text like \verb{2024-03-01 12:30:00-05:00}. Text that SQLite cannot read as a number or a time counts as
+missing.
+
+Durations are numbers in their training units. A column of labels may also
+hold them as whole numbers or booleans.
 
 A query that is not sorted may return its rows in any order, so \code{keep} a key.
 It grows with the trees, by about 50 bytes for each leaf and class, and the

@@ -35,55 +35,58 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{time_limit}{A positive number of seconds, or \code{Inf}.}
 
-\item{metric}{A string that names a \link[=copse-metrics]{metric} other than
-\code{"coverage"}, by which the leaderboard is ranked, with any
-\code{class_weights} counted as the blend counts them. The default is \code{"brier"}
-or \code{"rmse"}, but \code{"integrated_brier"} for survival and \code{"r_squared"} for
-several numbers. The blend minimizes \code{"log_loss"} or \code{"mae"} if that is the
-metric. For the others it minimizes the Brier score or squared error, which
-is steadier than counts and ranks are. For \code{"f1"} and
-\code{"balanced_accuracy"}, go on to \code{\link[=set_threshold]{set_threshold()}}.}
+\item{metric}{A string: the \link[=copse-metrics]{metric} that ranks the
+leaderboard, other than \code{"coverage"}. Any \code{class_weights} count here as
+they do in the blend. The default is \code{"brier"} for classes, \code{"rmse"} for a
+number, \code{"integrated_brier"} for survival and \code{"r_squared"} for several
+numbers. If the metric is \code{"log_loss"} or \code{"mae"}, the blend minimizes it.
+Otherwise the blend minimizes the Brier score or squared error, which are
+less noisy than metrics based on counts or ranks. For \code{"f1"} and
+\code{"balanced_accuracy"}, call \code{\link[=set_threshold]{set_threshold()}} afterwards.}
 
-\item{folds}{The rows to judge on: a whole number, a column, a vector of
+\item{folds}{The folds for scoring: a whole number, a column, a vector of
 labels, a list or an \code{rset} (see \link{copse-folds}). The default is 10 folds up
-to 500 rows, 5 up to 20,000, and beyond that a held-out tenth. With other
-than a number, no features are generated.}
+to 500 rows, 5 up to 20,000, and beyond that a held-out tenth of the rows.
+If you give anything but a number, no features are generated.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -96,33 +99,39 @@ frame with the held-out score and the weight of every learner that was
 fitted.
 }
 \description{
-Fits one learner after another from a varied portfolio, and blends them as
-\code{\link[=stacking]{stacking()}} does. It prints a leaderboard.
+\code{auto_ensemble(y ~ ., data)} fits a series of different learners within a
+\code{time_limit}, and combines them in a weighted mean (a \emph{blend}), as
+\code{\link[=stacking]{stacking()}} does. The model prints a leaderboard of the learners.
 }
 \details{
-The portfolio has \code{\link[=gradient_boost]{gradient_boost()}} in several shapes, three sizes of
-\code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}}, \code{\link[=nearest_neighbors]{nearest_neighbors()}} and,
-above 10,000 rows, a booster \code{\link[=with_features]{with_features()}}. For survival it adds a
-\code{\link[=random_forest]{random_forest()}} and the loss \code{"aft"}. Those that refuse a table, or for
-which it is too large, are left out. The default booster comes first, and
-then whichever is likely to add most for its cost. Once a kind of learner has
-been tried, that goes by its weight in the blend so far, so a kind with none
-is not tried again.
+The portfolio of learners has \code{\link[=gradient_boost]{gradient_boost()}} with several tree shapes,
+three sizes of \code{\link[=neural_net]{neural_net()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=linear_model]{linear_model()}},
+\code{\link[=nearest_neighbors]{nearest_neighbors()}} and, above 10,000 rows, a booster \code{\link[=with_features]{with_features()}}.
+For survival it adds a \code{\link[=random_forest]{random_forest()}} and the loss \code{"aft"}. A learner is
+skipped if it cannot handle the data or their size.
 
-All are judged on the same rows. Boosters and nets also stop on those, which
-flatters their scores a little, and the weights allow for that. The blend is
-scored on each fifth of those rows with weights from the other four, so it
-may rank below a learner that was lucky. Learners with under 2\% of the weight
-are not kept.
+The default booster is fitted first. Each next learner is the one likely to
+add most for its running time. Once a kind of learner has been tried, its
+expected benefit depends on its weight in the blend so far, so a kind with
+zero weight is not tried again. Learners with under 2\% of the final weight
+are dropped.
+
+All learners are scored on the same held-out rows. Boosters and nets also use
+these rows for early stopping, so their scores are slightly optimistic, and
+the weights allow for this bias. The blend is scored by 5-fold
+cross-validation of its weights, so it may rank below a learner that was
+lucky.
 }
 \section{Time}{
 
+If all learners finish within the limit, the call returns early and the
+\code{seed} makes the result reproducible. Otherwise the result depends on the
+machine's speed. \code{print()} says which happened.
+
 A learner that is unlikely to finish is skipped. When time runs out, a
-booster or a net keeps its best round so far and any other learner is
-dropped. The result then depends on the machine's speed. If the portfolio is
-done sooner, the call returns sooner and the \code{seed} fixes the result. The
-model prints which happened. It overruns a limit that is too short to read
-the data and boost one round.
+booster or a net keeps its best round so far, and any other unfinished
+learner is dropped. The call always reads the data and boosts one round, even
+if this exceeds the limit.
 }
 
 \examples{

@@ -41,62 +41,64 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{learner}{A \link[=copse-learners]{learner}: what to fit to each bag.}
 
 \item{bags}{A whole number up to 1,000,000: how many members to fit.}
 
-\item{replace}{\code{TRUE} or \code{FALSE}: whether a bag may draw a row more than
-once.}
+\item{replace}{\code{TRUE} or \code{FALSE}: whether rows are sampled with replacement.}
 
-\item{sample_fraction, sample_size}{How many rows each bag draws: a positive
-number for the share of them, or else a whole number for their count. A
-vector named by class draws from each class separately. With \code{groups},
-whole groups are drawn and counted instead of rows.}
+\item{sample_fraction, sample_size}{The size of each bag: a positive number
+for a share of the rows, or a whole number for a count, respectively. A
+vector named by class samples each class separately. With \code{groups}, whole
+groups are drawn and counted instead of rows.}
 
-\item{replace_features}{\code{TRUE} or \code{FALSE}: whether a bag may draw a column
-more than once.}
+\item{replace_features}{\code{TRUE} or \code{FALSE}: whether columns are sampled with
+replacement.}
 
-\item{feature_fraction, feature_count}{How many columns each bag draws: a
-number above 0 and up to 1 for the share of them, or else a whole number
-for their count.}
+\item{feature_fraction, feature_count}{How many columns each bag has: a number
+above 0 and up to 1 for a share of the columns, or a whole number for a
+count, respectively.}
 
 \item{vote}{A string, for classification. \code{"soft"} averages the members'
 probabilities. \code{"hard"} gives each member one vote for its most probable
-class, and the probabilities are the shares of the votes.}
+class, and reports the shares of the votes as probabilities.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -106,14 +108,17 @@ not while knitting.}
 A model of class \code{copse_bagging} or, without data, a learner.
 }
 \description{
-Fits a learner to many random samples of the rows and columns, and averages
-the members' predictions. It helps most with a learner whose fit changes much
-with the data, such as a deep tree.
+Bagging (bootstrap aggregating) fits a learner to many random samples of the
+data, called \emph{bags}, and averages the predictions of the fitted models,
+called \emph{members}. Averaging reduces variance, so bagging helps most with an
+unstable learner, such as a deep tree. The default is 50 trees, each on a
+bootstrap sample of the rows. Columns can be sampled too.
 }
 \details{
-As in a \link[=random_forest]{forest}, rows have out-of-bag predictions from the
-members that did not draw them. \code{\link[=members]{members()}} shows what each member drew.
-Bagged \code{\link[=cart]{cart()}} is as fast as a forest, and shares one set of bins.
+As in a \link[=random_forest]{forest}, each row gets an out-of-bag prediction from
+the members that were not trained on it, so \code{score(fit)} needs no test set.
+\code{\link[=members]{members()}} shows each member's rows and columns. Bagged \code{\link[=cart]{cart()}} trees share
+one set of bins, and are as fast as a forest.
 }
 \examples{
 fit <- bagging(Species ~ ., iris,

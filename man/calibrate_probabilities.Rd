@@ -20,57 +20,59 @@ calibrate_probabilities(
 
 \item{method}{A string:
 \itemize{
-\item \code{"platt"}: a logistic regression on the log odds.
-\item \code{"isotonic"}: the best rising curve. It can take any shape, but needs
-about a thousand rows.
-\item \code{"temperature"}: one power of all probabilities. It never changes the
-predicted class, and so cannot undo \code{class_weights}.
+\item \code{"platt"}: Platt scaling, a logistic regression on the log odds.
+\item \code{"isotonic"}: isotonic regression, the best non-decreasing curve. It is
+the most flexible, but needs about a thousand rows.
+\item \code{"temperature"}: temperature scaling, which raises all probabilities to
+one power and rescales them to sum to 1. It never changes the most
+probable class, and so cannot undo \code{class_weights}.
 }
 
-The first two take each of three or more classes against the rest, and then
-make the probabilities sum to 1.}
+With three or more classes, \code{"platt"} and \code{"isotonic"} calibrate each class
+against the rest, and then rescale the probabilities to sum to 1.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{data}{A data frame, matrix or \code{dgCMatrix} of rows that were left out of
-the fit, with their response. By default, the model's own held-out
+\item{data}{A data frame, matrix or \code{dgCMatrix} of rows that were not used in
+training, with their response. By default, the model's own held-out
 predictions are used.}
 
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
-\item{groups}{For \code{data}: a vector or a column. By default, the column that
-grouped the fit, if \code{data} has it.}
+\item{groups}{For \code{data}: a vector or a column. The default is the column of
+groups used in the fit, if \code{data} has it.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 The calibrated model. Its element \code{reliability} is a data frame that
-sets the mean \code{predicted} probability beside the \code{observed} share, in bins
-of equal size, for each \code{stage}: before and after. \code{plot()} draws it. With
-two classes it is for the positive one, and with more for the predicted
-one.
+compares the mean \code{predicted} probability with the \code{observed} share, in
+bins of equal size, for each \code{stage}: before and after calibration.
+\code{plot()} draws this reliability diagram. It refers to the positive class if
+there are two classes, and otherwise to the predicted class.
 }
 \description{
-Of the rows that get a probability of 0.2, a fifth should be of that class.
-Forests are often too timid for that, AdaBoost too bold, and \code{class_weights}
-shift every probability. This corrects them, by what the model predicted for
-rows that it did not learn from.
+A classifier is \emph{calibrated} if its probabilities match observed frequencies:
+of the rows given a probability of 0.2 for a class, 20\% are in that class.
+Forests are often underconfident, AdaBoost is overconfident, and
+\code{class_weights} shift every probability. \code{calibrate_probabilities(fit)}
+learns a correction from the model's held-out predictions.
 }
 \details{
-The result is the same model with one more step, which \code{\link[=predict]{predict()}}, \code{\link[=score]{score()}}
-and \code{\link[=importance]{importance()}} all use. Its class is the most probable one after that
-step. Its \code{\link[=members]{members()}}, its \code{\link[=learning_curve]{learning_curve()}} and \code{type = "link"} stay as
-they were. Its held-out predictions are each calibrated on the other four
-fifths of the rows or \code{groups}, so \code{score()} remains fair. Calibrating again
-replaces the step.
+The result is the same model with a calibration step, which \code{\link[=predict]{predict()}},
+\code{\link[=score]{score()}} and \code{\link[=importance]{importance()}} all use. The predicted class is the most
+probable one after calibration. \code{\link[=members]{members()}}, \code{\link[=learning_curve]{learning_curve()}} and
+\code{type = "link"} are unchanged. The held-out predictions are calibrated by
+5-fold cross-validation over the rows or \code{groups}, so \code{score()} remains fair.
+Calibrating again replaces the step.
 }
 \examples{
 path <- system.file("extdata", "titanic_train.csv", package = "copse")

@@ -39,73 +39,84 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{criterion}{A string. For classification, \code{"gini"} (the default),
-\code{"entropy"}, or \code{"gain_ratio"}: the information gain divided by the entropy
-of the split itself. For regression or several responses,
-\code{"squared_error"}. For \link[=copse-survival]{survival}, \code{"log_rank"} or
-\code{"fast_log_rank"}, which is Peto's approximation and a forest's default.
-There a node's impurity is the variance of its restricted time.}
+\item{criterion}{A string: how splits are compared.
+\itemize{
+\item Classification: \code{"gini"} (the default), \code{"entropy"}, or \code{"gain_ratio"},
+the information gain divided by the entropy of the split itself.
+\item Regression or several responses: \code{"squared_error"}.
+\item \link[=copse-survival]{Survival}: \code{"log_rank"}, or \code{"fast_log_rank"}, which is
+Peto's approximation and a forest's default. A node's impurity is then
+the variance of its restricted survival time.
+}}
 
-\item{max_depth}{A whole number or \code{Inf}: the most splits between the root
-and a leaf.}
+\item{max_depth}{A whole number or \code{Inf}: the maximum number of splits
+between the root and a leaf.}
 
-\item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then
-grows best split first.}
+\item{max_leaves}{A whole number or \code{Inf}: the maximum number of leaves. With
+a limit, the tree grows best split first.}
 
 \item{min_split}{A whole number: the fewest rows that a node needs to be
 split.}
 
 \item{min_leaf}{A whole number: the fewest rows in a leaf. Like \code{min_split},
-it counts rows whatever their weight.}
+it counts rows and ignores their weights.}
 
-\item{mtry}{A whole number: how many columns each node draws at random and
-searches. A node that none of them can split is a leaf. Columns that are
-constant throughout are never drawn. By default every column is searched.}
+\item{mtry}{A whole number: how many randomly drawn columns each node
+searches for a split. The default is all. If no drawn column can split the
+node, the node becomes a leaf. Columns that are constant in the training
+data are never drawn.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
-values is cut into this many bins, and split only between bins. They hold
-about equal numbers of rows, but with 64 or more, a third of the cuts go
-where values lie furthest apart, and a value that is unusually frequent
-gets its own bin. So long tails and codes such as -9999 stay distinct. In
-long data the bins are chosen from a sample of the rows and the extremes.
-Up to 255 is fastest, and \code{Inf} is exact.}
+values than this is grouped into \code{max_bins} bins, and split only between
+bins. Up to 255 is fastest, and \code{Inf} is exact.
 
-\item{prune}{A number, at least 0: the cost of a leaf in cost-complexity
-pruning. The tree is cut back to the smallest subtree that minimizes its
-leaves' weighted mean impurity plus \code{prune} times their number. It is in
-the criterion's units, like scikit-learn's \code{ccp_alpha}; entropy is in bits.
-rpart's \code{cp} is instead a share of the root's error.}
+Bins hold about equal numbers of rows. With 64 bins or more, a third of the
+boundaries go in the widest gaps between values, and an unusually frequent
+value gets its own bin, so long tails and codes such as -9999 stay
+distinct. With many rows, the bins are chosen from a sample and the
+extremes.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{prune}{A number, at least 0: the penalty per leaf in cost-complexity
+pruning. Larger values give smaller trees. The tree is cut back to the
+smallest subtree that minimizes \eqn{R+\alpha{L}}{R + alpha * L}, where
+\eqn{R}{R} is the leaves' weighted mean impurity, \eqn{L}{L} their number
+and \eqn{\alpha}{alpha} is \code{prune}. The penalty is in the criterion's units
+(bits for entropy), like scikit-learn's \code{ccp_alpha}. rpart's \code{cp} is
+instead a share of the root's error.}
+
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -116,29 +127,36 @@ A model of class \code{copse_cart} or, without data, a
 \link[=copse-learners]{learner}.
 }
 \description{
-\code{cart()} grows one decision tree. By default it splits until every leaf is
-pure, so set \code{max_depth}, \code{max_leaves}, \code{min_leaf} or \code{prune} for a tree that
-is small enough to read and that generalizes. A tree prints as rules and
-\link[=plot.copse_model]{plots} as a diagram.
+\code{cart()} grows one decision tree: it repeatedly splits the rows in two, and
+predicts the mean response or the class shares in each leaf. A tree prints as
+rules and \link[=plot.copse_model]{plots} as a diagram.
+}
+\details{
+By default the tree grows until every leaf is pure, which overfits. Set
+\code{max_depth}, \code{max_leaves}, \code{min_leaf} or \code{prune} for a tree that is small
+enough to read and that generalizes to new data.
 }
 \section{How a node is split}{
 
-The split with the best criterion is taken, even if it gains nothing, since
-later splits may then gain. Ties go to the first column searched and the
-lowest threshold, trying missing values on the right before the left.
+Each node takes the split that is best by the \code{criterion}.
 \itemize{
 \item \strong{Numbers, dates and ordered factors} go left when they are at or below a
-threshold, which lies midway between the node's neighbouring values.
+threshold, which lies midway between two neighbouring values in the node.
 \item \strong{Factors and text} are split into two sets of levels. The best split is
 found exactly when the node has up to ten levels (missing values count as
 one), and with any number of levels for regression or two classes (unless
-\code{min_leaf} or the gain ratio interferes). Otherwise the levels are ordered
+\code{min_leaf} or the gain ratio interferes). Otherwise the levels are sorted
 by their mean response, or by the share of each class in turn, and the best
-cut is taken.
-\item \strong{Missing values} go to the side that suits the node's rows best, and
-"missing or not" is itself a candidate. Whatever a node did not see in
-training, a level or a missing value, follows its heavier child.
+cut in that order is taken.
+\item \strong{Missing values} go to the side that gives the better split, and "missing
+or not" is itself a candidate split. In prediction, a level or a missing
+value that the node did not see in training goes to the child with more
+training weight.
 }
+
+The best split is made even if its gain is zero, since later splits may then
+gain. Ties go to the first column searched and the lowest threshold, with
+missing values tried on the right before the left.
 }
 
 \examples{

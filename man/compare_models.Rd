@@ -40,23 +40,25 @@ right name.}
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
-\item{groups}{A vector or a column: the rows to resample together or, for
-ranking, their queries. By default, the column that grouped the fit.}
+\item{groups}{A vector or a column: groups of rows to resample together or,
+for ranking, the queries. The default is the column of groups used in the
+fit.}
 
-\item{positive}{One value of the response: the class that metrics such as
-\code{"recall"} are about. Of two classes, the default is the model's.}
+\item{positive}{One value of the response: the positive class for metrics
+such as \code{"recall"}. With two classes, the default is the model's.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A data frame of class \code{copse_comparison}, best first, with \code{print()}

@@ -36,13 +36,13 @@ right name.}
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{positive}{One value of the response: the class to set against the rest.
 By default the positive one of two, or each of more in turn.}
@@ -71,18 +71,20 @@ for it. It plots as a curve, with the area under it: the metric \code{"auc"}.
 }
 \section{Training rows}{
 
-A model flatters itself on the rows that it learnt from. So when \code{data} holds
-only training rows, or all of them, in any order, their held-out predictions
-are used. Other data are taken as new, even if some of their rows equal
-training rows. So are rows that could well equal training rows by chance, as
-when the predictors take few values. Rows count as equal if they agree to
-about ten digits, so they may have been through a text file. A model without
-held-out predictions knows its training rows only as a whole, and takes a
-part of them for new.
+A model looks too good on the rows that it was trained on. So if \code{data}
+contains only training rows, or contains all the training rows, in any order,
+their held-out predictions are used. \code{score()} then gives a message, and
+printed tables say which predictions they used.
 
-\code{score()} gives a message when it finds training rows, and tables print
-what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
-\code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
+Any other \code{data} is treated as new, even if some rows equal training rows.
+Matches that could be due to chance, as when the predictors take few values,
+are treated as new too. Rows match if they agree to about ten digits, so they
+are still recognized after a trip through a text file. A model without
+held-out predictions recognizes only the complete training set, and treats a
+subset as new.
+
+For a stack or a booster, \code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} cannot
+recompute held-out predictions, so give these functions new data.
 }
 
 \examples{

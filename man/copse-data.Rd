@@ -5,14 +5,15 @@
 \title{What happens to your data}
 \value{
 A model is a list of class \code{copse_model}. Its element \code{learner} is
-the \link[=copse-learners]{learner} that was fitted. Of the others, rely only on
-those that a help page names.
+the \link[=copse-learners]{learner} that was fitted. Rely on other elements only
+if a help page names them.
 }
 \description{
-Every copse model takes a data frame as it comes, with text, factors, dates
-and missing values. It learns once how to read each column, and reads new
-data the same way: columns by name, and levels by label. The data are never
-modified, and a row's prediction never depends on the other rows.
+Every copse model accepts a data frame as it is, with text, factors, dates
+and missing values. You need no dummy variables, scaling or imputation. The
+model records how it read each column, and reads new data the same way:
+columns by name, and levels by label. Your data are never modified, and a
+row's prediction never depends on the other rows.
 }
 \section{Tables and columns}{
 
@@ -22,83 +23,88 @@ without names are called \code{V1}, \code{V2} and so on.\tabular{ll}{
    Column \tab Read as \cr
    Double, integer, \code{ts}, a one-column matrix \tab Numbers, \code{Inf} included \cr
    Logical \tab \code{FALSE} below \code{TRUE} \cr
-   Character (also \code{glue}), factor \tab Labels in no order, however many \cr
+   Character (also \code{glue}), factor \tab Unordered labels, any number of them \cr
    Ordered factor \tab Labels in the order of the levels \cr
    \code{Date}, \code{POSIXct}, \code{POSIXlt} \tab Numbers, whatever the zone \cr
    \code{difftime}, \code{ITime}, lubridate's spans \tab Numbers, whatever the units \cr
-   \code{integer64} \tab Numbers, with a warning if two round to one beyond 2^53 \cr
+   \code{integer64} \tab Numbers, with a warning if rounding beyond 2^53 merges two \cr
    Labelled, from haven \tab Its values; those declared missing are missing \cr
    Anything else \tab An error that names the column \cr
 }
 
 
-Names and labels are kept as typed. Text is sorted by code point, so the
-order of its labels does not depend on the locale.
+Names and labels are kept as typed. Text is sorted by Unicode code point, so
+the order of its labels does not depend on the locale.
 
-Text or a factor with over 20 distinct values, numbering over half of its
-non-missing entries, is taken for an identifier. It is left out of \code{.} and of
-\code{x}, with a message. Name it in the formula to keep it.
+A text or factor column is treated as an identifier if it has over 20
+distinct values, and more than half as many distinct values as non-missing
+entries. An identifier is left out of \code{.} and of \code{x}, with a message. Name
+the column in the formula to keep it.
 }
 
 \section{Signs of a misread file}{
 
-copse does not parse or repair data. It warns, and names the cause, of:
+copse does not parse or repair data, but it warns about these signs of a
+faulty import, and names the cause:
 \itemize{
-\item text that is nearly all numbers (decimal commas, a stray \code{"?"});
-\item over 20 labels that are mostly digits among a few recurring words, as
-amounts, measures and dates are (\code{"USD 12.50"}, \code{"45 yrs"},
-\code{"01-Jan-2024"}). Codes like \code{"C85"} or \code{"store 7"}, and \code{factor(x)} in a
-formula, are labels, as are the levels of a factor that has an order of its
-own;
-\item labels that differ only in case or spaces;
-\item a row of totals: the first or last row, or that with the largest response,
-if it is the sum of all the others;
-\item a class of up to three rows beside classes ten times as large, and a
-response that is 0 or 1 but for one row or a rare code such as 99, unless
-\code{task} is given;
-\item a column that only numbers the rows, if they are sorted by the response and
-the formula does not name it;
-\item \code{groups} that are doubles beyond 2^53. As \code{integer64} they are exact.
+\item Text that is nearly all numbers (decimal commas, a stray \code{"?"}).
+\item Over 20 labels that look like amounts, measures or dates: mostly digits,
+with a few recurring words (\code{"USD 12.50"}, \code{"45 yrs"}, \code{"01-Jan-2024"}).
+There is no warning for codes like \code{"C85"} or \code{"store 7"}, for \code{factor(x)}
+in a formula, or for a factor whose levels have an order of their own.
+\item Labels that differ only in case or spaces.
+\item A row of totals, which is the sum of all other rows. The first row, the
+last row and the row with the largest response are checked.
+\item Unless \code{task} is given: a class of up to three rows beside classes ten
+times as large, or a response that is 0 or 1 except for one row or a rare
+code such as 99.
+\item A column of row numbers, if the rows are sorted by the response and the
+formula does not name the column.
+\item \code{groups} that are doubles beyond 2^53. Use \code{integer64}, which is exact.
 }
 
-Totals and row numbers are looked for in the first ten and the last five
-predictors.
+Only the first ten and the last five predictors are checked for totals and
+row numbers.
 }
 
 \section{Whether rows are really held out}{
 
-A score flatters a model that has learnt from the rows, or from their like.
-These give a warning:
+A score is optimistic if the model was trained on the test rows, or on rows
+related to them. This is \emph{data leakage}. copse warns in these cases:
 \itemize{
-\item \strong{Copies,} as from oversampling or a faulty join: 15\% or more of a class's
-distinct rows (in regression, of all), or most of its rows, recur with
-their response in another group or fold, whatever their row numbers. Rows
-that agree by chance, as they do when the predictors take few values, are
-told apart by how many also agree in all but one predictor.
+\item \strong{Duplicate rows,} as from oversampling or a faulty join. The warning
+comes if 15\% or more of a class's distinct rows (in regression, of all
+distinct rows), or most of its rows, recur with the same response in
+another group or fold, ignoring row numbers. Rows can also match by chance
+when the predictors take few values. To allow for chance, copse counts how
+many rows match in all but one predictor.
 \item \strong{Training rows or groups} among the rows given as \code{validation} or for
-calibration. A model knows the first 2,000 labels of a column of \code{groups}.
-One without held-out predictions knows its rows only as a whole.
-\item \strong{A class with no held-out row.} Metrics that go class by class are then
-\code{NaN}.
+calibration. A model remembers the first 2,000 labels of a column of
+\code{groups}. A model without held-out predictions recognizes only its complete
+training set.
+\item \strong{A class with no held-out row.} Per-class metrics are then \code{NaN}.
 }
 
-See also \link{copse-folds}. No check can find a predictor that gives the response
-away, or rows that are related in a way that \code{groups} does not say.
+See also \link{copse-folds}. No check can find a predictor that leaks the
+response, or related rows that you have not marked with \code{groups}.
 }
 
 \section{The response}{
 
 A factor, character, logical or 0/1 response means classification, and any
-other means regression; \code{task} overrides that. Predictions have the
-response's own type, and in regression an integer becomes a double. Unless
-\code{task} says that they are classes, labels are refused if they are mostly
-distinct, like an identifier's, or if over 200 of them look like numbers.
+other means regression. Set \code{task} to override this rule. Predictions have
+the same type as the response, except that in regression an integer becomes a
+double.
 
 The classes are a factor's levels in their order, or else the sorted values.
-An unused level has probability 0. Of two classes the second is the positive
-one, unless \code{positive} says otherwise. The predicted class is the most
-probable, and the first of them in a tie. Only one class in all, or an
-infinite response, is an error.
+An unused level has probability 0. With two classes, the second is the
+positive class, unless you set \code{positive}. The predicted class is the most
+probable one (the first, in a tie).
+
+A response with only one class, or with an infinite value, is an error.
+Unless \code{task} asks for classification, so is a response whose labels are
+mostly distinct, like an identifier's, or include over 200 that look like
+numbers.
 
 See \link{copse-survival} for \code{Surv(time, event)}, and \link{copse-responses} for
 \code{cbind(a, b)} and for ranking.
@@ -116,27 +122,34 @@ See \link{copse-survival} for \code{Surv(time, event)}, and \link{copse-response
 }
 
 
-A term may name your own variables and functions, and the model keeps copies
-of them. A package's function needs that package wherever you predict. A term
-sees text as typed, so there \code{""} is not \code{NA}.
+A term may use your own variables and functions, and the model keeps copies
+of them. If a term uses a package's function, you need that package wherever
+you predict. A term sees text as typed, so within a term \code{""} is not \code{NA}.
 
-These are refused when you fit: interactions (\code{a:b}, \code{a * b}), which trees
-find by themselves; \code{offset()}, except by \code{\link[=gradient_boost]{gradient_boost()}} and ensembles of
-it; a term of several columns, like \code{poly(a, 2)};
-and a term that depends on the other rows, like \code{rank(a)} or
-\code{I(a - mean(a))}. The last is found by trying the term on some of the rows,
-so a dependence that shows in none of them can pass.
+These terms give an error when you fit:
+\itemize{
+\item Interactions (\code{a:b}, \code{a * b}), which trees find by themselves.
+\item \code{offset()}, except in \code{\link[=gradient_boost]{gradient_boost()}} and ensembles of boosters.
+\item A term with several columns, like \code{poly(a, 2)}.
+\item A term that depends on the other rows, like \code{rank(a)} or \code{I(a - mean(a))}.
+The check evaluates the term on some of the rows, so it can miss a
+dependence that does not show in them.
+}
 }
 
 \section{Missing values}{
 
-\code{NA}, \code{NaN}, and text that is empty or all spaces are missing. No row is
-dropped for a missing predictor: each split learns which side missing values
-take, and "missing or not" is itself a candidate split. Rows with a missing
-response are dropped, with a warning that counts them. Models that are not
-trees put the training mean or commonest level in place of a missing value,
-and refuse \code{Inf}, except that \code{\link[=neural_net]{neural_net()}} learns what a missing value
-means.
+\code{NA}, \code{NaN}, and text that is empty or all spaces are missing. Rows with a
+missing response are dropped, with a warning that counts them. No row is
+dropped for a missing predictor:
+\itemize{
+\item In trees, each split learns which side missing values go to, and "missing
+or not" is itself a candidate split.
+\item \code{\link[=neural_net]{neural_net()}} learns an embedding for missing values.
+\item Other models impute the training mean or the most common level.
+}
+
+Models that are not trees do not accept \code{Inf}.
 }
 
 \section{New data}{
@@ -146,11 +159,11 @@ means.
    A predictor absent or duplicated \tab An error that names it \cr
    Other level order; text for a factor, or the reverse \tab Matched by label \cr
    A label that training never saw \tab Missing, with a warning \cr
-   \code{NA} where training had none \tab Takes the heavier child, with a warning \cr
+   \code{NA} where training had none \tab Goes to the child with more weight; warns \cr
    A column of nothing but \code{NA} \tab Missing values of the training type \cr
    A column that was all logical \code{NA} in training \tab Its values are ignored \cr
    Text like \code{"1.5"}, \code{"TRUE"}, \code{"2024-01-31"} \tab Read as the training type \cr
-   Text like \code{"1,5"} or for a time; other changes \tab An error that shows it \cr
+   Text like \code{"1,5"}, or for a time; other type changes \tab An error shows it \cr
    Zero rows \tab Zero predictions, of the usual type \cr
 }
 }
@@ -158,8 +171,9 @@ means.
 \section{Weights}{
 
 \code{weights} are finite numbers of at least 0, and only their ratios matter. A
-weight of 0 is the same as deleting the row. They enter both the fit and its
-scores, while \code{class_weights} enter only the fit. See \link{copse-learners}.
+weight of 0 is the same as deleting the row. \code{weights} affect both the fit
+and its scores, while \code{class_weights} affect only the fit. See
+\link{copse-learners}.
 }
 
 \section{Limits}{
@@ -167,7 +181,7 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    What \tab Limit \cr
    Rows \tab 2,147,483,647 \cr
    Columns, and levels of a factor \tab Memory; 100,000 of each are tested \cr
-   The largest size in a numeric response \tab 0, or from 1e-100 to 1e100 \cr
+   Largest absolute value of a numeric response \tab 0, or 1e-100 to 1e100 \cr
    Trees, bags or rounds in an ensemble \tab 1,000,000 \cr
    Rows drawn for one tree \tab 10 times the rows, or 10,000,000 if more \cr
    Threads \tab 1,024 \cr
@@ -177,20 +191,21 @@ scores, while \code{class_weights} enter only the fit. See \link{copse-learners}
    Cells of a \code{\link[=confusion_table]{confusion_table()}} \tab 10^7 \cr
    Rows times columns for \code{\link[=nearest_neighbors]{nearest_neighbors()}} \tab 2^31 \cr
    Rows times columns for \code{\link[=neural_net]{neural_net()}} \tab 2^29 \cr
-   Parameters of all its nets \tab 2^26 \cr
+   Parameters of all nets in a \code{\link[=neural_net]{neural_net()}} \tab 2^26 \cr
    \code{max_bins} and classes on \code{\link[=shards]{shards()}} \tab 4,096 \cr
 }
 
 
-Within these, memory is the limit. A fit that is refused memory gives an
-error, and R carries on. Linux may instead end a process that takes too much,
-unless it has a cap such as \code{ulimit -v} sets.
+Within these limits, only memory matters. If a fit cannot allocate memory,
+you get an error and R keeps running. Linux may instead kill a process that
+uses too much memory, unless you set a cap, as with \code{ulimit -v}.
 }
 
 \section{Conditions}{
 
-Every error has the class \code{copse_error}, every warning \code{copse_warning} and
-every message \code{copse_message}, with one of these before it.\tabular{ll}{
+To handle a condition with \code{\link[=tryCatch]{tryCatch()}}, use its class. Every error has the
+class \code{copse_error}, every warning \code{copse_warning} and every message
+\code{copse_message}, preceded by one of these more specific classes.\tabular{ll}{
    Class \tab Cause \cr
    \code{copse_error_argument} \tab An argument is unknown or has a bad value \cr
    \code{copse_error_formula} \tab A term is refused or fails; no predictors \cr
@@ -208,10 +223,10 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_error_slim} \tab \code{\link[=slim]{slim()}} has dropped what is needed \cr
    \code{copse_error_file} \tab A file cannot be written \cr
    \code{copse_warning_keeps_rows} \tab A slim model may still hold rows \cr
-   \code{copse_error_spark}, \code{copse_warning_spark} \tab A partition on Spark had one \cr
+   \code{copse_error_spark}, \code{copse_warning_spark} \tab Raised in a Spark partition \cr
    \code{copse_error_no_room} \tab A plot does not fit on the device \cr
    \code{copse_error_no_held_out} \tab The model has no held-out predictions \cr
-   \code{copse_error_damaged_model} \tab The model is not as it was made \cr
+   \code{copse_error_damaged_model} \tab The model was altered or corrupted \cr
    \code{copse_error_newer_format} \tab The model comes from a newer copse \cr
    \code{copse_warning_missing_response} \tab Rows were dropped \cr
    \code{copse_warning_suspect_text} \tab Text looks misread \cr
@@ -237,8 +252,8 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
    \code{copse_warning_zero_width} \tab A confidence interval has no width \cr
    \code{copse_warning_small_folds} \tab Folds are too small for a metric \cr
    \code{copse_warning_undefined_metric} \tab A fold or a class has no score \cr
-   \code{copse_warning_training_rows} \tab Rows left out seem to have been learnt \cr
-   \code{copse_warning_unlike_shards} \tab A forest's workers have unlike rows \cr
+   \code{copse_warning_training_rows} \tab Held-out rows seem to be training rows \cr
+   \code{copse_warning_unlike_shards} \tab A forest's workers hold dissimilar rows \cr
    \code{copse_message_left_out} \tab A column looks like an identifier \cr
    \code{copse_message_not_spread} \tab A booster could not use its \code{cluster} \cr
    \code{copse_message_training_rows} \tab \code{\link[=score]{score()}} was given training rows \cr
@@ -247,24 +262,25 @@ every message \code{copse_message}, with one of these before it.\tabular{ll}{
 
 \section{What a saved model holds}{
 
-A model is a list of plain vectors with a format number, so \code{\link[=saveRDS]{saveRDS()}} and
-\code{\link[=readRDS]{readRDS()}} carry it to another R process, and to every later version of
-copse. Call \code{library(copse)} there before you predict. It holds no pointer
-and none of your environments. It keeps:
+Save a model with \code{\link[=saveRDS]{saveRDS()}} and load it with \code{\link[=readRDS]{readRDS()}}, in any R process
+and any later version of copse. Call \code{library(copse)} before you predict. A
+model is a list of plain vectors with a format number, and holds no pointer
+and none of your environments. It stores:
 \itemize{
-\item the names, types and labels of its columns, and what its terms name;
+\item the names, types and labels of its columns, and the variables and functions
+that its formula terms use;
 \item its trees, whose thresholds and leaves come from the training values;
 \item for a net, up to about 100 training values of each column;
 \item for generated features, the mean response at each level or combination;
-\item if it has held-out predictions, those and each row's response, weight and
-fingerprint, by which the verbs recognize training rows in any order, and
-in regression a small forest of their errors;
-\item likewise for rows given as \code{validation}, but no fingerprints;
+\item any held-out predictions, with each row's response, weight and fingerprint
+(a hash by which copse recognizes training rows in any order), and in
+regression a small forest fitted to the held-out errors;
+\item the same for rows given as \code{validation}, but without fingerprints;
 \item hashes of the labels in a column of \code{groups}.
 }
 
-Only \code{\link[=nearest_neighbors]{nearest_neighbors()}} keeps the predictors, but no model is anonymous.
-What a \code{\link[=learner]{learner()}} keeps is up to the function that it wraps.
+Only \code{\link[=nearest_neighbors]{nearest_neighbors()}} stores the predictors, but no model is anonymous.
+What a \code{\link[=learner]{learner()}} stores depends on the function that it wraps.
 }
 
 \examples{

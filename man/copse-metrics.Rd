@@ -7,74 +7,82 @@
 Each metric is one number.
 }
 \description{
-The metrics that \code{\link[=score]{score()}}, \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} know by
-name. All honour case weights.
+A metric measures how well a model predicts. Pass one of these names as
+\code{metric} to \code{\link[=score]{score()}}, \code{\link[=cross_validate]{cross_validate()}} or \code{\link[=grid_search]{grid_search()}}. All metrics use
+case weights.
 }
 \details{
 \tabular{llll}{
    Name \tab Task \tab Better \tab Meaning \cr
-   \code{"accuracy"} \tab classes \tab higher \tab The share of rows predicted right \cr
-   \code{"balanced_accuracy"} \tab classes \tab higher \tab That share, averaged by class \cr
+   \code{"accuracy"} \tab classes \tab higher \tab The share of rows predicted correctly \cr
+   \code{"balanced_accuracy"} \tab classes \tab higher \tab Recall, averaged over classes \cr
    \code{"log_loss"} \tab classes \tab lower \tab Mean of -log(probability of the truth) \cr
    \code{"brier"} \tab classes \tab lower \tab Squared error, summed over the classes \cr
    \code{"auc"} \tab classes \tab higher \tab The area under the ROC curve \cr
    \code{"f1"} \tab classes \tab higher \tab The harmonic mean of precision and recall \cr
-   \code{"precision"} \tab classes \tab higher \tab Right, of the predicted positives \cr
+   \code{"precision"} \tab classes \tab higher \tab True positives / predicted positives \cr
    \code{"recall"} \tab classes \tab higher \tab The share of positives found: sensitivity \cr
    \code{"specificity"} \tab classes \tab higher \tab The share of negatives found \cr
    \code{"pr_auc"} \tab classes \tab higher \tab Average precision, over all thresholds \cr
-   \code{"ks"} \tab classes \tab higher \tab Kolmogorov-Smirnov's gap between the classes \cr
+   \code{"ks"} \tab classes \tab higher \tab The Kolmogorov-Smirnov statistic \cr
    \code{"mcc"} \tab classes \tab higher \tab Matthews' correlation coefficient \cr
    \code{"kappa"} \tab classes \tab higher \tab Cohen's agreement beyond chance \cr
    \code{"rmse"} \tab regression \tab lower \tab The root mean squared error \cr
    \code{"mae"} \tab regression \tab lower \tab The mean absolute error \cr
    \code{"mape"} \tab regression \tab lower \tab The mean absolute error in percent \cr
-   \code{"coverage"} \tab regression \tab neither \tab The share within their interval \cr
-   \code{"r_squared"} \tab regression \tab higher \tab 1 minus squared error over variance \cr
+   \code{"coverage"} \tab regression \tab neither \tab The share of rows in their interval \cr
+   \code{"r_squared"} \tab regression \tab higher \tab 1 - mean squared error / variance \cr
    \code{"pinball"} \tab regression \tab lower \tab The loss of predicted quantiles \cr
    \code{"deviance"} \tab regression \tab lower \tab The mean deviance of the model's loss \cr
    \code{"concordance"} \tab \link[=copse-survival]{survival} \tab higher \tab Harrell's C \cr
    \code{"integrated_brier"} \tab survival \tab lower \tab The squared error of the curves \cr
-   \code{"ndcg"} \tab \link[=copse-responses]{ranking} \tab higher \tab Relative gain \cr
+   \code{"ndcg"} \tab \link[=copse-responses]{ranking} \tab higher \tab Quality of the order \cr
 }
 
 
-Of two classes, the \emph{positive} one is the model's: the second level, as in
-\code{\link[=glm]{glm()}}, unless \code{positive} says otherwise. With more classes, a metric that
-is about a positive class takes each against the rest and averages, or takes
-only \code{positive}.
-\code{"log_loss"} raises probabilities to at least 1e-15. \code{"brier"} runs from 0 to
-2, and for two classes is twice the score that counts one class only. A
-metric that the rows leave undefined, such as \code{"auc"} on one class, is \code{NaN}.
-So is one that goes class by class, if no row of some class was held out.
+With two classes, the \emph{positive} class is the model's: the second level, as
+in \code{\link[=glm]{glm()}}, unless you set \code{positive}. With more classes, a metric such as
+\code{"recall"} is computed for each class against the rest and averaged or, if
+you set \code{positive}, for that class only.
+\itemize{
+\item \code{"log_loss"} clips probabilities below at 1e-15.
+\item \code{"brier"} runs from 0 to 2. For two classes it is twice the Brier score
+that counts only one class.
+\item \code{"mape"} is not finite if a response is 0.
+\item \code{"coverage"} refers to the 95\% prediction interval or, for a booster fitted
+to \code{quantiles}, to the outermost two. It needs new data or
+\code{\link[=cross_validate]{cross_validate()}}.
+\item \code{"pinball"} is averaged over the \code{quantiles} that a booster was fitted to.
+For other models it is the loss of the median, which is half of \code{"mae"}.
+\item \code{"deviance"} is the Poisson, gamma or Tweedie deviance if the model has
+that \code{loss}, and otherwise the squared error.
+}
 
-\code{"pinball"} is the mean over the \code{quantiles} that a booster was fitted to,
-and otherwise that of the median, which is half of \code{"mae"}. \code{"deviance"} is
-the Poisson, gamma or Tweedie deviance if that is the model's \code{loss}, and
-otherwise the squared error. An ensemble has the loss that its members share.
-\code{\link[=cross_validate]{cross_validate()}} judges all its learners by the first one's that has such a
-loss, and takes a single prediction for each quantile.
+For \code{"pinball"} and \code{"deviance"}, an ensemble uses the loss that its members
+share. \code{\link[=cross_validate]{cross_validate()}} scores all learners by the loss of the first
+learner that has such a loss. A learner with a single prediction uses it for
+every quantile.
 
-\code{"coverage"} is that of the 95\% prediction interval or, for a booster fitted
-to \code{quantiles}, of the outermost two. It needs new data or
-\code{\link[=cross_validate]{cross_validate()}}. \code{"mape"} is not finite if a response is 0.
+A metric is \code{NaN} where it is undefined, such as \code{"auc"} on rows of one
+class. A per-class metric is also \code{NaN} if some class has no held-out row.
 }
 \section{Your own metric}{
 
-A metric can be a function that returns one number. It receives the true and
-the predicted response, both in the response's own type. It gets more if it
-has arguments with these names:\tabular{ll}{
+A metric can be a function that returns one number. Its first two arguments
+receive the true and the predicted response, both in the response's own type.
+To receive more, give the function arguments with these names:\tabular{ll}{
    Argument \tab Receives \cr
-   \code{weights} \tab The case weights. It must have this if the rows have any \cr
+   \code{weights} \tab The case weights. Required if the rows have weights \cr
    \code{prob} \tab The matrix of probabilities \cr
-   \code{interval} \tab \code{fit}, \code{lwr} and \code{upr}, at the default of its \code{level} \cr
-   \code{quantiles} \tab A matrix of quantiles, at the default of its \code{probs} \cr
-   \code{survival} \tab The curves, at the deciles of the training events' times \cr
+   \code{interval} \tab \code{fit}, \code{lwr} and \code{upr}, at your function's default \code{level} \cr
+   \code{quantiles} \tab A matrix of quantiles, at your function's default \code{probs} \cr
+   \code{survival} \tab The curves, at the deciles of the training event times \cr
    \code{query} \tab In ranking, the number of each row's query \cr
 }
 
 
-Without \code{level} or \code{probs}, those of \link[=predict.copse_model]{predict()} hold.
+If the function has no argument \code{level} or \code{probs}, the defaults of
+\link[=predict.copse_model]{predict()} are used.
 }
 
 \examples{

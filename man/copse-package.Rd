@@ -15,7 +15,7 @@ Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, v
 \section{Where to start}{
 
 \itemize{
-\item A tour: \code{vignette("copse")}.
+\item A tour: \code{vignette("copse")}. Its terms: \link{copse-glossary}.
 \item The best model in the time allowed: \code{\link[=auto_ensemble]{auto_ensemble()}}.
 \item Models: \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}}, \code{\link[=cart]{cart()}}, \code{\link[=linear_model]{linear_model()}},
 \code{\link[=nearest_neighbors]{nearest_neighbors()}}, \code{\link[=neural_net]{neural_net()}}, and \code{\link[=learner]{learner()}} for any other.

@@ -12,38 +12,42 @@ Models that predict a matrix, or with the \code{task} \code{"ranking"}.
 }
 \section{Several responses}{
 
-They are all numbers, or all labels of 0 and 1. \code{y} may be such a matrix or
-data frame. A row that lacks any of them is dropped. Unlike in \code{\link[=glm]{glm()}}, two
-columns are never successes and failures.
+The responses must be all numeric, or all 0/1 labels (multi-label
+classification). Write \code{cbind(a, b) ~ .}, or give \code{y} as a matrix or data
+frame. A row with any missing response is dropped. Unlike in \code{\link[=glm]{glm()}}, two
+columns never mean successes and failures.
 
-A tree, a forest or a booster has a value for each response in every leaf.
-That is quicker than separate fits, and about as accurate if the responses
-depend on the same columns. Numbers are divided by their standard deviation
-first, so their units do not matter. Any other learner fits one model to each
-response, as does a booster with \code{monotone}, a \code{learner}, or other than its
-default loss. \code{\link[=members]{members()}} returns those models.
+A tree, a forest or a booster stores a value for each response in every leaf.
+This is faster than separate fits, and about as accurate if the responses
+depend on the same columns. Numeric responses are first divided by their
+standard deviation, so their units do not matter. Any other learner fits one
+model per response, as does a booster with \code{monotone}, a \code{learner}, or a
+non-default loss. \code{\link[=members]{members()}} returns these separate models.
 
 \code{predict()} returns a matrix with a named column for each response. For
-labels, \code{type = "prob"} gives the chances of 1. \code{\link[=score]{score()}} returns the mean of
-a metric and then each response's own. Searches go by the mean, so prefer a
-metric without units, such as the default. \code{\link[=shap]{shap()}} and
-\code{\link[=partial_dependence]{partial_dependence()}} explain each response. Intervals, quantiles, sets,
-calibration, thresholds, \code{class_weights} and offsets are for one response at
-a time.
+labels, \code{type = "prob"} gives the probabilities of 1. \code{\link[=score]{score()}} returns a
+metric's mean over the responses, and then its value for each. Searches
+optimize the mean, so prefer a metric without units, such as the default.
+\code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} explain each response. Intervals,
+quantiles, sets, calibration, thresholds, \code{class_weights} and offsets need a
+model of a single response.
 }
 
 \section{Ranking}{
 
-The response is a row's relevance: a grade from 0 to 30, or an ordered
-factor. \code{groups} gives its query. Name a column for that, so that \code{\link[=score]{score()}}
-and \code{\link[=importance]{importance()}} find it in other data. The method is LambdaMART, and
-\code{\link[=bagging]{bagging()}} and \code{\link[=voting]{voting()}} can average such boosters. Predictions are scores
-that mean something only within a query, where the highest comes first.
+A ranking model orders the rows within each \emph{query}, such as the results of
+one search. The response is a row's relevance: a grade from 0 to 30, or an
+ordered factor. \code{groups} gives the query. Give it as a column name, so that
+\code{\link[=score]{score()}} and \code{\link[=importance]{importance()}} can find the queries in other data. The method
+is LambdaMART, and \code{\link[=bagging]{bagging()}} and \code{\link[=voting]{voting()}} can average such boosters.
+Predictions are scores, comparable only within a query: the highest ranks
+first.
 
 The metric \code{"ndcg"} is the normalized discounted cumulative gain of a query's
-whole list, with a gain of \code{2^grade - 1} and a discount of \code{log2(1 + place)}.
-Rows that tie share their places. It is averaged over the queries that have a
-relevant row, each with the mean weight of its rows.
+whole list: the sum of \code{(2^grade - 1) / log2(1 + rank)}, divided by the same
+sum for the ideal order. Tied rows share their ranks. The metric is averaged
+over the queries that have a relevant row, each weighted by the mean weight
+of its rows.
 }
 
 \examples{

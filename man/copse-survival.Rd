@@ -7,75 +7,79 @@
 Models with the \code{task} \code{"survival"}.
 }
 \description{
-With \code{Surv(time, event)} as its response, a model predicts survival curves.
-The survival package need not be attached. \code{vignette("survival")} has a whole
-analysis.
+Survival analysis models the time until an event, when some times are
+\emph{censored}: the event had not happened when observation ended. Use
+\code{Surv(time, event)} as the response, and the model predicts survival curves.
+The survival package need not be attached. \code{vignette("survival")} has a
+complete analysis.
 }
 \section{The response}{
 
-Write \code{Surv(time, event)}, or \code{Surv(entry, time, event)} if rows came under
-observation late. A \code{Surv} object also serves, as \code{y} or as a column. Times
-are numbers or durations, from 0. The event is \code{TRUE} or 1, or 2 if the codes
-are 1 and 2. Otherwise say which it is, as in \code{status == "dead"}. The dot of
-a formula leaves out every column that the response reads. Give a subject
-with several rows as \code{groups}.
+Write \code{Surv(time, event)}, or \code{Surv(entry, time, event)} for delayed entry
+(left truncation). An existing \code{Surv} object also works, as \code{y} or as a
+column. Times are numbers or durations, starting from 0. An event is coded as
+\code{TRUE} or 1, or as 2 if the codes are 1 and 2. For other codes write a
+condition, such as \code{status == "dead"}. The \code{.} in a formula leaves out all
+columns used in the response. If a subject has several rows, pass the subject
+as \code{groups}.
 
-Competing risks, and left or interval censoring, are refused. So are negative
-times, data with no event, \code{offset()}, \code{strata()} and \code{cluster()}.
+Competing risks, left or interval censoring, negative times, data with no
+event, \code{offset()}, \code{strata()} and \code{cluster()} all give an error.
 }
 
 \section{Models}{
 \tabular{ll}{
    Model \tab Its curves \cr
-   \code{\link[=cart]{cart()}} \tab Kaplan-Meier's in each leaf, with log-rank splits \cr
-   \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}} \tab The mean of such trees' \cr
+   \code{\link[=cart]{cart()}} \tab A Kaplan-Meier curve in each leaf, with log-rank splits \cr
+   \code{\link[=random_forest]{random_forest()}}, \code{\link[=extra_trees]{extra_trees()}} \tab The mean of the trees' curves \cr
    \code{\link[=gradient_boost]{gradient_boost()}} \tab Proportional hazards, or log-logistic for \code{"aft"} \cr
-   \code{\link[=linear_model]{linear_model()}} \tab Those of Cox's model, with a ridge penalty \cr
+   \code{\link[=linear_model]{linear_model()}} \tab Cox regression, with a ridge penalty \cr
    \code{learner(survival::coxph)} \tab Proportional hazards \cr
-   \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}} \tab The mean of the members' \cr
-   \code{\link[=stacking]{stacking()}}, \code{\link[=auto_ensemble]{auto_ensemble()}} \tab The mean with the least Brier score \cr
+   \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}} \tab The mean of the members' curves \cr
+   \code{\link[=stacking]{stacking()}}, \code{\link[=auto_ensemble]{auto_ensemble()}} \tab The blend with the lowest Brier score \cr
 }
 
 
-Give a single tree a \code{min_leaf} of 20 or so, as a leaf of one row has no
-useful curve. Its inner nodes show the mean of their leaves' predictions.
+Give a single tree a \code{min_leaf} of about 20, because a leaf of one row has no
+useful curve. Inner nodes show the mean of their leaves' predictions.
 
-A stack's \code{final} learner reads the members' mean times. Proportional hazards
-use Efron's correction for ties. A booster that stops on folds fits its
-baseline to the held-out scores, and \code{predict(members = )} keeps that of all
-the rounds. Its \code{monotone} is the direction of the predicted time, under
-either loss.
+A stack's \code{final} learner gets the members' mean times as predictors.
+Proportional hazards models use Efron's correction for ties. A booster with
+early stopping on folds fits its baseline hazard to the held-out scores.
+\code{predict(members = )} keeps the baseline of the full model. With either loss,
+\code{monotone} constrains the predicted time, not the hazard.
 }
 
 \section{Predictions}{
 \tabular{ll}{
    \code{type} \tab Is \cr
-   \code{"response"} \tab The mean time, up to the last time seen in training \cr
-   \code{"survival"} \tab The chances to survive, in a column for each of \code{times} \cr
-   \code{"quantile"} \tab The first times by which those shares have had the event \cr
-   \code{"risk"} \tab The time lost, which is that last time less the mean \cr
+   \code{"response"} \tab The restricted mean time, up to the last training time \cr
+   \code{"survival"} \tab Survival probabilities, with a column for each of \code{times} \cr
+   \code{"quantile"} \tab Quantiles of the event time, such as the median \cr
+   \code{"risk"} \tab The time lost: the last training time minus the mean time \cr
    \code{"link"} \tab The log hazard ratio, log median time or else mean time \cr
 }
 
 
-Curves start at 1 and never rise. They step at the times of the training
-events, or at 2,000 of them if there are more, and stay level after the last.
-A quantile that a curve never reaches is \code{NA}. With delayed entry, a curve is
-conditional on surviving to the first entries. \code{\link[=survival_curves]{survival_curves()}} gives
-curves as a table that plots.
+Curves start at 1 and never rise. They step down at the training event times
+(at most 2,000 of them), and are flat after the last. A quantile that a curve
+never reaches is \code{NA}. With delayed entry, a curve is conditional on
+surviving to the earliest entry times. \code{\link[=survival_curves]{survival_curves()}} returns curves as
+a table that you can plot.
 }
 
 \section{Scores and explanations}{
 
-\code{"concordance"} is Harrell's, by the predicted mean time.
+\code{"concordance"} is Harrell's C, computed from the predicted mean time.
 \code{"integrated_brier"} is Graf's Brier score, averaged over the deciles of the
-training events' times. It weighs rows by the inverse of their chance of
-being followed so long, which is the training data's and counts as at least
-0.05. So it assumes that censoring does not depend on the predictors.
-Permutation importance and learning curves of forests use that score.
+training event times. It weights each row by the inverse of its probability
+of being still uncensored, which is estimated from the training data and
+floored at 0.05. So it assumes that censoring does not depend on the
+predictors. Permutation importance and learning curves of forests use the
+integrated Brier score.
 
 \code{\link[=shap]{shap()}} explains a booster's link, and any other model's mean time.
-\code{\link[=partial_dependence]{partial_dependence()}} shows the mean time, or survival at some \code{times}.
+\code{\link[=partial_dependence]{partial_dependence()}} shows the mean time, or survival at given \code{times}.
 }
 
 \examples{

@@ -28,9 +28,9 @@ model has confidence intervals, so asking for them gives a warning.}
 \item{data, newdata}{A data frame with the predictors. Give either: a model
 keeps no data of its own.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A data frame.

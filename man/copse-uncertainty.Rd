@@ -4,78 +4,88 @@
 \alias{copse-uncertainty}
 \title{Intervals, class sets and quantiles}
 \value{
-\link[=predict.copse_model]{predict()} returns each of these as a matrix
-with a row for each row of \code{newdata}.
+\link[=predict.copse_model]{predict()} returns intervals, sets and
+quantiles as a matrix with a row for each row of \code{newdata}.
 }
 \description{
-\link[=predict.copse_model]{predict()} can say how far off a prediction may be. It
-goes by the model's errors on rows that it did not learn from, which is
-\emph{conformal prediction}. Forests, bags, stacks, tuned models and boosters that
-stop early keep such errors. For any other, give \code{calibration}: rows that
-were left out of the fit. Such a model can recognize its training data only
-as a whole, so it is for you to keep those rows apart.
+\link[=predict.copse_model]{predict()} can report how uncertain a prediction is:
+use \code{interval = "prediction"} in regression, and \code{type = "set"} in
+classification. Both use \emph{conformal prediction}, which is based on the
+model's errors on held-out rows.
 }
 \details{
-The promise is about the average: of many new rows that are like the
-held-out ones, a share \code{level} is covered. It does not hold for each row or
-class, nor for data that have drifted. Rows count by their case weights. A
-\code{level} needs at least \code{level / (1 - level)} rows, so 19 for 0.95, and more
-if their weights are uneven.
+Forests, bagged models, stacks, tuned models and boosters with early stopping
+store such errors. For any other model, pass \code{calibration}: rows that were
+not used in training. Make sure of this yourself, because such a model
+recognizes only its complete training set.
+
+The guarantee is on average (\emph{marginal coverage}): among many new rows that
+resemble the held-out rows, a share \code{level} is covered. It does not hold for
+each row or class, nor for data that have drifted. Rows count by their case
+weights. At least \code{level / (1 - level)} held-out rows are needed, so 19 for
+0.95, and more if their weights are uneven.
 }
 \section{Intervals}{
 
-\code{interval = "prediction"} gives \code{fit}, \code{lwr} and \code{upr}. The interval is wider
-where the data are noisier: a small forest learns the size of the held-out
-errors from the predictors and the prediction. Each error is divided by that
-forest's out-of-bag estimate of it, and the \code{level} quantile of these ratios
-sets the width. The forest counts only as far as it predicts errors out of
-bag, so even noise gives a nearly even width. It sees up to 10,000 rows, and
-with fewer than 40 the width is constant. Under a log link, \code{lwr} is at least
-0.
+\code{interval = "prediction"} gives \code{fit}, \code{lwr} and \code{upr}: an interval for a new
+response, which is wider where the data are noisier:
+\deqn{\hat{y}(x) \pm q \, s(x)}{fit +/- q * s(x)}
+The scale \eqn{s(x)}{s(x)} comes from a small forest that predicts the size
+of the held-out errors from the predictors and the prediction. Each held-out
+error is divided by its out-of-bag scale, and \eqn{q}{q} is the \code{level}
+quantile of these absolute ratios.
+
+The small forest is trusted only as far as it predicts the errors out of bag,
+so constant noise gives a nearly constant width. It uses up to 10,000 rows,
+and with fewer than 40 the width is constant. With a log link, \code{lwr} is at
+least 0.
 }
 
 \section{Confidence intervals}{
 
-\code{interval = "confidence"} says how much the mean of a forest or of
-\code{\link[=bagging]{bagging()}} would vary if it were fitted to other such data. It is an
-interval for the mean of those fits. It does not allow for bias, so where a
-forest flattens a slope or a peak, it covers the true mean far less often.
-\code{vignette("benchmarks")} has both coverages. It is symmetric, which does not
-suit a response that is nearly always 0.
+\code{interval = "confidence"} shows how much the prediction of a forest or of
+\code{\link[=bagging]{bagging()}} would vary from one training sample to another. It is an interval
+for the mean prediction over such samples, and ignores bias. So where a
+forest flattens a slope or a peak, the interval covers the true mean far less
+often than \code{level}. \code{vignette("benchmarks")} reports both coverages. The
+interval is symmetric, which does not suit a response that is nearly always
+0.
 
-A forest's prediction is a weighted mean of the training responses, and its
-variance is taken as the sum of (weight times residual) squared, over the
-rows or \code{groups}. Up to twice as much again is added for the choice of
-splits, a factor that was set by simulation. A bag of other learners uses the
-variance of its members, as the bootstrap does. So does a forest that was
-saved by copse 0.1.0, for which that is too wide.
+A forest's prediction is a weighted mean of the training responses. Its
+variance is estimated as \eqn{\sum_i(w_ir_i)^2}{sum((w * r)^2)} over the rows
+or \code{groups}, with weights \eqn{w}{w} and residuals \eqn{r}{r}. Up to twice
+this amount is added for the variation in the splits, a factor that was set
+by simulation. Bagging of other learners uses the variance of the members, as
+the bootstrap does. So does a forest saved by copse 0.1.0, whose intervals
+are therefore too wide.
 }
 
 \section{Class sets}{
 
-\code{type = "set"} gives a logical matrix that says which classes are in each
-row's set. A class is in it if its probability reaches a cut-off that the
-true class reached in a share \code{level} of the held-out rows. The predicted
-class is always in it, so a model that is right more often than \code{level}
-covers more. Such sets may never hold a rare class. With \code{by_class = TRUE}
-each class has its own cut-off, and is covered at the \code{level}.
+\code{type = "set"} gives each row a set of plausible classes, as a logical
+matrix. A class is in the set if its probability reaches a cut-off, chosen so
+that the true class reaches it in a share \code{level} of the held-out rows. The
+predicted class is always included, so a model whose accuracy exceeds \code{level}
+covers more. A rare class may never appear in the sets. With
+\code{by_class = TRUE}, each class has its own cut-off and is covered at \code{level}.
 }
 
 \section{Quantiles}{
 
 \code{type = "quantile"} gives the \code{quantiles} of the response for each row:
 \itemize{
-\item A \code{\link[=random_forest]{random_forest()}} or \code{\link[=extra_trees]{extra_trees()}} is a quantile regression forest.
-Each leaf keeps one of its responses, drawn by weight, and these are the
-quantiles of the leaves that a row reaches. So extreme ones need many
-trees.
-\item A \code{\link[=gradient_boost]{gradient_boost()}} model that was fitted to \code{quantiles} gives those.
+\item A \code{\link[=random_forest]{random_forest()}} or \code{\link[=extra_trees]{extra_trees()}} acts as a quantile regression
+forest. Each leaf stores one of its responses, drawn by weight. A row gets
+the quantiles of the values in the leaves that it reaches, so extreme
+quantiles need many trees.
+\item A \code{\link[=gradient_boost]{gradient_boost()}} model that was fitted to \code{quantiles} predicts them
+directly.
 \item Any other model, and any model given \code{calibration}, adds the quantiles of
-its held-out errors, scaled as for an interval.
+its held-out errors to the prediction, scaled as for an interval.
 }
 
-The first two follow the shape of each row's distribution but promise no
-coverage.
+The first two methods follow the shape of each row's distribution, but do not
+guarantee coverage.
 }
 
 \examples{

@@ -26,8 +26,8 @@ cross_validate(
 )
 }
 \arguments{
-\item{learners}{A \link[=copse-learners]{learner}, or a named list of them. The
-data may be piped in before it.}
+\item{learners}{A \link[=copse-learners]{learner}, or a named list of learners. The
+data may be piped in before this argument.}
 
 \item{formula}{A formula such as \code{y ~ .}, \code{y ~ . - id} or
 \code{log(y) ~ a + log(b)}. See \link{copse-data}.}
@@ -35,51 +35,56 @@ data may be piped in before it.}
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
 formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
-\item{folds}{A whole number, a column, a vector of labels, a list or an
-\code{rset}: see \link{copse-folds}.}
+\item{folds}{A whole number of folds, a column, a vector of labels, a list or
+an \code{rset}: see \link{copse-folds}.}
 
-\item{repeats}{A whole number: how many times to deal the rows into \code{folds}
-folds.}
+\item{repeats}{A whole number: how many times to repeat the cross-validation,
+each time with new random folds.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The default is \code{"accuracy"}, \code{"r_squared"},
-\code{"concordance"} or \code{"ndcg"}, as suits the response.}
+a list of both. The default is \code{"accuracy"} for classification,
+\code{"r_squared"} for regression, \code{"concordance"} for survival and \code{"ndcg"} for
+ranking.}
 
 \item{...}{Must be empty.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{positive}{One value of the response: the class that the learners and
-the metrics are about. By default, that which all the learners name, or
-else the second. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
+\item{positive}{One value of the response: the positive class for the
+learners and the metrics. The default is the class that all the learners
+name, or else the second class. With more than two classes, it affects only
+metrics that have a positive class, such as \code{"auc"}, \code{"f1"} and
+\code{"precision"}.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -97,19 +102,21 @@ data, the \code{truth}, the out-of-fold \code{prediction} and each \verb{prob_<c
 }
 }
 \description{
-Fits every learner on the same folds, and scores it on the rows that each
-fold holds out.
+Estimates how well one or more learners predict new data. The rows are split
+into folds. For each fold, every learner is fitted to the other rows and
+scored on the fold. All learners use the same folds.
 }
 \details{
-A \code{score} is the mean over the folds, and its \code{std_error} is their standard
-deviation over the root of their number. Repeats steady the mean but bring no
-new data, so the root is of the folds in one repeat. Since folds share
-training rows, read it as a rough guide.
+In the result, \code{score} is the mean over the folds. Its \code{std_error} is
+\eqn{s/\sqrt{K}}{s / sqrt(K)}, where \eqn{s}{s} is the standard deviation of
+the folds' scores and \eqn{K}{K} the number of folds in one repeat: repeats
+stabilize the mean, but add no new data. Folds share training rows, so the
+standard error is only a rough guide.
 
-To compare two learners, look at the \code{difference} from the best one. It is
-paired fold by fold, so its \code{difference_error} is often far smaller than
-either score's. For a metric that is a function, the difference is from the
-first learner.
+To compare learners, look at each one's \code{difference} from the best.
+Differences are paired by fold, so their standard error, \code{difference_error},
+is often far smaller than that of either score. If the metric is a function,
+the difference is from the first learner.
 
 Columns are read, and formula terms computed, once for all folds. Everything
 else is learnt within each fold.

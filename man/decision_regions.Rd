@@ -31,9 +31,9 @@ model's first so many members.}
 
 \item{grid}{A whole number up to 1,000: the most values for each variable.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A data frame of class \code{copse_decision_regions}, with \code{print()} and

@@ -60,122 +60,141 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{rounds}{A whole number up to 1,000,000, or \code{NULL}. With early stopping,
-it is the most rounds to try.}
+\item{rounds}{A whole number up to 1,000,000: the number of boosting rounds
+or, with early stopping, the maximum. \code{NULL} chooses it automatically.}
 
-\item{learning_rate}{A number above 0 and up to 10. The default is 0.1.}
+\item{learning_rate}{A number above 0 and up to 10, which multiplies each
+tree's contribution. Smaller rates need more rounds. The default is 0.1.}
 
-\item{loss}{A string or a function: see below.}
+\item{loss}{A string or a function: the loss to minimize. See "Losses".}
 
-\item{link}{For your own \code{loss}, a string: \code{"identity"}, \code{"log"} or
-\code{"logit"}, if the score is the response, its logarithm or its log odds. If
-it is unset and the loss seems to need one, that gives a warning.}
+\item{link}{For a custom \code{loss}, a string: \code{"identity"}, \code{"log"} or
+\code{"logit"}, if the score is the response, its logarithm or its log odds. You
+get a warning if \code{link} is unset and the loss seems to need one.}
 
-\item{method}{A string. \code{"newton"} splits on the fall in the loss's
-second-order approximation. \code{"gradient"} is Friedman's algorithm, which
-fits the negative gradient by least squares. Both give each leaf its best
-value: for log losses one Newton step, times \code{(K - 1) / K} for \code{K > 2}
-classes. With a \code{learner}, \code{"gradient"} scales each member by such a step.}
+\item{method}{A string. \code{"newton"} chooses splits by a second-order
+approximation of the loss, from gradients and hessians. \code{"gradient"} is
+Friedman's algorithm, which fits the negative gradient by least squares.
+Both give each leaf its best value: for log losses one Newton step, times
+\code{(K - 1) / K} for \code{K > 2} classes. With a \code{learner}, \code{"gradient"} scales
+each member by such a step.}
 
-\item{effort}{A string: \code{"quick"}, \code{"normal"} or \code{"thorough"}. It says how
-much time \code{rounds = NULL} spends on accuracy, and so cannot go with
-\code{rounds} or a \code{learner}.}
+\item{effort}{A string: \code{"quick"}, \code{"normal"} or \code{"thorough"}. It sets how
+much time \code{rounds = NULL} spends on accuracy, and so cannot be combined
+with \code{rounds} or a \code{learner}.}
 
-\item{learner}{\code{NULL} for the built-in trees, or a \link[=copse-learners]{learner}
-for regression, to which the trees' settings do not apply.}
+\item{learner}{\code{NULL} for the built-in trees, or a regression
+\link[=copse-learners]{learner} to boost instead. Tree settings do not apply to a
+\code{learner}.}
 
-\item{max_depth, max_leaves}{Whole numbers or \code{Inf}. Trees grow best split
-first, by default to 31 leaves or, if \code{max_depth} is given, to that depth.}
+\item{max_depth, max_leaves}{Whole numbers or \code{Inf}: limits on each tree's
+size. Trees grow best split first, by default to 31 leaves or, if
+\code{max_depth} is given, to that depth.}
 
 \item{min_split, min_leaf}{Whole numbers: the fewest rows that a node needs to
-be split, and the fewest in a leaf. The default \code{min_leaf} is a twentieth
-of the rows, up to 20.}
+be split, and the fewest in a leaf. The default \code{min_leaf} is 5\% of the
+rows, up to 20.}
 
-\item{max_bins}{A whole number or \code{Inf}, as in \code{\link[=cart]{cart()}}. The default is 255.}
+\item{max_bins}{A whole number or \code{Inf}: the most bins per numeric column, as
+in \code{\link[=cart]{cart()}}. The default is 255.}
 
-\item{l1, l2}{Numbers, at least 0. The loss, summed over rows of mean weight
-1, is penalized by \code{l1} times the leaves' absolute values and \code{l2 / 2}
-times their squares. The defaults are 0 and 1 (for \code{"gradient"}, 0). Under
-a log link \code{l2} weighs as that many rows whose response is the mean of
-those above 0, so the response's unit does not matter. For the absolute,
-Huber and quantile losses they only guide the splits.}
+\item{l1, l2}{Numbers, at least 0: L1 (lasso) and L2 (ridge) regularization,
+which shrink the leaf values \eqn{v}{v} towards 0. A tree minimizes the
+loss, summed over rows with weights scaled to mean 1, plus
+\eqn{l_1\sum|v|+(l_2/2)\sum{v^2}}{l1 * sum(|v|) + l2 / 2 * sum(v^2)}. The
+defaults are \code{l1 = 0} and \code{l2 = 1} (0 for \code{method = "gradient"}). With a
+log link, \code{l2} acts like \code{l2} extra rows in each leaf, whose observed and
+predicted response is the mean of the positive responses, so the unit of
+the response does not matter. For the absolute, Huber and quantile losses,
+the penalties affect only the splits.}
 
-\item{min_gain}{A number, at least 0: how much a split must lower that sum.}
+\item{min_gain}{A number, at least 0: how much a split must lower the
+penalized loss (see \code{l1} and \code{l2}).}
 
-\item{mtry}{A whole number: how many columns each node draws at random and
-searches. The default is all. Of any features it draws the same share.}
+\item{mtry}{A whole number: how many randomly drawn columns each node
+searches for a split. The default is all. Derived features are drawn in the
+same proportion.}
 
-\item{random_cuts}{\code{TRUE} or \code{FALSE} (the default): whether each column
-offers one cut, at a random row or between random sets of levels, and not
-its best. That needs more rounds, and gives smoother fits.}
+\item{random_cuts}{\code{TRUE} or \code{FALSE} (the default): whether to try one random
+split per column (at a random row's value, or between random sets of
+levels) instead of the best. Random cuts need more rounds, and give
+smoother fits.}
 
 \item{sample_fraction, feature_fraction}{Numbers above 0 and up to 1: the
-share of the rows (or \code{groups}) and of the columns that each round draws.}
+share of the rows (or \code{groups}) and of the columns sampled in each round.}
 
-\item{monotone}{A numeric vector named by predictor: 1 if the prediction (or
-the \code{positive} class's probability) may only rise with it, -1 if only fall.
-A column's direction covers terms like \code{log(x)}. A term that need not rise
-or fall with it, like \code{sin(x)} or \code{I(x / z)}, is refused unless it is named
-here too. One that turns only outside the training range gives a warning.
-An \code{offset()} is added as it is.}
+\item{monotone}{A numeric vector of monotonic constraints, named by
+predictor: 1 if the prediction (or the \code{positive} class's probability) may
+only rise with the predictor, -1 if it may only fall. A column's constraint
+also covers terms like \code{log(x)}. A term that need not be monotonic in the
+column, like \code{sin(x)} or \code{I(x / z)}, is an error unless the term is named
+here too. A term that changes direction only outside the training range
+gives a warning. An \code{offset()} is not constrained.}
 
-\item{interactions}{A list of character vectors. Predictors may interact only
-within one of them, so \code{list()} gives an additive model. A term belongs
-wherever all its columns do.}
+\item{interactions}{A list of character vectors of predictor names.
+Predictors may interact only if they are in the same vector, so \code{list()}
+gives an additive model. A term belongs to each vector that has all its
+columns.}
 
-\item{validation}{The rows to stop on: a number between 0 and 1 for a share
-of the data, a data frame with the response and any column of \code{weights}, or
-\code{list(x = , y = )}. They also serve for intervals, sets and calibration.}
+\item{validation}{The validation set for early stopping: a number between 0
+and 1 for the share of the data to hold out, a data frame with the response
+and any column of \code{weights}, or \code{list(x = , y = )}. These rows are also
+used for intervals, class sets and calibration.}
 
-\item{folds}{In place of \code{validation}, a whole number, a column, a vector of
-labels, a list or an \code{rset}: see \link{copse-folds}.}
+\item{folds}{Cross-validation folds for early stopping, in place of
+\code{validation}: a whole number, a column, a vector of labels, a list or an
+\code{rset}. See \link{copse-folds}.}
 
-\item{patience}{A whole number, by default 50. With \code{rounds = NULL} the
-default depends on the rate, and tiny gains count as none.}
+\item{patience}{A whole number: stop after this many rounds without
+improvement. The default is 50. With \code{rounds = NULL} the default depends on
+the learning rate, and tiny improvements do not count.}
 
-\item{quantiles}{A numeric vector of shares between 0 and 1, for the quantile
-loss, which it implies. The default is 0.5.}
+\item{quantiles}{A numeric vector of probabilities between 0 and 1: the
+quantiles to fit. Implies \code{loss = "quantile"}, whose default is 0.5.}
 
-\item{power}{A number between 1 and 2, for the Tweedie loss: the variance
-grows as this power of the mean. The default is 1.5.}
+\item{power}{A number between 1 and 2, for the Tweedie loss: the variance is
+proportional to the mean raised to this power. The default is 1.5.}
 
 \item{checkpoint, checkpoint_every}{For \code{\link[=shards]{shards()}}: a string that names a file
 to save progress in and to resume from, and a whole number of rounds
 between saves, by default 25.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -186,15 +205,22 @@ A model of class \code{copse_gradient_boost} or, without data, a learner.
 Each of its \code{\link[=members]{members()}} is the starting constant plus one round.
 }
 \description{
-Starts from the best constant. Each round fits a small tree, or any other
-learner, to what the loss still asks for, and adds it, scaled by the
-\code{learning_rate}.
+Gradient boosting builds a model as a sum of small trees. It starts from the
+constant that minimizes the loss. Each round then fits a tree (or any other
+learner) to the negative gradient of the loss, which for squared error is the
+residuals, and adds the tree to the model:
+\deqn{F_m(x) = F_{m-1}(x) + \eta f_m(x)}{F[m](x) = F[m-1](x) + eta * f[m](x)}
+Here \eqn{F}{F} is the raw score, \eqn{f_m}{f[m]} the tree of round
+\eqn{m}{m}, and \eqn{\eta}{eta} the \code{learning_rate}.
 }
 \details{
-With \code{rounds} given, this is one plain model on all rows, with nothing random
-unless a setting asks for it. The defaults that the arguments name are for
-that. With \code{rounds = NULL} it chooses all that you left unset, to be as
-accurate as it can, and prints what it chose.
+Usually \code{gradient_boost(y ~ ., data)} is enough. With the default
+\code{rounds = NULL}, copse chooses the number of rounds by early stopping,
+chooses every other setting that you left unset, and prints its choices.
+
+If you give \code{rounds}, you get one plain model, fitted to all rows, with no
+randomness unless a setting asks for it. The defaults listed under Arguments
+apply to this plain model. See \link{copse-glossary} for the terms used here.
 }
 \section{Losses}{
 \tabular{llll}{
@@ -215,102 +241,114 @@ accurate as it can, and prints what it chose.
 }
 
 
-A regression loss makes a 0/1 response a quantity. Huber's loss is squared up
-to the 90\% quantile of each round's absolute residuals, and is reported as
-the absolute error. Several quantiles are sorted so that they never cross:
-\code{predict(type = "quantile")} gives them, and \code{predict()} the median, which is
-fitted beside them.
+With a regression loss, a 0/1 response is treated as a number. The Huber loss
+is quadratic up to the 90\% quantile of each round's absolute residuals and
+linear beyond, and is reported as the absolute error. With several
+\code{quantiles}, the predictions are sorted so that they never cross.
+\code{predict(type = "quantile")} returns the quantiles, and \code{predict()} returns
+the median, which is fitted as well.
 
-\code{offset()} in the formula is added on the scale of the link, as in \code{\link[=glm]{glm()}}:
+An \code{offset()} in the formula is added on the link scale, as in \code{\link[=glm]{glm()}}:
 \code{claims ~ age + offset(log(years))}, with \code{loss = "poisson"}.
 
-Your own loss is a \verb{function(y, score)} that returns a list of the \code{gradient}
-and the \code{hessian} with respect to each row's score, without weights. For two
-classes \code{y} is 1 for the \code{positive} one and else 0, and the score is the log
-odds. Otherwise the score is the prediction, or its \code{link}. Early stopping
-integrates the derivatives to follow the loss. The model does not keep the
+A custom loss is a \verb{function(y, score)} that returns a list of the \code{gradient}
+and the \code{hessian}: the first and second derivatives of the loss with respect
+to each row's score, without weights. For two classes, \code{y} is 1 for the
+\code{positive} class and 0 otherwise, and the score is the log odds. Otherwise
+the score is the prediction, on the scale of \code{link}. Early stopping tracks
+the loss by integrating the derivatives. The model does not store the
 function, so \code{\link[=learning_curve]{learning_curve()}} on new data, \code{\link[=importance]{importance()}} and
-\code{\link[=grid_search]{grid_search()}} go by the task's usual loss.
+\code{\link[=grid_search]{grid_search()}} use the task's usual loss.
 }
 
 \section{Early stopping}{
 
-Given \code{validation} or \code{folds}, or with \code{rounds = NULL}, boosting stops once
-the held-out loss has not fallen for \code{patience} rounds, and keeps the rounds
-up to the best. With \code{folds}, each fold has a model, all stop together, and
-the result is their mean on the scale of the link. If the folds leave some
-rows unlearnt, as \code{\link[=forward_folds]{forward_folds()}} do, the result is instead one model on
-all rows. Rows that you hold out by \code{validation} are never learnt. \code{groups}
-are held out whole. The held-out score is slightly optimistic, since it chose
-the round.
+Early stopping guards against overfitting. Boosting stops once the loss on
+held-out rows has not improved for \code{patience} rounds, and keeps the rounds up
+to the best one. It is used with \code{rounds = NULL}, \code{validation} or \code{folds}.
+\itemize{
+\item With \code{validation}, the model is never trained on the held-out rows.
+\item With \code{folds}, one model is trained per fold and all stop at the same round.
+The result is their mean on the link scale. If some rows are in no fold's
+training set, as with \code{\link[=forward_folds]{forward_folds()}}, the result is instead one model
+fitted to all rows.
+}
+
+The rows of a group (see \code{groups}) are held out together. The held-out score
+is slightly optimistic, because the same rows chose the number of rounds.
 }
 
 \section{What \code{rounds = NULL} chooses}{
 
-\code{effort} says how much time to spend. Any other setting that you give holds.\tabular{llll}{
-   \code{effort} \tab Time, roughly \tab Shapes of tree \tab Stops on folds up to \cr
+\code{effort} sets how much time to spend. Settings that you give are respected.\tabular{llll}{
+   \code{effort} \tab Relative time, roughly \tab Tree shapes \tab Uses folds up to \cr
    \code{"quick"} \tab 1 \tab 1 \tab 2,000 rows \cr
    \code{"normal"} \tab 3 \tab 2 \tab 10,000 rows \cr
    \code{"thorough"} \tab 15 \tab 3 \tab 50,000 rows \cr
 }
 
 
-\strong{Rounds.} It tries up to 5,000, and stops once they gain next to nothing.
-There are 5 folds, or 10 for the smallest tables. A table too long for folds
-holds out a tenth of its rows, or 25,000 at most, unless that would have
-under 100 outside the commonest class. A second model then learns from all
-the rows for as many rounds, and the result is the mean of the two.
-\code{"thorough"} joins such a model to its folds as well.
+\strong{Rounds.} Up to 5,000 rounds are tried, until the held-out loss barely
+improves. The loss is measured by cross-validation with 5 folds, or 10 for
+the smallest data sets. Above the row limit in the table, a validation set
+replaces the folds: a tenth of the rows, 25,000 at most, provided that 100 or
+more of its rows would be outside the most common class. A second model is
+then fitted to all rows for the same number of rounds, and the two models are
+averaged. \code{"thorough"} also adds such a model to those of its folds.
 
-\strong{Shapes.} No one shape of tree suits every table. It boosts large trees,
-small ones, and ones with random cuts, whose sizes grow with the rows, and
-drops a shape that falls behind. Their raw scores are then averaged with the
-weights, in tenths, that have the least held-out loss. The result is still
-one sum of trees, and its element \code{shapes} lists each one's \code{weight},
-\code{rounds} and \code{settings}; \code{summary()} shows the heaviest one's. There is one
-shape with your own loss or on \code{\link[=shards]{shards()}}, and one fewer with more than ten
-classes. Beside this function's arguments, a shape has:
+\strong{Shapes.} A \emph{shape} is a set of tree settings. No shape suits all data, so
+copse boosts large trees, small trees and trees with random cuts, all larger
+when there are more rows, and drops a shape that falls behind. The shapes'
+raw scores are averaged with the weights, in steps of 0.1, that minimize the
+held-out loss. The result is still one sum of trees. Its element \code{shapes}
+lists each shape's \code{weight}, \code{rounds} and \code{settings}, and \code{summary()} shows
+the shape with the largest weight. There is one shape with a custom loss or
+on \code{\link[=shards]{shards()}}, and one fewer than in the table with more than ten classes.
+Besides this function's arguments, a shape has these settings:
 \itemize{
-\item \code{gradient_share}: at most about this share of the rows chooses a tree's
-splits, drawn by the size of their gradients. All give its leaves' values.
-\item \code{random_rounds}: for so many rounds at first, the cuts are random.
-\item \code{vector_leaves}: whether one tree serves all the classes, with a value for
-each in a leaf. It does whenever they are more than two, and for several
-responses.
-\item \code{large_factors}: whether it splits on factors of more than 255 levels. If
-those have features, only one further shape does, and none if \code{"quick"}.
+\item \code{gradient_share}: splits are chosen from a sample of at most about this
+share of the rows, drawn by the size of their gradients. Leaf values use
+all rows.
+\item \code{random_rounds}: the number of initial rounds that use random cuts.
+\item \code{vector_leaves}: whether one tree serves all classes, with a value per
+class in each leaf. True for more than two classes or several responses.
+\item \code{large_factors}: whether trees split on factors of more than 255 levels. If
+such factors have derived features (see below), only one extra shape splits
+on the factors themselves, and none with \code{"quick"}.
 }
 
-\strong{Features.} Except on \code{\link[=shards]{shards()}}, trees may also split on these:
+\strong{Features.} Except on \code{\link[=shards]{shards()}}, trees may also split on derived features:
 \itemize{
 \item For a date or a time: the hour, the weekday (1 is Monday), the day of the
-month and the day of the year, if the data span one and a half of that
-cycle. Times are read in the time zone that they had in training. A column
-that is \code{monotone} has no such parts.
-\item For a factor of 25 levels or more: each level's mean response, or its share
-of each class, if these differ by more than chance. An offset is taken out
-first, and a rare level's mean is shrunk towards that of all rows. In
-training, a row gets its level's mean over other rows and other \code{groups}.
-\item For a factor of more than 255 levels: those means in any case, each level's
-number of rows, and its \emph{effect}, which is the mean of what the other
-columns leave unexplained.
+month and the day of the year, each if the data span 1.5 of its cycles.
+Times are read in the time zone of the training data. A column named in
+\code{monotone} gets no such features.
+\item For a factor of 25 levels or more: each level's mean response or class
+shares (\emph{target encoding}), if the levels differ by more than chance. Any
+offset is removed first, and a rare level's mean is shrunk towards the
+overall mean. A training row's mean comes from other rows and other
+\code{groups}, so that its own response does not leak in.
+\item For a factor of more than 255 levels: the target encoding in any case, each
+level's number of rows, and each level's \emph{effect}, which is its mean
+residual given the other columns.
 }
 
-With more than ten classes, factors have no features.
+With more than ten classes, factors get no derived features.
 
-Importance, SHAP values and partial dependence are still those of your own
-columns. Only \code{print()}, \code{\link[=tree_table]{tree_table()}} and its plot name the features.
+Importance, SHAP values and partial dependence refer to your original
+columns. Only \code{print()}, \code{\link[=tree_table]{tree_table()}} and its plot name derived features.
 }
 
 \section{Large factors and long tables}{
 
-A factor must beat what its levels would gain by chance, as in
-\code{\link[=random_forest]{random_forest()}}, if \code{rounds = NULL} or it has more than 255 levels. So many
-levels are also ordered as if each had 20 more rows with no gradient.
+A factor with many levels can fit noise. So if \code{rounds = NULL}, or the factor
+has more than 255 levels, a split on it must gain more than expected by
+chance, as in \code{\link[=random_forest]{random_forest()}}. More than 255 levels are also smoothed when
+sorted for a split, as if each had 20 extra rows with zero gradient.
 
-From 8,192 rows on, splits are chosen from gradients that are rounded to
+With 8,192 rows or more, splits are chosen from gradients that are rounded to
 about 1/400 of their mean size, unless a few rows or weights dwarf the rest.
-The values of the leaves always come from exact sums.
+Leaf values always come from exact sums.
 }
 
 \examples{

@@ -36,86 +36,92 @@ grid_search(
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
 formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
-\item{grid}{A named list with a vector of values for each setting, or a list
-for values such as learners and \code{NULL}. Or a data frame with a row for each
-candidate. A name like \code{"final$criterion"}, \code{"learner$k"} or
-\code{"learners$forest$mtry"} reaches a nested learner. The limit is 100,000
-candidates.}
+\item{grid}{A named list with a vector of values for each setting, such as
+\code{list(max_depth = 2:5)}. Put values such as learners and \code{NULL} in a list
+instead of a vector. Or a data frame with a row for each candidate. A name
+like \code{"final$criterion"}, \code{"learner$k"} or \code{"learners$forest$mtry"} refers
+to a setting of a nested learner. The limit is 100,000 candidates.}
 
-\item{folds}{A whole number, a column, a vector of labels, a list or an
-\code{rset}: see \link{copse-folds}.}
+\item{folds}{A whole number of folds, a column, a vector of labels, a list or
+an \code{rset}: see \link{copse-folds}.}
 
-\item{repeats}{A whole number: how many times to deal the rows into \code{folds}
-folds.}
+\item{repeats}{A whole number: how many times to repeat the cross-validation,
+each time with new random folds.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The first one decides. The default is the learner's own
-loss if it was given one (\code{"mae"}, \code{"pinball"} or \code{"deviance"}), and
-otherwise that of \code{\link[=score]{score()}}, but \code{"auc"} if over 85\% of the rows are of one
-class.}
+a list of both. The first metric picks the winner. The default is that of
+\code{\link[=score]{score()}}, with two exceptions: a learner that was given a loss is scored
+by it (\code{"mae"}, \code{"pinball"} or \code{"deviance"}), and \code{"auc"} is used if over
+85\% of the rows are in one class.}
 
 \item{...}{Must be empty.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{maximize}{\code{TRUE} or \code{FALSE}: whether higher is better, if the first
 metric is a function.}
 
-\item{positive}{One value of the response: the class that the learners and
-the metrics are about. By default, that which all the learners name, or
-else the second. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
+\item{positive}{One value of the response: the positive class for the
+learners and the metrics. The default is the class that all the learners
+name, or else the second class. With more than two classes, it affects only
+metrics that have a positive class, such as \code{"auc"}, \code{"f1"} and
+\code{"precision"}.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
 not while knitting.}
 }
 \value{
-The refitted model, on which every verb works, with the further class
-\code{copse_grid_search} and two further elements: \code{best_settings}, a named
+The refitted model, which works like any other. It has the extra
+class \code{copse_grid_search} and two extra elements: \code{best_settings}, a named
 list, and \code{candidates}, a data frame with the settings and the columns that
-\code{\link[=cross_validate]{cross_validate()}} gives. Printing and plotting it show the candidates. If
-the model holds no rows out itself, it keeps the search's out-of-fold
-predictions, so it gives intervals and can be calibrated.
+\code{\link[=cross_validate]{cross_validate()}} gives. \code{print()} and \code{plot()} show the candidates. A
+model without held-out predictions of its own keeps the search's
+out-of-fold predictions, so it can give intervals and be calibrated.
 }
 \description{
-Cross-validates a learner with every combination of some settings, on shared
-folds, and refits the best to all the data. A tie goes to the first.
+Tunes a learner's settings (hyperparameters). Every combination of the values
+in \code{grid} is a \emph{candidate}. All candidates are cross-validated on the same
+folds, and the best is refitted to all the data. A tie goes to the first
+candidate.
 }
 \details{
-The best score is optimistic: of many noisy scores, the highest is partly
-luck. For an honest figure, \code{\link[=score]{score()}} the result on data that the search did
-not see.
+The best score is optimistic, because the best of many noisy scores is partly
+luck. For an unbiased estimate, \code{\link[=score]{score()}} the result on data that the search
+did not see.
 
 Trying several numbers of \code{trees}, \code{bags} or \code{rounds} costs no more than the
-largest, which is fitted once and scored at each size.
+largest: that model is fitted once and scored at each size.
 }
 \examples{
 tuned <- grid_search(random_forest(), Species ~ ., iris,

@@ -16,6 +16,8 @@ importance(x, ...)
   weights = NULL,
   variables = NULL,
   repeats = 5,
+  metric = NULL,
+  normalize = TRUE,
   seed = NULL,
   threads = NULL,
   progress = NULL
@@ -37,9 +39,9 @@ otherwise \code{"impurity"}.}
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
 \item{variables}{A named list of character vectors, each a set of predictors
 to judge together. Or a character vector of those to judge alone. By
@@ -48,13 +50,21 @@ computed from it.}
 
 \item{repeats}{A whole number: how many shuffles of each column to average.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{metric}{For \code{"permutation"}: one \link[=copse-metrics]{metric}, as a string
+or a function, to use in place of the loss. The importance is then how much
+worse it gets, and the standard error is over the \code{repeats}.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{normalize}{\code{TRUE}, or \code{FALSE} for the impurity that a model of trees
+removes before it is scaled to sum to 1: the \emph{mean decrease in impurity}.}
+
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
+
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -67,57 +77,71 @@ also has its \code{first} and \code{second} predictor. It has \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods.
 }
 \description{
-How much a model relies on each predictor. No method refits the model.
+Measures how much a model relies on each predictor. \code{importance(fit)} is
+instant. \code{importance(fit, data = data)} takes longer, and is more reliable.
+No method refits the model.
 }
-\details{
-\code{"impurity"} credits a split of node \eqn{t} with
-\deqn{\frac{N_t}{N}\left(I_t - \frac{N_L}{N_t} I_L -
-  \frac{N_R}{N_t} I_R\right)}{N_t/N * (I_t - N_L/N_t * I_L - N_R/N_t * I_R)}
-where \eqn{N} is weight, \eqn{I} is impurity, and \eqn{L} and \eqn{R} are the
-children. Each tree's credits are summed by column and scaled to sum to 1,
-and the trees are averaged. It is instant, but favours columns with many
-distinct values, even useless ones. A model that never splits has all zeros.
-An ensemble has it if all its members do: their mean, by their weights.
-\code{\link[=gradient_boost]{gradient_boost()}} instead sums its splits' gains over all trees.
+\section{Methods}{
 
-\code{"permutation"} shuffles one column at a time, and reports how much the mean
-squared error (for classes, the Brier score) rises or, for a model that was
-given another loss, its \code{"mae"}, \code{"pinball"} or \code{"deviance"}. It is near 0
-for a useless column. The standard error is that of a mean over the rows or
-groups. On out-of-bag rows it is too small to test with: see
-\code{\link[=importance_test]{importance_test()}}.
+\strong{\code{"impurity"}} adds up how much each predictor's splits lower the impurity.
+A split of node \eqn{t} into \eqn{L} and \eqn{R} earns
+\deqn{\frac{N_t I_t - N_L I_L - N_R I_R}{N}}{
+(N_t * I_t - N_L * I_L - N_R * I_R) / N}
+where \eqn{I} is a node's impurity, \eqn{N_t} the weight of its rows, and
+\eqn{N} the weight of all rows. Each tree's totals are scaled to sum to 1,
+and the trees are averaged. \code{\link[=gradient_boost]{gradient_boost()}} instead sums the gains of all
+its splits. An ensemble of such models averages them by their weights. This
+method favours predictors with many distinct values, even useless ones. A
+model that never splits has all zeros.
 
-\code{"shap"} is the mean absolute \code{\link[=shap]{shap()}} value of the rows, summed over the
-classes. It takes no response or weights.
+\strong{\code{"permutation"}} shuffles one predictor at a time, and reports how much
+the loss rises. That is near 0 for a useless predictor. The loss is the mean
+squared error or, for classes, the Brier score. A model that was fitted with
+another loss uses its \code{"mae"}, \code{"pinball"} or \code{"deviance"}. The standard
+error is over the rows or groups. On out-of-bag rows it is too small for a
+test of significance: use \code{\link[=importance_test]{importance_test()}}.
 
-\code{"interaction"} ranks \emph{pairs} of predictors by how far their effects fail to
-add up, on the scale of the link. With \eqn{f_j} for a prediction after
-shuffling predictor \eqn{j}, it is half the root mean square of
-\eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows. For independent predictors
-that is the standard deviation of their interaction. It pairs the 20
-predictors that move predictions most.
+\strong{\code{"shap"}} is the mean absolute \code{\link[=shap]{shap()}} value, summed over the classes. It
+needs no response, and takes no weights.
+
+\strong{\code{"interaction"}} ranks \emph{pairs} of predictors by how far their effects fail
+to add up, on the scale of the link. Let \eqn{f} be a prediction, and
+\eqn{f_j} the prediction after shuffling predictor \eqn{j}. The measure is
+half the root mean square of \eqn{f_{jk} - f_j - f_k + f}, over 1,000 rows.
+For independent predictors, that is the standard deviation of their
+interaction. Only the 20 predictors that move predictions most are paired.
+}
+
+\section{Correlated predictors}{
 
 Correlated predictors stand in for each other, so each alone can seem
-unimportant. \code{variables} judges several as one. They are then shuffled by the
-same rows, or their credits or SHAP values are added up.
-
-ranger and randomForest have an \code{importance()} too. Whichever is attached
-last works on all three packages' models.
+unimportant. Use \code{variables} to judge several as one.
 }
+
+\section{Other packages}{
+
+ranger and randomForest have an \code{importance()} too. copse's works on their
+models, and theirs on copse's. But randomForest's does not work on ranger's
+models, nor the reverse. With all three attached, write
+\code{copse::importance()}.
+}
+
 \section{Training rows}{
 
-A model flatters itself on the rows that it learnt from. So when \code{data} holds
-only training rows, or all of them, in any order, their held-out predictions
-are used. Other data are taken as new, even if some of their rows equal
-training rows. So are rows that could well equal training rows by chance, as
-when the predictors take few values. Rows count as equal if they agree to
-about ten digits, so they may have been through a text file. A model without
-held-out predictions knows its training rows only as a whole, and takes a
-part of them for new.
+A model looks too good on the rows that it was trained on. So if \code{data}
+contains only training rows, or contains all the training rows, in any order,
+their held-out predictions are used. \code{score()} then gives a message, and
+printed tables say which predictions they used.
 
-\code{score()} gives a message when it finds training rows, and tables print
-what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
-\code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
+Any other \code{data} is treated as new, even if some rows equal training rows.
+Matches that could be due to chance, as when the predictors take few values,
+are treated as new too. Rows match if they agree to about ten digits, so they
+are still recognized after a trip through a text file. A model without
+held-out predictions recognizes only the complete training set, and treats a
+subset as new.
+
+For a stack or a booster, \code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} cannot
+recompute held-out predictions, so give these functions new data.
 }
 
 \examples{

@@ -33,13 +33,14 @@ right name.}
 \item{sample_size}{A whole number, at least 2: how many rows each tree draws,
 if there are so many.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and

@@ -16,56 +16,62 @@ probabilities or the response if the method lists one.}
 \item{...}{Named arguments for \code{fit}. \code{update()} and \code{\link[=grid_search]{grid_search()}} can
 change them.}
 
-\item{takes_weights}{\code{TRUE} or \code{FALSE}: whether \code{fit} honours an argument
-\code{weights}. If not, weighted rows are resampled in proportion to their
-weights. Some functions, such as \code{MASS::lda()}, accept weights and ignore
-them.}
+\item{takes_weights}{\code{TRUE} or \code{FALSE}: whether \code{fit} uses an argument
+\code{weights}. If \code{FALSE}, weighted rows are resampled in proportion to their
+weights. Beware that some functions, such as \code{MASS::lda()}, accept weights
+but ignore them.}
 }
 \value{
-A learner. Fitted, it is a model of class \code{copse_wrapped}, whose
-element \code{model} is what \code{fit} returned.
+A learner. Fitting it gives a model of class \code{copse_wrapped}, whose
+element \code{model} is the object that \code{fit} returned.
 }
 \description{
-Makes a \link[=copse-learners]{learner} of another package's model, to use in
-\code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}, \code{\link[=cross_validate]{cross_validate()}} and
-\code{\link[=grid_search]{grid_search()}}, or to \code{fit()} on its own. \code{learner(glm, family = binomial)},
-\code{learner(lm)}, \code{learner(rpart::rpart)}, \code{learner(MASS::lda)} and
-\code{learner(nnet::multinom)} need nothing more.
+Turns another package's model function into a \link[=copse-learners]{learner}, to
+use in \code{\link[=bagging]{bagging()}}, \code{\link[=voting]{voting()}}, \code{\link[=stacking]{stacking()}}, \code{\link[=cross_validate]{cross_validate()}} and
+\code{\link[=grid_search]{grid_search()}}, or to \code{fit()} on its own. Often the function is all you
+need: \code{learner(glm, family = binomial)}, \code{learner(lm)},
+\code{learner(rpart::rpart)}, \code{learner(MASS::lda)} and \code{learner(nnet::multinom)}
+work as they are. For other models, supply your own \code{predict} function too.
 }
 \section{What the model receives}{
 
-\code{fit} is called as \code{fit(formula, data = data, ...)} or, if it has arguments
-\code{x} and \code{y} and none called \code{formula}, as \code{fit(x = predictors, y = response, ...)}. What it prints is discarded. It runs on R's main thread, with R's
-generator seeded by copse and restored afterwards.
+\code{fit} is called as \code{fit(formula, data = data, ...)}, with the formula
+\code{y ~ .}. If \code{fit} has arguments \code{x} and \code{y} and none called \code{formula}, it is
+called as \code{fit(x = predictors, y = response, ...)}.
 
-The predictors are a data frame of numbers and factors. Constant columns are
-left out. Missing values, and levels that the model did not see, become the
-mean or the commonest level. For a formula, names that are not plain ASCII
-identifiers become \code{x} and the predictor's number, and the formula is
-\code{y ~ .}. That response is numbers, or a factor of the classes present. If
-there is only one class, or no column varies, \code{fit} is not called and the
-prediction is a constant.
+The predictors are a data frame of numbers and factors, without constant
+columns. Missing values and unseen levels are replaced by the mean or the
+most common level. The response is numeric, or a factor of the classes
+present. For a formula, a predictor whose name is not a plain ASCII
+identifier is renamed to \code{x} followed by its position.
+
+Anything that \code{fit} prints is discarded. It runs on R's main thread, with R's
+random number generator seeded by copse and restored afterwards. If there is
+only one class, or no column varies, \code{fit} is not called and the prediction
+is a constant.
 }
 
 \section{What it must return}{
 
-For regression, \code{predict} returns a finite number for each row. For classes,
-it returns a matrix or data frame of probabilities with columns named by
-class, in any order; or, of two classes, the probability of the second; or
-the class labels. This is checked as soon as the model is fitted. Labels give
-probabilities of 0 and 1, with a warning wherever those are asked for.
-\code{learner(e1071::svm, probability = TRUE)} gives its real ones.
-
-For \link[=copse-survival]{survival}, \code{fit} gets a \code{Surv} response, and \code{predict}
-returns each row's log hazard ratio, to which copse fits a baseline.
-\code{learner(survival::coxph)} needs nothing more.
+The output of \code{predict} is checked as soon as the model is fitted.
+\itemize{
+\item \strong{Regression:} a finite number for each row.
+\item \strong{Classification:} a matrix or data frame of probabilities, with columns
+named by class in any order; or, for two classes, the probability of the
+second class; or the class labels. Labels become probabilities of 0 and 1,
+with a warning whenever probabilities are requested. For an SVM's real
+probabilities, use \code{learner(e1071::svm, probability = TRUE)}.
+\item \strong{\link[=copse-survival]{Survival}:} each row's log hazard ratio, to which copse
+fits a baseline hazard. \code{fit} gets a \code{Surv} response.
+\code{learner(survival::coxph)} works as it is.
+}
 }
 
 \section{What a model keeps}{
 
-Your own functions are kept with only those of the variables around them that
-they name. If one uses \verb{<<-}, or may find any variable, as \code{get()} and
-\code{eval()} can, they keep them all.
+A function of your own is stored with only those variables of its environment
+that its code names. If a function uses \verb{<<-}, or can look up any variable,
+as with \code{get()} or \code{eval()}, all the variables are stored.
 }
 
 \examples{

@@ -8,6 +8,8 @@ learning_curve(
   object,
   data = NULL,
   ...,
+  metric = NULL,
+  held_out = TRUE,
   y = NULL,
   weights = NULL,
   threads = NULL
@@ -22,50 +24,79 @@ response.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
+\item{metric}{One \link[=copse-metrics]{metric}, as a string or a function, to
+follow in place of the loss. It needs \code{data}.}
+
+\item{held_out}{\code{TRUE} to use held-out predictions for training rows, or
+\code{FALSE} to use the full model. \code{FALSE} gives the \emph{training error}, which is
+optimistic.}
+
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
-A data frame of class \code{copse_learning_curve}, with a row for each
-\code{member} and the \code{loss} so far: the mean squared error or, for classes, the
-\link[=copse-metrics]{Brier score}. \code{\link[=gradient_boost]{gradient_boost()}} gives its own loss, and
-\code{\link[=adaboost]{adaboost()}} the share misclassified, with each member's \code{error} and
-\code{alpha}. It has \code{print()} and \code{\link[=plot.copse_model]{plot()}} methods.
+A data frame of class \code{copse_learning_curve}, with \code{print()} and
+\code{\link[=plot.copse_model]{plot()}} methods. It has a row for each \code{member}, and
+the \code{loss} or metric so far. The loss is the mean squared error or, for
+classes, the \link[=copse-metrics]{Brier score}. \code{\link[=gradient_boost]{gradient_boost()}} gives its own
+loss. \code{\link[=adaboost]{adaboost()}} gives the share misclassified, and also each member's
+\code{alpha} and its weighted \code{error} in training.
 }
 \description{
-Shows whether an ensemble has members enough: the loss of its first member,
-of its first two, and so on. Without \code{data} it is the loss that training saw:
-out of bag, over the rows that have a prediction by then; on the rows that a
-booster stopped on, also past its best round; or, for \code{\link[=adaboost]{adaboost()}}, on the
-training rows (and \code{NA} in regression).
+Shows the loss of an ensemble's first member, of its first two, and so on.
+Use it to see whether a forest has enough trees, and when a booster starts to
+overfit.
+}
+\details{
+With \code{data}, the curve is for those rows, and covers the members that the
+model kept. Without \code{data}, it is the curve that was recorded in training:
+\itemize{
+\item For forests and bags, on the out-of-bag rows that have a prediction so far.
+\item For \code{\link[=gradient_boost]{gradient_boost()}}, on the rows that it held out to stop early. A
+booster of one shape of tree shows some rounds past its best. One that
+blends several shapes, as the default does, ends at its last round. Given
+\code{rounds} alone, it holds no rows out, and has no curve.
+\item For \code{\link[=adaboost]{adaboost()}}, on the training rows. In regression it takes up to 2,000
+rows, and is \code{NA} beyond 1,000 rounds.
+}
+
+To plot several curves together, give the others to \code{plot()} as \code{with}.
 }
 \section{Training rows}{
 
-A model flatters itself on the rows that it learnt from. So when \code{data} holds
-only training rows, or all of them, in any order, their held-out predictions
-are used. Other data are taken as new, even if some of their rows equal
-training rows. So are rows that could well equal training rows by chance, as
-when the predictors take few values. Rows count as equal if they agree to
-about ten digits, so they may have been through a text file. A model without
-held-out predictions knows its training rows only as a whole, and takes a
-part of them for new.
+A model looks too good on the rows that it was trained on. So if \code{data}
+contains only training rows, or contains all the training rows, in any order,
+their held-out predictions are used. \code{score()} then gives a message, and
+printed tables say which predictions they used.
 
-\code{score()} gives a message when it finds training rows, and tables print
-what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
-\code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
+Any other \code{data} is treated as new, even if some rows equal training rows.
+Matches that could be due to chance, as when the predictors take few values,
+are treated as new too. Rows match if they agree to about ten digits, so they
+are still recognized after a trip through a text file. A model without
+held-out predictions recognizes only the complete training set, and treats a
+subset as new.
+
+For a stack or a booster, \code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} cannot
+recompute held-out predictions, so give these functions new data.
 }
 
 \examples{
 fit <- random_forest(Species ~ ., iris, trees = 100, seed = 1)
-curve <- learning_curve(fit)
-tail(curve)
-plot(curve)
+plot(learning_curve(fit))
+
+# The training error goes on falling, but the test error does not.
+train <- quakes[1:500, ]
+boost <- gradient_boost(mag ~ ., train, rounds = 200, learning_rate = 0.1)
+plot(
+  learning_curve(boost, quakes[501:1000, ], metric = "rmse"),
+  with = learning_curve(boost, train, metric = "rmse", held_out = FALSE)
+)
 }

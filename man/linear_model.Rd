@@ -36,42 +36,45 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{l2}{A number, at least 0: the ridge penalty. With 0, the fit to
-complete rows is that of \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}.}
+\item{l2}{A number, at least 0: the strength of the ridge penalty. With 0 and
+no missing values, the fit matches \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}.}
 
-\item{standardize}{\code{TRUE} or \code{FALSE}: whether a numeric column's coefficient
-is penalized per standard deviation, so that its units do not matter.}
+\item{standardize}{\code{TRUE} or \code{FALSE}: whether the penalty applies to the
+coefficients of standardized numeric columns, so that units do not matter.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -84,25 +87,27 @@ A model of class \code{copse_linear_model} or, without data, a
 \link[=copse-learners]{learner}.
 
 \code{coef()} returns the coefficients in the data's own units, named as by
-\code{\link[=lm]{lm()}}, with each factor's levels relative to its first. For two classes
-they give the log odds of the positive one. For more, it returns a matrix
-with a column for each class, whose rows sum to 0. Classes that had no
-training rows are not counted. For survival they are log hazard ratios.
+\code{\link[=lm]{lm()}}, with each factor's first level as the reference. For two classes
+they are log odds of the positive class, and for survival log hazard
+ratios. For more classes, \code{coef()} returns a matrix with a column for each
+class, in which each row sums to 0. Classes with no training rows are not
+counted.
 }
 \description{
-Ridge regression for a numeric response, logistic regression for two classes,
-multinomial regression for more, and Cox's model for
-\link[=copse-survival]{survival}. The fit minimizes the loss, summed over the rows,
-plus \code{l2 / 2} times the sum of the squared coefficients. The loss is half the
-squared error, the log loss or the negative log partial likelihood, and
-weights are scaled to mean 1. Intercepts are not penalized.
+Fits a linear model with a ridge (L2) penalty: linear regression for a
+numeric response, logistic regression for two classes, multinomial regression
+for more, and Cox regression for \link[=copse-survival]{survival}. \code{coef()} returns
+the coefficients \eqn{b}{b}, which minimize
+\deqn{\sum_i w_i L_i + (l_2/2) \sum_j b_j^2}{sum(w * L) + l2 / 2 * sum(b^2)}
+The loss \eqn{L}{L} is half the squared error, the log loss or the negative
+log partial likelihood. The case weights \eqn{w}{w} are scaled to mean 1.
+Intercepts are not penalized.
 }
 \details{
-Each level of a factor, ordered or not, has a coefficient of its own. A
-missing value counts as the training mean, or the commonest level. Even with
-\code{l2 = 0} a trace of penalty remains, 1e-11 for each row, so that the fit is
-finite and unique with collinear columns, separable classes, or more columns
-than rows.
+Each level of a factor, ordered or not, has its own coefficient. A missing
+value is replaced by the training mean, or the most common level. Even with
+\code{l2 = 0} a tiny penalty remains, 1e-11 per row, so that the fit is finite and
+unique with collinear columns, separable classes, or more columns than rows.
 }
 \examples{
 fit <- linear_model(mpg ~ wt + factor(cyl), mtcars, l2 = 0)

@@ -9,7 +9,8 @@ members(object, which = NULL, ...)
 \arguments{
 \item{object}{A fitted model.}
 
-\item{which}{A vector of whole numbers: the members wanted. By default, all.}
+\item{which}{A vector of whole numbers: which members to return. The default
+is all.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -17,15 +18,15 @@ right name.}
 \value{
 A list of fitted models, each of which predicts, prints and plots on
 its own. A forest's members are \code{\link[=cart]{cart()}} models, whose row counts include
-repeated draws. A model that is no ensemble is its own only member.
+repeated draws. A model that is not an ensemble is its own only member.
 
-A member of a forest or of \code{\link[=bagging]{bagging()}} has an element \code{bag}: a list of the
-\code{rows} that it drew, as numbers in the training data, and the names of its
-\code{columns}. What was drawn twice is listed twice. With weights, a tree may
-have dropped some light rows: see \code{\link[=random_forest]{random_forest()}}.
+A member of a forest or of \code{\link[=bagging]{bagging()}} has an element \code{bag}: a list of its
+sampled \code{rows}, as row numbers in the training data, and the names of its
+\code{columns}. A row or column drawn twice is listed twice. With weights, a
+tree may have dropped some rows of low weight: see \code{\link[=random_forest]{random_forest()}}.
 }
 \description{
-The members of an ensemble
+Extracts the models that make up an ensemble, such as the trees of a forest.
 }
 \examples{
 fit <- random_forest(Species ~ ., iris, trees = 2, mtry = 3, seed = 1)

@@ -34,44 +34,49 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{k}{A whole number: how many neighbours. With fewer rows, all are used.}
+\item{k}{A whole number: how many neighbours to use. If there are fewer
+training rows, all are used.}
 
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether numeric columns are divided by
 their standard deviation, so that their units do not matter.}
 
-\item{kernel}{A string. With \code{"uniform"} all neighbours count alike. With
-\code{"distance"} they count by 1 / distance, and exact matches count alone.}
+\item{kernel}{A string. \code{"uniform"} weights all neighbours equally.
+\code{"distance"} weights them by 1 / distance or, if there are exact matches,
+uses only the exact matches.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -82,18 +87,18 @@ A model of class \code{copse_nearest_neighbors} or, without data, a
 \link[=copse-learners]{learner}.
 }
 \description{
-Predicts the mean response, or each class's share, among the \code{k} training
-rows nearest to a row. The search is exact. Of rows that are equally near,
-those earlier in the training data are taken.
+For each new row, finds the \code{k} nearest training rows and predicts their mean
+response, or their class shares. A larger \code{k} gives a smoother fit.
 }
 \details{
-Distance is Euclidean. Two different levels of a factor add 2 to its square,
-as their indicator columns would, and an ordered factor counts as its rank. A
-missing value counts as the training mean, or the commonest level. Case
-weights weigh the neighbours' votes, and do not change who is nearest.
+The distance is Euclidean, and the search is exact. Two different levels of a
+factor add 2 to the squared distance, as one-hot (dummy) columns would. An
+ordered factor is replaced by its rank, and a missing value by the training
+mean or the most common level. Ties go to the earlier training row. Case
+weights apply to the neighbours' votes, and do not affect distances.
 
-The model keeps the training predictors. To predict, it needs 12 bytes for
-each of their cells, sparse or not, and the limit is 2^31 cells.
+The model stores the training predictors. Prediction needs 12 bytes per cell
+(rows times columns), even for sparse data. The limit is 2^31 cells.
 }
 \examples{
 fit <- nearest_neighbors(Species ~ ., iris, k = 7)

@@ -37,56 +37,62 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{hidden}{A vector of whole numbers: the units in each hidden layer. The
 default is \code{c(128, 128)}, with a smaller first layer beyond 1,024 columns.}
 
-\item{epochs}{A whole number of passes over the rows. Given alone, it trains
-for just that many, on all the rows. With \code{validation} or \code{folds}, it is
-the most to try. By default that is 111 for 1,000 rows, and 20 for 100,000.}
+\item{epochs}{A whole number of passes over the training rows. With
+\code{validation} or \code{folds} it is the maximum for early stopping. Without them,
+the net trains on all rows for exactly this many epochs. The default
+maximum depends on the data: 111 for 1,000 rows, and 20 for 100,000.}
 
-\item{learning_rate}{A number above 0 and up to 1: the rate at the start. The
-default is 0.004.}
+\item{learning_rate}{A number above 0 and up to 1: the initial learning rate.
+The default is 0.004.}
 
-\item{nets}{A whole number up to 100: how many nets to average, for each fold
-if there are folds. The default is 1. Two lower the loss by about 2\%.}
+\item{nets}{A whole number up to 100: how many nets to average, per fold if
+there are folds. The default is 1. Two nets lower the loss by about 2\%.}
 
-\item{validation}{The rows to stop on: a number between 0 and 1 for a share
-of the data, a data frame with the response and any column of \code{weights}, or
-\code{list(x = , y = )}. They also serve for intervals, sets and calibration.}
+\item{validation}{The validation set for early stopping: a number between 0
+and 1 for the share of the data to hold out, a data frame with the response
+and any column of \code{weights}, or \code{list(x = , y = )}. These rows are also
+used for intervals, class sets and calibration.}
 
-\item{folds}{In place of \code{validation}, a whole number, a column, a vector of
-labels, a list or an \code{rset}: see \link{copse-folds}.}
+\item{folds}{Cross-validation folds for early stopping, in place of
+\code{validation}: a whole number, a column, a vector of labels, a list or an
+\code{rset}. See \link{copse-folds}.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -97,31 +103,35 @@ A model of class \code{copse_neural_net} or, without data, a
 \link[=copse-learners]{learner}. Plotting it shows its held-out error by epoch.
 }
 \description{
-A multilayer perceptron that needs no setting and no preparation of the data.
-Alone it is about as accurate as a booster. It errs differently, so it is the
-most useful partner for one in \code{\link[=stacking]{stacking()}} and \code{\link[=auto_ensemble]{auto_ensemble()}}.
+Fits a multilayer perceptron. \code{neural_net(y ~ ., data)} needs no tuning and
+no preprocessing. On its own the net is about as accurate as gradient
+boosting. It makes different errors, so it is the most useful partner for a
+booster in \code{\link[=stacking]{stacking()}} and \code{\link[=auto_ensemble]{auto_ensemble()}}.
 }
 \details{
-Each column enters as a short vector that is learnt: one for each level of a
-factor, and for a number a mix of those at its two nearest quantiles. So
-units do not matter, and outliers do little harm. Sparse tails are learnt
-roughly, as by trees, and a number beyond the training range counts as the
-nearest end of it. Missing values have a vector of their own, and \code{Inf} is
-refused. Dates and times also give their hour, weekday, and day of the month
-and year.
+Each column enters the net as an \emph{embedding}, a short vector that is learnt.
+A factor has one vector per level. A numeric column has vectors at its
+quantiles, and a value is interpolated between the two nearest. So units do
+not matter, and outliers do little harm. As with trees, tails with few rows
+are fitted only roughly, and a value beyond the training range is treated as
+the nearest end of the range. Missing values have their own vector, and \code{Inf}
+is an error. Dates and times also supply their hour, weekday, day of the
+month and day of the year.
 
-It lowers the squared error or, for classes, the log loss, by AdamW with a
-little dropout, and keeps a running average of its weights.
+Training minimizes the squared error or, for classes, the log loss. It uses
+the AdamW optimizer, a little dropout, and a running average of the weights.
 }
 \section{Stopping}{
 
-With \code{epochs = NULL} it trains a net on each of 10 folds up to 500 rows, or
-of 5 up to 10,000. Beyond that, one net has a tenth held out and a second has
-all the rows. All stop together, at the epoch with the least held-out squared
-error or Brier score, and the model is their mean. Its held-out score is that
-of single nets at that epoch, so their mean usually does a little better on
-new rows. If \code{folds} go forward in time, they only choose the epoch for a net
-on all the rows, which alone predicts. Each net takes one thread.
+With \code{epochs = NULL}, early stopping chooses the number of epochs. One net is
+trained per cross-validation fold: 10 folds up to 500 rows, and 5 up to
+10,000. With more rows, one net holds out a tenth of the rows and a second
+net trains on all rows. All nets stop at the epoch with the lowest held-out
+squared error or Brier score, and the model is their mean.
+
+The held-out score is that of single nets, so the mean usually does a little
+better on new rows. If \code{folds} are in time order, they only choose the epoch,
+and the model is a net trained on all rows. Each net uses one thread.
 }
 
 \examples{

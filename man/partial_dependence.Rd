@@ -31,29 +31,30 @@ such as \code{log(area)}, name the column, \code{"area"}.}
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{grid}{A whole number: the most values to try for each variable. They
-are its commonest labels, or span its numbers, more closely where those are
-dense. Or a list of values, named by variable.}
+\item{grid}{A whole number: the maximum number of values to try for each
+variable. For a factor these are the most common levels. For a number they
+span the range, and lie closer together where the data are dense. Or a list
+of values, named by variable.}
 
 \item{individual}{\code{TRUE} or \code{FALSE}: whether to keep each row's curve, for
 one variable.}
 
-\item{max_rows}{A whole number or \code{Inf}. Of more rows than this, a sample is
-used, which is the same every time.}
+\item{max_rows}{A whole number or \code{Inf}. If \code{data} has more rows, a sample of
+this size is used. The sample is the same every time.}
 
 \item{by}{A column of \code{data}, a vector or an expression: subgroups that each
-get a curve, from up to \code{max_rows} of their own rows. Rows where it is
+get a curve, from up to \code{max_rows} of their own rows. Rows where \code{by} is
 missing are left out.}
 
 \item{times}{A numeric vector: for \link[=copse-survival]{survival}, the times at
-which to take the chance of surviving, in place of the mean time.}
+which to show the survival probability, in place of the mean time.}
 
-\item{weights}{Case weights for the mean: a numeric vector or a column. By
-default, the column that weighted the fit, if \code{data} has it.}
+\item{weights}{Case weights for the mean: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -62,24 +63,29 @@ not while knitting.}
 \value{
 A data frame of class \code{copse_partial_dependence}, with \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods. It has a column for each variable and
-the mean \code{prediction}. For classes that is a probability: of the positive
-one of two, or else of each \code{class}. A column \code{response} or \code{time} does the
-same for several responses or \code{times}. The attribute \code{"individual"} is
-\code{NULL}, or such a data frame for each \code{row}.
+the mean \code{prediction}. In classification the prediction is the probability
+of the positive class or, with more than two, of each \code{class}. Several
+responses or \code{times} add a column \code{response} or \code{time}. The attribute
+\code{"individual"} is \code{NULL}, or a similar data frame with the curve of each
+\code{row}.
 }
 \description{
-Sets a variable to the same value in every row, predicts, and takes the mean;
-then goes on to the next value. It works for any model. Each row's own
-predictions are its \emph{individual} curve. Curves that are not parallel show
-interactions, which the mean hides.
+Shows how a model's average prediction changes with a variable. For each
+value \eqn{v}{v} on a grid, the variable is set to \eqn{v}{v} in every row of
+\code{data}, and the predictions are averaged. This works for any model. Call
+\code{plot()} on the result to see the curve.
 }
 \details{
-The rows are made up, so where variables are correlated some are unlike any
-real row. The result describes the model, and not causes.
+One row's predictions along the grid form its \emph{individual} conditional
+expectation (ICE) curve. Curves that are not parallel reveal interactions,
+which the mean hides.
 
-One variable plots as a line over a rug of the data, or as points for labels.
-Up to 100 individual curves lie behind it. Two variables plot as a map of
-colours. Three or more classes get a line or a panel each. Of several
+The modified rows are artificial, so with correlated variables some are
+unlike any real row. The result describes the model, not causal effects.
+
+One variable plots as a line over a rug of the data, or as points for a
+factor, with up to 100 individual curves behind. Two variables plot as a heat
+map. Three or more classes get a line or a panel each. With several
 responses, \code{plot(response = )} names the one to show, by default the first.
 }
 \examples{

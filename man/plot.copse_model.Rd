@@ -28,6 +28,12 @@ default, as many as can be read, up to 30.
 \item \code{depth}, for a tree: a whole number or \code{Inf}, how many levels of splits
 to draw, in text as small as that takes. By default, as many as can be
 read. The plot says when it leaves nodes out.
+\item \code{style}, for a tree: a string, \code{"full"} or \code{"compact"}. By default, the
+compact one if it shows more of the tree.
+\item \code{digits}, for a tree: a whole number, the significant digits of
+thresholds.
+\item \code{with}, for a learning curve: another one, or a list of them, to draw
+beside it. Names in the list label the curves, and the list may hold \code{x}.
 \item \code{metric}, for compared learners, models or subgroups: a string. By
 default, the first.
 \item For \code{plot()}, settings for \code{\link[=par]{par()}}, such as \code{cex} and \code{family}, which
@@ -46,14 +52,16 @@ picture as a ggplot, for all but the diagram of a tree.
 }
 \details{
 \itemize{
-\item A \code{\link[=cart]{cart()}} model or a \code{\link[=tree_table]{tree_table()}} plots as a diagram. Each box has the
-condition that leads to it, its prediction, its rows and its impurity. For
-classes, a bar shows their mix; in regression, a larger mean is darker.
-Leaves have a heavier outline.
+\item A \code{\link[=cart]{cart()}} model or a \code{\link[=tree_table]{tree_table()}} plots as a diagram. In the \code{"full"}
+style, each box has the condition that leads to it, its prediction, its
+rows and its impurity. For classes, a bar shows their mix. In the
+\code{"compact"} style, a split shows its condition, and a leaf its prediction
+and rows. Rows that meet the condition go left. A purer class or a larger
+mean is darker.
 \item \code{\link[=importance]{importance()}} plots as bars, with whiskers of one standard error each way
 if it has them.
-\item \code{\link[=learning_curve]{learning_curve()}} plots as a line, to which \code{\link[=lines]{lines()}} can add others. It
-marks where a booster stopped, and shows AdaBoost's members' errors.
+\item \code{\link[=learning_curve]{learning_curve()}} plots as a line, and marks where a booster stopped.
+AdaBoost's own curve also shows each member's weighted error in training.
 \item A \code{\link[=stacking]{stacking()}} or \code{\link[=voting]{voting()}} model plots its members' weights and, for a
 stack, their held-out scores. A \code{\link[=linear_model]{linear_model()}} plots its coefficients,
 and \code{\link[=select_variables]{select_variables()}} its ranking.
@@ -75,13 +83,13 @@ need a device that can draw them: \code{png()} or \code{cairo_pdf()} rather than
 \code{pdf()}.
 
 Categories have Okabe and Ito's colours, and numbers those of viridis, which
-both suit colour-blind readers. Categories beyond the seventh share a grey.
-In a tree, the classes that stand out most in the nodes shown count first.
+both suit colour-blind readers. More than seven categories need other
+colours, which may not. Those beyond the 34th share a grey.
 }
 \examples{
 tree <- cart(Species ~ ., iris)
 plot(tree)
-plot(tree, depth = 2, main = "Three irises")
+plot(tree, depth = 2, style = "full", main = "Three irises")
 
 forest <- random_forest(mpg ~ ., mtcars, trees = 100, seed = 1)
 plot(forest)

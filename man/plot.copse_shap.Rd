@@ -18,7 +18,8 @@ waterfall if there is only one row.
 \item \code{row}: a whole number, the row for a waterfall.
 \item \code{variable}: a string, the predictor for a dependence plot. By default,
 the most important.
-\item \code{by}: a string, a predictor by which to colour a dependence plot.
+\item \code{by}: a string, a predictor by which to colour a dependence plot, or \code{NA}
+for none.
 \item \code{class}: one of three or more classes. By default the first that had
 training rows or, in a waterfall, the one that scores highest.
 \item \code{top}: a whole number or \code{Inf}, how many predictors to show. A waterfall
@@ -34,11 +35,13 @@ shows 10, and sums the others.
 \itemize{
 \item A \strong{beeswarm} has a point for each row and predictor, at its SHAP value.
 Its colour is the rank of the predictor's value among these rows, or grey
-for an unordered label or a missing value.
+for a missing value. Unordered labels have colours of their own, and are
+named above their points where there is room.
 \item A \strong{waterfall} builds one row's prediction from the baseline, from the
 smallest value up to the largest.
 \item A \strong{dependence} plot sets one predictor's SHAP values against its own
-values. Their spread at one value comes from interactions.
+values. Their spread at one value comes from interactions, so the points
+are coloured by the predictor that best explains it, if any does.
 }
 }
 \examples{

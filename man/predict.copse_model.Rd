@@ -27,70 +27,77 @@ Spark table. Leave it out to get the model's held-out (out-of-bag or
 out-of-fold) predictions, one for each row of the training data, with \code{NA}
 for a row that has none.}
 
-\item{type}{A string:
+\item{type}{A string: what to predict.
 \itemize{
-\item \code{"response"}: a value of the response's own type. The class is the most
-probable one, and the first of them in a tie, unless \code{\link[=set_threshold]{set_threshold()}}
-says otherwise. \code{"class"} means the same, for classification only.
+\item \code{"response"}: a value of the same type as the response. In classification
+this is the most probable class (the first, in a tie), unless you used
+\code{\link[=set_threshold]{set_threshold()}}. \code{"class"} is a synonym, for classification only.
 \item \code{"prob"}: class probabilities.
 \item \code{"link"}: raw scores. For \code{\link[=linear_model]{linear_model()}} and boosters these are the log
-odds of the positive one of two classes, a logit for each of more, or the
-logarithm under a log link. For other models they are the probabilities
-or, in regression, plain numbers.
+odds of the positive class for two classes, one logit per class for more,
+or the log of the prediction with a log link. For other models they are
+the probabilities or, in regression, plain numbers.
 \item \code{"quantile"}: quantiles of the response.
 \item \code{"survival"} and \code{"risk"}: curves and risk scores. See \link{copse-survival}.
-\item \code{"set"}: the classes that cannot be ruled out at the \code{level}.
+\item \code{"set"}: the classes that cannot be ruled out at the given \code{level}.
 \item \code{"members"}: each member's own prediction.
 }}
 
-\item{members}{A whole number: use only the first so many members, such as
-the trees of a forest. By default all are used.}
+\item{members}{A whole number: predict with only this many members, such as
+the first 10 trees of a forest. By default all are used.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
 \item{interval}{A string: \code{"none"}, \code{"prediction"} for an interval that
 covers a new response, or \code{"confidence"} for the uncertainty of a forest's
-mean. See \link{copse-uncertainty} for these, for sets and for quantiles.}
+mean. See \link{copse-uncertainty} for intervals, class sets and quantiles.}
 
 \item{level}{A number between 0 and 1: the share of new rows that intervals
-or sets are to cover, or the confidence level. The default is 0.95.}
+or sets should cover, or the confidence level. The default is 0.95.}
 
-\item{quantiles}{A numeric vector of shares, for \code{type = "quantile"}. The
-default is those that a booster was fitted to, or else 0.1, 0.5 and 0.9.}
+\item{quantiles}{A numeric vector of probabilities, for \code{type = "quantile"}.
+The default is the quantiles that a booster was fitted to, or else 0.1, 0.5
+and 0.9.}
 
 \item{calibration}{A data frame with the response, or \code{list(x = , y = )}:
-rows that were left out of the fit, from which to find the size of the
-errors. By default the model's held-out predictions serve.}
+rows that were not used in training, from which to estimate the size of the
+errors. By default the model's held-out predictions are used.}
 
-\item{by_class}{\code{TRUE} or \code{FALSE}: whether sets hold their \code{level} within
-each class.}
+\item{by_class}{\code{TRUE} or \code{FALSE}: whether class sets must reach the coverage
+\code{level} within each class, and not only overall.}
 
 \item{times}{A numeric or \code{difftime} vector, for \code{type = "survival"}. The
-default is the deciles of the training events' times.}
+default is the deciles of the event times in the training data.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A vector with a value for each row, or a matrix with a named column
-for each class, quantile, time or response, or with \code{fit}, \code{lwr} and \code{upr}
-for an interval.
-If the response is a date, time or duration, a data frame takes the place
-of that matrix. For \code{"members"}, a data frame with a column for each
-member.
+for each class, quantile, time or response. An interval has the columns
+\code{fit}, \code{lwr} and \code{upr}. If the response is a date, time or duration, a data
+frame replaces the matrix. \code{type = "members"} gives a data frame with a
+column for each member.
 }
 \description{
-Columns of \code{newdata} are matched to the training data by name, and levels by
-label. A row's prediction never depends on the other rows. See \link{copse-data}.
+\code{predict(fit, newdata)} returns a predicted class or number for each row of
+\code{newdata}. Add \code{type = "prob"} for class probabilities, or
+\code{interval = "prediction"} for prediction intervals.
+}
+\details{
+Columns of \code{newdata} are matched to the training data by name, and factor
+levels by label. A row's prediction never depends on the other rows. See
+\link{copse-data}.
 }
 \section{On Spark}{
 
-Given a sparklyr table, it scores each partition where it lies, and returns a
-cached Spark table. That has the columns of \code{newdata}, and then \code{prediction},
-or a column for each of the usual ones, such as \verb{prob_<class>} or \code{lwr}.
-Spark's workers need R and copse. Of their warnings, one is passed on.
+Given a sparklyr table, \code{predict()} runs on Spark's workers, partition by
+partition, and returns a cached Spark table. The table has the columns of
+\code{newdata}, followed by \code{prediction} or by the usual output columns, such as
+\verb{prob_<class>} or \code{lwr}. The workers need R and copse. If they give warnings,
+one is passed on.
 }
 
 \examples{

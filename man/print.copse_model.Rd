@@ -20,7 +20,7 @@
 
 \method{summary}{copse_model}(object, ...)
 
-\method{print}{copse_cart}(x, ..., max_nodes = 63)
+\method{print}{copse_cart}(x, ..., max_nodes = 63, digits = NULL)
 }
 \arguments{
 \item{x, object}{A fitted model.}
@@ -29,6 +29,9 @@
 
 \item{max_nodes}{A whole number or \code{Inf}: a tree's rules are printed to the
 greatest depth that has no more nodes than this.}
+
+\item{digits}{A whole number: the significant digits of a tree's thresholds.
+By default, enough to tell them apart.}
 }
 \value{
 \code{print()} returns the model, invisibly. \code{summary()} returns a list of
@@ -44,6 +47,13 @@ prints its rules, and a vote or a stack its members.
 \code{summary()} adds the settings, every held-out metric, the confusion matrix
 and, for trees, the most important variables.
 }
+\section{R Markdown}{
+
+When a chunk's value is a model, its summary or one of copse's tables, it is
+knitted as real tables with captions, in HTML, PDF and Word. Call \code{print()}
+to get the console's text instead.
+}
+
 \examples{
 fit <- random_forest(Species ~ ., iris, trees = 50, seed = 1)
 fit

@@ -16,9 +16,9 @@ proximity(object, data, k = 10, ..., threads = NULL)
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A data frame of class \code{copse_proximity}, with each \code{row} of \code{data},

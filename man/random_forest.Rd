@@ -22,6 +22,7 @@ random_forest(
   replace = TRUE,
   sample_fraction = 1,
   sample_size = NULL,
+  vote = "soft",
   weights = NULL,
   class_weights = NULL,
   groups = NULL,
@@ -50,6 +51,7 @@ extra_trees(
   replace = FALSE,
   sample_fraction = 1,
   sample_size = NULL,
+  vote = "soft",
   weights = NULL,
   class_weights = NULL,
   groups = NULL,
@@ -72,23 +74,26 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{trees}{A whole number up to 1,000,000: how many trees to grow.}
 
-\item{criterion}{A string. For classification, \code{"gini"} (the default),
-\code{"entropy"}, or \code{"gain_ratio"}: the information gain divided by the entropy
-of the split itself. For regression or several responses,
-\code{"squared_error"}. For \link[=copse-survival]{survival}, \code{"log_rank"} or
-\code{"fast_log_rank"}, which is Peto's approximation and a forest's default.
-There a node's impurity is the variance of its restricted time.}
+\item{criterion}{A string: how splits are compared.
+\itemize{
+\item Classification: \code{"gini"} (the default), \code{"entropy"}, or \code{"gain_ratio"},
+the information gain divided by the entropy of the split itself.
+\item Regression or several responses: \code{"squared_error"}.
+\item \link[=copse-survival]{Survival}: \code{"log_rank"}, or \code{"fast_log_rank"}, which is
+Peto's approximation and a forest's default. A node's impurity is then
+the variance of its restricted survival time.
+}}
 
-\item{max_depth}{A whole number or \code{Inf}: the most splits between the root
-and a leaf.}
+\item{max_depth}{A whole number or \code{Inf}: the maximum number of splits
+between the root and a leaf.}
 
-\item{max_leaves}{A whole number or \code{Inf}: the most leaves. The tree then
-grows best split first.}
+\item{max_leaves}{A whole number or \code{Inf}: the maximum number of leaves. With
+a limit, the tree grows best split first.}
 
 \item{min_split}{A whole number: the fewest rows that a node needs to be
 split. The default is 6 for regression, and otherwise 2.}
@@ -103,12 +108,14 @@ the default is \code{floor(sqrt(p))} for classification and \code{ceiling(p / 3)
 regression. Survival takes the larger of the two, rounded up.}
 
 \item{max_bins}{A whole number or \code{Inf}. A numeric column with more distinct
-values is cut into this many bins, and split only between bins. They hold
-about equal numbers of rows, but with 64 or more, a third of the cuts go
-where values lie furthest apart, and a value that is unusually frequent
-gets its own bin. So long tails and codes such as -9999 stay distinct. In
-long data the bins are chosen from a sample of the rows and the extremes.
-Up to 255 is fastest, and \code{Inf} is exact.}
+values than this is grouped into \code{max_bins} bins, and split only between
+bins. Up to 255 is fastest, and \code{Inf} is exact.
+
+Bins hold about equal numbers of rows. With 64 bins or more, a third of the
+boundaries go in the widest gaps between values, and an unusually frequent
+value gets its own bin, so long tails and codes such as -9999 stay
+distinct. With many rows, the bins are chosen from a sample and the
+extremes.}
 
 \item{replace}{\code{TRUE} or \code{FALSE}: whether a tree may draw a row more than
 once.}
@@ -118,36 +125,42 @@ number for the share of them, or else a whole number for their count. A
 vector named by class draws from each class separately. With \code{groups},
 whole groups are drawn and counted instead of rows.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{vote}{A string, for classification: \code{"soft"} averages the trees' class
+shares, and \code{"hard"} gives each tree one vote, as in Breiman's forest.}
+
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -158,37 +171,47 @@ A model of class \code{copse_forest} or, without data, a
 \link[=copse-learners]{learner}.
 }
 \description{
-\code{random_forest()} averages many deep trees, each grown on its own sample of
-the rows and searching a fresh sample of the columns at every split.
-\code{extra_trees()} instead gives every tree all the rows, and each column offers
-one split drawn at random.
+\code{random_forest()} averages many deep trees. Each tree is grown on a bootstrap
+sample of the rows, and each split searches only \code{mtry} random predictors.
+Both make the trees differ, so their errors partly cancel. \code{extra_trees()}
+instead gives every tree all the rows, and tries one random cut for each
+predictor.
 }
 \details{
-Trees are split as in \code{\link[=cart]{cart()}}, with one difference. A factor with many
-levels can fit noise, so \code{random_forest()} compares it with other columns
-after taking off the gain that its levels would make by chance: for each
-level beyond two, \code{2 / pi} times the node's impurity over one less than its
-distinct rows. A class's probability is the mean, over the trees, of its
-share in the leaf that the row reaches.
+A class's probability is its share in the leaf that a row reaches, averaged
+over the trees. With \code{vote = "hard"} it is the share of the trees that vote
+for it.
 }
-\section{Weights}{
-
-Weights cannot move a leaf of one class, and deep trees have few others. So
-each tree keeps a light row that it drew only by chance, and then weighs it
-more, which leaves its expected weight as it was. Rows are kept in proportion
-to the mean weight of their class, or of their eighth of the response, though
-a typical row has at least 1 chance in 20. Within those, a row below the mean
-is kept in proportion to its own weight. \code{\link[=bagging]{bagging()}} of \code{\link[=cart]{cart()}} does the
-same. Apart from extra trees, a tree that takes every row keeps them all.
-}
-
 \section{Out-of-bag predictions}{
 
-A row's out-of-bag prediction comes from the trees that did not draw it, so
-it estimates how the forest does on new rows. \code{print()}, \code{score(fit)} and
-\code{predict(fit)} use them. A row that every tree drew has \code{NA}, and is counted
-when the forest prints. With \code{replace = FALSE} and the whole sample, as is
-the default of \code{extra_trees()}, there are none.
+A row's out-of-bag prediction comes from the trees whose sample did not
+include it, so it shows how the forest does on new rows. \code{print()},
+\code{score(fit)} and \code{predict(fit)} use these predictions. A row that is in every
+sample has \code{NA}, and the forest prints how many there are. By default
+\code{extra_trees()} leaves no rows out, so it has none.
+}
+
+\section{Factors with many levels}{
+
+Trees are split as in \code{\link[=cart]{cart()}}, with one difference. A factor with many
+levels can fit noise. So before \code{random_forest()} compares it with other
+predictors, it subtracts the gain to be expected by chance,
+\deqn{\frac{2}{\pi} (k - 2) \frac{I}{n - 1}}{2 / pi * (k - 2) * I / (n - 1)}
+for \eqn{k} levels in a node of impurity \eqn{I} with \eqn{n} distinct rows.
+}
+
+\section{Weights}{
+
+Weights cannot change a leaf that has only one class, and deep trees have
+mostly such leaves. So weights also decide which rows a tree sees. Each tree
+drops light rows at random, and gives those that it keeps more weight, so
+that a row's expected weight is unchanged.
+
+Rows are kept in proportion to the mean weight of their class, or of their
+eighth of a numeric response, but a typical row has at least 1 chance in 20.
+Within a class, a row that is lighter than the mean is kept in proportion to
+its own weight. \code{\link[=bagging]{bagging()}} of \code{\link[=cart]{cart()}} does the same. Apart from extra
+trees, a tree that takes every row keeps them all.
 }
 
 \examples{

@@ -37,91 +37,98 @@ random_search(
 \item{data}{A data frame, a matrix or a sparse \code{dgCMatrix} that has the
 formula's columns. Forests and gradient boosting also take \code{\link[=shards]{shards()}}.}
 
-\item{ranges}{A named list, in place of the learner's own ranges. Two numbers
-are the ends of a range. It is logarithmic if the upper is at least four
-times the lower, and has only whole numbers if the setting takes no others.
-Any other vector, or a list, holds the values to choose from. Names may
-reach a nested learner, as in \code{\link[=grid_search]{grid_search()}}.}
+\item{ranges}{A named list, in place of the learner's default ranges. Two
+numbers are the ends of a range. The range is sampled on a log scale if the
+upper end is at least four times the lower, and in whole numbers if the
+setting requires them. Any other vector, or a list, holds the values to
+choose from. Names may refer to a nested learner, as in \code{\link[=grid_search]{grid_search()}}.}
 
-\item{candidates}{A whole number: the most candidates to try. The default is
-30 or, with a \code{time_limit}, 1,000.}
+\item{candidates}{A whole number: the maximum number of candidates. The
+default is 30 or, with a \code{time_limit}, 1,000.}
 
 \item{time_limit}{A positive number of seconds for the whole search, or
-\code{Inf}. If it ends the search, the result depends on the machine's speed.
-The first candidate and the last fit always finish, so a limit too short
-for those is overrun.}
+\code{Inf}. If the limit ends the search, the result depends on the machine's
+speed. The first candidate and the final fit always finish, even if they
+exceed the limit.}
 
-\item{folds}{A whole number, a column, a vector of labels, a list or an
-\code{rset}: see \link{copse-folds}.}
+\item{folds}{A whole number of folds, a column, a vector of labels, a list or
+an \code{rset}: see \link{copse-folds}.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The first one decides. The default is the learner's own
-loss: \code{"log_loss"} for classes and \code{"rmse"} for numbers, unless it was
-given another.}
+a list of both. The first metric picks the winner. The default is the
+learner's loss: \code{"log_loss"} for classes and \code{"rmse"} for numbers, unless
+you gave the learner another loss.}
 
 \item{...}{Must be empty.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{maximize}{\code{TRUE} or \code{FALSE}: whether higher is better, if the first
 metric is a function.}
 
-\item{positive}{One value of the response: the class that the learners and
-the metrics are about. By default, that which all the learners name, or
-else the second. Of more than two, it is only for \code{"auc"} and \code{"f1"}.}
+\item{positive}{One value of the response: the positive class for the
+learners and the metrics. The default is the class that all the learners
+name, or else the second class. With more than two classes, it affects only
+metrics that have a positive class, such as \code{"auc"}, \code{"f1"} and
+\code{"precision"}.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
 not while knitting.}
 }
 \value{
-As for \code{\link[=grid_search]{grid_search()}}, with the further class \code{copse_random_search}.
-In \code{candidates}, a setting that was left as given is \code{NA}, as is the score
+As for \code{\link[=grid_search]{grid_search()}}, with the extra class \code{copse_random_search}.
+In \code{candidates}, \code{NA} marks a setting that was left as given, and the score
 of a candidate that was dropped.
 }
 \description{
-Tries settings drawn at random, on shared folds, and keeps the best. Each
-learner has ranges of its own, so \code{random_search(gradient_boost(), y ~ ., data)} needs nothing more. A setting that you gave the learner stays fixed,
-unless \code{ranges} names it.
+Tunes a learner's settings (hyperparameters) by random search: it draws
+candidate settings, cross-validates them on the same folds, and keeps the
+best. Each learner has default ranges, so
+\code{random_search(gradient_boost(), y ~ ., data)} is enough. A setting that you
+gave the learner stays fixed, unless \code{ranges} names it.
 }
 \details{
-The first candidate is the learner as it was given. After the tenth, every
-other candidate is drawn close to the best so far. Each is first tried on two
-fifths of the folds, and dropped if it is then clearly behind the best: by
-more than a standard error, or by more than half of the candidates before it.
+The first candidate is the learner as given. After the tenth, every second
+candidate is drawn near the best so far. To save time, each candidate is
+first scored on two fifths of the folds. It is dropped if it trails the best
+by more than a standard error, or by more than the median earlier candidate
+did.
 
-A booster or a net that stops early does so on the search's own folds. It is
-then the mean of those folds' models, and needs no further fit. Its score is
-a little more optimistic for that. For an honest figure, \code{\link[=score]{score()}} the result
-on data that the search did not see.
+A booster or a net with early stopping stops on the search's own folds. The
+result is then the mean of the folds' models, and needs no refit, but its
+score is a little more optimistic. For an unbiased estimate, \code{\link[=score]{score()}} the
+result on data that the search did not see.
 }
 \examples{
 tuned <- random_search(cart(), mpg ~ ., mtcars, candidates = 12, seed = 1)

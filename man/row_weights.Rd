@@ -33,12 +33,12 @@ right name.}
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights, groups}{As they were in the fit. A column that was named then
-need not be named again.}
+\item{weights, groups}{The same as in the original fit. If you named a column
+then, you need not name it again.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A data frame of class \code{copse_row_weights}, with \code{print()} and
@@ -51,10 +51,15 @@ Replays a fit of \code{\link[=adaboost]{adaboost()}}, to show how the rows that 
 gained weight. Rows that stay heavy are hard, or wrongly labelled.
 }
 \details{
-With \code{variables}, it plots a panel for each round, in which a row's area
-follows its weight and a dark ring marks a row that the round's member
-missed. Without, it plots each row's weight as a line, for the 200 rows that
-get heaviest.
+With \code{variables}, \code{plot()} draws the classic figure of AdaBoost. Each round
+has a panel, whose background shows what that round's member predicts. A
+row's area shows its weight, and its shape and colour its class. A black
+outline marks a row that the member misclassified. The last panel shows the
+vote of all the model's members. Any other predictors are held as in
+\code{\link[=decision_regions]{decision_regions()}}.
+
+Without \code{variables}, each row's weight is a line, for the 200 rows that get
+heaviest.
 }
 \examples{
 fit <- adaboost(Species ~ Petal.Length + Sepal.Width, iris, rounds = 20)

@@ -27,70 +27,78 @@ score(
 response.}
 
 \item{metric}{A character vector of \link[=copse-metrics]{metrics}, a function, or
-a list of both. The default is \code{"accuracy"}, \code{"r_squared"},
-\code{"concordance"} or \code{"ndcg"}, as suits the response.}
+a list of both. The default is \code{"accuracy"} for classification,
+\code{"r_squared"} for regression, \code{"concordance"} for survival and \code{"ndcg"} for
+ranking.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
 \item{by}{A column of \code{data}, a vector or an expression such as \code{age > 60}:
-the subgroups to score apart.}
+subgroups to score separately.}
 
-\item{level}{A number between 0 and 1, such as 0.95, for confidence limits.
-They come from up to 1,000 bootstrap samples of the rows or \code{groups}, with
-the model held fixed.}
+\item{level}{A number between 0 and 1, such as 0.95, to get confidence
+limits. The limits come from up to 1,000 bootstrap samples of the rows or
+\code{groups}, without refitting the model.}
 
-\item{held_out}{\code{TRUE}, or \code{FALSE} to score training rows by the full model.
-That is the \emph{training error}, which flatters it.}
+\item{held_out}{\code{TRUE} to use held-out predictions for training rows, or
+\code{FALSE} to use the full model. \code{FALSE} gives the \emph{training error}, which is
+optimistic.}
 
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
-\item{groups}{A vector or a column: the rows to resample together or, for
-ranking, their queries. By default, the column that grouped the fit.}
+\item{groups}{A vector or a column: groups of rows to resample together or,
+for ranking, the queries. The default is the column of groups used in the
+fit.}
 
-\item{positive}{One value of the response: the class that metrics such as
-\code{"recall"} are about. Of two classes, the default is the model's.}
+\item{positive}{One value of the response: the positive class for metrics
+such as \code{"recall"}. With two classes, the default is the model's.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
 A named numeric vector, with one number for each metric. With
-\link[=copse-responses]{several responses} that is their mean, and each one's own
-follows, as \verb{<metric>_<response>}.
+\link[=copse-responses]{several responses}, the mean over the responses comes
+first, followed by each response's score, named \verb{<metric>_<response>}.
 
 With \code{by} or \code{level}, a data frame of class \code{copse_scores}, which prints
-and plots. It has the subgroup, \code{metric}, \code{score}, the limits \code{lwr} and
-\code{upr}, and the number of \code{rows}.
+and plots. Its columns are the subgroup, \code{metric}, \code{score}, the limits
+\code{lwr} and \code{upr}, and the number of \code{rows}.
 }
 \description{
-Without \code{data}, a model is scored on its held-out (out-of-bag or
-out-of-fold) predictions.
+Measures how well a model predicts, by accuracy, R-squared or another
+\link[=copse-metrics]{metric}. \code{score(fit, test)} scores the model on a test set.
+\code{score(fit)} scores its held-out (out-of-bag or out-of-fold) predictions of
+the training rows.
 }
 \section{Training rows}{
 
-A model flatters itself on the rows that it learnt from. So when \code{data} holds
-only training rows, or all of them, in any order, their held-out predictions
-are used. Other data are taken as new, even if some of their rows equal
-training rows. So are rows that could well equal training rows by chance, as
-when the predictors take few values. Rows count as equal if they agree to
-about ten digits, so they may have been through a text file. A model without
-held-out predictions knows its training rows only as a whole, and takes a
-part of them for new.
+A model looks too good on the rows that it was trained on. So if \code{data}
+contains only training rows, or contains all the training rows, in any order,
+their held-out predictions are used. \code{score()} then gives a message, and
+printed tables say which predictions they used.
 
-\code{score()} gives a message when it finds training rows, and tables print
-what they used. For a stack or a booster, \code{\link[=importance]{importance()}} and
-\code{\link[=learning_curve]{learning_curve()}} cannot hold rows out again, so give them new data.
+Any other \code{data} is treated as new, even if some rows equal training rows.
+Matches that could be due to chance, as when the predictors take few values,
+are treated as new too. Rows match if they agree to about ten digits, so they
+are still recognized after a trip through a text file. A model without
+held-out predictions recognizes only the complete training set, and treats a
+subset as new.
+
+For a stack or a booster, \code{\link[=importance]{importance()}} and \code{\link[=learning_curve]{learning_curve()}} cannot
+recompute held-out predictions, so give these functions new data.
 }
 
 \examples{

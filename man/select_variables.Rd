@@ -36,50 +36,55 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{learner}{A \link[=copse-learners]{learner}, for the predictors that are kept.}
+\item{learner}{A \link[=copse-learners]{learner}, fitted to the kept predictors.}
 
-\item{ranker}{A learner: one made of trees for \code{"impurity"}, a forest or
-\code{\link[=bagging]{bagging()}} that leaves rows out for \code{"permutation"}, and any for \code{"test"}.}
+\item{ranker}{A learner that ranks the predictors. It must be tree-based for
+\code{"impurity"}, and a forest or \code{\link[=bagging]{bagging()}} with out-of-bag rows for
+\code{"permutation"}. Any learner works for \code{"test"}.}
 
 \item{method}{A string: \code{"impurity"}, \code{"permutation"} (which is slower, but
-does not favour columns with many distinct values), or \code{"test"}. That keeps
-every predictor that \code{\link[=importance_test]{importance_test()}} finds relevant at an adjusted 5\%,
-as Boruta does. If none is, it keeps the best, with a warning.}
+does not favour columns with many distinct values), or \code{"test"}. Like
+Boruta, \code{"test"} keeps every predictor that \code{\link[=importance_test]{importance_test()}} finds
+significant at an adjusted 5\% level. If none is significant, the best one
+is kept, with a warning.}
 
 \item{feature_fraction, feature_count}{How many predictors to keep: a number
-above 0 and up to 1 for the share of them, or else a whole number for their
-count. The default is half, or those that pass the test.}
+above 0 and up to 1 for a share, or a whole number for a count,
+respectively. The default is half or, for \code{"test"}, all that pass.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -90,17 +95,17 @@ A model of class \code{copse_selection} or, without data, a learner. The
 model's element \code{kept} has the names of the chosen predictors, best first.
 }
 \description{
-Fits the \code{ranker} to all predictors, keeps those of most \code{\link[=importance]{importance()}}, and
-fits the \code{learner} to them alone. A tie, as among columns that the ranker
-never used, goes to the first.
+Feature selection: fits the \code{ranker} to all predictors, keeps the predictors
+with the highest \code{\link[=importance]{importance()}}, and fits the \code{learner} to these alone. New
+data need only the predictors that were kept. Ties, as among columns that the
+ranker never used, go to the first column.
 }
 \details{
-Choosing columns on all the rows and then cross-validating flatters a model,
-by a great deal when columns are many. This is a learner, so in
-\code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} every fold chooses its own. For the
-same reason, its model has no held-out predictions.
-
-New data need only the predictors that were kept.
+Selecting columns on all rows and then cross-validating leaks information.
+The score is optimistic, greatly so with many columns. Here the selection is
+part of the learner, so \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} repeat it
+within each fold. Because of the same leak, the fitted model has no held-out
+predictions.
 }
 \examples{
 fit <- select_variables(mpg ~ ., mtcars,

@@ -20,53 +20,56 @@ set_threshold(
 \arguments{
 \item{object}{A fitted classifier of two classes.}
 
-\item{metric}{A string: the \link[=copse-metrics]{metric} to make highest, of
+\item{metric}{A string: the \link[=copse-metrics]{metric} to maximize. One of
 \code{"balanced_accuracy"} (the default), \code{"f1"}, \code{"accuracy"}, \code{"mcc"} and
 \code{"kappa"}.}
 
 \item{costs}{In place of \code{metric}, a numeric vector with the costs of the two
-mistakes, such as \code{c(false_positive = 1, false_negative = 5)}. The mean
-cost is made lowest.}
+errors, such as \code{c(false_positive = 1, false_negative = 5)}. The threshold
+minimizes the mean cost.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{threshold}{In place of both, a number from 0 to 1: a fixed threshold.}
+\item{threshold}{A number from 0 to 1: a fixed threshold, in place of
+\code{metric} or \code{costs}.}
 
-\item{data}{A data frame, matrix or \code{dgCMatrix} of rows that were left out of
-the fit, with their response. By default, the model's own held-out
+\item{data}{A data frame, matrix or \code{dgCMatrix} of rows that were not used in
+training, with their response. By default, the model's own held-out
 predictions are used.}
 
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}
 
-\item{weights}{Case weights for \code{data}: a numeric vector or a column. By
-default, the column that weighted the fit if \code{data} has it, and otherwise a
-training row's own weight.}
+\item{weights}{Case weights for \code{data}: a numeric vector or a column. The
+default is the column of weights used in the fit, if \code{data} has it.
+Otherwise training rows keep their training weights.}
 
 \item{positive}{One value of the response: the positive class. The default is
-the model's. It becomes the model's for every other verb too.}
+the model's. Your choice becomes the model's positive class in all other
+functions too.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 }
 \value{
-The model, with the number that was chosen as its element
-\code{threshold}, which you may change. Its element \code{threshold_curve} is a data
-frame of the metric or the mean cost at up to 200 of the thresholds tried,
-which \code{plot()} draws. A fixed threshold has none.
+The model, with the chosen threshold as its element \code{threshold},
+which you may change. Unless the threshold was fixed, the element
+\code{threshold_curve} is a data frame of the metric or the mean cost at up to
+200 of the thresholds tried, which \code{plot()} draws.
 }
 \description{
-A model predicts the more probable class. When one class is rare, or one
-mistake costs more than the other, another threshold does better. This tries
-every threshold on rows that the model did not learn from, and keeps the
-best.
+By default a model of two classes predicts the more probable class, which is
+a threshold of 0.5. When one class is rare, or one kind of error costs more
+than the other, another threshold does better. \code{set_threshold(fit)} tries
+every threshold on held-out predictions, and keeps the best.
 }
 \details{
-The result predicts the positive class wherever its probability is at least
-the threshold, and prints that. Its probabilities do not change. Its held-out
-score is slightly optimistic, since it chose the threshold.
+The resulting model predicts the positive class when its probability is at
+least the threshold, and prints the threshold. The probabilities do not
+change. The held-out score is slightly optimistic, because the same rows
+chose the threshold.
 }
 \examples{
 path <- system.file("extdata", "titanic_train.csv", package = "copse")

@@ -24,23 +24,24 @@ shap(
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
 
-\item{interactions}{\code{TRUE} or \code{FALSE}: whether to divide exact values further
-among pairs of predictors.}
+\item{interactions}{\code{TRUE} or \code{FALSE}: whether to also split exact values
+into interaction values for pairs of predictors.}
 
 \item{background}{For an estimate: a data frame, matrix or \code{dgCMatrix} of
-typical rows, such as the training data. The default is \code{newdata}, if that
+typical rows, such as the training data. The default is \code{newdata}, if it
 has at least 20 rows.}
 
-\item{samples}{For an estimate: a whole number. Each takes one prediction for
-every row and predictor.}
+\item{samples}{For an estimate: a whole number of random samples. Each sample
+costs one prediction per row and predictor.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -50,47 +51,53 @@ not while knitting.}
 A list of class \code{copse_shap}, with:
 \itemize{
 \item \code{data}: a data frame of the rows' predictors, as the model read them.
-\item \code{values}: a matrix with a row for each row and a column for each
-predictor. With three or more classes, it is an array with a third index
-for the class.
-\item \code{baseline}: a number, or one for each class. It and a row's values add up
-to the prediction.
-\item \code{scale}: a string that names that prediction.
+\item \code{values}: a matrix of SHAP values, with a row for each row of \code{newdata}
+and a column for each predictor. With three or more classes, an array
+whose third index is the class.
+\item \code{baseline}: a number, or one for each class. The baseline plus a row's
+values equals the row's prediction.
+\item \code{scale}: a string that names the scale of that prediction.
 \item \code{exact}: \code{TRUE} or \code{FALSE}.
 \item \code{interactions}: \code{NULL}, or an array by row, predictor, predictor and any
-class. It is symmetric, and sums over either predictor to \code{values}.
+class. It is symmetric, and summing over either predictor gives \code{values}.
 }
 
 \code{as.data.frame()} gives the \code{shap} value of each \code{row}, \code{variable} and any
 \code{class}.
 }
 \description{
-A row's SHAP values share out the difference between its prediction and the
-model's baseline among the predictors. Each gets its Shapley value: the mean
-change that learning it makes, over all orders of learning them.
+SHAP values explain individual predictions. \code{shap(fit, newdata)} gives each
+predictor \eqn{j}{j} a contribution \eqn{\phi_j}{phi[j]} to each row's
+prediction:
+\deqn{f(x) = \phi_0 + \sum_j \phi_j}{prediction = baseline + sum(phi[j])}
+The baseline \eqn{\phi_0}{phi[0]} is the model's average prediction. A
+contribution is a Shapley value: the change in the expected prediction when
+the predictor's value becomes known, averaged over all orders of the
+predictors.
 }
 \details{
-For a model that is a sum or mean of copse's trees, the values are exact. A
-predictor that is not yet known sends the row down both sides of its splits,
-as the weight of the training rows went. This is TreeSHAP, computed by
-Gauss-Legendre quadrature, so that deep trees lose no accuracy. A booster's
-baseline is thus its mean raw score over those rows, by their case weights
-and without any offset. It is nearly so if rows were held out.
+\strong{Exact values} are computed for a sum or mean of copse's trees, by
+TreeSHAP. At a split on a predictor that is not yet known, the row goes down
+both branches, in proportion to their training weight. A booster's baseline
+is thus its mean raw score on the training rows, with case weights and
+without any offset (approximately, if rows were held out). Gauss-Legendre
+quadrature keeps the values accurate for deep trees.
 
-Any other model gets an estimate, and says so. That includes stacks, a vote
-with a booster of classes, AdaBoost in regression and a booster of several
-quantiles. Each of the \code{samples} starts from a row of \code{background} and takes
-the row's own values in random order. Every second sample takes the last
-one's start and its order in reverse. So the baseline is an estimate too,
-from \code{samples / 2} rows that are chosen to span the predictions. Estimates
-add up to the prediction just as exact values do.
+\strong{Estimates} are computed for any other model, and are labelled as such.
+This includes stacks, a vote with a classification booster, AdaBoost in
+regression and a booster of several quantiles. Each of the \code{samples} starts
+from a row of \code{background} and switches the predictors, in random order, to
+the values of the row being explained. Samples come in pairs, with the same
+start and opposite orders. So the baseline is also an estimate, from
+\code{samples / 2} rows chosen to span the predictions. Estimates add up to the
+prediction just as exact values do.
 }
 \section{Scale}{
 
 Exact values are on the scale of \code{predict(type = "link")}: a forest's
 probabilities, or a booster's log odds, before any calibration. Estimates are
-of the probabilities or the response. Of two classes, only the positive one
-is explained. An offset counts as one more predictor.
+on the scale of the probabilities or the response. With two classes, only the
+positive class is explained. An offset counts as one more predictor.
 }
 
 \examples{

@@ -20,16 +20,17 @@ Drops what a model holds about its training rows, and packs its trees. A
 forest shrinks to about a quarter. Its predictions are identical.
 }
 \details{
-What goes is each row's response, weight, group, fold, fingerprint and
-held-out prediction, and the sizes and variances of the leaves. So a slim
-model cannot give held-out scores, intervals or sets without \code{calibration}, a
-forest's quantiles, impurity importance, exact SHAP values, drawings of
-trees, or more members. Each of those says so. It can still be scored and
-explained on data that you give it, and be exported.
+It drops each row's response, weight, group, fold, fingerprint and held-out
+prediction, and the sizes and variances of the leaves. So a slim model cannot
+give held-out scores, intervals or sets without \code{calibration}, a forest's
+quantiles, impurity importance, exact SHAP values, survival's Brier score,
+drawings of trees, or more members. Each of those says so. It can still be
+exported, and be scored and explained on data that you give it.
 
 It does not make a model anonymous. A leaf of one row still predicts that
-row's response, and the labels of factors stay. \code{\link[=nearest_neighbors]{nearest_neighbors()}} and
-wrapped models keep whatever they predict from, with a warning.
+row's response. The labels of all factors stay, and so do the event times at
+which survival curves step. \code{\link[=nearest_neighbors]{nearest_neighbors()}}, wrapped models, and terms
+whose own functions read other data keep what they need, with a warning.
 
 The trees are unpacked when they are used, which for a large forest takes a
 moment. \code{\link[=as_predictor]{as_predictor()}} does that once.

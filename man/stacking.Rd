@@ -36,52 +36,56 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{learners}{A named list of \link[=copse-learners]{learners}.}
 
-\item{final}{A learner, or \code{NULL} for the blend. Its predictors are named
-after the members: \code{forest} in regression, and in classification
-\verb{forest_<class>} for each class, or for the second of two.}
+\item{final}{A learner that combines the members' predictions, or \code{NULL} for
+the blend. Its predictors are named after the members. A member \code{forest}
+gives \code{forest} in regression, and \verb{forest_<class>} for each class in
+classification (only for the second class, if there are two).}
 
 \item{folds}{A whole number, a column, a vector of labels, a list or an
-\code{rset}: see \link{copse-folds}. A number is lowered if there are fewer rows or
-groups.}
+\code{rset}: see \link{copse-folds}. A number of folds is reduced if there are fewer
+rows or groups than folds.}
 
 \item{passthrough}{\code{TRUE} or \code{FALSE}: whether \code{final} also gets the original
 predictors.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -89,30 +93,37 @@ not while knitting.}
 }
 \value{
 A model of class \code{copse_stacking} or, without data, a learner. The
-model's element \code{member_weights} has the blend's weights, or \code{final} the
-fitted final learner. Printing and plotting it show each member's held-out
-score and weight.
+model's element \code{member_weights} holds the blend's weights, or its element
+\code{final} holds the fitted final learner. \code{print()} and \code{plot()} show each
+member's held-out score and weight.
 }
 \description{
-Each member is fitted on every fold, and predicts the rows that the fold
-holds out. Those out-of-fold predictions train the final learner, so that it
-sees how the members do on rows that are new to them. The members are then
-fitted to all the rows.
+Stacking fits several models, the \emph{members}, and learns how to combine their
+predictions. Give the data and a named list of \code{learners}.
 }
 \details{
-The default final step is a blend: the weighted mean of the members, with
-weights that are at least 0, sum to 1, and minimize the squared error (for
-classes, the Brier score) of the out-of-fold predictions, or the other \code{loss}
-that all members were given. Duplicate members share their weight.
+Each member is first cross-validated, which gives an out-of-fold prediction
+for every row. The final step is trained on these predictions, so it sees how
+the members perform on new rows. The members are then refitted to all rows.
 
-A stack's own held-out predictions, which \code{print()}, \code{score(fit)} and
-\code{predict(fit)} use, come from fitting the final step on each fold in turn.
-A \code{final} learner could exploit that the other folds' members saw this fold,
-so for it the members are cross-validated again within each fold, which takes
-several times as long. With folds that go forward in time, the earliest rows
-have no held-out predictions. Given
-\code{members = k}, \link[=predict.copse_model]{predict()} and \code{\link[=learning_curve]{learning_curve()}} take
-the plain mean of the first \code{k} members, short of the whole stack.
+The default final step is a \emph{blend}, a weighted mean of the members:
+\deqn{\hat{y} = \sum_j w_j \hat{y}_j}{prediction = sum(w[j] * prediction[j])}
+The weights are at least 0, sum to 1, and minimize the squared error (for
+classes, the Brier score) of the out-of-fold predictions. If all members were
+given the same other \code{loss}, the weights minimize that loss. Duplicate
+members share their weight.
+
+\code{print()}, \code{score(fit)} and \code{predict(fit)} use the stack's own held-out
+predictions, which come from cross-validating the final step. A \code{final}
+learner could exploit a leak: the members behind its training data have seen
+the held-out fold. So with \code{final}, the members are cross-validated again
+within each fold (nested cross-validation), which takes several times as
+long. With folds in time order, the earliest rows have no held-out
+predictions.
+
+With \code{members = k} below the number of members,
+\link[=predict.copse_model]{predict()} and \code{\link[=learning_curve]{learning_curve()}} use the unweighted
+mean of the first \code{k} members.
 }
 \examples{
 two <- list(linear = linear_model(), near = nearest_neighbors(k = 3))

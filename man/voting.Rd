@@ -35,49 +35,52 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
 \item{learners}{A named list of \link[=copse-learners]{learners}, or of fitted
 models.}
 
 \item{vote}{A string, for classification. \code{"soft"} averages the members'
 probabilities. \code{"hard"} gives each member one vote for its most probable
-class, and the probabilities are the shares of the votes.}
+class, and reports the shares of the votes as probabilities.}
 
 \item{member_weights}{A numeric vector with a weight of at least 0 for each
-member, in order or by name. By default all weigh the same.}
+member, in order or by name. The default is equal weights.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{cluster}{For ensembles and resampling: a cluster to spread the work
-over, or \code{NULL}. It never changes a result. See \link{copse-clusters}.}
+over, or \code{NULL}. Results do not depend on it. See \link{copse-clusters}.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -85,16 +88,18 @@ not while knitting.}
 }
 \value{
 A model of class \code{copse_voting} or, given learners and no data, a
-learner. It has no held-out predictions: judge it with \code{\link[=cross_validate]{cross_validate()}}.
+learner. The model has no held-out predictions, so estimate its performance
+with \code{\link[=cross_validate]{cross_validate()}}.
 }
 \description{
 Combines different models by a weighted vote or, in regression, a weighted
-mean. To learn the weights from the data, use \code{\link[=stacking]{stacking()}}.
+mean. Give the data and a named list of \code{learners}, and each learner is
+fitted to the data. To learn the weights from the data, use \code{\link[=stacking]{stacking()}}.
 }
 \details{
-\code{learners} can be models that are already fitted, in which case no data are
-given and the result is a fitted model. They may have learnt from different
-rows and columns, but must predict the same response.
+To combine models that are already fitted, pass them as \code{learners} and give
+no data. The result is a fitted model. The models may have been trained on
+different rows and columns, but must predict the same response.
 }
 \examples{
 three <- list(

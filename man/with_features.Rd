@@ -34,43 +34,46 @@ formula's columns. Forests and gradient boosting also take \code{\link[=shards]{
 right name.}
 
 \item{x, y}{In place of \code{formula} and \code{data}: the predictors, as a data frame,
-matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or
-a matrix of several.}
+matrix or \code{dgCMatrix}, and the response, as a vector, a \code{Surv} object or a
+matrix of several responses.}
 
-\item{learner}{A \link[=copse-learners]{learner}. It may have no \code{monotone},
+\item{learner}{A \link[=copse-learners]{learner}. It must not have \code{monotone},
 \code{interactions} or \code{validation} rows, which could not cover the new columns.}
 
 \item{features}{A character vector of the kinds to try. The default is all.}
 
 \item{max_features}{A whole number, or \code{Inf}: the most columns to add.}
 
-\item{weights}{Case weights: a numeric vector, or a column of the data, with
-or without quotes. That column is then no part of \code{.}. Only their ratios
-matter, and a weight of 0 leaves the row out.}
+\item{weights}{Case weights: a numeric vector, or the name of a column of the
+data, with or without quotes. The column is then left out of \code{.} in the
+formula. Only relative weights matter, and a weight of 0 drops the row.}
 
 \item{class_weights}{\code{"balanced"}, to give every class the same total weight,
-or a numeric vector named by class, in which an unnamed class weighs 1.
-They change what is learnt, but do not enter scores.}
+or a numeric vector named by class. A class that is not named has weight 1.
+Class weights affect the fit, but are not used in scoring.}
 
-\item{groups}{A vector, or a column as for \code{weights}. The rows of a group are
-drawn or held out together, as repeated measurements of a subject must be.}
+\item{groups}{A vector, or a column as for \code{weights}, that marks related
+rows, such as repeated measurements of one subject. The rows of a group are
+sampled or held out together.}
 
 \item{task}{A string: \code{"classification"}, \code{"regression"},
 \code{\link[=copse-survival]{"survival"}} or \code{\link[=copse-responses]{"ranking"}}. By
 default a factor, character, logical or 0/1 response means classification.}
 
-\item{positive}{One value of the response: the class that a model of two
-classes is about. The default is the second. \code{monotone}, an offset,
-\code{type = "link"}, coefficients, SHAP values, partial dependence, metrics and
-thresholds all refer to it. Members take their ensemble's.}
+\item{positive}{One value of the response: the positive class (the event of
+interest) when there are two classes. The default is the second class.
+\code{monotone}, an offset, \code{type = "link"}, coefficients, SHAP values, partial
+dependence, metrics and thresholds all refer to this class. The members of
+an ensemble use the ensemble's positive class.}
 
-\item{seed}{A whole number. By default one is drawn from R's generator, so
-\code{\link[=set.seed]{set.seed()}} works. A given seed leaves that generator alone. It gives the
-same draws on any machine, but rounding may then break a tie differently.}
+\item{seed}{A whole number that makes the fit reproducible. By default a seed
+is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
+Giving \code{seed} leaves R's generator untouched. A seed gives the same random
+draws on any machine, but rounding may break a tie differently.}
 
-\item{threads}{A whole number up to 1,024. The default is
-\code{getOption("copse.threads")}, or else every available core. It never
-changes a result.}
+\item{threads}{A whole number up to 1,024: how many threads to use. The
+default is \code{getOption("copse.threads")}, or else every available core.
+Results do not depend on the number of threads.}
 
 \item{progress}{\code{TRUE} or \code{FALSE}: whether to show a progress bar on work
 that takes over two seconds. By default it is shown in interactive use, and
@@ -79,51 +82,52 @@ not while knitting.}
 \value{
 A model of class \code{copse_with_features} or, without data, a learner.
 Its one \link[=members]{member} is the fitted \code{learner}, which reads the new
-columns too. Impurity importance gives a new column's share to those that
-it was made from, in equal parts.
+columns too. A feature's impurity importance is divided equally among the
+columns that it was derived from.
 }
 \description{
-Makes new columns from yours, keeps those that help on held-out rows, and
-fits the \code{learner} to all of them. It prints what it made. New data need only
-your own columns, and \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}}
-speak of those. SHAP values are estimated, as for any model that is not a sum
-of trees.
+Automatic feature engineering: derives new columns (\emph{features}) from your
+predictors, keeps the features that help on held-out rows, and fits the
+\code{learner} to the original and new columns. The model prints its features.
 }
 \details{
-\tabular{ll}{
+New data need only the original columns, and \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}} and
+\code{\link[=partial_dependence]{partial_dependence()}} refer to the original columns. SHAP values are
+estimated, as for any model that is not a sum of trees.\tabular{ll}{
    \code{features} \tab Makes \cr
    \code{"date_parts"} \tab The hour, weekday, day of the month and day of the year \cr
    \code{"target_means"} \tab The mean response by level, for 8 or more levels \cr
-   \code{"crosses"} \tab The same for combinations of two or three columns \cr
+   \code{"crosses"} \tab The mean response by combination of two or three columns \cr
    \code{"arithmetic"} \tab Sums, differences, products and ratios of two numbers \cr
-   \code{"group_means"} \tab A number less its mean at each level of a factor \cr
+   \code{"group_means"} \tab A number minus its mean within each level of a factor \cr
 }
 
 
-The last three are made from the dozen or so most important columns. In a
-cross, a number counts by its range. Only a column that keeps its sign
-divides, and in new data it is held to at least a tenth of its least size in
-training. Means of the response are for numbers and for up to 10 classes, and
-no training row's includes the row itself.
+The last three kinds use only the dozen or so most important columns. In a
+cross, a numeric column is binned. A ratio's denominator must be all positive
+or all negative in training. In new data it keeps that sign and at least a
+tenth of its smallest training magnitude. Mean responses (target encoding)
+are made for regression and for up to 10 classes, and a training row's mean
+never includes the row's own response.
 
-Kinds that the learner makes for itself are not tried. \code{\link[=neural_net]{neural_net()}} makes
-parts of dates, and \code{\link[=gradient_boost]{gradient_boost()}} with nothing set also makes means for
-factors of 25 or more levels. An \code{offset()} is refused.
+Features that the learner derives itself are not tried. \code{\link[=neural_net]{neural_net()}}
+derives date parts, and \code{\link[=gradient_boost]{gradient_boost()}} with default settings also derives
+target means for factors of 25 or more levels. An \code{offset()} is an error.
 }
 \section{How features are chosen}{
 
-A judge is cross-validated on 3 folds: the learner itself if it is one plain
-fit, and otherwise a quick booster. Kind by kind, the candidates that best
-explain the judge's held-out errors are tried, one by one or, by the booster,
-together. They are kept if they lower its squared error or Brier score by
-more than a standard error. With fewer than 30 rows or groups, none are
-tried.
+Features are tested by 3-fold cross-validation of a \emph{judge}: the learner
+itself if it is a single plain fit, and otherwise a quick booster. For each
+kind of feature, the candidates that best explain the judge's held-out
+residuals are tried, one by one or, with the booster, together. Candidates
+are kept if they lower the squared error or Brier score by more than a
+standard error. With fewer than 30 rows or groups, none are tried.
 
-For the model's held-out score, all of this is done anew within each of 5
-folds or, above 10,000 rows, without a tenth of them. So a fit takes six
-times, or twice, as long as one within an ensemble. If the learner has its
-own \code{folds}, such as \code{\link[=forward_folds]{forward_folds()}}, they serve for the judge and the
-score.
+To give the model a fair held-out score, the whole search is repeated within
+each of 5 folds, which takes six times as long. Above 10,000 rows it is
+repeated once, with a tenth of the rows held out, which takes twice as long.
+A fit within an ensemble skips this step. If the learner has its own \code{folds},
+such as \code{\link[=forward_folds]{forward_folds()}}, they are used for both the judge and the score.
 }
 
 \examples{

@@ -59,6 +59,9 @@ would stop, as at a missing offset, the result is missing. So it is for a
 time outside 1900 to 2100, if a booster reads its hour or day in another zone
 than UTC.
 
+A term that divides by a product of 0 also gives a missing result, since the
+sign of that 0 is unknown. A column's -0 divides as 0 does.
+
 Results agree with R's to 1e-9, and splits keep every bit of their
 thresholds. But \code{log()} and \code{exp()} may differ in their last bit between
 systems, which matters if that carries a term across a threshold. A predicted

@@ -535,8 +535,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_impurity_importance
-std::vector<double> core_impurity_importance(SEXP trees, int count, SEXP weights, int columns, int outputs, SEXP criterion, SEXP run);
-RcppExport SEXP _copse_core_impurity_importance(SEXP treesSEXP, SEXP countSEXP, SEXP weightsSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP, SEXP runSEXP) {
+std::vector<double> core_impurity_importance(SEXP trees, int count, SEXP weights, int columns, int outputs, SEXP criterion, bool normalize, SEXP run);
+RcppExport SEXP _copse_core_impurity_importance(SEXP treesSEXP, SEXP countSEXP, SEXP weightsSEXP, SEXP columnsSEXP, SEXP outputsSEXP, SEXP criterionSEXP, SEXP normalizeSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type trees(treesSEXP);
@@ -545,8 +545,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type outputs(outputsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type criterion(criterionSEXP);
+    Rcpp::traits::input_parameter< bool >::type normalize(normalizeSEXP);
     Rcpp::traits::input_parameter< SEXP >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_impurity_importance(trees, count, weights, columns, outputs, criterion, run));
+    rcpp_result_gen = Rcpp::wrap(core_impurity_importance(trees, count, weights, columns, outputs, criterion, normalize, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -679,7 +680,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_copse_core_boost_until", (DL_FUNC) &_copse_core_boost_until, 2},
     {"_copse_core_take_totals", (DL_FUNC) &_copse_core_take_totals, 3},
     {"_copse_core_sum_integers", (DL_FUNC) &_copse_core_sum_integers, 1},
-    {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 7},
+    {"_copse_core_impurity_importance", (DL_FUNC) &_copse_core_impurity_importance, 8},
     {"_copse_core_columns_in_use", (DL_FUNC) &_copse_core_columns_in_use, 3},
     {"_copse_core_tree_nodes", (DL_FUNC) &_copse_core_tree_nodes, 5},
     {"_copse_core_shap", (DL_FUNC) &_copse_core_shap, 10},

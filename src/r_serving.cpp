@@ -23,8 +23,9 @@ class RowPredictor {
         results_(view<int32_t>(field(description, "results"))),
         doubted_(count_field(description, "doubted") - 1) {
     size_t number = 0;
-    for (SEXP step : Rcpp::List(field(description, "steps")))
+    for (SEXP step : Rcpp::List(field(description, "steps"))) {
       add(step, number++);
+    }
   }
 
   // NULL for a row that predict() might warn of, refuse, or read differently.

@@ -142,7 +142,7 @@ AdaBoostSettings as_adaboost_settings(SEXP job) {
   if (name == "real") algorithm = Algorithm::kReal;
   if (name == "r2") algorithm = Algorithm::kR2;
   return {algorithm, real_field(job, "learning_rate"),
-          count_field(job, "rounds")};
+          count_field(job, "rounds"), flag_field(job, "stop_weak")};
 }
 
 BoostSettings as_boost_settings(SEXP job) {

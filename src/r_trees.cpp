@@ -25,14 +25,14 @@ Span<int32_t> integers_of(SEXP integers) {
 std::vector<double> core_impurity_importance(SEXP trees, int count,
                                              SEXP weights, int columns,
                                              int outputs, SEXP criterion,
-                                             SEXP run) {
+                                             bool normalize, SEXP run) {
   Context context = as_context(run);
   const std::vector<TreeView> views = as_trees(trees, 0, count);
   const View<double> tree_weights = view<double>(weights);
   require_intact(tree_weights.empty() || tree_weights.size() == views.size(),
                  "its trees do not match their weights");
   return impurity_importance(views, tree_weights, columns, outputs,
-                             as_criterion(criterion), context);
+                             as_criterion(criterion), normalize, context);
 }
 
 // [[Rcpp::export(rng = false)]]

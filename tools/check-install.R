@@ -34,4 +34,7 @@ as_a_user(
   "install.packages('remotes')",
   "remotes::install_local(Sys.glob('copse_*.tar.gz'), build = FALSE)"
 )
-as_a_user(sprintf("remotes::install_git(%s)", deparse(url)))
+as_a_user(
+  "install.packages(c('knitr', 'rmarkdown'))",
+  sprintf("remotes::install_git(%s, build_vignettes = TRUE)", deparse(url))
+)

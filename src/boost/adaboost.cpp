@@ -53,7 +53,8 @@ class AdaBoost {
       context_.check();
       fit_member(weights_, member_);
       const double error = fit.last_error = compute_errors();
-      if (error > 0 && error >= chance_error() * (1 - 1e-12)) {
+      const double limit = settings_.stop_weak ? chance_error() : 1;
+      if (error > 0 && error >= limit * (1 - 1e-12)) {
         fit.stop_reason = StopReason::kNoBetterThanChance;
         if (!fit.alphas.empty()) break;
       }
@@ -65,7 +66,7 @@ class AdaBoost {
         fit.stop_reason = StopReason::kPerfect;
         // Its alpha would be infinite, so it must outweigh all the others.
         if (!is(Algorithm::kReal)) {
-          alpha = std::accumulate(fit.alphas.begin(), fit.alphas.end(), alpha);
+          for (const double earlier : fit.alphas) alpha += std::abs(earlier);
         }
       }
       fit.errors.push_back(error);
@@ -175,10 +176,11 @@ class AdaBoost {
     const double largest =
         is_discrete ? 1
                     : *std::max_element(row_errors_.begin(), row_errors_.end());
-    const double if_right = std::max(std::exp(-alpha), kMinWeight);
+    const double if_right =
+        std::clamp(std::exp(-alpha), kMinWeight, 1 / kMinWeight);
     const double mean = mean_over_rows([&](size_t row) {
       return weights_[row] *=
-             is_discrete ? std::max(row_errors_[row], if_right)
+             is_discrete ? (row_errors_[row] > 0 ? 1 : if_right)
                          : std::exp(alpha * (row_errors_[row] - largest));
     });
     const double scale = 1 / mean;

@@ -19,6 +19,8 @@ struct AdaBoostSettings {
   Algorithm algorithm = Algorithm::kSamme;
   double learning_rate = 1;
   size_t rounds = 0;
+  // Otherwise a member that is no better than chance votes against itself.
+  bool stop_weak = true;
 };
 
 enum class StopReason : uint8_t { kAllRounds, kPerfect, kNoBetterThanChance };

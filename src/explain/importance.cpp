@@ -1,6 +1,7 @@
 #include "explain/importance.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "explain/tree_nodes.h"
@@ -12,11 +13,13 @@ namespace {
 constexpr size_t kBatches = 64;
 
 void add_shares(const TreeView& tree, const TreeNodes& nodes,
-                View<double> weight, std::vector<double>& shares) {
+                View<double> weight, bool normalize,
+                std::vector<double>& shares) {
   double total = 0;
   for (size_t i = 0; i < nodes.size(); ++i) total += nodes[i].decrease;
   if (!(total > 0)) return;
-  const double divisor = weight.empty() ? 1 : total / weight[0];
+  if (!normalize) total = nodes[0].weight;
+  const double divisor = weight.empty() ? 1 : total / std::abs(weight[0]);
   for (size_t i = 0; i < nodes.size(); ++i) {
     if (nodes[i].is_leaf()) continue;
     const SplitRule rule = tree.rule(nodes[i].link);
@@ -29,14 +32,14 @@ void add_shares(const TreeView& tree, const TreeNodes& nodes,
 std::vector<double> impurity_importance(View<TreeView> trees,
                                         View<double> weights, size_t columns,
                                         size_t outputs, Criterion criterion,
-                                        Context& context) {
+                                        bool normalize, Context& context) {
   std::vector<std::vector<double>> batches(std::min(kBatches, trees.size()));
   context.parallel_for(batches.size(), [&](size_t batch, size_t /*worker*/) {
     batches[batch].resize(columns);
     for (size_t t = batch; t < trees.size(); t += batches.size()) {
       context.check();
       add_shares(trees[t], TreeNodes(trees[t], columns, outputs, criterion),
-                 weights.empty() ? weights : weights.slice(t, t + 1),
+                 weights.empty() ? weights : weights.slice(t, t + 1), normalize,
                  batches[batch]);
     }
   });
@@ -45,7 +48,7 @@ std::vector<double> impurity_importance(View<TreeView> trees,
     for (size_t j = 0; j < columns; ++j) shares[j] += batch[j];
   }
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
-  if (total > 0) {
+  if (normalize && total > 0) {
     for (double& share : shares) share /= total;
   }
   return shares;

@@ -220,7 +220,8 @@ export_cases <- function() {
     adaboost_numbers = of(adaboost(rounds = 5), number),
     terms = of(
       linear_model(), number,
-      y ~ factor(cyl) + sqrt(size) + I(size^2 / cyl) + pmax(size, 2) +
+      y ~ factor(cyl) + factor(flag) + sqrt(size) + I(size^2 / cyl) +
+        pmax(size, 2) +
         scale(cyl) +
         ifelse(flag, size, -1) + label
     ),

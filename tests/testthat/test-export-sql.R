@@ -35,6 +35,25 @@ for (name in names(engines)) {
     expect_no_export_differs(1:80, engines[[name]](environment()))
   })
 
+  test_that(paste(name, "computes terms as R does, at their edges too"), {
+    engine <- engines[[name]](environment())
+    data <- data.frame(x = 1:12, k = rep(1:3, 4), y = sqrt(1:12))
+    terms <- list(
+      y ~ exp(-x * 60), y ~ log1p(x * 1e-18), y ~ log1p(x / 9), y ~ factor(k)
+    )
+    new <- transform(data, k = 0.1 * k * 10)
+    for (formula in terms) expect_exported(engine, cart(formula, data), new)
+    ratio <-
+      engine(cart(y ~ I(x / -k), data), data.frame(x = 1, k = 0:1), "response")
+    expect_identical(c(is.na(ratio)), c(TRUE, FALSE))
+  })
+
+  test_that(paste(name, "finds labels by their numbers and truth"), {
+    data <- data.frame(k = c(1, 2, 3), flag = c(TRUE, FALSE), y = sqrt(1:12))
+    fit <- cart(y ~ ., transform(data, k = factor(k), flag = factor(flag)))
+    expect_exported(engines[[name]](environment()), fit, data)
+  })
+
   test_that(paste(name, "tells apart numbers that differ in their last bit"), {
     start <- withr::with_seed(1, stats::rnorm(40) * 10^c(-19:18 * 7, 126, 126))
     data <- data.frame(
@@ -54,6 +73,15 @@ test_that("SQLite reads dates and numbers that came as text", {
   expect_equal(
     c(local_engine("sqlite")(fit, text, "response")), predict(fit, data)
   )
+})
+
+test_that("SQLite reads logicals and odd numbers that came as text", {
+  data <- data.frame(
+    x = c(1, NA, Inf, 2.5), flag = c(TRUE, TRUE, FALSE), y = sqrt(1:12)
+  )
+  text <-
+    data.frame(x = c("1", "NA", "Inf", " 2.50"), flag = as.character(data$flag))
+  expect_exported(local_engine("sqlite"), cart(y ~ ., data), text)
 })
 
 test_that("a row that predict() would refuse has no prediction", {
@@ -77,5 +105,6 @@ test_that("what cannot be exported is refused by name", {
   )
   forest <- random_forest(mpg ~ wt, mtcars, trees = 2)
   expect_refusal(sql(forest, type = "quantile"), "export", "quantile")
+  expect_refusal(sql(forest, keep = "WT"), "export", "`WT` and `wt`")
   expect_refusal(sql(forest, "oracle"), "argument", "`dialect`")
 })

@@ -10,8 +10,8 @@ count_overlaps <- function(boxes) {
   sum(across & t(across) & up & t(up)) - nrow(boxes)
 }
 
-expect_tidy_diagram <- function(fit, width = 7, height = 5, ...) {
-  drawn <- record(plot(fit), width, height, ...)
+expect_tidy_diagram <- function(fit, width = 7, height = 5, style = NULL, ...) {
+  drawn <- record(plot(fit, style = style), width, height, ...)
   boxes <- box_extents(drawn)
   both <- rbind(boxes, drawn$text[names(boxes)])
   testthat::expect_equal(count_overlaps(boxes), 0)
@@ -69,9 +69,27 @@ test_that("no box or text overlaps another or leaves the device", {
     cart(y ~ ., awkward), cart(y ~ day + time, awkward)
   )
   for (fit in fits) {
-    expect_tidy_diagram(fit)
-    expect_tidy_diagram(fit, width = 14, height = 9)
+    for (style in c("full", "compact")) {
+      expect_tidy_diagram(fit, style = style)
+      expect_tidy_diagram(fit, 14, 9, style)
+    }
   }
+})
+
+test_that("by default a tree is compact if that shows more of it", {
+  labels <- function(...) record(plot(cart(Species ~ ., iris), ...))$text$label
+  expect_equal(sum(grepl("^100% of", labels())), 9)
+  expect_match(labels(style = "full"), "^Showing", all = FALSE)
+  expect_match(labels(depth = 1), "^Gini", all = FALSE)
+})
+
+test_that("a booster's leaves say what they add", {
+  fit <-
+    gradient_boost(mpg ~ wt, mtcars, rounds = 1, max_depth = 1, min_leaf = 5)
+  labels <- record(plot(tree_table(fit)))$text$label
+  steps <- unique(predict(fit, mtcars) - mean(mtcars$mpg))
+  expect_true(all(sprintf("adds %+.3g", steps) %in% labels))
+  expect_false(any(grepl("mean|variance", labels)))
 })
 
 test_that("Chinese labels fit", {
@@ -86,6 +104,7 @@ test_that("Chinese labels fit", {
 test_that("a deep tree shows more on a larger device, and says what it hides", {
   fit <- cart(y ~ x, alphabet)
   boxes <- function(...) nrow(box_extents(record(...)))
+  plot <- function(...) base::plot(..., style = "full")
   expect_gt(boxes(plot(fit), 14, 10), boxes(plot(fit)))
   expect_equal(boxes(plot(fit, depth = Inf), 20, 30), 51)
   expect_match(
@@ -103,7 +122,8 @@ test_that("a long set of levels loses whole labels", {
 })
 
 test_that("classes beyond the palette share one entry in the key", {
-  expect_true("19 others" %in% record(plot(cart(y ~ x, alphabet)))$text$label)
+  many <- data.frame(x = rep(1:53, 3), y = factor(1:53))
+  expect_true("19 others" %in% record(plot(cart(y ~ x, many)))$text$label)
 })
 
 test_that("connected rows of a tree table plot, and others are refused", {

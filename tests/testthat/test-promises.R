@@ -73,7 +73,7 @@ test_that("a saved model is read with the parts of one that is fitted today", {
   for (saved in saved_by_format) {
     for (name in intersect(names(kinds), names(saved))) {
       read <- read_model(saved[[name]]$model)
-      expect_setequal(layout(read), layout(kinds[[name]]$model))
+      expect_setequal(layout(read), layout(read_model(kinds[[name]]$model)))
     }
   }
 })

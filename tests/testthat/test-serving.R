@@ -53,7 +53,8 @@ test_that("a slim model holds no training row's values", {
   forest <- random_forest(trees = 20, min_leaf = 5, replace = FALSE)
   learners <- list(
     forest, gradient_boost(), bagging(learner = linear_model()),
-    adaboost(rounds = 3), stacking(learners = list(forest, linear_model()))
+    adaboost(rounds = 3, learner = cart(min_leaf = 5)),
+    stacking(learners = list(forest, linear_model()))
   )
   for (learner in learners) {
     small <- read_model(slim(fit(learner, y ~ x, data, weights = w, seed = 1)))
@@ -77,6 +78,8 @@ test_that("a slim forest is at most 40% of its size, and says what it lacks", {
   expect_refusal(add_members(small, data, 1), "slim")
   expect_refusal(predict(small, data, "quantile"), "slim")
   expect_one_warning(slim(nearest_neighbors(mpg ~ wt, mtcars)), "keeps_rows")
+  relative <- function(z) z / max(data$z)
+  expect_one_warning(slim(cart(y ~ relative(z), data)), "keeps_rows")
 })
 
 test_that("vetiver pins a model, and serves it", {

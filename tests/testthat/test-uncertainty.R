@@ -172,7 +172,7 @@ test_that("requests that do not go together are refused", {
   refuses("classification", numbers, mtcars, "set")
   refuses("\"set\"", classes, iris, interval = "prediction")
   refuses("\"set\"", classes, iris, "quantile")
-  refuses("\"prediction\"", numbers, mtcars, interval = "confidence")
+  refuses("\"prediction\"", numbers, mtcars, interval = "tolerance")
   refuses("`level` needs", numbers, mtcars, level = 0.9)
   refuses("`calibration` needs", numbers, mtcars, calibration = mtcars)
   refuses("0.9", numbers, mtcars, interval = "prediction", level = 90)

@@ -1,0 +1,56 @@
+# In R Markdown, print() runs as usual, but its headings, paragraphs and tables
+# are written as Pandoc's Markdown.
+
+printing <- new.env(parent = emptyenv())
+
+writes_markdown <- function() isTRUE(printing$markdown)
+
+knit_as_markdown <- function(x, inline = FALSE, ...) {
+  if (inline || !identical(knitr::opts_knit$get("out.format"), "markdown")) {
+    return(knitr::normal_print(x))
+  }
+  rlang::local_bindings(markdown = TRUE, .env = printing)
+  knitr::asis_output(
+    paste(c("", utils::capture.output(print(x)), "", ""), collapse = "\n")
+  )
+}
+
+# nolint start: object_name_linter.
+
+#' @exportS3Method knitr::knit_print
+knit_print.copse_model <- function(x, ...) knit_as_markdown(x, ...)
+
+#' @exportS3Method knitr::knit_print
+knit_print.copse_result <- function(x, ...) knit_as_markdown(x, ...)
+
+#' @exportS3Method knitr::knit_print
+knit_print.copse_summary <- function(x, ...) knit_as_markdown(x, ...)
+
+#' @exportS3Method knitr::knit_print
+knit_print.copse_shap <- function(x, ...) knit_as_markdown(x, ...)
+
+# nolint end
+
+# Users' text must stay text, so every sign that Pandoc might read is escaped.
+# So is a sign or number that would start a list.
+as_markdown <- function(text) {
+  signs <- r"{([][\\`*_{}<>#|$@^~&!"']|(?<=-)-|^[-+:](?![0-9]))}"
+  text <- gsub(signs, r"(\\\1)", printable(text), perl = TRUE)
+  sub("^([0-9]+)([.)]) ", r"(\1\\\2 )", text)
+}
+
+write_block <- function(lines) writeLines(c("", lines, ""))
+
+write_paragraph <- function(text, prefix = "") {
+  if (prefix != "* ") prefix <- as_markdown(trimws(prefix, "left"))
+  write_block(paste0(prefix, as_markdown(text)))
+}
+
+# Each of the `cells` is a column, with its name first. If a line is long,
+# Pandoc shares the page's width out by the dashes.
+write_pipe_table <- function(cells, widths, flush_left) {
+  dashes <- strrep("-", widths + 2)
+  rules <- ifelse(flush_left, paste0(":", dashes), paste0(dashes, ":"))
+  columns <- Map(\(text, rule) append(as_markdown(text), rule, 1), cells, rules)
+  write_block(paste0("|", do.call(paste, c(unname(columns), sep = "|")), "|"))
+}
