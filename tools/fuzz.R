@@ -10,7 +10,7 @@ mode <- match.arg(arguments[1], c("fit", "damage"))
 ends <- as.integer(if (length(arguments) == 3) arguments[2:3] else c(1, 2000))
 
 helpers <- new.env(parent = asNamespace("copse"))
-for (file in c("contract", "fuzz", "kinds")) {
+for (file in c("contract", "fuzz", "kinds", "random")) {
   sys.source(sprintf("tests/testthat/helper-%s.R", file), helpers)
 }
 options(copse.threads = 2)

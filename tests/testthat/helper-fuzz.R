@@ -1,9 +1,6 @@
 # Seeded random cases. The tests run a few, and tools/fuzz.R as many as you
 # like. Each function of a seed returns what went wrong, as strings.
 
-one_of <- function(...) ...elt(sample.int(...length(), 1))
-draw <- function(values, n = 1) values[sample.int(length(values), n, TRUE)]
-
 # What is wrong with how `code` ends: nothing, if it answers or gives one of
 # copse's own errors, and warns only in copse's words.
 unclear_failure <- function(code) {
@@ -86,7 +83,17 @@ all_verbs <- local({
     calibrate = function(fit, data) shown(calibrate_probabilities(fit)),
     threshold = function(fit, data) shown(set_threshold(fit, "f1")),
     vote = function(fit, data) predict(voting(learners = list(fit, fit)), data),
-    merge = function(fit, data) print(merge_forests(fit))
+    merge = function(fit, data) print(merge_forests(fit)),
+    training = function(fit, data) learning_curve(fit, data, held_out = FALSE),
+    compare = function(fit, data) {
+      shown(compare_models(list(a = fit, b = fit), data))
+    },
+    test = function(fit, data) {
+      shown(importance_test(fit, data, variables = first(data, 1)))
+    },
+    slim = function(fit, data) predict(print(slim(fit)), data),
+    serve = function(fit, data) as_predictor(fit)(as.list(data[1, ])),
+    onnx = function(fit, data) write_onnx(fit, withr::local_tempfile())
   )
 })
 
@@ -98,107 +105,29 @@ verb_failures <- function(fit, data, device = grDevices::pdf) {
   })))
 }
 
-# Random data and settings -----------------------------------------------------
+# Random fits ------------------------------------------------------------------
 
-odd_labels <- c("a", "B b", "{x}", "100%s", "`q`", "\"it's\"", "NA", "1", "\\d")
-
-random_column <- function(n) {
-  x <- one_of(
-    stats::rnorm(n), stats::rnorm(n) * draw(c(1e-300, 1e150)), rep(1, n),
-    1e9 + stats::runif(n), draw(c(0, 0, 0, 0, 1e6), n), draw(1:4, n),
-    draw(c(-Inf, 0, 1, Inf), n), draw(c(TRUE, FALSE), n), rep(NA, n),
-    draw(odd_labels, n), draw(paste0("v", 1:300), n), draw(c("", " ", "x"), n),
-    factor(draw(odd_labels[1:3], n), rev(odd_labels)), ordered(draw(1:5, n)),
-    .Date(draw(1:400, n)), .POSIXct(stats::runif(n) * 1e9, "Asia/Tokyo"),
-    .difftime(stats::rexp(n), "hours")
-  )
-  replace(x, stats::runif(n) < draw(c(0, 0, 0.2, 0.9)), NA)
-}
-
-random_table <- function() {
-  n <- draw(c(1, 2, 3, 5, 12, 25, 60, 60, 200))
-  columns <- replicate(draw(c(1, 2, 3, 5, 12)), random_column(n), FALSE)
-  names(columns) <- make.unique(draw(odd_labels, length(columns)))
-  columns$y <- one_of(
-    stats::rnorm(n), stats::rexp(n) * 1e12, stats::rpois(n, 1) * 2,
-    replace(numeric(n), 1, 5), draw(0:1, n), seq_len(n) == 1,
-    draw(odd_labels, n), factor(draw(c("a", "a", "c"), n), c("c", "b", "a")),
-    ordered(draw(c(1:3, NA), n)), .Date(draw(1:400, n))
-  )
-  list2DF(columns)
-}
-
-# A learner, with each of the settings in `...` half of the time.
-with_some <- function(learner, ...) {
-  for (i in which(stats::runif(...length()) < 0.5)) {
-    change <- stats::setNames(list(...elt(i)), ...names()[i])
-    learner <- tryCatch(
-      do.call(update, c(list(learner), change)),
-      copse_error = function(e) learner
-    )
-  }
-  learner
-}
-
-random_tree <- function(learner) {
-  with_some(
-    learner,
-    max_depth = draw(0:3), max_leaves = draw(1:6), min_leaf = draw(1:5),
-    mtry = 1, max_bins = draw(c(2, 5, Inf)), prune = 0.01,
-    sample_fraction = draw(c(0.01, 0.7))
-  )
-}
-
-random_booster <- function() {
-  with_some(
-    random_tree(gradient_boost(rounds = 3)),
-    learning_rate = draw(c(0.01, 1)), method = "gradient", l1 = 0.1, l2 = 0,
-    random_cuts = TRUE, feature_fraction = 0.5, interactions = list(),
-    validation = one_of(0.3, NULL), folds = one_of(2, NULL),
-    loss = one_of(NULL, NULL, "absolute", "huber", "poisson", "exponential"),
-    quantiles = one_of(NULL, NULL, NULL, c(0.2, 0.9))
-  )
-}
-
-random_learner <- function(depth = 2) {
-  inner <- function() random_learner(depth - 1)
-  if (depth == 0 || stats::runif(1) < 0.5) {
-    return(one_of(
-      random_tree(cart()), random_tree(random_forest(trees = 4)),
-      random_tree(extra_trees(trees = 3)), random_booster(), random_booster(),
-      gradient_boost(patience = 2, learning_rate = 1),
-      with_some(neural_net(hidden = 4, epochs = 2), folds = 2),
-      with_some(linear_model(), l2 = draw(c(0, 100)), standardize = FALSE),
-      with_some(nearest_neighbors(k = draw(1:3)), kernel = "distance")
-    ))
-  }
-  one_of(
-    with_some(
-      bagging(learner = inner(), bags = 3),
-      feature_fraction = 0.6, replace_features = TRUE, vote = "hard"
-    ),
-    with_some(
-      adaboost(learner = inner(), rounds = 3),
-      algorithm = one_of(NULL, "real", "m1"), learning_rate = 0.3
-    ),
-    gradient_boost(learner = inner(), rounds = 2),
-    with_some(voting(learners = list(inner(), inner())), vote = "hard"),
-    with_some(
-      stacking(learners = list(inner(), inner()), folds = 2),
-      final = inner(), passthrough = TRUE
-    ),
-    with_features(learner = linear_model()),
-    select_variables(learner = inner(), ranker = random_forest(trees = 2))
-  )
+are_curves <- function(fit, data) {
+  curves <- predict(fit, data, "survival", times = c(0, 0.5, 1, 2, 3))
+  all(curves >= 0, curves <= 1, diff(t(curves)) <= 0)
 }
 
 broken_promises <- function(fitted, fit, data) {
-  scores <- function(model, rows) as.matrix(scores_of(model, rows))
+  scores <- function(model, rows) {
+    if (inherits(model, "copse_imputer")) {
+      filled <- lapply(predict(model, rows)[names(data)], as.character)
+      return(do.call(cbind, filled))
+    }
+    as.matrix(scores_of(model, rows))
+  }
+  has_shares <- length(fit$response$classes) > 0
   all <- scores(fit, data)
   some <- draw(seq_len(nrow(data)), 3)
   kept <- c(
-    finite = all(is.finite(all)) && nrow(all) == nrow(data),
-    shares = ncol(all) == 1 || all(all >= 0, abs(rowSums(all) - 1) < 1e-9),
+    finite = is.character(all) || all(is.finite(all)),
+    rows = nrow(all) == nrow(data),
+    shares = !has_shares || all(all >= 0, abs(rowSums(all) - 1) < 1e-9),
+    curves = fit$response$task != "survival" || are_curves(fit, data),
     alone = identical(c(scores(fit, rev(data)[some, ])), c(all[some, ])),
     threads = identical(scores(fitted(threads = 1), data), all),
     saved = identical(scores(unserialize(serialize(fit, NULL)), data), all)
@@ -209,15 +138,18 @@ broken_promises <- function(fitted, fit, data) {
 # Also says, as an attribute, whether the case was `fitted` or refused.
 fuzz_fit <- function(seed) {
   withr::local_seed(seed)
-  data <- random_table()
-  learner <- random_learner()
+  case <- random_case()
+  data <- case$data
   extras <- list(
     seed = 1,
     weights = one_of(NULL, NULL, draw(c(0, 1e-6, 1, 50), nrow(data))),
-    groups = one_of(NULL, NULL, NULL, draw(1:6, nrow(data)))
+    groups = case$groups %||% one_of(NULL, NULL, NULL, draw(1:6, nrow(data)))
   )
+  searched <- function(...) random_search(..., candidates = 2, folds = 2)
+  by <- if (stats::runif(1) < 0.05) searched else fit
   fitted <- function(threads) {
-    do.call(fit, c(list(learner, y ~ ., data, threads = threads), extras))
+    given <- list(case$learner, case$formula, data, threads = threads)
+    do.call(by, c(given, extras))
   }
   before <- serialize(data, NULL, version = 2)
   model <- NULL
