@@ -85,8 +85,16 @@ describe_structure.copse_adaboost <- function(model) {
       describe_learner(settings$learner), quote_text(model$algorithm),
       format(settings$learning_rate)
     ),
-    Stopped = why_stopped(model)
+    Stopped = why_stopped(model), "Too weak" = describe_weak_members(model)
   )
+}
+
+# Their errors come to rest at the limit, from either side.
+describe_weak_members <- function(model) {
+  weak <- sum(model$member_weights < 1e-9)
+  if (!model$learner$settings$stop_weak && weak > 0) {
+    paste(count_of(weak, "member"), "with no vote, or a negative one")
+  }
 }
 
 why_stopped <- function(model) {

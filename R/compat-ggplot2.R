@@ -94,7 +94,10 @@ as_geom <- function(layer, key) {
   fixed <- if (!shaded) list(colour = col, fill = col)[union("colour", paint)]
   stroke <- list(linewidth = 0.45 * layer$width, linetype = 1 + layer$dashed)
   geom <- switch(layer$kind,
-    points = c(ggplot2::geom_point, shape = if (is.null(data$shape)) 16),
+    points = c(
+      ggplot2::geom_point,
+      shape = if (is.null(data$shape)) 16, stroke = 0.5 * layer$width
+    ),
     lines = c(ggplot2::geom_path, stroke),
     boxes = list(ggplot2::geom_rect, linewidth = 0.3),
     segments = c(ggplot2::geom_segment, stroke),

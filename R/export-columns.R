@@ -113,7 +113,10 @@ export_term <- function(term, type, read) {
   }
   value_of <- function(code) {
     if (!any(all.vars(code) %in% names(term$inputs))) {
-      value <- eval(code, restore_bindings(term$bindings))
+      value <- tryCatch(
+        eval(code, restore_bindings(term$bindings)),
+        simpleError = \(e) NULL
+      )
       if (length(value) != 1 || !is.numeric(value) && !is.logical(value)) {
         refuse()
       }

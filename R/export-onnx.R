@@ -33,7 +33,7 @@
 #' file.size(path)
 #' unlink(path)
 #' @export
-write_onnx <- function(object, path, ..., type = "response") {
+write_onnx <- function(object, path, type = "response", ...) {
   check_dots_empty()
   object <- read_model(object)
   if (missing(path) || !is_text(path) || !nzchar(path)) {
@@ -65,10 +65,10 @@ write_onnx <- function(object, path, ..., type = "response") {
 
 onnx_types <- c(raw = 2, integer = 6, character = 8, double = 11)
 
-onnx_tensor <- function(x, dims = length(x)) {
+onnx_tensor <- function(x) {
   c(
-    if (length(dims) > 0) number_field(1, dims),
-    number_field(2, onnx_types[[typeof(x)]]), if (is.character(x)) {
+    number_field(1, length(x)), number_field(2, onnx_types[[typeof(x)]]),
+    if (is.character(x)) {
       bytes_field(6, x)
     } else {
       bytes_field(9, writeBin(c(x), raw(), endian = "little"))

@@ -91,7 +91,8 @@ export_raw.copse_predictor <- function(predictor, table) {
   )
 }
 
-export_trees <- function(predictor, starts, columns, outputs = length(starts)) {
+export_trees <- function(predictor, starts, columns) {
+  outputs <- length(starts)
   features <- predictor[["features"]]
   levels <- level_counts(predictor$schema$types)
   is_ordered <- function(type) identical(type$kind, "ordered")

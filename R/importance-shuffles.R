@@ -57,9 +57,8 @@ permutation_importance <- function(model, set, sets, repeats, seed, run) {
 
 # A metric need not be a mean over rows, so its error is over the shuffles.
 metric_importance <- function(model, set, sets, metric, repeats, seed, run) {
-  metric <- one_metric(metric, model)
   higher <- metric[[1]]$higher
-  sign <- if (isTRUE(higher)) -1 else 1
+  sign <- if (higher) -1 else 1
   loss <-
     list(by_row = \(rows) sign * score_on(metric, rows$scores, set, model))
   orders <- random_orders(set$table$rows, repeats, seed)
@@ -70,7 +69,7 @@ metric_importance <- function(model, set, sets, metric, repeats, seed, run) {
   columns <- list(
     importance = vapply(found, `[`, 0, 1), std_error = vapply(found, `[`, 0, 2)
   )
-  change <- if (isTRUE(higher)) "Fall in" else "Rise in"
+  change <- if (higher) "Fall in" else "Rise in"
   new_importance(
     sets, columns, paste(change, names(metric), "when shuffled"), set$basis
   )

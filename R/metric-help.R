@@ -7,6 +7,7 @@
 #' | Name | Task | Better | Meaning |
 #' |---|---|---|---|
 #' | `"accuracy"` | classes | higher | The share of rows predicted correctly |
+#' | `"error_rate"` | classes | lower | The share misclassified |
 #' | `"balanced_accuracy"` | classes | higher | Recall, averaged over classes |
 #' | `"log_loss"` | classes | lower | Mean of -log(probability of the truth) |
 #' | `"brier"` | classes | lower | Squared error, summed over the classes |

@@ -45,6 +45,9 @@ r_squared <- function(scored) {
 
 metric_table <- list(
   accuracy = of_counts("accuracy", FALSE, usual = TRUE, by_row = TRUE),
+  error_rate = of_losses(
+    "classification", \(scored) 1 - count_metrics$accuracy(class_counts(scored))
+  ),
   balanced_accuracy = of_counts("balanced_accuracy", usual = TRUE),
   log_loss = of_losses(
     "classification", mean_objective("log_loss"),

@@ -19,9 +19,11 @@
 #'   errors below 1/2, which weak members seldom reach with many classes.
 #' * **`"real"`** (SAMME.R) adds up \eqn{\nu}{nu} times the logarithms of the
 #'   members' class probabilities, which count as at least 1e-15.
-#' * **`"r2"`** is for regression. A row's error is its absolute residual
-#'   divided by the largest one. The model predicts the median of its members,
-#'   weighted by \eqn{\alpha}{alpha}.
+#' * **`"r2"`** is for regression. A row's loss \eqn{l} is its absolute residual
+#'   divided by the largest one, and \eqn{e} is the weighted mean of those. The
+#'   vote \eqn{\alpha}{alpha} is as for `"m1"`, and each row's weight is
+#'   multiplied by \eqn{\exp(-\alpha (1 - l))}{exp(-alpha * (1 - l))}. The model
+#'   predicts the median of its members, weighted by their votes.
 #'
 #' Class probabilities are the softmax of the classes' total votes. After many
 #' rounds they are overconfident: see [calibrate_probabilities()].
@@ -50,7 +52,8 @@
 #'   `"real"`; or `"r2"`, for regression.
 #' @param stop_weak `TRUE` or `FALSE`. With `FALSE`, `"m1"` and `"samme"` go on
 #'   past a member that is too weak, which gets a negative `alpha`. That shows
-#'   the plateau of `"m1"` on many classes, as in Zhu et al.'s first figure.
+#'   the plateau of `"m1"` on many classes, as in Zhu et al.'s first figure. It
+#'   is for teaching: such a model can be worse than its first member.
 #' @return A model of class `copse_adaboost` or, without data, a learner. The
 #'   model's element `stopped` is `"rounds"`, `"perfect"` or `"chance"`.
 #' @references Freund and Schapire (1997). A decision-theoretic generalization
@@ -100,15 +103,25 @@ abilities.copse_adaboost_learner <- function(learner) {
   new_abilities(
     names(algorithms),
     size = "rounds", sequential = TRUE, formerly = list(stop_weak = TRUE),
-    usual_learner = function() cart(max_depth = 1)
+    usual_learner = usual_weak_learner
   )
+}
+
+# Its depth is marked, so that it can follow the task even after a search has
+# changed the tree's other settings.
+usual_weak_learner <- function() {
+  tree <- cart()
+  tree$settings$max_depth <- structure(1, usual = TRUE)
+  tree
 }
 
 # A stump's errors on numbers soon pass 1/2, which ends the boosting.
 with_weak_learner <- function(learner, set) {
-  depth <- if (set$response$task == "regression") 4 else 1
-  learner$settings$learner <- learner$settings$learner %||%
-    cart(max_depth = depth)
+  weak <- learner$settings$learner %||% usual_weak_learner()
+  if (isTRUE(attr(weak$settings[["max_depth"]], "usual"))) {
+    weak$settings$max_depth <- if (set$response$task == "regression") 4 else 1
+  }
+  learner$settings$learner <- weak
   learner
 }
 

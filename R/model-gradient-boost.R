@@ -144,9 +144,9 @@
 #' @param method A string. `"newton"` chooses splits by a second-order
 #'   approximation of the loss, from gradients and hessians. `"gradient"` is
 #'   Friedman's algorithm, which fits the negative gradient by least squares.
-#'   Both give each leaf its best value: for log losses one Newton step, times
-#'   `(K - 1) / K` for `K > 2` classes. With a `learner`, `"gradient"` scales
-#'   each member by such a step.
+#'   Both give each leaf its best value: for log losses one Newton step, with
+#'   the hessians multiplied by `K / (K - 1)` for `K > 2` classes. With a
+#'   `learner`, `"gradient"` scales each member by such a step.
 #' @param effort A string: `"quick"`, `"normal"` or `"thorough"`. It sets how
 #'   much time `rounds = NULL` spends on accuracy, and so cannot be combined
 #'   with `rounds` or a `learner`.
@@ -210,7 +210,8 @@
 #'   to save progress in and to resume from, and a whole number of rounds
 #'   between saves, by default 25.
 #' @return A model of class `copse_gradient_boost` or, without data, a learner.
-#'   Each of its [members()] is the starting constant plus one round.
+#'   The model's element `start` is the starting constant, on the scale of the
+#'   link. Each of its [members()] is that constant plus one round.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
 #'

@@ -8,7 +8,13 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   ranked <- ranked_by(x, metric)
   ranked <- ranked[!is.na(ranked$score), ]
   check_plottable(ranked, "score")
-  candidates <- as.list(ranked)[seq_len(match("metric", names(ranked)) - 1)]
+  settings <- seq_len(match("metric", names(ranked)) - 1)
+  # In the order of one number, the scores show under- and overfitting.
+  if (length(settings) == 1 && is.numeric(ranked[[1]]) && is.null(top) &&
+        nrow(ranked) <= 15) {
+    ranked <- ranked[order(ranked[[1]]), ]
+  }
+  candidates <- as.list(ranked)[settings]
   of_grid <- is.null(attr(x, "predictions"))
   labels <- lapply(candidates, function(values) {
     ifelse(is.na(values), "default", as.character(values))

@@ -134,7 +134,8 @@ draw_layer <- function(layer, panel, chart) {
   switch(layer$kind,
     points = graphics::points(
       data$x, data$y,
-      pch = data$shape %||% 16, col = col, cex = 1.15 * (data$size %||% 1)
+      pch = data$shape %||% 16, col = col, cex = 1.15 * (data$size %||% 1),
+      lwd = lwd
     ),
     lines = for (i in split(seq_along(col), data$group %||% 1)) {
       graphics::lines(data$x[i], data$y[i], col = col[i], lwd = lwd, lty = lty)

@@ -43,7 +43,7 @@ chart_of_curves <- function(x, with, step, options) {
   # A curve that is among the named ones is drawn once, by that name.
   if (!any(vapply(curves, identical, NA, x))) curves <- c(list(x), curves)
   labels <- rlang::names2(curves)
-  bases <- vapply(curves, \(curve) sub(",.*", "", attr(curve, "basis")), "")
+  bases <- sub("(,| for ).*", "", vapply(curves, attr, "", "basis"))
   labels[!nzchar(labels)] <- capitalize(bases[!nzchar(labels)])
   column <- function(name) unlist(lapply(curves, `[[`, name), use.names = FALSE)
   line <- rep(seq_along(curves), vapply(curves, nrow, 0L))

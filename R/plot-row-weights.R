@@ -5,10 +5,10 @@ chart_of.copse_row_weights <- function(x, ...) {
   variables <- attr(x, "variables")
   check_plottable(x, c("round", "row", "weight", "truth", variables))
   options <- plot_options(list(...), main = attr(x, "measure"))
-  if (length(variables) == 0) {
+  maps <- attr(x, "maps")
+  if (is.null(maps)) {
     return(weight_lines(x, options))
   }
-  maps <- attr(x, "maps")
   rounds <- sort(unique(x$round))
   first <- x[!duplicated(x$row), ]
   last <- first
@@ -50,7 +50,10 @@ chart_of.copse_row_weights <- function(x, ...) {
       rep(seq_len(length(rounds) + 1), each = length(maps$points[[1]]))
     ),
     points(TRUE, shade = shade, shape = filled[kind]),
-    points(missed, col = greys$ink, shape = c(1, 2, 0)[kind[missed]])
+    points(
+      missed,
+      col = greys$ink, shape = c(1, 2, 0)[kind[missed]], width = 0.5
+    )
   )
   note <- c(
     "Area shows weight", if (classified) "an outline marks a miss", maps$basis

@@ -137,7 +137,7 @@ is_unordered <- function(x) is.character(x) || is.factor(x) && !is.ordered(x)
 label_layers <- function(labels, x, y, place, span) {
   labels <- as.character(labels)
   common <- utils::head(names(sort(table(labels), decreasing = TRUE)), 6)
-  colours <- c("#D55E00", "#882255", "#0072B2", "#CC79A7", "#661100", "#E69F00")
+  colours <- c("#D55E00", "#0072B2", "#882255", "#CC79A7", "#661100", "#E69F00")
   col <- colours[match(labels, common)]
   middles <- vapply(common, \(label) stats::median(x[labels %in% label]), 0)
   names <- shorten(printable(common), 14)
@@ -196,6 +196,8 @@ waterfall_chart <- function(x, ranks, top, col) {
   pad <- 0.01 * diff(limits)
   digits <- max(0, 2 - floor(log10(max(abs(steps), 1e-12))))
   write <- function(x, flag = "") {
+    # Adding 0 takes the sign from a negative zero.
+    x <- round(x, digits) + 0
     formatC(x, digits = digits, format = "f", big.mark = ",", flag = flag)
   }
   new_chart(
@@ -205,6 +207,7 @@ waterfall_chart <- function(x, ranks, top, col) {
       xlim = limits + c(0, 14 * pad)
     ),
     list(
+      new_layer("upright", x = x$baseline, col = greys$line),
       new_layer(
         "segments",
         x = starts, y = y, xend = starts, yend = y + 1, col = greys$line

@@ -182,7 +182,8 @@ prediction_lines <- function(nodes, room, measure, brief = FALSE) {
     return(paste(printable(nodes$favours), sprintf("%+.2g", nodes$prediction)))
   }
   if (isTRUE(attr(nodes, "boosted"))) {
-    return(sprintf(if (brief) "%+.3g" else "adds %+.3g", nodes$prediction))
+    verbs <- if (brief) "" else ifelse(nodes$leaf, "adds ", "would add ")
+    return(sprintf("%s%+.3g", verbs, nodes$prediction))
   }
   if (is.null(attr(nodes, "classes"))) {
     return(paste0(if (!brief) "mean ", node_means(nodes)))

@@ -9,6 +9,11 @@ plot_tree <- function(nodes, depth, style, options) {
   styles <- styles[style %||% TRUE]
   check_count(depth, "depth", min = 0, infinite = TRUE, optional = TRUE)
   nodes <- as_rooted(nodes)
+  options$sub <- options[["sub"]] %||% if (isTRUE(attr(nodes, "boosted"))) {
+    "A row's leaf adds to its raw score"
+  } else if (has_weights(nodes)) {
+    weights_note
+  }
   with_page(options, function(width, height) {
     upper <- draw_heading(options, width, height)
     inner <- width - 2 * page_margin

@@ -34,8 +34,12 @@ knit_print.copse_shap <- function(x, ...) knit_as_markdown(x, ...)
 # Users' text must stay text, so every sign that Pandoc might read is escaped.
 # So is a sign or number that would start a list.
 as_markdown <- function(text) {
-  signs <- r"{([][\\`*_{}<>#|$@^~&!"']|(?<=-)-|^[-+:](?![0-9]))}"
-  text <- gsub(signs, r"(\\\1)", printable(text), perl = TRUE)
+  signs <- paste(
+    r"{[][\\`*_{}<>#|$@^~&!"']}", "(?<=-)-", "(?<=[.])[.]", ":(?=[^ ])",
+    "^[-+:](?![0-9])",
+    sep = "|"
+  )
+  text <- gsub(sprintf("(%s)", signs), r"(\\\1)", printable(text), perl = TRUE)
   sub("^([0-9]+)([.)]) ", r"(\1\\\2 )", text)
 }
 
@@ -43,13 +47,24 @@ write_block <- function(lines) writeLines(c("", lines, ""))
 
 write_paragraph <- function(text, prefix = "") {
   if (prefix != "* ") prefix <- as_markdown(trimws(prefix, "left"))
-  write_block(paste0(prefix, as_markdown(text)))
+  write_block(paste0(prefix, with_code_spans(text)))
 }
 
-# Each of the `cells` is a column, with its name first. If a line is long,
-# Pandoc shares the page's width out by the dashes.
+# Our sentences put names in backticks, and users' labels in quotes.
+with_code_spans <- function(text) {
+  text <- printable(text)
+  span <- r"{"[^"]*"(*SKIP)(*FAIL)|(?<![^ (])`[\w.()]+`(?![^ .,;:)])}"
+  spans <- gregexpr(span, text, perl = TRUE)
+  between <- regmatches(text, spans, invert = TRUE)
+  regmatches(text, spans, invert = TRUE) <- lapply(between, as_markdown)
+  text
+}
+
+# Each of the `cells` is a column, with its name first. If a line is longer than
+# 72, Pandoc shares the page's width out by the dashes, and wraps the cells.
 write_pipe_table <- function(cells, widths, flush_left) {
-  dashes <- strrep("-", widths + 2)
+  is_narrow <- sum(widths + 1) < 72
+  dashes <- strrep("-", if (is_narrow) pmax(widths - 1, 1) else widths + 2)
   rules <- ifelse(flush_left, paste0(":", dashes), paste0(dashes, ":"))
   columns <- Map(\(text, rule) append(as_markdown(text), rule, 1), cells, rules)
   write_block(paste0("|", do.call(paste, c(unname(columns), sep = "|")), "|"))

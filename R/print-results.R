@@ -42,22 +42,23 @@ print.copse_tree_table <- function(x, digits = 3, ...) {
     variable = blank_if_na, missing = blank_if_na, condition = name_root,
     threshold = function(x) ifelse(is.na(x), "", vapply(x, format_cut, ""))
   )
-  if (is.null(attr(x, "classes"))) formats$prediction <- format_means
+  is_boosted <- isTRUE(attr(x, "boosted"))
+  if (is.null(attr(x, "classes")) && !is_boosted) {
+    formats$prediction <- format_means
+  }
+  # `condition` and `parent` say what these columns hold.
+  repeated <- if ("condition" %in% names(x)) {
+    c("left", "right", "variable", "threshold", "left_levels", "missing")
+  }
   spare <- list(
-    # `condition` and `parent` say what these columns hold.
-    if ("condition" %in% names(x)) {
-      c("left", "right", "variable", "threshold", "left_levels", "missing")
-    },
-    c("depth", "weight"),
-    share_columns(x),
-    c("parent", "leaf")
+    repeated, c("depth", if (!has_weights(x)) "weight"), share_columns(x),
+    "weight", c("parent", "leaf")
   )
   shown <- round_conditions(x, if (!missing(digits)) digits)
+  if (writes_markdown()) shown[intersect(repeated, names(x))] <- NULL
   measure <- attr(x, "measure")
-  if (isTRUE(attr(x, "boosted"))) {
-    write_caption(
-      "Nodes of a booster's tree, whose predictions add to the score"
-    )
+  if (is_boosted) {
+    write_caption("Nodes of a booster's tree, whose leaves add to the score")
     shown$impurity <- NULL
   } else if ("impurity" %in% names(x) && !is.null(measure)) {
     write_caption(sprintf("Nodes of a tree, with %s as impurity", measure))

@@ -22,9 +22,9 @@ print_rows <- function(x, digits, formats = list(), spare = list()) {
   )
   if (nrow(x) == 0) writeLines("No rows.")
   if (length(left_out) > 0) {
-    write_wrapped(sprintf(
-      "Not shown: %s. `as.data.frame()` prints everything.",
-      paste(left_out, collapse = "; ")
+    write_wrapped(paste0(
+      "Not shown: ", paste(left_out, collapse = "; "), ".",
+      if (!writes_markdown()) " `as.data.frame()` prints everything."
     ))
   }
 }

@@ -87,7 +87,8 @@ write_heading <- function(text) {
 # The words above a table.
 write_caption <- function(text) {
   if (writes_markdown()) {
-    write_block(paste("Table:", as_markdown(text)))
+    # Without the comment, Pandoc would give the caption to the table before.
+    write_block(c("<!-- -->", "", paste("Table:", as_markdown(text))))
   } else {
     write_wrapped(text)
   }

@@ -19,6 +19,7 @@ print.copse_cart <- function(x, ..., max_nodes = 63, digits = NULL) {
       "mean (rows)"
     }
   ))
+  if (has_weights(nodes)) write_wrapped(paste0(weights_note, "."))
   write_rules(shown)
   if (nrow(shown) < nrow(nodes)) {
     write_wrapped(sprintf(
@@ -27,6 +28,13 @@ print.copse_cart <- function(x, ..., max_nodes = 63, digits = NULL) {
     ))
   }
   invisible(x)
+}
+
+weights_note <- "Predictions are from weighted rows"
+
+has_weights <- function(nodes) {
+  weight <- nodes[["weight"]]
+  !is.null(weight) && any(abs(weight - nodes[["rows"]]) > 1e-4 * weight)
 }
 
 # As many whole levels of a tree table as have at most `max_nodes` nodes.

@@ -58,8 +58,12 @@
 #' @param metric For `"permutation"`: one [metric][copse-metrics], as a string
 #'   or a function, to use in place of the loss. The importance is then how much
 #'   worse it gets, and the standard error is over the `repeats`.
+#' @param maximize `TRUE` if a higher value of your own `metric` function is
+#'   better, or `FALSE`.
 #' @param normalize `TRUE`, or `FALSE` for the impurity that a model of trees
 #'   removes before it is scaled to sum to 1: the *mean decrease in impurity*.
+#'   A booster's gains are those of its shrunken trees, so each is multiplied by
+#'   the square of the learning rate.
 #' @inheritParams score
 #' @inheritParams cart
 #' @return A data frame of class `copse_importance`, largest first, with columns
@@ -82,14 +86,17 @@ importance <- function(x, ...) UseMethod("importance")
 #' @export
 importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
                                    weights = NULL, variables = NULL,
-                                   repeats = 5, metric = NULL, normalize = TRUE,
-                                   seed = NULL, threads = NULL,
-                                   progress = NULL) {
+                                   repeats = 5, metric = NULL, maximize = NULL,
+                                   normalize = TRUE, seed = NULL,
+                                   threads = NULL, progress = NULL) {
   check_dots_empty()
   x <- read_model(x, "x")
   method <- importance_method(method, data, x)
   check_flag(normalize, "normalize")
   check_is_for_method(!is.null(metric), "metric", "permutation", method)
+  if (is.null(metric) && !is.null(maximize)) {
+    stop_copse("argument", "`maximize` is for a `metric`.")
+  }
   check_is_for_method(!normalize, "normalize", "impurity", method)
   run <- new_run(threads)
   sets <- column_sets(variables, x)
@@ -125,6 +132,8 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   run <- with_progress(run, progress, "Permutation importance")
   seed <- choose_seed(seed)
   if (!is.null(metric)) {
+    metric <- one_metric(metric, x)
+    metric[[1]]$higher <- choose_direction(metric[[1]]$higher, maximize)
     return(metric_importance(x, set, sets, metric, repeats, seed, run))
   }
   columns <- permutation_importance(x, set, sets, repeats, seed, run)
@@ -172,7 +181,7 @@ impurity_decreases <- function(model, sets, run) {
   is_sum <- inherits(model, "copse_gradient_boost")
   new_importance(
     sets, list(importance = vapply(sets, function(j) sum(credits[j]), 0)),
-    if (is_sum) "Total gain of the splits" else "Mean decrease in impurity"
+    if (is_sum) "Total gain, after shrinkage" else "Mean decrease in impurity"
   )
 }
 

@@ -73,6 +73,7 @@ curve_on <- function(model, set, metric, run) {
   if (is.null(metric)) {
     return(with_curve(model, loss_by_member(model, set, run), set$basis)$curve)
   }
+  model <- undecorated(model)
   metric <- one_metric(metric, model)
   predictor <- predictor_for(model, set, run)
   # A forest gives all of a batch's stages at once.

@@ -17,7 +17,7 @@
 #' @param object A model from [adaboost()].
 #' @param rounds A vector of whole numbers: the rounds wanted. By default all,
 #'   or with `variables` the first six. With `variables` the limit is 12.
-#' @param variables A character vector: two columns of `data` to plot the rows
+#' @param variables A character vector: two of the predictors to plot the rows
 #'   by, or `NULL`.
 #' @return A data frame of class `copse_row_weights`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. For each `round` and `row` of the

@@ -3,7 +3,8 @@
 #' @param object A fitted tree, or an ensemble whose members are trees.
 #' @param tree A whole number: which tree. In each round, [gradient_boost()] has
 #'   one for each shape, fold and class or quantile, unless one serves all the
-#'   classes.
+#'   classes. Given `rounds`, its first trees are those of the first round, in
+#'   the order of the classes.
 #' @inheritParams cart
 #' @return A data frame of class `copse_tree_table`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each node, parents
@@ -25,11 +26,13 @@
 #'   * `prediction` and, for each class, its share as `prob_<class>`.
 #'
 #'   In a tree of [gradient_boost()], `prediction` is what a leaf adds to the
-#'   raw score, `weight` is the sum of the hessians, and `impurity` is the
-#'   variance of the leaves below. A tree that serves several classes has what
-#'   it adds to each as `step_<class>`. Its `prediction` is the largest of
-#'   those, and `favours` names that class. A `variable` such as
-#'   `"sold (day of year)"` is a feature that the booster made from a column.
+#'   raw score, `weight` is the sum of the hessians (times `K / (K - 1)` for
+#'   `K > 2` classes), and `impurity` is the variance of the leaves below.
+#'
+#'   A booster's tree that serves several classes has what it adds to each as
+#'   `step_<class>`. Its `prediction` is the largest of those, and `favours`
+#'   names that class. A `variable` such as `"sold (day of year)"` is a feature
+#'   that the booster made from a column.
 #' @examples
 #' nodes <- tree_table(cart(Species ~ ., iris, max_depth = 2))
 #' nodes

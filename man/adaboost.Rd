@@ -54,7 +54,8 @@ a weighted resample.}
 
 \item{stop_weak}{\code{TRUE} or \code{FALSE}. With \code{FALSE}, \code{"m1"} and \code{"samme"} go on
 past a member that is too weak, which gets a negative \code{alpha}. That shows
-the plateau of \code{"m1"} on many classes, as in Zhu et al.'s first figure.}
+the plateau of \code{"m1"} on many classes, as in Zhu et al.'s first figure. It
+is for teaching: such a model can be worse than its first member.}
 
 \item{weights}{Case weights: a numeric vector, or the name of a column of the
 data, with or without quotes. The column is then left out of \code{.} in the
@@ -119,9 +120,11 @@ Schapire's AdaBoost.
 errors below 1/2, which weak members seldom reach with many classes.
 \item \strong{\code{"real"}} (SAMME.R) adds up \eqn{\nu}{nu} times the logarithms of the
 members' class probabilities, which count as at least 1e-15.
-\item \strong{\code{"r2"}} is for regression. A row's error is its absolute residual
-divided by the largest one. The model predicts the median of its members,
-weighted by \eqn{\alpha}{alpha}.
+\item \strong{\code{"r2"}} is for regression. A row's loss \eqn{l} is its absolute residual
+divided by the largest one, and \eqn{e} is the weighted mean of those. The
+vote \eqn{\alpha}{alpha} is as for \code{"m1"}, and each row's weight is
+multiplied by \eqn{\exp(-\alpha (1 - l))}{exp(-alpha * (1 - l))}. The model
+predicts the median of its members, weighted by their votes.
 }
 
 Class probabilities are the softmax of the classes' total votes. After many

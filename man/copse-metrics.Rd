@@ -15,6 +15,7 @@ case weights.
 \tabular{llll}{
    Name \tab Task \tab Better \tab Meaning \cr
    \code{"accuracy"} \tab classes \tab higher \tab The share of rows predicted correctly \cr
+   \code{"error_rate"} \tab classes \tab lower \tab The share misclassified \cr
    \code{"balanced_accuracy"} \tab classes \tab higher \tab Recall, averaged over classes \cr
    \code{"log_loss"} \tab classes \tab lower \tab Mean of -log(probability of the truth) \cr
    \code{"brier"} \tab classes \tab lower \tab Squared error, summed over the classes \cr

@@ -78,9 +78,9 @@ get a warning if \code{link} is unset and the loss seems to need one.}
 \item{method}{A string. \code{"newton"} chooses splits by a second-order
 approximation of the loss, from gradients and hessians. \code{"gradient"} is
 Friedman's algorithm, which fits the negative gradient by least squares.
-Both give each leaf its best value: for log losses one Newton step, times
-\code{(K - 1) / K} for \code{K > 2} classes. With a \code{learner}, \code{"gradient"} scales
-each member by such a step.}
+Both give each leaf its best value: for log losses one Newton step, with
+the hessians multiplied by \code{K / (K - 1)} for \code{K > 2} classes. With a
+\code{learner}, \code{"gradient"} scales each member by such a step.}
 
 \item{effort}{A string: \code{"quick"}, \code{"normal"} or \code{"thorough"}. It sets how
 much time \code{rounds = NULL} spends on accuracy, and so cannot be combined
@@ -202,7 +202,8 @@ not while knitting.}
 }
 \value{
 A model of class \code{copse_gradient_boost} or, without data, a learner.
-Each of its \code{\link[=members]{members()}} is the starting constant plus one round.
+The model's element \code{start} is the starting constant, on the scale of the
+link. Each of its \code{\link[=members]{members()}} is that constant plus one round.
 }
 \description{
 Gradient boosting builds a model as a sum of small trees. It starts from the

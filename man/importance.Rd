@@ -17,6 +17,7 @@ importance(x, ...)
   variables = NULL,
   repeats = 5,
   metric = NULL,
+  maximize = NULL,
   normalize = TRUE,
   seed = NULL,
   threads = NULL,
@@ -54,8 +55,13 @@ computed from it.}
 or a function, to use in place of the loss. The importance is then how much
 worse it gets, and the standard error is over the \code{repeats}.}
 
+\item{maximize}{\code{TRUE} if a higher value of your own \code{metric} function is
+better, or \code{FALSE}.}
+
 \item{normalize}{\code{TRUE}, or \code{FALSE} for the impurity that a model of trees
-removes before it is scaled to sum to 1: the \emph{mean decrease in impurity}.}
+removes before it is scaled to sum to 1: the \emph{mean decrease in impurity}.
+A booster's gains are those of its shrunken trees, so each is multiplied by
+the square of the learning rate.}
 
 \item{seed}{A whole number that makes the fit reproducible. By default a seed
 is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.

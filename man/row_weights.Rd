@@ -24,7 +24,7 @@ row_weights(
 \item{rounds}{A vector of whole numbers: the rounds wanted. By default all,
 or with \code{variables} the first six. With \code{variables} the limit is 12.}
 
-\item{variables}{A character vector: two columns of \code{data} to plot the rows
+\item{variables}{A character vector: two of the predictors to plot the rows
 by, or \code{NULL}.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the

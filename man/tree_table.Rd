@@ -11,7 +11,8 @@ tree_table(object, tree = 1, ...)
 
 \item{tree}{A whole number: which tree. In each round, \code{\link[=gradient_boost]{gradient_boost()}} has
 one for each shape, fold and class or quantile, unless one serves all the
-classes.}
+classes. Given \code{rounds}, its first trees are those of the first round, in
+the order of the classes.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -39,11 +40,13 @@ weight, on a scale where the mean row weighs 1.
 }
 
 In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, \code{prediction} is what a leaf adds to the
-raw score, \code{weight} is the sum of the hessians, and \code{impurity} is the
-variance of the leaves below. A tree that serves several classes has what
-it adds to each as \verb{step_<class>}. Its \code{prediction} is the largest of
-those, and \code{favours} names that class. A \code{variable} such as
-\code{"sold (day of year)"} is a feature that the booster made from a column.
+raw score, \code{weight} is the sum of the hessians (times \code{K / (K - 1)} for
+\code{K > 2} classes), and \code{impurity} is the variance of the leaves below.
+
+A booster's tree that serves several classes has what it adds to each as
+\verb{step_<class>}. Its \code{prediction} is the largest of those, and \code{favours}
+names that class. A \code{variable} such as \code{"sold (day of year)"} is a feature
+that the booster made from a column.
 }
 \description{
 The nodes of a tree

@@ -4,7 +4,7 @@
 \alias{write_onnx}
 \title{Write a model as an ONNX file}
 \usage{
-write_onnx(object, path, ..., type = "response")
+write_onnx(object, path, type = "response", ...)
 }
 \arguments{
 \item{object}{A fitted model.}
@@ -12,11 +12,11 @@ write_onnx(object, path, ..., type = "response")
 \item{path}{A string: the file to write. It is replaced only once the new one
 is whole.}
 
-\item{...}{Must be empty. An unknown argument is an error that suggests the
-right name.}
-
 \item{type}{A string: \code{"response"}, or \code{"link"} for raw scores as
 \code{prediction}.}
+
+\item{...}{Must be empty. An unknown argument is an error that suggests the
+right name.}
 }
 \value{
 \code{path}, invisibly.

@@ -89,7 +89,7 @@ all_verbs <- local({
       shown(compare_models(list(a = fit, b = fit), data))
     },
     test = function(fit, data) {
-      shown(importance_test(fit, data, variables = first(data, 1)))
+      shown(importance_test(fit, data, variables = first(data, 1), seed = 1))
     },
     slim = function(fit, data) predict(print(slim(fit)), data),
     serve = function(fit, data) as_predictor(fit)(as.list(data[1, ])),

@@ -102,8 +102,10 @@ public_signatures <- function() {
   # caret and mlr3 save these functions in their own objects.
   lent <- Filter(is.function, c(caret_model(cart()), mlr3_public, mlr3_private))
   public <- c(
-    # The functions that as_predictor() returns call the first.
-    "predict_prepared", exported, public[!methods$generic %in% internal],
+    # What as_predictor() returns calls the first, and mlr3 learners saved by
+    # 0.1.0 the second.
+    "predict_prepared", "is_classification", exported,
+    public[!methods$generic %in% internal & methods$class != "copse_value"],
     unlist(lapply(lent, function(fn) outside_names(fn)$functions))
   )
   # Generics that are only passed on belong to other packages.

@@ -16,6 +16,38 @@ test_that("a curve follows a metric, on held-out or training rows", {
   )
 })
 
+test_that("the error rate can be followed, and calibration leaves a curve be", {
+  fit <- random_forest(Species ~ ., iris, trees = 30, seed = 1)
+  expect_equal(
+    learning_curve(fit, iris, metric = "error_rate")$loss[30],
+    mean(predict(fit) != iris$Species)
+  )
+  expect_equal(
+    learning_curve(calibrate_probabilities(fit), iris, metric = "brier")$loss,
+    learning_curve(fit, iris)$loss
+  )
+})
+
+test_that("candidates that differ in one number are plotted in its order", {
+  grid <- list(max_depth = c(3, 0, 1))
+  tuned <- grid_search(cart(), Species ~ ., iris, grid, seed = 1)
+  expect_identical(chart_of(tuned)$y$labels, paste("max_depth =", c(0, 1, 3)))
+})
+
+test_that("a booster's leaf is its Newton step, from the start", {
+  fit <- gradient_boost(
+    Species ~ Petal.Length, iris,
+    rounds = 1, max_depth = 1, learning_rate = 0.1, l2 = 1
+  )
+  # The 50 setosas have p = 1/3 for their own class.
+  step <- 0.1 * (50 * 2 / 3) / (50 * 2 / 9 * 3 / 2 + 1)
+  expect_equal(tree_table(fit)$prediction[2], step, tolerance = 1e-6)
+  expect_equal(
+    predict(fit, iris[1, ], "link")[1], fit$start[1] + step,
+    tolerance = 1e-6
+  )
+})
+
 test_that("curves are plotted together only if they measure the same", {
   fit <- gradient_boost(mpg ~ ., mtcars, rounds = 5)
   rmse <- learning_curve(fit, mtcars, metric = "rmse")
@@ -58,7 +90,10 @@ test_that("importance is the decrease in impurity before it is scaled", {
 test_that("permutation importance takes a metric", {
   fit <- cart(mpg ~ wt + hp, mtcars, max_depth = 2)
   by <- function(...) importance(fit, data = mtcars, seed = 1, ...)$importance
-  expect_equal(by(metric = \(truth, estimate) mean((truth - estimate)^2)), by())
+  squared <- function(truth, estimate) mean((truth - estimate)^2)
+  expect_equal(by(metric = squared, maximize = FALSE), by())
+  expect_equal(by(metric = \(a, b) -squared(a, b), maximize = TRUE), by())
+  expect_refusal(by(metric = squared), "argument", "`maximize`")
   spread <- mean((mtcars$mpg - mean(mtcars$mpg))^2)
   expect_equal(by(metric = "r_squared"), by() / spread)
   expect_refusal(importance(fit, metric = "rmse"), "argument", "permutation")
@@ -77,6 +112,7 @@ test_that("M1 can go on past weak members, by its own formula", {
   expect_length(alphas, 4)
   expect_lt(alphas[1], 0)
   expect_equal(learning_curve(fit)$alpha, alphas)
+  expect_mentions(printed(fit), "Too weak")
 })
 
 test_that("AdaBoost for regression learns, and has a curve", {
@@ -86,10 +122,13 @@ test_that("AdaBoost for regression learns, and has a curve", {
   )
   expect_equal(learning_curve(fit)$loss, errors)
   expect_lt(errors[10], errors[1])
-  grid <- list("learner$max_depth" = 1:2)
-  expect_equal(
-    nrow(grid_search(adaboost(rounds = 2), mpg ~ ., mtcars, grid)$candidates), 2
-  )
+  depth_after <- function(formula, grid) {
+    tuned <- grid_search(adaboost(rounds = 2), formula, mtcars, grid)
+    max(tree_table(tuned)$depth)
+  }
+  expect_equal(depth_after(mpg ~ ., list("learner$max_depth" = 1)), 1)
+  expect_equal(depth_after(mpg ~ ., list("learner$min_leaf" = 1)), 4)
+  expect_equal(depth_after(factor(cyl) ~ wt, list("learner$min_leaf" = 1)), 1)
 })
 
 test_that("regions on whole numbers show a sloping boundary", {
@@ -135,7 +174,7 @@ test_that("a dependence plot finds the interaction, and only a real one", {
 test_that("models and tables knit as tables, and their text stays text", {
   skip_if_not_installed("rmarkdown")
   skip_if_not(rmarkdown::pandoc_available())
-  label <- "*a*|<b>$x$ [c](d) --e\\f"
+  label <- "*a*|<b>$x$ [c](d) --e\\f ...1 x://y `q`"
   data <- data.frame(x = 1:40, y = rep(c(label, "z"), each = 20))
   fit <- random_forest(y ~ x, data, trees = 20, seed = 1)
   path <- withr::local_tempfile(fileext = ".md")
@@ -147,13 +186,15 @@ test_that("models and tables knit as tables, and their text stays text", {
     knitr::knit(text = chunk, quiet = TRUE, envir = environment()), path
   )
   rmarkdown::pandoc_convert(
-    path, "html", output = path, options = "--wrap=none"
+    path, "html", "markdown+autolink_bare_uris", path, options = "--wrap=none"
   )
   html <- paste(readLines(path), collapse = "\n")
   expect_length(gregexpr("<table", html)[[1]], 3)
   expect_mentions(html, c(
     "<caption>Confusion matrix, on out-of-bag predictions</caption>",
-    ">predicted *a*|&lt;b&gt;$x$ [c](d) --e\\f<"
+    ">predicted *a*|&lt;b&gt;$x$ [c](d) --e\\f ...1 x://y `q`<"
   ))
+  # The model's own table, which comes first, has no caption to take.
+  expect_no_match(sub("</table>.*", "", html), "<caption>")
   expect_no_match(html, "NULL")
 })
