@@ -44,7 +44,10 @@ vetiver_ptype.copse_model <- function(model, ...) {
 handler_predict.copse_model <- function(vetiver_model, ..., type = "response") {
   predictor <- as_predictor(vetiver_model$model, type, ...)
   prototype <- vetiver_model$prototype
-  function(req) {
+  function(req, res) {
+    # plumber would round to four decimals.
+    res$serializer <-
+      plumber::serializer_unboxed_json(null = "null", digits = NA)
     rows <- req$body
     if (!is.null(prototype)) {
       rows <- vetiver::vetiver_type_convert(rows, prototype)

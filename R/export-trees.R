@@ -52,8 +52,14 @@ leaf_values <- function(step, tree_of) {
     ends - c(0, ends)[seq_along(ends)] * duplicated(tree)
   leaf <- rep(seq_along(sizes), sizes)
   output <- sequence(sizes)
-  output[tree_of("values") %in% tree_of("outputs")] <- trees$outputs + 1
   values <- trees$values
+  listed <- tree_of("values") %in% tree_of("outputs")
+  check_parts(
+    trees = length(values) == length(leaf) && !anyNA(values) &&
+      sum(listed) == length(trees$outputs) &&
+      all(trees$outputs %in% (seq_len(step$outputs) - 1))
+  )
+  output[listed] <- trees$outputs + 1
   if (step$reading == "vote") {
     ranked <- order(leaf, -values, output)
     values <- replace(0 * values, ranked[!duplicated(leaf[ranked])], 1)

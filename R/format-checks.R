@@ -63,7 +63,8 @@ is_schema <- function(schema) {
 
 is_response <- function(response) {
   parts <- unclass(response)
-  class(response)[1] %in% paste0("copse_", c(parts$task, "columns")) &&
+  is_text(parts$task) &&
+    class(response)[1] %in% paste0("copse_", c(parts$task, "columns")) &&
     is_source(parts) && is_learnt(response)
 }
 

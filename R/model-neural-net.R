@@ -236,10 +236,9 @@ with_net_stopping <- function(model, set, stopping, result, run) {
 #' @export
 predictor_of.copse_neural_net <- function(model) {
   model <- unclass(model)
-  units <- model$shape$units
   check_parts(
     present = are_present_classes(model$present, model$response),
-    shape = units[length(units)] == max(length(model$present), 1),
+    shape = rev(model$shape$units)[1] == max(length(model$present), 1),
     features = are_features(model$features, model$schema),
     centre = are_finite(model$centre, 1), scale = are_finite(model$scale, 1),
     shares = is.double(model$shares) && isTRUE(all.equal(sum(model$shares), 1))

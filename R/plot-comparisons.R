@@ -8,13 +8,8 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
   ranked <- ranked_by(x, metric)
   ranked <- ranked[!is.na(ranked$score), ]
   check_plottable(ranked, "score")
-  settings <- seq_len(match("metric", names(ranked)) - 1)
-  # In the order of one number, the scores show under- and overfitting.
-  if (length(settings) == 1 && is.numeric(ranked[[1]]) && is.null(top) &&
-        nrow(ranked) <= 15) {
-    ranked <- ranked[order(ranked[[1]]), ]
-  }
-  candidates <- as.list(ranked)[settings]
+  if (is.null(top)) ranked <- in_order_of_setting(ranked)
+  candidates <- as.list(ranked)[seq_len(match("metric", names(ranked)) - 1)]
   of_grid <- is.null(attr(x, "predictions"))
   labels <- lapply(candidates, function(values) {
     ifelse(is.na(values), "default", as.character(values))
@@ -36,6 +31,13 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
     new_ranking(top, if (of_grid) "candidates" else "learners"),
     dots = TRUE
   )
+}
+
+# In the order of their one number, a few candidates show under- and
+# overfitting.
+in_order_of_setting <- function(ranked) {
+  has_one <- match("metric", names(ranked)) == 2 && is.numeric(ranked[[1]])
+  if (has_one && nrow(ranked) <= 15) ranked[order(ranked[[1]]), ] else ranked
 }
 
 #' @export

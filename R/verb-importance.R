@@ -106,11 +106,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
     measure <- if (normalize) impurity_importance else impurity_decreases
     return(measure(x, sets, run) %||% stop_no_trees())
   }
-  unused <- !is.null(y) || !rlang::quo_is_null(enquo(weights))
-  if (method != "permutation" && unused) {
-    kind <- c(shap = "SHAP", interaction = "Interaction")[[method]]
-    stop_copse("argument", paste(kind, "importance takes no `y` or `weights`."))
-  }
+  if (method != "permutation") check_no_response(method, y, enquo(weights))
   if (method == "interaction") {
     table <- encode_new_data(as_table(data, "data"), x, "data", run)
     if (table$rows == 0) stop_copse("argument", "`data` has no rows.")
@@ -119,12 +115,7 @@ importance.copse_model <- function(x, method = NULL, data = NULL, ..., y = NULL,
   }
   if (method == "shap") {
     found <- shap(x, data, seed = seed, threads = threads, progress = progress)
-    variable <- match(x$schema$names, names(found$data))
-    sizes <- shap_sizes(found, lapply(sets, function(j) unique(variable[j])))
-    return(new_importance(
-      sets, list(importance = sizes), "Mean absolute SHAP value",
-      paste(if (found$exact) "on" else "estimated on", found$scale)
-    ))
+    return(shap_importance(found, x, sets))
   }
   check_count(repeats, "repeats", max = 1000)
   warn_labels_only(x)
@@ -158,6 +149,22 @@ importance_method <- function(method, data, x) {
     )
   }
   method
+}
+
+check_no_response <- function(method, y, weights) {
+  if (!is.null(y) || !rlang::quo_is_null(weights)) {
+    kind <- c(shap = "SHAP", interaction = "Interaction")[[method]]
+    stop_copse("argument", paste(kind, "importance takes no `y` or `weights`."))
+  }
+}
+
+shap_importance <- function(found, model, sets) {
+  variable <- match(model$schema$names, names(found$data))
+  sizes <- shap_sizes(found, lapply(sets, function(j) unique(variable[j])))
+  new_importance(
+    sets, list(importance = sizes), "Mean absolute SHAP value",
+    paste(if (found$exact) "on" else "estimated on", found$scale)
+  )
 }
 
 # NULL for a model that is no sum or mean of trees.

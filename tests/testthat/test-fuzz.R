@@ -37,6 +37,8 @@ test_that("damage that chance seldom finds is named too", {
   expect_named_damage("adaboost", c("learner", "settings", "learner"), list())
   expect_named_damage("adjusted", c("calibration", "map"), list(c(0, 1, 2)))
   expect_named_damage("adjusted", c("calibration", "classes"), 2L)
+  expect_named_damage("net", "shape", 1)
+  expect_named_damage("columns_forest", c("response", "task"), NULL)
   weightless <- kinds$forest_numbers$model
   weightless$trees$weights[] <- 0
   expect_refusal(tree_table(weightless), "damaged_model")
