@@ -10,7 +10,7 @@ Each model function returns a fitted model or, without data, a
 \link[=copse-learners]{learner}.
 }
 \description{
-Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, voting and stacking of any model, with cross-validation, grid search and a threaded 'C++' core. Models take data frames as they come, with text, factors, dates and missing values, and match new data to the training data by name and label. Methods follow Breiman (2001) \doi{10.1023/A:1010933404324} and Geurts, Ernst and Wehenkel (2006) \doi{10.1007/s10994-006-6226-1}.
+Decision trees, random forests, gradient boosting and 'AdaBoost', and bagging, voting and stacking of any model, for classes, numbers and times to an event, on a threaded 'C++' core. Includes tuning, explanations, imputation, and export to 'SQL' and 'ONNX'. Models take data frames as they come, with text, factors, dates and missing values, and match new data to the training data by name and label. Methods follow Breiman (2001) \doi{10.1023/A:1010933404324} and Geurts, Ernst and Wehenkel (2006) \doi{10.1007/s10994-006-6226-1}.
 }
 \section{Where to start}{
 

@@ -67,6 +67,15 @@ kinds <- c(helpers$model_kinds(), loss = by_loss, list(
   wrapped = fitted_to(rows("regression"), learner(stats::lm)),
   automatic = fitted_to(rows("binary"), auto_ensemble(time_limit = 0.02)),
   hard_vote = fitted_to(rows("multiclass"), bagging(bags = 3, vote = "hard")),
+  forest_votes = fitted_to(rows("multiclass"), update(forest, vote = "hard")),
+  adaboost_weak = fitted_to(
+    rows("multiclass"),
+    adaboost(rounds = 4, algorithm = "m1", stop_weak = FALSE)
+  ),
+  cox_boost = fitted_to(
+    transform(helpers$response_rows("survival", 48), entry = y / (count + 2)),
+    boost, Surv(entry, y, ended) ~ .
+  ),
   adaboost_real = fitted_to(
     rows("binary"), adaboost(rounds = 3, algorithm = "real")
   ),

@@ -46,20 +46,23 @@ inline void FlatWalker::write_cells(double value, ColumnCells column,
   row[column.first] = uint64_t{1} << level % kWordLevels;
 }
 
+void FlatWalker::add_column(uint32_t levels, bool may_be_missing) {
+  const auto first = static_cast<uint16_t>(width_);
+  width_ += (levels == 0 ? may_be_missing : word_count(levels) > 1) ? 2 : 1;
+  columns_.push_back({first, static_cast<uint16_t>(width_ - 1), levels});
+}
+
 void FlatWalker::load(const Table& table, size_t from, size_t to) {
   columns_.clear();
   width_ = 0;
   for (const Column& column : table.columns) {
-    bool has_two = word_count(column.levels) > 1;
+    bool has_missing = false;
     if (column.levels == 0) {
       column.for_each_stored(from, to, [&](size_t /*row*/, double value) {
-        has_two |= std::isnan(value);
+        has_missing |= std::isnan(value);
       });
     }
-    const auto first = static_cast<uint16_t>(width_);
-    width_ += has_two ? 2 : 1;
-    columns_.push_back(
-        {first, static_cast<uint16_t>(width_ - 1), column.levels});
+    add_column(column.levels, has_missing);
   }
 
   // Few enough rows at a time that their cells stay in the cache.
@@ -105,14 +108,15 @@ FlatWalker::Node FlatWalker::test_levels(const TreeView& tree, size_t split,
   return node;
 }
 
-// The children of split s are nodes 2s + 1 and 2s + 2. They start as leaves.
-void FlatWalker::flatten(const TreeView& tree) {
+// The children of split s are 2s + 1 and 2s + 2 nodes after the root. They
+// start as leaves.
+void FlatWalker::flatten(const TreeView& tree, uint32_t root) {
   const size_t splits = tree.split_count();
-  nodes_.resize(2 * splits + 1);
-  nodes_[0] = Node::leaf(tree.root(), 0);
-  node_of_split_.assign(splits + 1, 0);
+  nodes_.resize(root + 2 * splits + 1);
+  nodes_[root] = Node::leaf(tree.root(), root);
+  node_of_split_.assign(splits + 1, root);
   for (size_t split = 0; split < splits; ++split) {
-    const auto next = static_cast<uint32_t>(2 * split + 1);
+    const auto next = static_cast<uint32_t>(root + 2 * split + 1);
     for (uint32_t side = 0; side < 2; ++side) {
       const int32_t link = tree.links[3 * split + 1 + side];
       const size_t number = static_cast<uint32_t>(link);
@@ -123,7 +127,7 @@ void FlatWalker::flatten(const TreeView& tree) {
     const SplitRule rule = checked_rule(tree, split, columns_.size());
     const ColumnCells column = columns_[rule.column()];
     check_kind(rule, column.levels);
-    require_intact(split == 0 || node_of_split_[split] > 0,
+    require_intact(split == 0 || node_of_split_[split] > root,
                    "no link leads to one of its splits");
     const size_t cell = column.first + (column.last - column.first) *
                                            (rule.missing_goes_left() ? 1 : 0);
@@ -161,18 +165,19 @@ void FlatWalker::advance(Span<Cursor> cursors, size_t steps) const {
   }
 }
 
-// Rows first take as many steps as most need, and then a few at a time.
-void FlatWalker::find_leaves(const TreeView& tree, View<uint32_t> rows,
-                             Cursor* finished) {
+// Cursors first take as many steps as most need in a tree of so many `nodes`,
+// and then a few at a time.
+template <class Start>
+void FlatWalker::walk(size_t total, Start start, size_t nodes,
+                      Cursor* finished) const {
   constexpr size_t kBatch = 256;
   constexpr size_t kLaterSteps = 4;
-  flatten(tree);
   size_t first_steps = 1;
-  while (size_t{1} << first_steps <= nodes_.size()) ++first_steps;
+  while (size_t{1} << first_steps <= nodes) ++first_steps;
   std::array<Cursor, kBatch + kTogether> moving;
-  for (size_t from = 0; from < rows.size(); from += kBatch) {
-    size_t count = std::min(kBatch, rows.size() - from);
-    for (size_t i = 0; i < count; ++i) moving[i] = {rows[from + i], 0};
+  for (size_t from = 0; from < total; from += kBatch) {
+    size_t count = std::min(kBatch, total - from);
+    for (size_t i = 0; i < count; ++i) moving[i] = start(from + i);
     for (size_t steps = first_steps; count > 0; steps = kLaterSteps) {
       std::fill_n(&moving[count], kTogether, moving[count - 1]);
       advance({moving.data(), count}, steps);
@@ -185,6 +190,32 @@ void FlatWalker::find_leaves(const TreeView& tree, View<uint32_t> rows,
       }
     }
   }
+}
+
+void FlatWalker::find_leaves(const TreeView& tree, View<uint32_t> rows,
+                             Cursor* finished) {
+  flatten(tree, 0);
+  const auto start = [&](size_t i) { return Cursor{rows[i], 0}; };
+  walk(rows.size(), start, nodes_.size(), finished);
+}
+
+void FlatWalker::keep(View<TreeView> trees, const Table& table) {
+  for (const Column& column : table.columns) add_column(column.levels, true);
+  cells_.resize(std::exchange(width_, 0));
+  for (const TreeView& tree : trees) {
+    roots_.push_back(static_cast<uint32_t>(nodes_.size()));
+    flatten(tree, roots_.back());
+  }
+}
+
+void FlatWalker::find_leaves_in_kept(const Table& table, Cursor* finished) {
+  for (size_t j = 0; j < columns_.size(); ++j) {
+    write_cells(table.columns[j].reals[0], columns_[j], cells_.data());
+  }
+  const auto start = [&](size_t t) {
+    return Cursor{static_cast<uint32_t>(t), static_cast<int32_t>(roots_[t])};
+  };
+  walk(roots_.size(), start, nodes_.size() / roots_.size(), finished);
 }
 
 }  // namespace copse

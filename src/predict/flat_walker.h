@@ -23,6 +23,13 @@ class FlatWalker {
   // Writes where the rows end, in no set order. Needs one spare element.
   void find_leaves(const TreeView& tree, View<uint32_t> rows, Cursor* finished);
 
+  // In place of those two, for tables of one row that come one after another:
+  // rewrites all the trees once, for such a table's columns.
+  void keep(View<TreeView> trees, const Table& table);
+  // Writes where its row ends in each of them, with the tree's number as the
+  // cursor's `row`. Needs one spare element.
+  void find_leaves_in_kept(const Table& table, Cursor* finished);
+
  private:
   // A row goes on to node `next`, or to the one after that if it goes right.
   // For a number, its cell is then above the `key`. For a factor, they share a
@@ -66,15 +73,20 @@ class FlatWalker {
   };
 
   static void write_cells(double value, ColumnCells column, uint64_t* row);
-  void flatten(const TreeView& tree);
+  void add_column(uint32_t levels, bool may_be_missing);
+  void flatten(const TreeView& tree, uint32_t root);
   Node test_levels(const TreeView& tree, size_t split, uint32_t next);
   void advance(Span<Cursor> cursors, size_t steps) const;
+  template <class Start>
+  void walk(size_t total, Start start, size_t nodes, Cursor* finished) const;
 
   std::vector<ColumnCells> columns_;
+  // The cells from one row to the next, or 0 if there is only one row.
   size_t width_ = 0;
   std::vector<uint64_t> cells_;
   std::vector<Node> nodes_;
   std::vector<uint32_t> node_of_split_;
+  std::vector<uint32_t> roots_;
 };
 
 }  // namespace copse

@@ -50,6 +50,10 @@ std::vector<double> average_trees_with_curve(
 void add_trees(const Ensemble& ensemble, const Table& table, Span<double> sums,
                Context& context);
 
+// The same for one row, whose leaf in each tree is known.
+void add_leaves(const Ensemble& ensemble, View<size_t> leaves,
+                Span<double> sums);
+
 // Writes a column for each of the `shares`: that quantile of the draws in the
 // leaves that each row reaches.
 void quantiles_of_draws(View<TreeView> trees, const Table& table,

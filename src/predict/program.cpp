@@ -10,6 +10,9 @@ namespace {
 
 using Step = Program::Step;
 
+// More would not stay in the cache, and are quicker in their saved form.
+constexpr size_t kMaxFlatSplits = size_t{1} << 18;
+
 template <class Function>
 double on_two(const Step& step, const double* values) {
   const double a = values[step.args[0]];
@@ -89,8 +92,28 @@ void Program::add_trees(Trees trees) {
     column.reals = {&values_[args[j]], 1};
     column.levels = static_cast<uint32_t>(trees.levels[j - 1]);
   }
-  sums_.push_back(
-      {steps_.size() - trees.outputs, std::move(trees), std::move(table)});
+  size_t splits = 0;
+  for (const TreeView& tree : trees.trees) splits += tree.split_count();
+  Sum sum{steps_.size() - trees.outputs, std::move(trees), std::move(table)};
+  if (splits > 0 && splits <= kMaxFlatSplits &&
+      FlatWalker::can_take(sum.table)) {
+    sum.walker.emplace().keep(sum.trees.trees, sum.table);
+  }
+  sums_.push_back(std::move(sum));
+}
+
+void Program::add_sum(Sum& sum, Context& context) {
+  const Trees& own = sum.trees;
+  const Ensemble ensemble{own.trees, own.outputs, own.reading, own.factors};
+  const Span<double> sums(&values_[sum.first_step], own.outputs);
+  if (!sum.walker) return copse::add_trees(ensemble, sum.table, sums, context);
+  leaves_.resize(own.trees.size());
+  finished_.resize(own.trees.size() + 1);
+  sum.walker->find_leaves_in_kept(sum.table, finished_.data());
+  for (size_t i = 0; i < leaves_.size(); ++i) {
+    leaves_[finished_[i].row] = finished_[i].leaf();
+  }
+  add_leaves(ensemble, leaves_, sums);
 }
 
 void Program::run(Context& context) {
@@ -99,14 +122,9 @@ void Program::run(Context& context) {
     if (operations_[i] != nullptr) {
       values_[i] = operations_[i](steps_[i], values_.data());
     }
-    if (sum == sums_.end() || i + 1 < sum->first_step + sum->trees.outputs) {
-      continue;
+    if (sum != sums_.end() && i + 1 >= sum->first_step + sum->trees.outputs) {
+      add_sum(*sum++, context);
     }
-    const Trees& own = sum->trees;
-    copse::add_trees({own.trees, own.outputs, own.reading, own.factors},
-                     sum->table, {&values_[sum->first_step], own.outputs},
-                     context);
-    ++sum;
   }
 }
 

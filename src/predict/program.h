@@ -1,9 +1,11 @@
 #ifndef COPSE_PREDICT_PROGRAM_H_
 #define COPSE_PREDICT_PROGRAM_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "predict/flat_walker.h"
 #include "predict/predict.h"
 
 namespace copse {
@@ -42,13 +44,18 @@ class Program {
     size_t first_step;
     Trees trees;
     Table table;
+    std::optional<FlatWalker> walker = {};
   };
+
+  void add_sum(Sum& sum, Context& context);
 
   std::vector<double> values_;
   std::vector<Step> steps_;
   // Null for an input.
   std::vector<Operation> operations_;
   std::vector<Sum> sums_;
+  std::vector<Cursor> finished_;
+  std::vector<size_t> leaves_;
 };
 
 }  // namespace copse

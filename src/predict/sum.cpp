@@ -85,4 +85,11 @@ void add_trees(const Ensemble& ensemble, const Table& table, Span<double> sums,
   });
 }
 
+void add_leaves(const Ensemble& ensemble, View<size_t> leaves,
+                Span<double> sums) {
+  for (size_t t = 0; t < leaves.size(); ++t) {
+    add_leaf(ensemble, t, leaves[t], sums.data(), 1);
+  }
+}
+
 }  // namespace copse

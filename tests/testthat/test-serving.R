@@ -11,6 +11,15 @@ test_that("a predictor gives what predict() does, for random models", {
   expect_no_export_differs(1:40, row_engine)
 })
 
+test_that("a predictor takes a factor of any number of levels", {
+  for (count in c(62, 63, 254, 255)) {
+    data <- withr::with_seed(1, data.frame(shop = gl(count, 4), x = runif(4)))
+    data$y <- scatter(as.integer(data$shop), 7) + data$x
+    fit <- gradient_boost(y ~ shop + x, data, rounds = 20, min_leaf = 1)
+    expect_exported(row_engine, fit, data[c(1:9, nrow(data) - 0:30), ])
+  }
+})
+
 test_that("a predictor matches by name and label, also after it was saved", {
   fit <- gradient_boost(Sepal.Length ~ ., iris, rounds = 20)
   predictor <- unserialize(serialize(as_predictor(fit), NULL))
