@@ -25,8 +25,9 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
     ylab = if (of_grid && is_long) toString(names(labels)),
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
+  labels <- do.call(paste, c(unname(labels), sep = ", "))
   chart_by_label(
-    do.call(paste, c(unname(labels), sep = ", ")), ranked$score,
+    sub("^default(, default)+$", "all defaults", labels), ranked$score,
     ranked$std_error, options,
     new_ranking(top, if (of_grid) "candidates" else "learners"),
     dots = TRUE
