@@ -11,7 +11,7 @@
 namespace copse {
 
 // The distinct rows of one node, ascending.
-struct NodeRows {
+struct DrawnRows {
   View<DrawnRow> rows;
   View<double> case_weights;
 
@@ -41,7 +41,7 @@ class Bag {
 
   size_t size() const { return rows_.size() - 1; }
 
-  NodeRows node(size_t from, size_t to) const {
+  DrawnRows node(size_t from, size_t to) const {
     return {View<DrawnRow>(rows_).slice(from, to), case_weights_};
   }
 

@@ -12,7 +12,7 @@ double as_is(double response) { return response; }
 constexpr double kRootOfTwo = 1.4142135623730951;
 
 // The row at which the running weight passes `weight`.
-DrawnRow row_at(const NodeRows& node, double weight) {
+DrawnRow row_at(const DrawnRows& node, double weight) {
   size_t position = 0;
   for (size_t i = 0; i + 1 < node.size(); ++i) {
     weight -= node.weight(node.rows[i]);
@@ -60,7 +60,7 @@ CartGrower::Impurity CartGrower::choose_impurity(const Response& response,
 
 // Calls use(criterion, summary) with the criterion prepared for the rows.
 template <class Use>
-void CartGrower::with_criterion(const NodeRows& rows, Use use) {
+void CartGrower::with_criterion(const DrawnRows& rows, Use use) {
   if (life_table_) return with_log_rank(rows, use);
   if (summed_) return use(*summed_, summed_->prepare(rows));
   if (entropy_) return use(*entropy_, entropy_->prepare(rows));
@@ -82,7 +82,7 @@ void CartGrower::with_criterion(const NodeRows& rows, Use use) {
 // The impurity is the variance of the restricted time, but gains are on the
 // scale of a test statistic, which chance makes about one row's weight.
 template <class Use>
-void CartGrower::with_log_rank(const NodeRows& rows, Use use) {
+void CartGrower::with_log_rank(const DrawnRows& rows, Use use) {
   if (!life_table_) return;
   NodeSummary summary = life_table_->fill(rows);
   summary.loss = summary.weight * life_table_->restricted_time().variance;
@@ -102,7 +102,7 @@ void CartGrower::add_node(uint32_t from, uint32_t to, uint32_t depth,
   node.from = from;
   node.to = to;
   node.depth = depth;
-  const NodeRows rows = bag_.node(from, to);
+  const DrawnRows rows = bag_.node(from, to);
   // A node that must stay a leaf needs its loss only for pruning.
   if (rows.size() < settings_.min_split ||
       rows.size() < 2 * settings_.min_leaf) {
@@ -177,7 +177,7 @@ Tree CartGrower::grow(View<uint32_t> row_counts, View<uint32_t> column_counts,
   return tree_;
 }
 
-void CartGrower::write_leaf(const NodeRows& rows, Random& random) {
+void CartGrower::write_leaf(const DrawnRows& rows, Random& random) {
   NodeSummary summary;
   if (impurity_ == Impurity::kVariance) {
     summary = variance_.prepare(rows, as_is);

@@ -31,7 +31,7 @@ class CartGrower {
             Random& random);
 
   // The rows in each leaf of the last tree.
-  View<NodeRows> leaves() const { return leaves_; }
+  View<DrawnRows> leaves() const { return leaves_; }
 
  private:
   enum class Impurity : uint8_t {
@@ -57,11 +57,11 @@ class CartGrower {
                                   Criterion criterion);
   void add_node(uint32_t from, uint32_t to, uint32_t depth, Random& random);
   template <class Use>
-  void with_criterion(const NodeRows& rows, Use use);
+  void with_criterion(const DrawnRows& rows, Use use);
   template <class Use>
-  void with_log_rank(const NodeRows& rows, Use use);
+  void with_log_rank(const DrawnRows& rows, Use use);
   uint32_t take_candidate();
-  void write_leaf(const NodeRows& rows, Random& random);
+  void write_leaf(const DrawnRows& rows, Random& random);
 
   const Response& response_;
   const CartSettings& settings_;
@@ -79,7 +79,7 @@ class CartGrower {
   // subtree's rows in the cache.
   std::vector<Candidate> candidates_;
   Tree tree_;
-  std::vector<NodeRows> leaves_;
+  std::vector<DrawnRows> leaves_;
 };
 
 }  // namespace copse

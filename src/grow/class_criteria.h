@@ -24,7 +24,7 @@ class ClassCounts {
         sum_(classes) {}
 
   // Counts a node's classes. The summary's loss is left to the criterion.
-  NodeSummary count(const NodeRows& node) {
+  NodeSummary count(const DrawnRows& node) {
     if (terms_.size() < node.size()) terms_.resize(node.size());
     Term* term = terms_.data();
     uint32_t* slot_of_class = slot_of_class_.data();
@@ -125,7 +125,7 @@ class Gini : public ClassCounts {
  public:
   using ClassCounts::ClassCounts;
 
-  NodeSummary prepare(const NodeRows& node) {
+  NodeSummary prepare(const DrawnRows& node) {
     summary_ = count(node);
     summary_.loss = gini_loss(totals());
     inverse_weight_ = 1 / summary_.weight;
@@ -170,7 +170,7 @@ class Entropy : public ClassCounts {
     tabulated_below_ = static_cast<double>(size);
   }
 
-  NodeSummary prepare(const NodeRows& node) {
+  NodeSummary prepare(const DrawnRows& node) {
     summary_ = count(node);
     summary_.loss = entropy_loss(totals());
     weight_term_ = x_log_x(summary_.weight);

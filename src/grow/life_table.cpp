@@ -14,7 +14,7 @@ LifeTable::LifeTable(const Response& response)
   }
 }
 
-NodeSummary LifeTable::fill(const NodeRows& node) {
+NodeSummary LifeTable::fill(const DrawnRows& node) {
   keys_.resize(node.size());
   spans_.resize(node.size());
   for (uint32_t i = 0; i < node.size(); ++i) {

@@ -36,7 +36,7 @@ class LifeTable {
   explicit LifeTable(const Response& response);
 
   // The summary's loss is left to the criterion.
-  NodeSummary fill(const NodeRows& node);
+  NodeSummary fill(const DrawnRows& node);
 
   View<Time> times() const { return times_; }
   // Of the node's i-th row, among the node's own times.

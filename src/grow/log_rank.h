@@ -13,7 +13,7 @@ namespace copse {
 // Peto's form of the log-rank statistic, the sum over both sides of
 // (observed - expected)^2 / expected, is what a split removes from the variance
 // of the rows' observed over expected events, weighted by the latter.
-inline void prepare_fast_log_rank(const NodeRows& node, const LifeTable& table,
+inline void prepare_fast_log_rank(const DrawnRows& node, const LifeTable& table,
                                   Variance& variance) {
   // A row that is at risk at no event must still weigh something.
   constexpr double kLeastExpected = 1e-12;
@@ -33,7 +33,7 @@ class LogRank {
   using Sum = std::array<double, 3>;
   static constexpr bool kAdditive = false;
 
-  void prepare(const NodeRows& node, const LifeTable& table) {
+  void prepare(const DrawnRows& node, const LifeTable& table) {
     node_ = node;
     table_ = &table;
     factors_.assign(1, 0);
@@ -106,7 +106,7 @@ class LogRank {
            factors_[end] * (weight_ - weights_.below(end));
   }
 
-  NodeRows node_;
+  DrawnRows node_;
   const LifeTable* table_ = nullptr;
   // The sums of c, and of c * all, over the times before each.
   std::vector<double> factors_;

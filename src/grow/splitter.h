@@ -57,7 +57,7 @@ class Splitter {
   template <class Criterion>
   const Split& find(Criterion& criterion, const NodeSummary& summary,
                     const Bag& bag, size_t from, size_t to, Random& random) {
-    const NodeRows node = bag.node(from, to);
+    const DrawnRows node = bag.node(from, to);
     reader_.index(node.rows, indexed_);
     node_rows_ = summary.rows;
     state_.best.gain = state_.gain_to_beat = Split::kNoGain;
@@ -165,7 +165,7 @@ class Splitter {
   }
 
   template <class Criterion>
-  void group(const Criterion& criterion, const NodeRows& node, uint32_t j,
+  void group(const Criterion& criterion, const DrawnRows& node, uint32_t j,
              Slot& slot) const {
     const View<DrawnRow> counted =
         settings_.min_leaf > 1 ? node.rows : View<DrawnRow>();
@@ -182,7 +182,7 @@ class Splitter {
 
   // Returns false if sorting is the quicker way.
   template <class Criterion>
-  bool group_in_cells(const Criterion& criterion, const NodeRows& node,
+  bool group_in_cells(const Criterion& criterion, const DrawnRows& node,
                       View<DrawnRow> counted, uint32_t j, Slot& slot) const {
     const BinnedColumn& column = table_[j];
     const View<uint32_t> codes(slot.codes.data(), node.size());

@@ -29,7 +29,7 @@ class SummedVariance {
     }
   }
 
-  NodeSummary prepare(const NodeRows& node) {
+  NodeSummary prepare(const DrawnRows& node) {
     if (terms_.size() < node.size() * width_) {
       terms_.resize(node.size() * width_);
     }

@@ -23,7 +23,7 @@ class Variance {
 
   // Makes this the criterion of a node whose response is value_of(response).
   template <class ValueOf>
-  NodeSummary prepare(const NodeRows& node, ValueOf value_of) {
+  NodeSummary prepare(const DrawnRows& node, ValueOf value_of) {
     return prepare_terms(node, [&](size_t i) {
       const DrawnRow& drawn = node.rows[i];
       return WeightedValue{value_of(drawn.response), node.weight(drawn)};
@@ -32,7 +32,7 @@ class Variance {
 
   // The same, with term_of(i) as the value and weight of the node's i-th row.
   template <class TermOf>
-  NodeSummary prepare_terms(const NodeRows& node, TermOf term_of) {
+  NodeSummary prepare_terms(const DrawnRows& node, TermOf term_of) {
     if (terms_.size() < node.size()) terms_.resize(node.size());
     Sum* term = terms_.data();
     const double origin = term_of(0).value;

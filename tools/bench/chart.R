@@ -16,3 +16,7 @@ invisible(dev.off())
 png("man/figures/efforts.png", width = 1120, height = 560, res = 140)
 plot_efforts(saved("long"))
 invisible(dev.off())
+
+# They are installed with the package, so they should be small.
+charts <- c("man/figures/speed.png", "man/figures/efforts.png")
+stopifnot(system2("pngquant", c("--nofs --force --ext .png 64", charts)) == 0)
