@@ -93,7 +93,9 @@ dialects <- list(
       if (inherits(x, "Id")) paste(quoted, collapse = ".") else quoted
     },
     text = function(x) {
-      paste0("'", gsub("(['\\\\$])", "\\\\\\1", enc2utf8(x)), "'")
+      escaped <- gsub("([\\\\$])", "\\\\\\1", enc2utf8(x))
+      # sparklyr would take a backslash and a quote for the end of the text.
+      paste0("'", gsub("'", "\\u0027", escaped, fixed = TRUE), "'")
     }
   )
 )

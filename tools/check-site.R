@@ -5,6 +5,8 @@ source("tools/setup.R")
 install_required("pkgdown")
 install_copse()
 
+# It would ask CRAN and Bioconductor for links to other packages.
+options(pkgdown.internet = FALSE)
 pkgdown::check_pkgdown()
 pkgdown::build_site(
   override = list(destination = file.path(build_dir, "site")),

@@ -103,7 +103,7 @@ void Trainee::build_vectors(const std::vector<float>& parameters,
       unscaled[own] += unscaled[inner];
     });
     const float unit = unit_of(embedding);
-    for_each_number(embedding, [=](size_t i, size_t input) {
+    for_each_number(embedding, [&](size_t i, size_t input) {
       unscaled[i] = unit * unscaled[i] + static_cast<float>(settings_.start[i]);
       vectors[i] = unscaled[i] * scales[input];
     });
@@ -122,7 +122,7 @@ View<float> Trainee::find_gradient(const float* positions, View<uint32_t> rows,
   std::fill_n(by_scale, shape_.used_inputs, 0.0F);
   for (const Embedding& embedding : shape_.embeddings) {
     const float unit = unit_of(embedding);
-    for_each_number(embedding, [=](size_t i, size_t input) {
+    for_each_number(embedding, [&](size_t i, size_t input) {
       by_scale[input] += gradient[i] * unscaled_[i];
       gradient[i] *= unit * scales[input];
     });

@@ -77,8 +77,12 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
     skip_if_not_installed("sparklyr")
     spark <- sparklyr::spark_connect("local[2]")
     withr::defer(sparklyr::spark_disconnect(spark))
+    # sdf_sql() fails on any query in which a name has a quote.
     run <- function(query) {
-      sparklyr::sdf_collect(sparklyr::sdf_sql(spark, as.character(query)))
+      session <- sparklyr::spark_session(spark)
+      sparklyr::sdf_collect(
+        sparklyr::invoke(session, "sql", as.character(query))
+      )
     }
     engine <- view_engine(run, "spark", c(
       Date = "date_from_unix_date(int(%s))", POSIXct = "timestamp_seconds(%s)"
