@@ -20,6 +20,7 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
   test_that("predictions on Spark equal local ones, and rows pass unchanged", {
     skip_on_cran()
     skip_if_not_installed("sparklyr")
+    withr::local_dir(withr::local_tempdir()) # Spark writes a database there.
     spark <- sparklyr::spark_connect("local[2]")
     withr::defer(sparklyr::spark_disconnect(spark))
     table <- sparklyr::sdf_sql(spark, "
@@ -75,6 +76,7 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
   test_that("Spark's SQL predicts as R does", {
     skip_on_cran()
     skip_if_not_installed("sparklyr")
+    withr::local_dir(withr::local_tempdir()) # Spark writes a database there.
     spark <- sparklyr::spark_connect("local[2]")
     withr::defer(sparklyr::spark_disconnect(spark))
     # sdf_sql() fails on any query in which a name has a quote.
