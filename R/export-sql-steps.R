@@ -20,8 +20,9 @@ sql_templates <- c(
   floor = "CASE WHEN ABS(%1$s) < 5e15 THEN FLOOR(%1$s) * 1e0 ELSE %1$s END"
 )
 
-# The steps whose SQL names an argument more than once.
-repeating_steps <- c("<", "<=", "==", "floor", "interval", "trees")
+# The steps whose SQL names an argument more than once. Spark copies the
+# subject of a lookup's CASE into every WHEN.
+repeating_steps <- c("<", "<=", "==", "floor", "interval", "lookup", "trees")
 
 # Each column's `name`, `text` and `stage`, and the last stage that it is
 # `needed_at`. Also the text of the `results`.
