@@ -8,6 +8,8 @@ source("tools/setup.R")
 install_hard_dependencies()
 install_required(c("knitr", "rmarkdown"))
 use_a_mirror()
+# rmarkdown needs fs, which would otherwise need the system's libuv.
+Sys.setenv(USE_BUNDLED_LIBUV = "1")
 
 readme <- readLines("README.md")
 example <- readme[-seq_len(match("library(copse)", readme) - 1)]
