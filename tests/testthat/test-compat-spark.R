@@ -15,14 +15,21 @@ test_that("a partition's rows are unpacked, and its problems are carried", {
   expect_match(score_partition(rows, task)[1, 2], "^EColumn `x`")
 })
 
-# tools/check-spark.sh runs this one.
+# A connection that lasts until the calling test ends.
+local_spark <- function(env = parent.frame()) {
+  testthat::skip_on_cran()
+  testthat::skip_if_not_installed("sparklyr")
+  # Spark writes a database in the working directory.
+  withr::local_dir(withr::local_tempdir(.local_envir = env), env)
+  spark <- sparklyr::spark_connect("local[2]")
+  withr::defer(sparklyr::spark_disconnect(spark), env)
+  spark
+}
+
+# tools/check-spark.sh runs these.
 if (nzchar(Sys.getenv("SPARK_HOME"))) {
   test_that("predictions on Spark equal local ones, and rows pass unchanged", {
-    skip_on_cran()
-    skip_if_not_installed("sparklyr")
-    withr::local_dir(withr::local_tempdir()) # Spark writes a database there.
-    spark <- sparklyr::spark_connect("local[2]")
-    withr::defer(sparklyr::spark_disconnect(spark))
+    spark <- local_spark()
     table <- sparklyr::sdf_sql(spark, "
       SELECT int(id) AS i, id + 9007199254740993 AS big, array(id) AS list,
         if(id % 9 = 0, null, id * 37 % 101 / 7) AS `{x} 100%`,
@@ -74,11 +81,7 @@ if (nzchar(Sys.getenv("SPARK_HOME"))) {
   })
 
   test_that("Spark's SQL predicts as R does", {
-    skip_on_cran()
-    skip_if_not_installed("sparklyr")
-    withr::local_dir(withr::local_tempdir()) # Spark writes a database there.
-    spark <- sparklyr::spark_connect("local[2]")
-    withr::defer(sparklyr::spark_disconnect(spark))
+    spark <- local_spark()
     # sdf_sql() fails on any query in which a name has a quote.
     run <- function(query) {
       session <- sparklyr::spark_session(spark)
