@@ -154,13 +154,15 @@ tree_nodes.copse_gradient_boost <- function(model, tree) {
   nodes$response <- number_response()
   nodes$values <- cbind(rowSums(steps))
   nodes$boosted <- TRUE
+  classes <- output_names(model$response)[model$present %||% TRUE]
   if (isTRUE(model$config[["vector_leaves"]])) {
-    classes <- output_names(model$response)[model$present %||% TRUE]
     nodes$values <- cbind(apply(steps, 1, max))
     nodes$more_columns <- c(
       list(favours = classes[max.col(steps, "first")]),
       stats::setNames(as.list(data.frame(steps)), paste0("step_", classes))
     )
+  } else if (ncol(steps) > 1) {
+    nodes$adds_to <- classes[colSums(steps != 0) > 0]
   }
   nodes
 }

@@ -26,9 +26,9 @@ chart_of.copse_cross_validation <- function(x, ..., metric = NULL, top = NULL) {
     sub = paste0(attr(x, "measure"), "; whiskers show one standard error")
   )
   labels <- do.call(paste, c(unname(labels), sep = ", "))
+  labels[Reduce(`&`, lapply(candidates, is.na))] <- "all defaults"
   chart_by_label(
-    sub("^default(, default)+$", "all defaults", labels), ranked$score,
-    ranked$std_error, options,
+    labels, ranked$score, ranked$std_error, options,
     new_ranking(top, if (of_grid) "candidates" else "learners"),
     dots = TRUE
   )

@@ -10,7 +10,7 @@ plot_tree <- function(nodes, depth, style, options) {
   check_count(depth, "depth", min = 0, infinite = TRUE, optional = TRUE)
   nodes <- as_rooted(nodes)
   options$sub <- options[["sub"]] %||% if (isTRUE(attr(nodes, "boosted"))) {
-    "A row's leaf adds to its raw score"
+    paste("A row's leaf adds to", leaves_add_to(nodes))
   } else if (has_weights(nodes)) {
     weights_note
   }

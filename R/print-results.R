@@ -58,11 +58,19 @@ print.copse_tree_table <- function(x, digits = 3, ...) {
   if (writes_markdown()) shown[intersect(repeated, names(x))] <- NULL
   measure <- attr(x, "measure")
   if (is_boosted) {
-    write_caption("Nodes of a booster's tree, whose leaves add to the score")
+    write_caption(paste(
+      "Nodes of a booster's tree, whose leaves add to", leaves_add_to(x)
+    ))
     shown$impurity <- NULL
   } else if ("impurity" %in% names(x) && !is.null(measure)) {
     write_caption(sprintf("Nodes of a tree, with %s as impurity", measure))
   }
   print_rows(shown, digits, formats, spare)
   invisible(x)
+}
+
+# Of a booster's tree table.
+leaves_add_to <- function(nodes) {
+  output <- quote_text(attr(nodes, "adds_to"))
+  paste(c("the raw score", sprintf("of %s", output)), collapse = " ")
 }

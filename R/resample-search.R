@@ -12,7 +12,14 @@ choose_direction <- function(known, maximize) {
     )
   }
   if (isTRUE(known != maximize)) {
-    stop_copse("argument", "`maximize` would choose this metric's worst score.")
+    stop_copse(
+      "argument",
+      sprintf(
+        "`maximize` is %s, but %s is better for this metric.",
+        maximize, if (known) "higher" else "lower"
+      ),
+      "Leave `maximize` out. It is for your own `metric` function."
+    )
   }
   maximize %||% known
 }

@@ -10,7 +10,8 @@
 #' @param ... Models from [random_forest()] or [extra_trees()], or one list of
 #'   them.
 #' @return A model of class `copse_forest`, with the first one's settings. Its
-#'   count of rows is that of all the distinct training sets.
+#'   count of rows is the sum over the distinct training sets, so a row that is
+#'   in two different sets, or lists of [shards()], counts twice.
 #' @examples
 #' odd <- seq(1, 150, by = 2)
 #' one <- random_forest(Species ~ ., iris[odd, ], trees = 50)

@@ -77,7 +77,8 @@ tree_table <- function(object, tree = 1, ...) {
   )
   new_result(
     columns, "copse_tree_table",
-    boosted = nodes[["boosted"]], classes = response$classes,
+    boosted = nodes[["boosted"]], adds_to = nodes[["adds_to"]],
+    classes = response$classes,
     responses = names(response[["each"]]),
     measure = unlist(trait_by_task("criteria"))[[nodes$criterion]]
   )
@@ -125,5 +126,12 @@ label_left_levels <- function(nodes, schema) {
     levels <- column_type(schema, nodes$column[i])$levels
     labels[[i]] <- as.character(levels[labels[[i]] + 1])
   }
-  labels
+  structure(labels, class = c("copse_labels", "list"))
 }
+
+# A plain list would show as "NULL" at every node that has no labels.
+#' @export
+format.copse_labels <- function(x, ...) vapply(x, toString, "")
+
+#' @export
+`[.copse_labels` <- function(x, ...) structure(NextMethod(), class = class(x))

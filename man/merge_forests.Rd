@@ -12,7 +12,8 @@ them.}
 }
 \value{
 A model of class \code{copse_forest}, with the first one's settings. Its
-count of rows is that of all the distinct training sets.
+count of rows is the sum over the distinct training sets, so a row that is
+in two different sets, or lists of \code{\link[=shards]{shards()}}, counts twice.
 }
 \description{
 The result predicts the mean of all the forests' trees. They may have learnt

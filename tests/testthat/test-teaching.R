@@ -34,6 +34,11 @@ test_that("candidates that differ in one number are plotted in its order", {
   expect_identical(chart_of(tuned)$y$labels, paste("max_depth =", c(0, 1, 3)))
 })
 
+test_that("a search's first candidate is labelled as the defaults", {
+  tuned <- random_search(cart(), mpg ~ ., mtcars, candidates = 3, seed = 1)
+  expect_equal(sum(chart_of(tuned)$y$labels == "all defaults"), 1)
+})
+
 test_that("a booster's leaf is its Newton step, from the start", {
   fit <- gradient_boost(
     Species ~ Petal.Length, iris,
@@ -94,6 +99,7 @@ test_that("permutation importance takes a metric", {
   expect_equal(by(metric = squared, maximize = FALSE), by())
   expect_equal(by(metric = \(a, b) -squared(a, b), maximize = TRUE), by())
   expect_refusal(by(metric = squared), "argument", "`maximize`")
+  expect_refusal(by(metric = "mae", maximize = TRUE), "argument", "lower is")
   spread <- mean((mtcars$mpg - mean(mtcars$mpg))^2)
   expect_equal(by(metric = "r_squared"), by() / spread)
   expect_refusal(importance(fit, metric = "rmse"), "argument", "permutation")

@@ -28,6 +28,26 @@ test_that("splits are given in the column's own units and labels", {
   expect_equal(gaps$condition[-1], c("x is not missing", "x is missing"))
 })
 
+test_that("nodes without labels have NULL, which is shown as a blank", {
+  data <- data.frame(x = c("a", "b", "c", "d"), y = c(0, 0, 1, 1))
+  nodes <- tree_table(cart(y ~ x, data))
+  expect_null(nodes$left_levels[[2]])
+  shown <- format(nodes[1:2, ]$left_levels)
+  expect_true(shown[1] %in% c("a, b", "c, d"))
+  expect_identical(shown[2], "")
+  skip_if_not_installed("knitr")
+  expect_false(any(grepl("NULL", knitr::kable(nodes))))
+})
+
+test_that("a booster's tree names the class that it adds to", {
+  fit <- gradient_boost(Species ~ ., iris, rounds = 2, max_depth = 1)
+  for (k in 1:3) {
+    expect_output(print(tree_table(fit, 3 + k)), levels(iris$Species)[k])
+  }
+  one_score <- gradient_boost(am ~ wt, mtcars, rounds = 1)
+  expect_output(print(tree_table(one_score)), "to the raw score\n")
+})
+
 test_that("a tree that does not exist is refused", {
   expect_error(tree_table(cart(mpg ~ ., mtcars), 2), "from 1 to 1")
 })
