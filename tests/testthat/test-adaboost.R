@@ -170,3 +170,35 @@ test_that("both boosters cross-validate above 0.92 on iris", {
   }, numeric(2))
   expect_gt(min(rowMeans(accuracies)), 0.92)
 })
+
+test_that("M1 can go on past weak members, by its own formula", {
+  data <- withr::with_seed(1, data.frame(x = runif(90), y = factor(1:5)))
+  fit <- adaboost(y ~ x, data, rounds = 4, algorithm = "m1", stop_weak = FALSE)
+  weights <- rep(1 / 90, 90)
+  alphas <- numeric()
+  for (tree in members(fit)) {
+    missed <- predict(tree, data) != data$y
+    alphas <- c(alphas, stats::qlogis(sum(weights[!missed])))
+    weights <- proportions(weights * exp(alphas[length(alphas)] * missed))
+  }
+  expect_length(alphas, 4)
+  expect_lt(alphas[1], 0)
+  expect_equal(learning_curve(fit)$alpha, alphas)
+  expect_mentions(printed(fit), "Too weak")
+})
+
+test_that("AdaBoost for regression learns, and has a curve", {
+  fit <- adaboost(mpg ~ ., mtcars, rounds = 10)
+  errors <- vapply(
+    1:10, \(k) mean((mtcars$mpg - predict(fit, mtcars, members = k))^2), 0
+  )
+  expect_equal(learning_curve(fit)$loss, errors)
+  expect_lt(errors[10], errors[1])
+  depth_after <- function(formula, grid) {
+    tuned <- grid_search(adaboost(rounds = 2), formula, mtcars, grid)
+    max(tree_table(tuned)$depth)
+  }
+  expect_equal(depth_after(mpg ~ ., list("learner$max_depth" = 1)), 1)
+  expect_equal(depth_after(mpg ~ ., list("learner$min_leaf" = 1)), 4)
+  expect_equal(depth_after(factor(cyl) ~ wt, list("learner$min_leaf" = 1)), 1)
+})

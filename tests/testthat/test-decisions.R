@@ -206,60 +206,14 @@ test_that("with a rare class, printing and searches leave accuracy aside", {
   expect_mentions(printed(tuned), c("AUC", "accuracy says little"))
 })
 
-test_that("compared models are judged alike, whatever their order", {
-  cars <- transform(mtcars, w = rep(1:2, 16), g = rep(1:16, 2))
-  plain <- random_forest(mpg ~ wt, cars, seed = 1)
-  weighted <- random_forest(mpg ~ wt, cars, weights = w, seed = 1)
-  expect_error(compare_models(list(a = plain, b = weighted)), "weigh the rows")
-  grouped <- random_forest(mpg ~ hp, cars, groups = g, seed = 1)
-  expect_equal(
-    compare_models(list(a = plain, b = grouped), seed = 1)$upr,
-    compare_models(list(b = grouped, a = plain), seed = 1)$upr
-  )
-  expect_error(
-    compare_models(list(a = plain, tree = cart(mpg ~ wt, cars))),
-    "`tree` has no held-out"
-  )
-  manual <- random_forest(factor(am) ~ wt, cars, seed = 1)
-  other <- set_threshold(manual, threshold = 0.5, positive = 0)
-  expect_error(compare_models(list(a = manual, b = other)), "positive classes")
-})
-
 test_that("one row or group gives no limits", {
   fit <- random_forest(mpg ~ wt, mtcars, seed = 1)
   found <- score(fit, mtcars, "rmse", by = cyl, groups = cyl, level = 0.9)
   expect_identical(found$lwr, rep(NA_real_, 3))
 })
 
-test_that("a selection knows its training rows by the kept columns", {
-  fit <- select_variables(mpg ~ ., mtcars, feature_count = 2, seed = 1)
-  expect_message(score(fit, mtcars[c("mpg", fit$kept)]), "flatters")
-  expect_message(score(fit, mtcars), "flatters")
-})
-
 test_that("a metric's argument with a default is its own", {
   spread <- function(truth, estimate, quantiles = c(0.1, 0.9)) sum(quantiles)
   fit <- random_forest(mpg ~ wt, mtcars, seed = 1)
   expect_equal(unname(score(fit, metric = spread)), 1)
-})
-
-test_that("folds that are cut again keep their gap", {
-  set <- list(groups = NULL)
-  for (fold in folds_within_time(1:60, 5, 12, set, 1)) {
-    expect_equal(min(fold$test) - max(fold$train), 13)
-  }
-})
-
-test_that("doubtful tests and intervals say so", {
-  walk <- with_seed(1, data.frame(x = cumsum(rnorm(80)), y = cumsum(rnorm(80))))
-  tuned <- grid_search(cart(), y ~ x, walk, list(max_depth = 1:2),
-    folds = forward_folds(1:80, 3)
-  )
-  expect_warning(importance_test(tuned, walk), "time order")
-  step <- data.frame(x = 1:100, y = rep(0:1, each = 50) * 100)
-  fits <- lapply(1:2, \(i) random_forest(y ~ x, step, trees = 30, seed = i))
-  expect_warning(predict(fits[[1]], step, interval = "confidence"), "no width")
-  expect_error(
-    predict(merge_forests(fits), step, interval = "confidence"), "merged"
-  )
 })

@@ -114,3 +114,10 @@ test_that("folds in time order nest, and the inner ones keep that order", {
   stack <- stacking(learners = list(cart(), linear_model()), folds = ahead)
   expect_gt(cross_validate(stack, y ~ t, data, ahead)$score, 0.99)
 })
+
+test_that("folds that are cut again keep their gap", {
+  set <- list(groups = NULL)
+  for (fold in folds_within_time(1:60, 5, 12, set, 1)) {
+    expect_equal(min(fold$test) - max(fold$train), 13)
+  }
+})

@@ -129,3 +129,16 @@ test_that("two trees with mtry = 3 run on iris", {
   expect_length(members(fit), 2)
   expect_gt(mean(predict(fit, iris) == iris$Species), 0.9)
 })
+
+test_that("a forest's hard vote counts its trees", {
+  fit <-
+    random_forest(Species ~ ., iris, trees = 9, max_depth = 2, vote = "hard")
+  votes <- sapply(members(fit), \(tree) predict(tree, iris) == "virginica")
+  expect_equal(
+    unname(predict(fit, iris, "prob")[, "virginica"]), rowMeans(votes)
+  )
+  expect_refusal(
+    merge_forests(fit, random_forest(Species ~ ., iris, trees = 2)), "argument",
+    "`vote`"
+  )
+})

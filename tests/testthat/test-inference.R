@@ -116,3 +116,17 @@ test_that("a subgroup's dependence is that over its own rows", {
   expect_equal(found$prediction[found$cyl == 6], own$prediction)
   expect_true(all(c("cyl:", "4", "6", "8") %in% record(plot(found))$text$label))
 })
+
+test_that("doubtful tests and intervals say so", {
+  walk <- with_seed(1, data.frame(x = cumsum(rnorm(80)), y = cumsum(rnorm(80))))
+  tuned <- grid_search(cart(), y ~ x, walk, list(max_depth = 1:2),
+    folds = forward_folds(1:80, 3)
+  )
+  expect_warning(importance_test(tuned, walk), "time order")
+  step <- data.frame(x = 1:100, y = rep(0:1, each = 50) * 100)
+  fits <- lapply(1:2, \(i) random_forest(y ~ x, step, trees = 30, seed = i))
+  expect_warning(predict(fits[[1]], step, interval = "confidence"), "no width")
+  expect_error(
+    predict(merge_forests(fits), step, interval = "confidence"), "merged"
+  )
+})

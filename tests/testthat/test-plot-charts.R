@@ -110,3 +110,23 @@ test_that("a ROC curve gives the Mann-Whitney area", {
     all = FALSE
   )
 })
+
+test_that("candidates that differ in one number are plotted in its order", {
+  grid <- list(max_depth = c(3, 0, 1))
+  tuned <- grid_search(cart(), Species ~ ., iris, grid, seed = 1)
+  expect_identical(chart_of(tuned)$y$labels, paste("max_depth =", c(0, 1, 3)))
+})
+
+test_that("a search's first candidate is labelled as the defaults", {
+  tuned <- random_search(cart(), mpg ~ ., mtcars, candidates = 3, seed = 1)
+  expect_equal(sum(chart_of(tuned)$y$labels == "all defaults"), 1)
+})
+
+test_that("a dependence plot finds the interaction, and only a real one", {
+  data <- withr::with_seed(
+    1, data.frame(a = runif(300), b = runif(300), c = runif(300))
+  )
+  partner <- function(effect) strongest_partner(effect, data$a, data[-1])
+  expect_identical(partner(data$a * data$c), "c")
+  expect_identical(partner(data$a^2), NA)
+})

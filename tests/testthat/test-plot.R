@@ -31,7 +31,7 @@ expect_tidy_diagram <- function(fit, width = 7, height = 5, style = NULL, ...) {
 
 alphabet <- data.frame(x = 1:260, y = rep(LETTERS, each = 10))
 
-importance_of <- function(values, ...) {
+importance_table <- function(values, ...) {
   names <- paste0("v", seq_along(values))
   columns <- list(variable = names, importance = values, ...)
   new_result(columns, "copse_importance", measure = "Gain")
@@ -140,21 +140,21 @@ test_that("labels are drawn as they are, and titles as they are given", {
   drawn <- record(plot(cart(y ~ x, data), main = "100%d", sub = "Below"))
   expect_true(all(c(data$y, "100%d", "Below") %in% drawn$text$label))
   expect_true(all(vapply(drawn$C_text, function(x) is.character(x[[2]]), NA)))
-  drawn <- record(plot(importance_of(1), main = quote(alpha)))
+  drawn <- record(plot(importance_table(1), main = quote(alpha)))
   expect_equal(drawn$C_text[[1]][[2]], expression(alpha))
 })
 
 test_that("importance has bars, largest first, and whiskers", {
-  drawn <- record(plot(importance_of(c(1, 3, -1), std_error = c(0.5, 1, 2))))
+  drawn <- record(plot(importance_table(c(1, 3, -1), std_error = c(0.5, 1, 2))))
   expect_equal(drawn$C_rect[[1]][[3]], c(3, 1, -1))
   expect_equal(drawn$C_segments[[1]][[1]], c(2, 0.5, -3))
   expect_equal(drawn$C_segments[[1]][[3]], c(4, 1.5, 1))
   expect_equal(grep("^v", drawn$text$label, value = TRUE), c("v2", "v1", "v3"))
-  expect_null(record(plot(importance_of(c(0, 0))))$C_segments)
+  expect_null(record(plot(importance_table(c(0, 0))))$C_segments)
 })
 
 test_that("of many variables the top ones are drawn, and counted", {
-  many <- importance_of(1:1000)
+  many <- importance_table(1:1000)
   drawn <- record(plot(many, top = 3))
   expect_equal(drawn$C_rect[[1]][[3]], 1000:998)
   expect_true("The top 3 of 1,000 variables" %in% drawn$text$label)
@@ -195,7 +195,7 @@ test_that("plots return their input invisibly and restore par()", {
     expect_identical(shown, list(value = x, visible = FALSE))
     expect_equal(settings(), before)
   }
-  expect_error(plot(importance_of(1:5000), top = Inf), "does not fit")
+  expect_error(plot(importance_table(1:5000), top = Inf), "does not fit")
   expect_equal(settings(), before)
 })
 

@@ -40,3 +40,9 @@ test_that("permutation prefers a useful flag to noise with many values", {
     kept(feature_count = 1, feature_fraction = 0.5), "argument", "not both"
   )
 })
+
+test_that("a selection knows its training rows by the kept columns", {
+  fit <- select_variables(mpg ~ ., mtcars, feature_count = 2, seed = 1)
+  expect_message(score(fit, mtcars[c("mpg", fit$kept)]), "flatters")
+  expect_message(score(fit, mtcars), "flatters")
+})

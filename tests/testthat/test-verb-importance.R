@@ -175,3 +175,29 @@ test_that("a set's impurity shares, or SHAP values, are added up", {
   expect_refusal(importance(fit, variables = "Petal.width"), "argument", "mean")
   expect_refusal(importance(fit, variables = 1), "argument", "names of")
 })
+
+test_that("importance is the decrease in impurity before it is scaled", {
+  gini <- function(...) sum(c(...)) * (1 - sum((c(...) / sum(c(...)))^2))
+  found <- importance(cart(Species ~ ., iris, max_depth = 2), normalize = FALSE)
+  expect_equal(found$importance[1:2], c(
+    gini(50, 50, 50) - gini(50, 50), gini(50, 50) - gini(49, 5) - gini(1, 45)
+  ) / 150)
+  forest <- random_forest(mpg ~ wt, mtcars, trees = 5)
+  each <- sapply(
+    members(forest), \(tree) importance(tree, normalize = FALSE)$importance
+  )
+  expect_equal(importance(forest, normalize = FALSE)$importance, mean(each))
+})
+
+test_that("permutation importance takes a metric", {
+  fit <- cart(mpg ~ wt + hp, mtcars, max_depth = 2)
+  by <- function(...) importance(fit, data = mtcars, seed = 1, ...)$importance
+  squared <- function(truth, estimate) mean((truth - estimate)^2)
+  expect_equal(by(metric = squared, maximize = FALSE), by())
+  expect_equal(by(metric = \(a, b) -squared(a, b), maximize = TRUE), by())
+  expect_refusal(by(metric = squared), "argument", "`maximize`")
+  expect_refusal(by(metric = "mae", maximize = TRUE), "argument", "lower is")
+  spread <- mean((mtcars$mpg - mean(mtcars$mpg))^2)
+  expect_equal(by(metric = "r_squared"), by() / spread)
+  expect_refusal(importance(fit, metric = "rmse"), "argument", "permutation")
+})

@@ -45,3 +45,46 @@ test_that("a single tree has a curve of one point", {
     mean((predict(fit, mtcars) - mtcars$mpg)^2)
   )
 })
+
+test_that("a curve follows a metric, on held-out or training rows", {
+  fit <- random_forest(mpg ~ ., mtcars, trees = 12, seed = 1)
+  rmse <- function(predicted) {
+    sqrt(mean((mtcars$mpg - predicted)^2, na.rm = TRUE))
+  }
+  expect_equal(
+    learning_curve(fit, mtcars, metric = "rmse", held_out = FALSE)$loss,
+    vapply(1:12, \(k) rmse(predict(fit, mtcars, members = k)), 0)
+  )
+  expect_equal(
+    learning_curve(fit, mtcars, metric = "rmse")$loss[12], rmse(predict(fit))
+  )
+  expect_refusal(learning_curve(fit, metric = "rmse"), "argument", "`data`")
+  expect_refusal(
+    learning_curve(fit, mtcars, metric = c("rmse", "mae")), "argument"
+  )
+})
+
+test_that("the error rate can be followed, and calibration leaves a curve be", {
+  fit <- random_forest(Species ~ ., iris, trees = 30, seed = 1)
+  expect_equal(
+    learning_curve(fit, iris, metric = "error_rate")$loss[30],
+    mean(predict(fit) != iris$Species)
+  )
+  expect_equal(
+    learning_curve(calibrate_probabilities(fit), iris, metric = "brier")$loss,
+    learning_curve(fit, iris)$loss
+  )
+})
+
+test_that("curves are plotted together only if they measure the same", {
+  fit <- gradient_boost(mpg ~ ., mtcars, rounds = 5)
+  rmse <- learning_curve(fit, mtcars, metric = "rmse")
+  chart <- chart_of(rmse, with = list(a = rmse, b = rmse[1:2, ]))
+  expect_identical(chart$key$labels, c("a", "b"))
+  expect_refusal(chart_of(rmse, with = learning_curve(fit, mtcars)), "argument")
+  boost <- adaboost(Species ~ ., iris[c(TRUE, FALSE), ], rounds = 5)
+  expect_length(chart_of(learning_curve(boost))$key$labels, 2)
+  expect_length(
+    chart_of(learning_curve(boost, iris[c(FALSE, TRUE), ]))$key$labels, 1
+  )
+})

@@ -129,3 +129,11 @@ test_that("regions are predictions on a grid, with the rest held typical", {
     decision_regions(fit, iris, variables, members = 7), "argument", "to 6"
   )
 })
+
+test_that("regions on whole numbers show a sloping boundary", {
+  data <- expand.grid(a = 1:5, b = 0:2)
+  data$y <- data$a + 2 * data$b > 5
+  regions <- decision_regions(linear_model(y ~ ., data), data)
+  edges <- tapply(regions$prediction, regions$a, sum)
+  expect_gt(length(unique(edges)), 20)
+})

@@ -26,3 +26,16 @@ test_that("rows keep their numbers, and other data are refused", {
   expect_refusal(row_weights(cart(mpg ~ ., mtcars)), "argument", "adaboost")
   expect_refusal(row_weights(fit), "argument", "`data` is needed")
 })
+
+test_that("AdaBoost's figure has each member's map, and then the vote", {
+  fit <- adaboost(Species ~ Petal.Length + Sepal.Width, iris, rounds = 8)
+  found <- row_weights(fit, iris, 2:3, c("Petal.Length", "Sepal.Width"))
+  maps <- attr(found, "maps")
+  grid <- list2DF(maps$points)
+  expect_identical(
+    maps$predictions, lapply(c(members(fit)[2:3], list(fit)), predict, grid)
+  )
+  expect_identical(
+    chart_of(found)$panels, c("Round 2", "Round 3", "Vote of all 8")
+  )
+})

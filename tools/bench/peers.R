@@ -56,19 +56,6 @@ peer_ranger <- function(train, ...) {
   }
 }
 
-peer_rborist <- function(train, ...) {
-  fit <- Rborist::rfArb(
-    features(train), train$y,
-    nThread = threads, noValidate = TRUE, ...
-  )
-  function(d) {
-    if (!is.factor(train$y)) {
-      return(predict(fit, features(d), nThread = threads)$yPred)
-    }
-    predict(fit, features(d), ctgCensus = "prob", nThread = threads)$prob
-  }
-}
-
 peer_lightgbm <- function(train, rounds = 100, ...) {
   x <- features(train)
   task <- by_task(
