@@ -52,7 +52,7 @@ caret_fit <- function(learner, tune) {
     settings <- lapply(expand_candidates(param)[tune], `[[`, 1)
     model <- fit_xy(change_settings(learner, c(settings, list(...))), x, y, wts)
     # varImp() is given nothing but the model.
-    if (last && is.null(impurity_importance(model))) {
+    if (last && lacks_impurity(model)) {
       model$training_rows <- list(x = x, y = y, weights = wts)
     }
     model

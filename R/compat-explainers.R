@@ -36,7 +36,7 @@ shapviz.copse_shap <- function(object, X = object$data, ...) {
   if (is.null(classes)) {
     return(convert(object))
   }
-  by_class <- lapply(classes, shap_of_class, x = object)
+  by_class <- lapply(classes, shap_of_output, x = object)
   shapviz::mshapviz(stats::setNames(lapply(by_class, convert), classes))
 }
 # nolint end

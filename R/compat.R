@@ -125,6 +125,8 @@ learner_called <- function(name, settings = list()) {
   change_settings(get(name, environment(learner_called))(), settings)
 }
 
+lacks_impurity <- function(model) is.null(impurity_importance(model))
+
 named_importance <- function(model) {
   rows <- model[["training_rows"]]
   found <- if (is.null(rows)) {

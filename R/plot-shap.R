@@ -22,6 +22,7 @@
 #'     for none.
 #'   * `class`: one of three or more classes. By default the first that had
 #'     training rows or, in a waterfall, the one that scores highest.
+#'   * `response`: a string, one of several responses. By default the first.
 #'   * `top`: a whole number or `Inf`, how many predictors to show. A waterfall
 #'     shows 10, and sums the others.
 #' @return `plot()` returns `x`, invisibly, and `autoplot()` a ggplot.
@@ -37,7 +38,7 @@ plot.copse_shap <- function(x, ...) plot.copse_result(x, ...)
 #' @export
 chart_of.copse_shap <- function(x, ..., type = NULL, row = NULL,
                                 variable = NULL, by = NULL, class = NULL,
-                                top = NULL) {
+                                response = NULL, top = NULL) {
   options <- plot_options(list(...))
   check_plottable(x$data, character())
   ranking <- new_ranking(top, "predictors")
@@ -46,7 +47,8 @@ chart_of.copse_shap <- function(x, ..., type = NULL, row = NULL,
   check_choice(if (!identical(by, NA)) by, "by", names(x$data), optional = TRUE)
   type <- shap_plot_type(x, type, row, c(variable, by))
   row <- if (type == "waterfall") row %||% 1
-  x <- shap_of_class(x, plotted_class(x, class, row))
+  output <- named_output(x, class, response) %||% usual_output(x, row)
+  x <- shap_of_output(x, output)
   if (!is.null(row)) {
     x[c("data", "values")] <- lapply(x[c("data", "values")], function(table) {
       table[row, , drop = FALSE]
@@ -78,22 +80,6 @@ shap_plot_type <- function(x, type, row, variables) {
     )
   }
   c(asked, types[1 + (nrow(x$data) == 1)])[1]
-}
-
-plotted_class <- function(x, class, row) {
-  classes <- names(x$baseline)
-  if (is.null(class)) {
-    if (is.null(classes) || is.null(row)) {
-      # A class with no training rows has nothing to explain.
-      return(classes[which.max(x$baseline != 0)])
-    }
-    totals <- x$baseline + colSums(x$values[row, , , drop = FALSE], dims = 2)
-    return(classes[which.max(totals)])
-  }
-  if (is.null(classes) || length(class) != 1) {
-    stop_copse("argument", "`class` names one of three or more classes.")
-  }
-  classes[match_classes(class, classes, "class")]
 }
 
 beeswarm_chart <- function(x, ranks, ranking, col) {

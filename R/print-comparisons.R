@@ -28,14 +28,21 @@ print.copse_members <- function(x, digits = 3, ...) {
 print.copse_cross_validation <- function(x, digits = 3, ...) {
   NextMethod()
   if ("difference" %in% names(x) && anyDuplicated(x$metric)) {
-    from <- if (anyNA(attr(x, "higher_is_better"))) {
-      "best (for a function, the first)"
-    } else {
-      "best"
-    }
+    from <- reference_name(attr(x, "higher_is_better"))
     write_wrapped(sprintf("Differences are from the %s, paired by fold.", from))
   }
   invisible(x)
+}
+
+# What differences are from, given for each metric whether `higher` is better.
+reference_name <- function(higher) {
+  if (!anyNA(higher)) {
+    "best"
+  } else if (all(is.na(higher))) {
+    "first"
+  } else {
+    "best (for a function, the first)"
+  }
 }
 
 # The rows of one metric, best first.

@@ -29,12 +29,51 @@ new_shap <- function(found, model, table, exact) {
   ))
 }
 
-# The part of a result that explains one `class`, or all of it for NULL.
-shap_of_class <- function(x, class) {
+# What the outputs of a result are, if it has several.
+output_kind <- function(x) {
+  if (is.null(attr(x, "scales"))) "class" else "response"
+}
+
+# The name of the output that the user chose, or NULL.
+named_output <- function(x, class, response) {
+  outputs <- names(x$baseline)
+  has_responses <- output_kind(x) == "response"
+  if (!is.null(response) && !has_responses) {
+    stop_copse("argument", "`response` names one of several responses.")
+  }
+  check_choice(response, "response", outputs, optional = TRUE)
   if (is.null(class)) {
+    return(response)
+  }
+  if (is.null(outputs) || has_responses || length(class) != 1) {
+    stop_copse(
+      "argument", "`class` names one of three or more classes.",
+      if (has_responses) did_you_mean("`response`")
+    )
+  }
+  outputs[match_classes(class, outputs, "class")]
+}
+
+# The highest class of a `row`, or else the first output that has anything to
+# explain, which a class with no training rows has not.
+usual_output <- function(x, row = NULL) {
+  outputs <- names(x$baseline)
+  if (output_kind(x) == "response") {
+    return(outputs[1])
+  }
+  if (is.null(outputs) || is.null(row)) {
+    return(outputs[which.max(x$baseline != 0)])
+  }
+  totals <- x$baseline + colSums(x$values[row, , , drop = FALSE], dims = 2)
+  outputs[which.max(totals)]
+}
+
+# The part of a result that explains one `output`, or all of it for NULL.
+shap_of_output <- function(x, output) {
+  if (is.null(output)) {
     return(x)
   }
-  k <- match(class, names(x$baseline))
+  k <- match(output, names(x$baseline))
   slice <- function(values) {
     kept <- seq_len(length(dim(values)) - 1)
     size <- prod(dim(values)[kept])
@@ -46,7 +85,7 @@ shap_of_class <- function(x, class) {
   x$baseline <- x$baseline[[k]]
   attr(x, "scales") <- NULL
   template <- sub("each [a-z]+'s ([a-z]+)", "the \\1 of %s", x$scale)
-  x$scale <- sprintf(template, quote_text(class))
+  x$scale <- sprintf(template, quote_text(output))
   x
 }
 
@@ -64,12 +103,9 @@ shap_sizes <- function(explained, sets = NULL) {
 
 #' @export
 as.data.frame.copse_shap <- function(x, ...) {
-  sides <- list(
-    row = seq_len(nrow(x$data)), variable = names(x$data),
-    class = names(x$baseline)
-  )
-  cells <- combinations(Filter(Negate(is.null), sides))
-  list2DF(c(cells, list(shap = c(x$values))))
+  sides <- list(row = seq_len(nrow(x$data)), variable = names(x$data))
+  sides[[output_kind(x)]] <- names(x$baseline)
+  list2DF(c(combinations(sides), list(shap = c(x$values))))
 }
 
 #' @export

@@ -27,7 +27,7 @@
 #'   would be flattered.
 #' @param metric As in [score()]. For fitted models the default is `"log_loss"`,
 #'   `"rmse"` or the like, and otherwise all that were cross-validated. For your
-#'   own function, differences are from the first model.
+#'   own function, differences are from the first model, and the order is kept.
 #' @param level A number between 0 and 1: the confidence level.
 #' @return A data frame of class `copse_comparison`, best first, with `print()`
 #'   and [`plot()`][plot.copse_model] methods. It has the `model`, `metric`,
@@ -54,9 +54,10 @@ compare_models <- function(models, data = NULL, metric = NULL, level = 0.95,
   check_dots_empty()
   check_level(level %||% NA)
   found <- if (is.data.frame(attr(models, "folds"))) {
-    if (!is.null(data)) {
-      stop_copse("argument", "Cross-validated scores take no `data`.")
-    }
+    check_only_for_fitted(list(
+      data = data, y = y, weights = rlang::enexpr(weights),
+      groups = rlang::enexpr(groups), positive = positive
+    ))
     paired_by_fold(models, metric)
   } else {
     paired_by_row(
@@ -65,13 +66,24 @@ compare_models <- function(models, data = NULL, metric = NULL, level = 0.95,
     )
   }
   tables <- Map(compared, found$metrics, names(found$metrics), level)
+  higher <- vapply(found$metrics, `[[`, NA, "higher")
   new_result(
     do.call(Map, c(list(c), unname(tables))), "copse_comparison",
     measure = sprintf(
-      "Differences from the best, with %s%% limits", 100 * level
+      "Differences from the %s, with %s%% limits", reference_name(higher),
+      100 * level
     ),
     basis = found$basis
   )
+}
+
+check_only_for_fitted <- function(arguments) {
+  for (name in names(Filter(Negate(is.null), arguments))) {
+    stop_copse(
+      "argument", sprintf("Cross-validated scores take no `%s`.", name),
+      "Give it to `cross_validate()`."
+    )
+  }
 }
 
 # `paired` has each model's `scores`, whether `higher` is better, a matrix of

@@ -34,17 +34,18 @@
 #' @param by A column of `data`, a vector or an expression: subgroups that each
 #'   get a curve, from up to `max_rows` of their own rows. Rows where `by` is
 #'   missing are left out.
-#' @param times A numeric vector: for [survival][copse-survival], the times at
-#'   which to show the survival probability, in place of the mean time.
+#' @param times A numeric or `difftime` vector: for [survival][copse-survival],
+#'   the times at which to show the survival probability, in place of the mean
+#'   time.
 #' @param weights Case weights for the mean: a numeric vector or a column. The
 #'   default is the column of weights used in the fit, if `data` has it.
 #' @return A data frame of class `copse_partial_dependence`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a column for each variable and
 #'   the mean `prediction`. In classification the prediction is the probability
 #'   of the positive class or, with more than two, of each `class`. Several
-#'   responses or `times` add a column `response` or `time`. The attribute
-#'   `"individual"` is `NULL`, or a similar data frame with the curve of each
-#'   `row`.
+#'   responses or `times` add a column `response` or `time`, and `by` adds one
+#'   of its own name. The attribute `"individual"` is `NULL`, or a similar data
+#'   frame with the curve of each `row`.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
 #'

@@ -9,8 +9,9 @@
 #' @param direction A string: `"both"`, or only the reasons that `"raises"` or
 #'   `"lowers"` the prediction. For a refused loan, those that raise its risk.
 #' @param class One value of the response, if it has more than two classes: the
-#'   class to explain. The default is each row's highest. Of several responses,
-#'   the name of one, by default the first.
+#'   class to explain. The default is each row's highest.
+#' @param response A string: which of several responses to explain. The default
+#'   is the first.
 #' @inheritParams cart
 #' @return A data frame of class `copse_reasons`, with a row for each reason:
 #'   the `row` explained, the reason's `rank`, its `variable`, that row's
@@ -21,14 +22,15 @@
 #' reasons(shap(fit, mtcars[1:3, ]), top = 2)
 #' plot(reasons(shap(fit, mtcars)))
 #' @export
-reasons <- function(x, top = 3, ..., direction = "both", class = NULL) {
+reasons <- function(x, top = 3, ..., direction = "both", class = NULL,
+                    response = NULL) {
   check_dots_empty()
   if (!inherits(x, "copse_shap")) {
     stop_argument("x", "the result of `shap()`", x, "Give `shap(fit, data)`.")
   }
   check_count(top, "top", infinite = TRUE)
   check_choice(direction, "direction", c("both", "raises", "lowers"))
-  chosen <- reasoned_values(x, class)
+  chosen <- reasoned_values(x, named_output(x, class, response))
   values <- chosen$values
   size <-
     switch(direction, both = abs(values), raises = values, lowers = -values)
@@ -58,12 +60,10 @@ reasons <- function(x, top = 3, ..., direction = "both", class = NULL) {
 
 # A matrix of `values` by row and predictor, their `scale`, and the `classes`
 # that they are for if those differ by row.
-reasoned_values <- function(x, class) {
+reasoned_values <- function(x, output) {
   classes <- names(x$baseline)
-  if (is.null(classes) || !is.null(class %||% attr(x, "scales"))) {
-    return(
-      shap_of_class(x, plotted_class(x, class, NULL))[c("values", "scale")]
-    )
+  if (is.null(classes) || !is.null(output) || output_kind(x) == "response") {
+    return(shap_of_output(x, output %||% usual_output(x))[c("values", "scale")])
   }
   totals <- t(t(apply(x$values, c(1, 3), sum)) + x$baseline)
   top <- max.col(totals, "first")

@@ -44,9 +44,9 @@
 #' @return A list of class `copse_shap`, with:
 #'   * `data`: a data frame of the rows' predictors, as the model read them.
 #'   * `values`: a matrix of SHAP values, with a row for each row of `newdata`
-#'     and a column for each predictor. With three or more classes, an array
-#'     whose third index is the class.
-#'   * `baseline`: a number, or one for each class. The baseline plus a row's
+#'     and a column for each predictor. With three or more classes, or several
+#'     responses, an array whose third index is the class or response.
+#'   * `baseline`: a number, or one for each of those. The baseline plus a row's
 #'     values equals the row's prediction.
 #'   * `scale`: a string that names the scale of that prediction.
 #'   * `exact`: `TRUE` or `FALSE`.
@@ -54,7 +54,7 @@
 #'     class. It is symmetric, and summing over either predictor gives `values`.
 #'
 #'   `as.data.frame()` gives the `shap` value of each `row`, `variable` and any
-#'   `class`.
+#'   `class` or `response`.
 #' @references Lundberg and others (2020). From local explanations to global
 #'   understanding with explainable AI for trees.
 #'   \doi{10.1038/s42256-019-0138-9}

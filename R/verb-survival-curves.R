@@ -16,9 +16,10 @@
 #' @param times A numeric or `difftime` vector. The default is 0, the times of
 #'   the training events (at most 200 of them), and the end of follow-up.
 #' @return A data frame of class `copse_survival_curves`, with `print()` and
-#'   [`plot()`][plot.copse_model] methods. It has the `row` or the `group`, the
-#'   `time`, the predicted `survival`, and perhaps the `observed` survival,
-#'   which is `NA` once no row of the group is at risk.
+#'   [`plot()`][plot.copse_model] methods. It has the `row`, or the subgroup in a
+#'   column named after `by`. Then come the `time`, the predicted `survival`,
+#'   and perhaps the `observed` survival, which is `NA` once no row of the
+#'   subgroup is at risk.
 #' @seealso [copse-survival]
 #' @examplesIf requireNamespace("survival", quietly = TRUE)
 #' veteran <- survival::veteran
@@ -53,11 +54,13 @@ survival_curves <- function(object, data, by = NULL, times = NULL, ...,
   } else {
     subgroup_curves(curves, times, by$values[rows$used], rows)
   }
+  line <- distinct_from(by$name %||% "row", c("time", "survival", "observed"))
+  names(columns)[1] <- line
   time <- decode_scores(rep_len(times, length(columns[[1]])), response)
   new_result(
     append(columns, list(time = time), 1), "copse_survival_curves",
     measure = paste(c("Predicted survival", by$name), collapse = " by "),
-    basis = if (isTRUE(rows$notable)) rows$basis, by = by$name
+    basis = if (isTRUE(rows$notable)) rows$basis, by = if (!is.null(by)) line
   )
 }
 
@@ -96,7 +99,7 @@ subgroup_curves <- function(curves, times, groups, rows) {
 
 #' @export
 chart_of.copse_survival_curves <- function(x, ...) {
-  line <- if ("group" %in% names(x)) "group" else "row"
+  line <- attr(x, "by") %||% "row"
   check_plottable(x, c(line, "time", "survival"))
   notes <- c(
     attr(x, "basis"), if ("observed" %in% names(x)) "dashed is Kaplan-Meier"
@@ -108,7 +111,7 @@ chart_of.copse_survival_curves <- function(x, ...) {
   )
   lines <- factor_in_order(x[[line]])
   title <- attr(x, "by") %||% "Row"
-  many <- line == "row" && nlevels(lines) > length(category_colours)
+  many <- is.null(attr(x, "by")) && nlevels(lines) > length(category_colours)
   key <- category_key(if (many) "" else levels(lines), options[["col"]], title)
   # Between a few chosen times the curve is unknown, and not level.
   few <- length(unique(x$time)) < 15

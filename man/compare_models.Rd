@@ -30,7 +30,7 @@ would be flattered.}
 
 \item{metric}{As in \code{\link[=score]{score()}}. For fitted models the default is \code{"log_loss"},
 \code{"rmse"} or the like, and otherwise all that were cross-validated. For your
-own function, differences are from the first model.}
+own function, differences are from the first model, and the order is kept.}
 
 \item{level}{A number between 0 and 1: the confidence level.}
 

@@ -46,8 +46,9 @@ this size is used. The sample is the same every time.}
 get a curve, from up to \code{max_rows} of their own rows. Rows where \code{by} is
 missing are left out.}
 
-\item{times}{A numeric vector: for \link[=copse-survival]{survival}, the times at
-which to show the survival probability, in place of the mean time.}
+\item{times}{A numeric or \code{difftime} vector: for \link[=copse-survival]{survival},
+the times at which to show the survival probability, in place of the mean
+time.}
 
 \item{weights}{Case weights for the mean: a numeric vector or a column. The
 default is the column of weights used in the fit, if \code{data} has it.}
@@ -65,9 +66,9 @@ A data frame of class \code{copse_partial_dependence}, with \code{print()} and
 \code{\link[=plot.copse_model]{plot()}} methods. It has a column for each variable and
 the mean \code{prediction}. In classification the prediction is the probability
 of the positive class or, with more than two, of each \code{class}. Several
-responses or \code{times} add a column \code{response} or \code{time}. The attribute
-\code{"individual"} is \code{NULL}, or a similar data frame with the curve of each
-\code{row}.
+responses or \code{times} add a column \code{response} or \code{time}, and \code{by} adds one
+of its own name. The attribute \code{"individual"} is \code{NULL}, or a similar data
+frame with the curve of each \code{row}.
 }
 \description{
 Shows how a model's average prediction changes with a variable. For each

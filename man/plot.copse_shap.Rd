@@ -22,6 +22,7 @@ the most important.
 for none.
 \item \code{class}: one of three or more classes. By default the first that had
 training rows or, in a waterfall, the one that scores highest.
+\item \code{response}: a string, one of several responses. By default the first.
 \item \code{top}: a whole number or \code{Inf}, how many predictors to show. A waterfall
 shows 10, and sums the others.
 }}

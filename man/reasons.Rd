@@ -4,7 +4,7 @@
 \alias{reasons}
 \title{The main reasons for each prediction}
 \usage{
-reasons(x, top = 3, ..., direction = "both", class = NULL)
+reasons(x, top = 3, ..., direction = "both", class = NULL, response = NULL)
 }
 \arguments{
 \item{x}{The result of \code{\link[=shap]{shap()}}.}
@@ -18,8 +18,10 @@ right name.}
 \code{"lowers"} the prediction. For a refused loan, those that raise its risk.}
 
 \item{class}{One value of the response, if it has more than two classes: the
-class to explain. The default is each row's highest. Of several responses,
-the name of one, by default the first.}
+class to explain. The default is each row's highest.}
+
+\item{response}{A string: which of several responses to explain. The default
+is the first.}
 }
 \value{
 A data frame of class \code{copse_reasons}, with a row for each reason:

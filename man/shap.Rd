@@ -52,9 +52,9 @@ A list of class \code{copse_shap}, with:
 \itemize{
 \item \code{data}: a data frame of the rows' predictors, as the model read them.
 \item \code{values}: a matrix of SHAP values, with a row for each row of \code{newdata}
-and a column for each predictor. With three or more classes, an array
-whose third index is the class.
-\item \code{baseline}: a number, or one for each class. The baseline plus a row's
+and a column for each predictor. With three or more classes, or several
+responses, an array whose third index is the class or response.
+\item \code{baseline}: a number, or one for each of those. The baseline plus a row's
 values equals the row's prediction.
 \item \code{scale}: a string that names the scale of that prediction.
 \item \code{exact}: \code{TRUE} or \code{FALSE}.
@@ -63,7 +63,7 @@ class. It is symmetric, and summing over either predictor gives \code{values}.
 }
 
 \code{as.data.frame()} gives the \code{shap} value of each \code{row}, \code{variable} and any
-\code{class}.
+\code{class} or \code{response}.
 }
 \description{
 SHAP values explain individual predictions. \code{shap(fit, newdata)} gives each

@@ -92,6 +92,20 @@ test_that("SHAP values add up to each response, in its own units", {
   }
 })
 
+test_that("one response's SHAP values are chosen by `response`", {
+  explained <- shap(cart(both, cars, max_depth = 2), cars[1, ])
+  own <- explained$values[1, , "hp"]
+  long <- as.data.frame(explained)
+  expect_equal(long$shap[long$response == "hp"], unname(own))
+  expect_equal(
+    reasons(explained, 1, response = "hp")$shap, own[[which.max(abs(own))]]
+  )
+  expect_mentions(chart_of(explained, response = "hp")$options$sub, "hp")
+  expect_refusal(reasons(explained, class = "hp"), "argument", "`response`")
+  one <- shap(cart(mpg ~ wt, cars), cars)
+  expect_refusal(reasons(one, response = "mpg"), "argument", "several")
+})
+
 test_that("responses are matched by name, however they are given", {
   x <- cars[c("wt", "qsec", "disp")]
   model <- cart(both, cars[1:20, ], max_depth = 2)

@@ -270,11 +270,11 @@ test_that("a subgroup's curves are its mean and its Kaplan-Meier curve", {
   curves <- survival_curves(model, lung, by = sex, times = times)
   women <- lung[lung$sex == 2, ]
   expect_equal(
-    curves$survival[curves$group == 2],
+    curves$survival[curves$sex == 2],
     unname(colMeans(predict(model, women, "survival", times = times)))
   )
   expect_equal(
-    curves$observed[curves$group == 2],
+    curves$observed[curves$sex == 2],
     curve_of(survival::survfit(surv(time, status) ~ 1, women))
   )
   expect_mentions(printed(curves), c("by sex", "flatters"))

@@ -16,6 +16,20 @@ test_that("learners are compared by Nadeau and Bengio's corrected t-test", {
   expect_equal(found$p_value, c(NA, 2 * pt(-plain$estimate[[1]] / error, 9)))
 })
 
+test_that("cross-validated scores refuse what is for fitted models", {
+  scores <- cross_validate(pair, y ~ ., rows, seed = 1)
+  expect_refusal(compare_models(scores, groups = port), "argument", "`groups`")
+  expect_refusal(compare_models(scores, weights = w), "argument", "`weights`")
+  expect_refusal(compare_models(scores, positive = 1), "argument", "`positive`")
+})
+
+test_that("differences in your own metric are said to be from the first", {
+  own <- function(truth, estimate) mean(abs(truth - estimate))
+  found <- compare_models(cross_validate(rev(pair), y ~ ., rows, metric = own))
+  expect_identical(found$difference[found$model == "tree"], 0)
+  expect_mentions(printed(found), "from the first")
+})
+
 test_that("fitted models are compared as by a paired t-test", {
   models <- lapply(pair, fit, y ~ ., rows)
   new <- contract_rows("regression", 550)[-(1:150), ]
@@ -136,4 +150,23 @@ test_that("folds in time keep a gap, and test on a horizon", {
     forward_folds(days, 3, horizon = 7), "argument", "Fold 1", "train"
   )
   expect_refusal(forward_folds(days, gap = -1), "argument", "`gap`")
+})
+
+test_that("compared models are judged alike, whatever their order", {
+  cars <- transform(mtcars, w = rep(1:2, 16), g = rep(1:16, 2))
+  plain <- random_forest(mpg ~ wt, cars, seed = 1)
+  weighted <- random_forest(mpg ~ wt, cars, weights = w, seed = 1)
+  expect_error(compare_models(list(a = plain, b = weighted)), "weigh the rows")
+  grouped <- random_forest(mpg ~ hp, cars, groups = g, seed = 1)
+  expect_equal(
+    compare_models(list(a = plain, b = grouped), seed = 1)$upr,
+    compare_models(list(b = grouped, a = plain), seed = 1)$upr
+  )
+  expect_error(
+    compare_models(list(a = plain, tree = cart(mpg ~ wt, cars))),
+    "`tree` has no held-out"
+  )
+  manual <- random_forest(factor(am) ~ wt, cars, seed = 1)
+  other <- set_threshold(manual, threshold = 0.5, positive = 0)
+  expect_error(compare_models(list(a = manual, b = other)), "positive classes")
 })
