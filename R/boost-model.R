@@ -27,7 +27,9 @@ predictor_of.copse_gradient_boost <- function(model) {
     link_of(loss), model$response, model$present, known$factor, loss$centre,
     loss$quantiles, baseline_of(model)
   )
-  boosted_sum(model, model$start, model$round_ends, "as_is", link)
+  boosted_sum(
+    model, model$start, model$round_ends, "as_is", link, has_start = TRUE
+  )
 }
 
 #' @export
@@ -154,6 +156,10 @@ tree_nodes.copse_gradient_boost <- function(model, tree) {
   nodes$response <- number_response()
   nodes$values <- cbind(rowSums(steps))
   nodes$boosted <- TRUE
+  nodes$title <- sprintf(
+    "Tree %s, from round %s",
+    format_count(tree), format_count(sum(model$round_ends < tree) + 1)
+  )
   classes <- output_names(model$response)[model$present %||% TRUE]
   if (isTRUE(model$config[["vector_leaves"]])) {
     nodes$values <- cbind(apply(steps, 1, max))

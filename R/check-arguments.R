@@ -79,10 +79,10 @@ check_limit <- function(count, noun, most = 1e9,
   }
 }
 
-stop_needs_data <- function(argument) {
+stop_needs_data <- function(argument, ...) {
   stop_copse(
     "argument",
-    sprintf("`%s` is needed: a model keeps no predictors.", argument)
+    sprintf("`%s` is needed: a model keeps no predictors.", argument), ...
   )
 }
 

@@ -34,6 +34,7 @@ foreign_names <- list(
     "l2regularization", "l2leafreg"
   ),
   standardize = c("scale", "normalize", "standardise"),
+  normalize = "scale",
   folds = c("cv", "nfolds", "nfold", "cvfolds", "v", "k", "resamples"),
   grid = c("paramgrid", "tunegrid"),
   mtry = c("maxfeatures", "colsamplebytree", "featurefraction"),

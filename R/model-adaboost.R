@@ -14,7 +14,8 @@
 #'   alpha = nu * (log((1 - e) / e) + log(K - 1))}
 #'   and multiplies the weight of each misclassified row by
 #'   \eqn{\exp(\alpha)}{exp(alpha)}. With two classes this is Freund and
-#'   Schapire's AdaBoost.
+#'   Schapire's AdaBoost. Texts that code the classes as -1 and 1 halve
+#'   \eqn{\alpha}{alpha}, which gives the same weights and predicted classes.
 #' * **`"m1"`** is the same without \eqn{\log(K - 1)}{log(K - 1)}. It needs
 #'   errors below 1/2, which weak members seldom reach with many classes.
 #' * **`"real"`** (SAMME.R) adds up \eqn{\nu}{nu} times the logarithms of the
@@ -71,7 +72,7 @@
 #' head(learning_curve(fit))
 #' plot(fit)
 #'
-#' plot(adaboost(mpg ~ ., mtcars))
+#' plot(adaboost(mag ~ ., quakes))
 #' @export
 adaboost <- function(formula = NULL, data = NULL, ..., x = NULL, y = NULL,
                      learner = NULL, rounds = 50, learning_rate = 1,
@@ -176,7 +177,7 @@ adaboost_job <- function(learner, set, class, parts_of) {
   finish <- function(result, run) {
     stopped <- c("rounds", "perfect", "chance")[result$ending]
     if (result$alphas[1] == 0 && stopped == "chance") {
-      check_nothing_to_learn(result, set, run)
+      check_nothing_to_learn(result, algorithm, set, run)
     }
     parts <- list(
       member_weights = result$alphas,
@@ -221,7 +222,7 @@ with_median_curve <- function(model, set, run) {
 
 # A first member no better than chance is an error, unless all rows have the
 # same predictors.
-check_nothing_to_learn <- function(result, set, run) {
+check_nothing_to_learn <- function(result, algorithm, set, run) {
   hashes <- fingerprints(set$table, run["threads"])
   if (any(hashes != hashes[1])) {
     stop_copse(
@@ -230,9 +231,12 @@ check_nothing_to_learn <- function(result, set, run) {
         "The first member's error is %.3f, which is too high to boost.",
         result$last_error
       ),
-      "Give a stronger `learner`, such as `cart(max_depth = 3)`.",
-      if (length(set$response$classes) > 2) {
-        "\"m1\" needs errors below 1/2; \"samme\" only needs to beat chance."
+      "Give a stronger `learner`, such as a deeper `cart()`.",
+      if (algorithm == "m1" && length(set$response$classes) > 2) {
+        paste(
+          "\"m1\" needs errors below 1/2, unless `stop_weak = FALSE`.",
+          "\"samme\" only needs to beat chance."
+        )
       }
     )
   }

@@ -210,8 +210,9 @@
 #'   to save progress in and to resume from, and a whole number of rounds
 #'   between saves, by default 25.
 #' @return A model of class `copse_gradient_boost` or, without data, a learner.
-#'   The model's element `start` is the starting constant, on the scale of the
-#'   link. Each of its [members()] is that constant plus one round.
+#'   `predict(fit, data, "link", members = 0)` gives the starting constant, and
+#'   `members = m` gives the raw score after `m` rounds. Each of its [members()]
+#'   is that constant plus one round.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
 #'

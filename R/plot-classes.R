@@ -23,7 +23,7 @@ chart_of.copse_confusion <- function(x, ...) {
       )
     }
   )
-  key <- share_key(c("none", "half", "all"), options$col, "Of the row")
+  key <- share_key(c("0%", "50%", "100%"), options$col, "Share of its row")
   new_chart(options, layers, axis_for(prediction), axis_for(truth), key)
 }
 

@@ -8,7 +8,8 @@ chart_of.copse_learning_curve <- function(x, ..., with = NULL) {
     list(...),
     main = "Learning curve",
     sub = if (is.null(with)) capitalize(attr(x, "basis")),
-    xlab = paste0(capitalize(step), "s"), ylab = attr(x, "measure") %||% "Loss"
+    xlab = capitalize(attr(x, "counted") %||% paste0(step, "s")),
+    ylab = attr(x, "measure") %||% "Loss"
   )
   if (!is.null(with)) {
     return(chart_of_curves(x, with, step, options))

@@ -16,8 +16,9 @@
 #' * A [stacking()] or [voting()] model plots its members' weights and, for a
 #'   stack, their held-out scores. A [linear_model()] plots its coefficients,
 #'   and [select_variables()] its ranking.
-#' * [cross_validate()] and [grid_search()] plot their scores, best first, with
-#'   whiskers of one standard error each way.
+#' * [cross_validate()] and [grid_search()] plot their scores, with whiskers of
+#'   one standard error each way. The best is first, but up to 15 candidates
+#'   that differ in one number are in its order.
 #' * After [calibrate_probabilities()] a model plots its reliability, and after
 #'   [set_threshold()] its cost or metric at each threshold. With a fixed
 #'   threshold there is no such curve, and the model plots as it did before.
@@ -123,7 +124,7 @@ chart_of.copse_cart <- function(x, ..., depth = NULL, style = NULL,
 #' @export
 chart_of.copse_tree_table <- function(x, ..., depth = NULL, style = NULL,
                                       digits = NULL) {
-  options <- plot_options(list(...))
+  options <- plot_options(list(...), main = attr(x, "title"))
   nodes <- round_conditions(x, digits)
   list(nodes = nodes, depth = depth, style = style, options = options)
 }

@@ -182,8 +182,10 @@ prediction_lines <- function(nodes, room, measure, brief = FALSE) {
     return(paste(printable(nodes$favours), sprintf("%+.2g", nodes$prediction)))
   }
   if (isTRUE(attr(nodes, "boosted"))) {
-    verbs <- if (brief) "" else ifelse(nodes$leaf, "adds ", "would add ")
-    return(sprintf("%s%+.3g", verbs, nodes$prediction))
+    verbs <- if (brief) "" else ifelse(nodes$leaf, "adds ", "on average ")
+    # The steps below a node can cancel, but for rounding.
+    steps <- ifelse(nodes$leaf, nodes$prediction, zapsmall(nodes$prediction, 5))
+    return(sprintf("%s%+.3g", verbs, steps + 0))
   }
   if (is.null(attr(nodes, "classes"))) {
     return(paste0(if (!brief) "mean ", node_means(nodes)))

@@ -122,8 +122,14 @@ draw_boxes <- function(nodes, layout, colours) {
   write(layout$x, first - 2 * line, layout$impurities %||% "")
 }
 
-# Deeper for a purer class or a larger mean, and always pale enough for text.
+# Deeper for a purer class, a larger mean or a longer step, and always pale
+# enough for text.
 node_fills <- function(nodes, colours) {
+  if (isTRUE(attr(nodes, "boosted"))) {
+    steps <- nodes$prediction
+    colour <- rep_len(colours %||% category_colours, 2)[1 + (steps > 0)]
+    return(tint(colour, 0.06 + 0.44 * abs(steps) / max(abs(steps), 1e-300)))
+  }
   if (is.null(attr(nodes, "classes"))) {
     means <- as.double(nodes[[mean_columns(nodes)[1]]])
     spread <- diff(range(means))

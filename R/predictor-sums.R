@@ -2,12 +2,13 @@
 # `trees` or its `members`. They have:
 #
 #   start       the raw scores before the first round, one for each output
+#   has_start   TRUE if those are a prediction in their own right
 #   round_ends  the number of the last part of each round
 #   weights     a factor for each part, or NULL
 #   features    what the trees read in place of the table (see features.R)
 #   reading     what a part adds (see predictor-means.R)
 
-boosted_sum <- function(model, start, round_ends, reading, link) {
+boosted_sum <- function(model, start, round_ends, reading, link, ...) {
   trees <- model[["trees"]]
   weights <- model[["member_weights"]]
   features <- model[["features"]]
@@ -28,7 +29,8 @@ boosted_sum <- function(model, start, round_ends, reading, link) {
     c(if (is.null(trees)) "member_sum" else "tree_sum", "sum"), model,
     count = length(round_ends), outputs = length(start), link = link,
     start = start, round_ends = round_ends, weights = weights,
-    reading = reading, trees = trees, members = members, features = features
+    reading = reading, trees = trees, members = members, features = features,
+    ...
   )
 }
 
@@ -43,7 +45,7 @@ summand <- function(i, model, outputs) {
 
 #' @export
 raw_stages.copse_sum <- function(predictor, table, run, counts, use) {
-  ends <- c(0, predictor$round_ends[counts])
+  ends <- c(0, predictor$round_ends)[c(0, counts) + 1]
   raw <- starting_scores(predictor$start, table)
   table <- feature_table(predictor$features, table)
   lapply(seq_along(counts), function(i) {
@@ -59,6 +61,9 @@ starting_scores <- function(start, table) {
 }
 
 add_parts <- function(predictor, table, run, raw, first, last) {
+  if (last < first) {
+    return(raw)
+  }
   if (!is.null(predictor$trees)) {
     return(call_core(core_add_trees(
       predictor$trees, first, last, predictor$weights, predictor$reading, table,

@@ -59,7 +59,7 @@ print.copse_tree_table <- function(x, digits = 3, ...) {
   measure <- attr(x, "measure")
   if (is_boosted) {
     write_caption(paste(
-      "Nodes of a booster's tree, whose leaves add to", leaves_add_to(x)
+      paste0(attr(x, "title"), ":"), "its leaves add to", leaves_add_to(x)
     ))
     shown$impurity <- NULL
   } else if ("impurity" %in% names(x) && !is.null(measure)) {

@@ -36,8 +36,23 @@ print_counts <- function(counts) {
     return(print(counts))
   }
   columns <- c(list(rownames(counts)), matrix_columns(unclass(counts)))
-  names(columns) <- c("truth", paste("predicted", colnames(counts)))
-  print_rows(list2DF(columns), 15, lapply(columns, function(x) as.character))
+  names <- c("truth / predicted", colnames(counts))
+  cells <- Map(\(name, column) printable(c(name, column)), names, columns)
+  # Long labels wrap. As at the console, the columns that still do not fit go on
+  # in another block.
+  widths <- vapply(cells, function(text) max(console_width(text)), 0)
+  widths <- pmin(widths, getOption("width") %/% 3)
+  room <- getOption("width") - widths[1]
+  for (block in runs_within(widths[-1] + 2, room)) {
+    own <- c(1, block + 1)
+    write_pipe_table(cells[own], widths[own], own == 1)
+  }
+}
+
+# The places of `sizes`, in the fewest even runs of `most` or so.
+runs_within <- function(sizes, most) {
+  each <- sum(sizes) / ceiling(sum(sizes) / most)
+  split(seq_along(sizes), (cumsum(sizes) - sizes / 2) %/% each)
 }
 
 # Long tables show both ends, as a learning curve needs. NA marks the gap.

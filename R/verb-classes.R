@@ -27,12 +27,14 @@
 #' plot(confusion_table(fit))
 #' plot(roc_table(fit))
 #' @export
-confusion_table <- function(object, data = NULL, ..., y = NULL, weights = NULL,
-                            threads = NULL) {
+confusion_table <- function(object, data = NULL, ..., held_out = TRUE,
+                            y = NULL, weights = NULL, threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
   check_has_classes(object$response, "A confusion matrix")
-  scored <- scored_data(object, data, y, enquo(weights), NULL, threads)
+  scored <- scored_data(
+    object, data, y, enquo(weights), NULL, threads, held_out = held_out
+  )
   classes <- object$response$values
   cells <- combinations(list(truth = classes, prediction = classes))
   cells$count <- c(confusion_counts(scored))
@@ -68,13 +70,15 @@ factor_in_order <- function(x) factor(as.character(x), unique(as.character(x)))
 
 #' @rdname confusion_table
 #' @export
-roc_table <- function(object, data = NULL, ..., y = NULL, weights = NULL,
-                      positive = NULL, threads = NULL) {
+roc_table <- function(object, data = NULL, ..., held_out = TRUE, y = NULL,
+                      weights = NULL, positive = NULL, threads = NULL) {
   check_dots_empty()
   object <- read_model(object)
   check_has_classes(object$response, "A ROC curve")
   warn_labels_only(object)
-  scored <- scored_data(object, data, y, enquo(weights), positive, threads)
+  scored <- scored_data(
+    object, data, y, enquo(weights), positive, threads, held_out = held_out
+  )
   classes <- scored$positive %||% sort(unique(scored$y))
   if (length(unique(scored$y)) < 2 || !all(classes %in% scored$y)) {
     stop_copse(

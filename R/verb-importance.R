@@ -60,8 +60,9 @@
 #'   worse it gets, and the standard error is over the `repeats`.
 #' @param maximize `TRUE` if a higher value of your own `metric` function is
 #'   better, or `FALSE`.
-#' @param normalize `TRUE`, or `FALSE` for the impurity that a model of trees
-#'   removes before it is scaled to sum to 1: the *mean decrease in impurity*.
+#' @param normalize `TRUE` or `FALSE`: whether impurity importance is scaled to
+#'   sum to 1. With `FALSE` it is the *mean decrease in impurity* per row, which
+#'   randomForest reports as a total, about `nrow(data)` times as large.
 #'   A booster's gains are those of its shrunken trees, so each is multiplied by
 #'   the square of the learning rate.
 #' @inheritParams score

@@ -20,7 +20,8 @@
 #' @inheritSection score Training rows
 #' @inheritParams score
 #' @param metric One [metric][copse-metrics], as a string or a function, to
-#'   follow in place of the loss. It needs `data`.
+#'   follow in place of the loss. It needs `data`. For a forest's or a bag's
+#'   out-of-bag error rate, give the training data and `"error_rate"`.
 #' @return A data frame of class `copse_learning_curve`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each `member`, and
 #'   the `loss` or metric so far. The loss is the mean squared error or, for
@@ -30,6 +31,7 @@
 #' @examples
 #' fit <- random_forest(Species ~ ., iris, trees = 100, seed = 1)
 #' plot(learning_curve(fit))
+#' plot(learning_curve(fit, iris, metric = "error_rate"))
 #'
 #' # The training error goes on falling, but the test error does not.
 #' train <- quakes[1:500, ]
@@ -46,7 +48,9 @@ learning_curve <- function(object, data = NULL, ..., metric = NULL,
   object <- read_model(object)
   check_flag(held_out, "held_out")
   if (is.null(data)) {
-    if (!is.null(metric) || !held_out) stop_needs_data("data")
+    if (!is.null(metric) || !held_out) {
+      stop_needs_data("data", "Give new rows, or the model's training data.")
+    }
     curve <- object[["curve"]] %||% stop_copse(
       c("no_held_out", "argument"),
       "`data` is needed: the model keeps no curve."
@@ -60,10 +64,18 @@ learning_curve <- function(object, data = NULL, ..., metric = NULL,
   }
   columns <- list(member = seq_along(curve$loss), loss = curve$loss)
   if (!is.null(curve$best_epoch)) names(columns)[1] <- "epoch"
+  further <- curve_columns(object)
   new_result(
-    c(columns, curve_columns(object)), "copse_learning_curve",
+    c(columns, further), "copse_learning_curve",
+    note = if (!is.null(further)) {
+      sprintf(
+        "`loss` is the ensemble's %s. %s are each member's own, from training.",
+        curve$measure, enumerate(quote_name(names(further)))
+      )
+    },
     measure = if (is.null(metric)) capitalize(curve$measure) else curve$measure,
     basis = curve$basis, recorded = is.null(data),
+    counted = if (is.null(curve$best_epoch)) abilities(object$learner)$size,
     stopped_at =
       curve$best_epoch %||% if (stopped_early(object)) member_count(object)
   )

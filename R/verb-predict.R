@@ -34,7 +34,8 @@
 #'   * `"set"`: the classes that cannot be ruled out at the given `level`.
 #'   * `"members"`: each member's own prediction.
 #' @param members A whole number: predict with only this many members, such as
-#'   the first 10 trees of a forest. By default all are used.
+#'   the first 10 trees of a forest. By default all are used. For
+#'   [gradient_boost()] it counts rounds, and 0 gives the starting constant.
 #' @param interval A string: `"none"`, `"prediction"` for an interval that
 #'   covers a new response, or `"confidence"` for the uncertainty of a forest's
 #'   mean. See [copse-uncertainty] for intervals, class sets and quantiles.
@@ -84,7 +85,7 @@ predict.copse_model <- function(object, newdata, type = "response",
     check_flag(by_class, "by_class")
     check_is_for(by_class, "by_class", "set", type)
   }
-  check_count(members, "members", max = predictor$count, optional = TRUE)
+  check_member_count(members, predictor, type)
   if (type %in% c("prob", "link", "set")) warn_labels_only(object)
   if (missing(newdata)) {
     scores <- held_out_scores(object, predictor, type, members)
@@ -127,6 +128,14 @@ predict.copse_model <- function(object, newdata, type = "response",
       predictor, table, read_times(times, object$response), run, members
     ),
     present_scores(predict_scores(predictor, table, run, members), object, type)
+  )
+}
+
+check_member_count <- function(members, predictor, type) {
+  has_start <- isTRUE(predictor[["has_start"]]) && type != "members"
+  check_count(
+    members, "members",
+    min = if (has_start) 0 else 1, max = predictor$count, optional = TRUE
   )
 }
 

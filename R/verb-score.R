@@ -71,7 +71,6 @@ score <- function(object, data = NULL, metric = NULL, ..., by = NULL,
     stop_argument("data", "a data frame", data, "Name a metric as `metric = `.")
   }
   check_level(level)
-  check_flag(held_out, "held_out")
   chosen <- metrics_to_score(metric, object$response)
   if (reads_probabilities(chosen)) warn_labels_only(object)
   scored <- scored_data(
@@ -153,6 +152,7 @@ check_has_quantiles <- function(scored) {
 # of the rows given that were `used`.
 scored_data <- function(model, data, y, weights, positive, threads,
                         groups = quo(NULL), metrics = list(), held_out = TRUE) {
+  check_flag(held_out, "held_out")
   if (is.null(data)) {
     if (!held_out) stop_needs_data("data")
     if (is.null(model$held_out)) stop_no_held_out(model, "data")

@@ -1,10 +1,13 @@
 #' The nodes of a tree
 #'
+#' In R Markdown, leave the result to print by itself. It becomes a table that
+#' fits the page, which `knitr::kable()` of all its columns does not.
+#'
 #' @param object A fitted tree, or an ensemble whose members are trees.
-#' @param tree A whole number: which tree. In each round, [gradient_boost()] has
-#'   one for each shape, fold and class or quantile, unless one serves all the
-#'   classes. Given `rounds`, its first trees are those of the first round, in
-#'   the order of the classes.
+#' @param tree A whole number: which tree. A [gradient_boost()] with `rounds`
+#'   given has one tree in each round, or with three or more classes one for
+#'   each class, in their order. Otherwise a round can have more, and the table
+#'   says which round its tree is from.
 #' @inheritParams cart
 #' @return A data frame of class `copse_tree_table`, with `print()` and
 #'   [`plot()`][plot.copse_model] methods. It has a row for each node, parents
@@ -25,9 +28,13 @@
 #'   * `impurity`: Gini impurity, entropy in bits, or variance.
 #'   * `prediction` and, for each class, its share as `prob_<class>`.
 #'
-#'   In a tree of [gradient_boost()], `prediction` is what a leaf adds to the
-#'   raw score, `weight` is the sum of the hessians (times `K / (K - 1)` for
-#'   `K > 2` classes), and `impurity` is the variance of the leaves below.
+#'   In a tree of [gradient_boost()], a leaf's `prediction` is what it adds to
+#'   the raw score, with the learning rate applied. Where the booster averages
+#'   the models of several folds or shapes, that includes the model's share, so
+#'   with five folds a leaf adds a fifth of its step. Above the leaves,
+#'   `prediction` and `impurity` are the weighted mean and variance of the
+#'   leaves below. `weight` is the sum of the hessians (times `K / (K - 1)` for
+#'   `K > 2` classes).
 #'
 #'   A booster's tree that serves several classes has what it adds to each as
 #'   `step_<class>`. Its `prediction` is the largest of those, and `favours`
@@ -78,7 +85,7 @@ tree_table <- function(object, tree = 1, ...) {
   new_result(
     columns, "copse_tree_table",
     boosted = nodes[["boosted"]], adds_to = nodes[["adds_to"]],
-    classes = response$classes,
+    title = nodes[["title"]], classes = response$classes,
     responses = names(response[["each"]]),
     measure = unlist(trait_by_task("criteria"))[[nodes$criterion]]
   )
@@ -126,12 +133,5 @@ label_left_levels <- function(nodes, schema) {
     levels <- column_type(schema, nodes$column[i])$levels
     labels[[i]] <- as.character(levels[labels[[i]] + 1])
   }
-  structure(labels, class = c("copse_labels", "list"))
+  labels
 }
-
-# A plain list would show as "NULL" at every node that has no labels.
-#' @export
-format.copse_labels <- function(x, ...) vapply(x, toString, "")
-
-#' @export
-`[.copse_labels` <- function(x, ...) structure(NextMethod(), class = class(x))

@@ -115,7 +115,8 @@ Rows start with equal weights, or with their case weights. A member's \code{erro
   alpha = nu * (log((1 - e) / e) + log(K - 1))}
 and multiplies the weight of each misclassified row by
 \eqn{\exp(\alpha)}{exp(alpha)}. With two classes this is Freund and
-Schapire's AdaBoost.
+Schapire's AdaBoost. Texts that code the classes as -1 and 1 halve
+\eqn{\alpha}{alpha}, which gives the same weights and predicted classes.
 \item \strong{\code{"m1"}} is the same without \eqn{\log(K - 1)}{log(K - 1)}. It needs
 errors below 1/2, which weak members seldom reach with many classes.
 \item \strong{\code{"real"}} (SAMME.R) adds up \eqn{\nu}{nu} times the logarithms of the
@@ -152,7 +153,7 @@ fit
 head(learning_curve(fit))
 plot(fit)
 
-plot(adaboost(mpg ~ ., mtcars))
+plot(adaboost(mag ~ ., quakes))
 }
 \references{
 Freund and Schapire (1997). A decision-theoretic generalization

@@ -9,6 +9,7 @@ confusion_table(
   object,
   data = NULL,
   ...,
+  held_out = TRUE,
   y = NULL,
   weights = NULL,
   threads = NULL
@@ -18,6 +19,7 @@ roc_table(
   object,
   data = NULL,
   ...,
+  held_out = TRUE,
   y = NULL,
   weights = NULL,
   positive = NULL,
@@ -32,6 +34,10 @@ response.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
+
+\item{held_out}{\code{TRUE} to use held-out predictions for training rows, or
+\code{FALSE} to use the full model. \code{FALSE} gives the \emph{training error}, which is
+optimistic.}
 
 \item{y}{A vector: the response, if it is not in \code{data}. For a formula like
 \code{log(price) ~ .}, give the logarithms.}

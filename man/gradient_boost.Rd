@@ -202,8 +202,9 @@ not while knitting.}
 }
 \value{
 A model of class \code{copse_gradient_boost} or, without data, a learner.
-The model's element \code{start} is the starting constant, on the scale of the
-link. Each of its \code{\link[=members]{members()}} is that constant plus one round.
+\code{predict(fit, data, "link", members = 0)} gives the starting constant, and
+\code{members = m} gives the raw score after \code{m} rounds. Each of its \code{\link[=members]{members()}}
+is that constant plus one round.
 }
 \description{
 Gradient boosting builds a model as a sum of small trees. It starts from the

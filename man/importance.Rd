@@ -58,8 +58,9 @@ worse it gets, and the standard error is over the \code{repeats}.}
 \item{maximize}{\code{TRUE} if a higher value of your own \code{metric} function is
 better, or \code{FALSE}.}
 
-\item{normalize}{\code{TRUE}, or \code{FALSE} for the impurity that a model of trees
-removes before it is scaled to sum to 1: the \emph{mean decrease in impurity}.
+\item{normalize}{\code{TRUE} or \code{FALSE}: whether impurity importance is scaled to
+sum to 1. With \code{FALSE} it is the \emph{mean decrease in impurity} per row, which
+randomForest reports as a total, about \code{nrow(data)} times as large.
 A booster's gains are those of its shrunken trees, so each is multiplied by
 the square of the learning rate.}
 

@@ -25,7 +25,8 @@ response.}
 right name.}
 
 \item{metric}{One \link[=copse-metrics]{metric}, as a string or a function, to
-follow in place of the loss. It needs \code{data}.}
+follow in place of the loss. It needs \code{data}. For a forest's or a bag's
+out-of-bag error rate, give the training data and \code{"error_rate"}.}
 
 \item{held_out}{\code{TRUE} to use held-out predictions for training rows, or
 \code{FALSE} to use the full model. \code{FALSE} gives the \emph{training error}, which is
@@ -91,6 +92,7 @@ recompute held-out predictions, so give these functions new data.
 \examples{
 fit <- random_forest(Species ~ ., iris, trees = 100, seed = 1)
 plot(learning_curve(fit))
+plot(learning_curve(fit, iris, metric = "error_rate"))
 
 # The training error goes on falling, but the test error does not.
 train <- quakes[1:500, ]

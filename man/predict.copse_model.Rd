@@ -44,7 +44,8 @@ the probabilities or, in regression, plain numbers.
 }}
 
 \item{members}{A whole number: predict with only this many members, such as
-the first 10 trees of a forest. By default all are used.}
+the first 10 trees of a forest. By default all are used. For
+\code{\link[=gradient_boost]{gradient_boost()}} it counts rounds, and 0 gives the starting constant.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}

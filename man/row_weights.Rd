@@ -64,5 +64,5 @@ heaviest.
 \examples{
 fit <- adaboost(Species ~ Petal.Length + Sepal.Width, iris, rounds = 20)
 plot(row_weights(fit, iris))
-plot(row_weights(fit, iris, variables = c("Petal.Length", "Sepal.Width")))
+plot(row_weights(fit, iris, 1:5, c("Petal.Length", "Sepal.Width")))
 }

@@ -9,10 +9,10 @@ tree_table(object, tree = 1, ...)
 \arguments{
 \item{object}{A fitted tree, or an ensemble whose members are trees.}
 
-\item{tree}{A whole number: which tree. In each round, \code{\link[=gradient_boost]{gradient_boost()}} has
-one for each shape, fold and class or quantile, unless one serves all the
-classes. Given \code{rounds}, its first trees are those of the first round, in
-the order of the classes.}
+\item{tree}{A whole number: which tree. A \code{\link[=gradient_boost]{gradient_boost()}} with \code{rounds}
+given has one tree in each round, or with three or more classes one for
+each class, in their order. Otherwise a round can have more, and the table
+says which round its tree is from.}
 
 \item{...}{Must be empty. An unknown argument is an error that suggests the
 right name.}
@@ -39,9 +39,13 @@ weight, on a scale where the mean row weighs 1.
 \item \code{prediction} and, for each class, its share as \verb{prob_<class>}.
 }
 
-In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, \code{prediction} is what a leaf adds to the
-raw score, \code{weight} is the sum of the hessians (times \code{K / (K - 1)} for
-\code{K > 2} classes), and \code{impurity} is the variance of the leaves below.
+In a tree of \code{\link[=gradient_boost]{gradient_boost()}}, a leaf's \code{prediction} is what it adds to
+the raw score, with the learning rate applied. Where the booster averages
+the models of several folds or shapes, that includes the model's share, so
+with five folds a leaf adds a fifth of its step. Above the leaves,
+\code{prediction} and \code{impurity} are the weighted mean and variance of the
+leaves below. \code{weight} is the sum of the hessians (times \code{K / (K - 1)} for
+\code{K > 2} classes).
 
 A booster's tree that serves several classes has what it adds to each as
 \verb{step_<class>}. Its \code{prediction} is the largest of those, and \code{favours}
@@ -49,7 +53,8 @@ names that class. A \code{variable} such as \code{"sold (day of year)"} is a fea
 that the booster made from a column.
 }
 \description{
-The nodes of a tree
+In R Markdown, leave the result to print by itself. It becomes a table that
+fits the page, which \code{knitr::kable()} of all its columns does not.
 }
 \examples{
 nodes <- tree_table(cart(Species ~ ., iris, max_depth = 2))

@@ -26,3 +26,13 @@ test_that("a ROC curve has the rates at every threshold", {
   expect_equal(unique(roc_table(fit, test)$class), unique(iris$Species))
   expect_refusal(roc_table(fit, test[1:5, ]), "response", "outside")
 })
+
+test_that("`held_out = FALSE` counts the full model's predictions", {
+  fit <- random_forest(am ~ qsec, mtcars, trees = 30, seed = 1)
+  counts <- confusion_table(fit, mtcars, held_out = FALSE)
+  expect_equal(counts$count, c(table(mtcars$am, predict(fit, mtcars))))
+  expect_setequal(
+    setdiff(roc_table(fit, mtcars, held_out = FALSE)$threshold, Inf),
+    predict(fit, mtcars, "prob")[, "1"]
+  )
+})

@@ -53,3 +53,20 @@ test_that("predict() refuses types and members that the model lacks", {
   refuses("`newdata` is needed", type = "members")
   expect_error(predict(cart(), mtcars), "not been fitted")
 })
+
+test_that("a booster of no rounds predicts the constant of least loss", {
+  start <- function(..., type = "response") {
+    fit <- gradient_boost(..., data = mtcars, rounds = 2)
+    unique(predict(fit, mtcars, type, members = 0))
+  }
+  expect_equal(start(hp ~ wt), mean(mtcars$hp))
+  expect_equal(start(hp ~ wt, learner = linear_model()), mean(mtcars$hp))
+  expect_equal(start(hp ~ wt, loss = "absolute"), median(mtcars$hp))
+  expect_equal(start(am ~ wt, type = "link"), qlogis(mean(mtcars$am)))
+  expect_equal(
+    c(start(factor(cyl) ~ wt, type = "prob")), c(11, 7, 14) / 32
+  )
+  expect_refusal(start(hp ~ wt, type = "members"), "argument", "from 1 to 2")
+  votes <- adaboost(am ~ wt, mtcars, rounds = 2)
+  expect_refusal(predict(votes, mtcars, members = 0), "argument", "from 1 to 2")
+})

@@ -28,21 +28,11 @@ test_that("splits are given in the column's own units and labels", {
   expect_equal(gaps$condition[-1], c("x is not missing", "x is missing"))
 })
 
-test_that("nodes without labels have NULL, which is shown as a blank", {
-  data <- data.frame(x = c("a", "b", "c", "d"), y = c(0, 0, 1, 1))
-  nodes <- tree_table(cart(y ~ x, data))
-  expect_null(nodes$left_levels[[2]])
-  shown <- format(nodes[1:2, ]$left_levels)
-  expect_true(shown[1] %in% c("a, b", "c, d"))
-  expect_identical(shown[2], "")
-  skip_if_not_installed("knitr")
-  expect_false(any(grepl("NULL", knitr::kable(nodes))))
-})
-
 test_that("a booster's tree names the class that it adds to", {
   fit <- gradient_boost(Species ~ ., iris, rounds = 2, max_depth = 1)
   for (k in 1:3) {
     expect_output(print(tree_table(fit, 3 + k)), levels(iris$Species)[k])
+    expect_output(print(tree_table(fit, 3 + k)), "from round 2")
   }
   one_score <- gradient_boost(am ~ wt, mtcars, rounds = 1)
   expect_output(print(tree_table(one_score)), "to the raw score\n")
@@ -50,4 +40,35 @@ test_that("a booster's tree names the class that it adds to", {
 
 test_that("a tree that does not exist is refused", {
   expect_error(tree_table(cart(mpg ~ ., mtcars), 2), "from 1 to 1")
+})
+
+test_that("a booster's leaf is its Newton step, from the start", {
+  fit <- gradient_boost(
+    Species ~ Petal.Length, iris,
+    rounds = 1, max_depth = 1, learning_rate = 0.1, l2 = 1
+  )
+  # The 50 setosas have p = 1/3 for their own class.
+  step <- 0.1 * (50 * 2 / 3) / (50 * 2 / 9 * 3 / 2 + 1)
+  expect_equal(tree_table(fit)$prediction[2], step, tolerance = 1e-6)
+  expect_equal(
+    predict(fit, iris[1, ], "link")[1],
+    predict(fit, iris[1, ], "link", members = 0)[1] + step,
+    tolerance = 1e-6
+  )
+})
+
+test_that("thresholds take digits, but dates and labels stay", {
+  data <- data.frame(
+    x = c(1.23456, 1.23458, 2, 2), day = .Date(c(1, 1, 1, 9)), y = 1:4 * 1.5
+  )
+  nodes <- round_conditions(tree_table(cart(y ~ ., data)), 2)
+  expect_true(
+    all(c("x <= 1.2", "x > 1.6", "day <= 1970-01-06") %in% nodes$condition)
+  )
+})
+
+test_that("steps that cancel are drawn as zero", {
+  fit <- gradient_boost(dist ~ speed, cars, rounds = 1, method = "gradient")
+  lines <- prediction_lines(tree_table(fit))
+  expect_identical(lines[1], "on average +0")
 })

@@ -2,11 +2,11 @@
 
 plot_speedups <- function(speedups) {
   titles <- c(
-    forest = "Forests, against ranger",
-    booster = "Boosters, against LightGBM or xgboost"
+    forest = "Forests, against\nranger",
+    booster = "Boosters, against\nLightGBM or xgboost"
   )
   usual <- graphics::par(
-    mfrow = c(1, 2), mar = c(3.5, 5, 3.2, 1), mgp = c(2, 0.6, 0), las = 1,
+    mfrow = c(1, 2), mar = c(3.5, 5, 4.2, 1), mgp = c(2, 0.6, 0), las = 1,
     cex = 0.9, cex.main = 0.9
   )
   on.exit(graphics::par(usual))
@@ -50,10 +50,10 @@ plot_efforts <- function(results) {
     time, loss,
     log = "x", pch = 19, col = colours, bty = "l", ylab = "",
     xlim = range(time) * c(0.6, 2), ylim = range(loss) + c(-0.005, 0.015),
-    xlab = "Time to fit, over the faster LightGBM's",
+    xlab = "Time to fit, relative to the faster LightGBM's",
     main = "Boosters with nothing set: lower and further left is better"
   )
-  graphics::title(ylab = "Test loss, over the best peer's", line = 3.2)
+  graphics::title(ylab = "Test loss, relative to the best peer's", line = 3.2)
   graphics::lines(time[seq_along(efforts)], loss[efforts], col = colours[1])
   graphics::text(time, loss, labels, pos = 3, col = colours)
 }
