@@ -156,10 +156,15 @@ tree_nodes.copse_gradient_boost <- function(model, tree) {
   nodes$response <- number_response()
   nodes$values <- cbind(rowSums(steps))
   nodes$boosted <- TRUE
-  nodes$title <- sprintf(
-    "Tree %s, from round %s",
-    format_count(tree), format_count(sum(model$round_ends < tree) + 1)
-  )
+  # A lone round may be any member of a longer booster, so it has no number.
+  nodes$title <- if (member_count(model) == 1) {
+    "A booster's tree"
+  } else {
+    sprintf(
+      "Tree %s, from round %s",
+      format_count(tree), format_count(sum(model$round_ends < tree) + 1)
+    )
+  }
   classes <- output_names(model$response)[model$present %||% TRUE]
   if (isTRUE(model$config[["vector_leaves"]])) {
     nodes$values <- cbind(apply(steps, 1, max))

@@ -34,7 +34,6 @@ foreign_names <- list(
     "l2regularization", "l2leafreg"
   ),
   standardize = c("scale", "normalize", "standardise"),
-  normalize = "scale",
   folds = c("cv", "nfolds", "nfold", "cvfolds", "v", "k", "resamples"),
   grid = c("paramgrid", "tunegrid"),
   mtry = c("maxfeatures", "colsamplebytree", "featurefraction"),

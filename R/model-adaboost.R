@@ -233,7 +233,7 @@ check_nothing_to_learn <- function(result, algorithm, set, run) {
       ),
       "Give a stronger `learner`, such as a deeper `cart()`.",
       if (algorithm == "m1" && length(set$response$classes) > 2) {
-        paste(
+        c(
           "\"m1\" needs errors below 1/2, unless `stop_weak = FALSE`.",
           "\"samme\" only needs to beat chance."
         )

@@ -144,9 +144,11 @@
 #' @param method A string. `"newton"` chooses splits by a second-order
 #'   approximation of the loss, from gradients and hessians. `"gradient"` is
 #'   Friedman's algorithm, which fits the negative gradient by least squares.
-#'   Both give each leaf its best value: for log losses one Newton step, with
-#'   the hessians multiplied by `K / (K - 1)` for `K > 2` classes. With a
-#'   `learner`, `"gradient"` scales each member by such a step.
+#'   For squared error and log losses, a leaf then takes one Newton step:
+#'   \eqn{-G/(H+\lambda)}{-G / (H + l2)}, from the sums of its rows' gradients
+#'   and hessians, where \eqn{\lambda}{l2} is `l2`. With `K > 2` classes the
+#'   hessians are multiplied by `K / (K - 1)`. With a `learner`, `"gradient"`
+#'   scales each member by such a step.
 #' @param effort A string: `"quick"`, `"normal"` or `"thorough"`. It sets how
 #'   much time `rounds = NULL` spends on accuracy, and so cannot be combined
 #'   with `rounds` or a `learner`.
@@ -212,7 +214,7 @@
 #' @return A model of class `copse_gradient_boost` or, without data, a learner.
 #'   `predict(fit, data, "link", members = 0)` gives the starting constant, and
 #'   `members = m` gives the raw score after `m` rounds. Each of its [members()]
-#'   is that constant plus one round.
+#'   predicts that constant plus its own round's step, without the other rounds.
 #' @references Friedman (2001). Greedy function approximation: a gradient
 #'   boosting machine. \doi{10.1214/aos/1013203451}
 #'

@@ -26,7 +26,8 @@ chart_of.copse_learning_curve <- function(x, ..., with = NULL) {
   }
   stopped_at <- attr(x, "stopped_at")
   marks <- if (!is.null(stopped_at)) {
-    stats::setNames(stopped_at, paste("Stopped at", format_count(stopped_at)))
+    label <- if (stopped_at < max(x[[step]])) "Best at" else "Stopped at"
+    stats::setNames(stopped_at, paste(label, format_count(stopped_at)))
   }
   chart_of_lines(x[[step]], lines, options, marks)
 }
@@ -44,7 +45,8 @@ chart_of_curves <- function(x, with, step, options) {
   # A curve that is among the named ones is drawn once, by that name.
   if (!any(vapply(curves, identical, NA, x))) curves <- c(list(x), curves)
   labels <- rlang::names2(curves)
-  bases <- sub("(,| for ).*", "", vapply(curves, attr, "", "basis"))
+  # A basis can go on to count its rows or to warn, which is too long for a key.
+  bases <- sub("(, | for ).*", "", vapply(curves, attr, "", "basis"))
   labels[!nzchar(labels)] <- capitalize(bases[!nzchar(labels)])
   column <- function(name) unlist(lapply(curves, `[[`, name), use.names = FALSE)
   line <- rep(seq_along(curves), vapply(curves, nrow, 0L))

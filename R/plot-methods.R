@@ -17,8 +17,8 @@
 #'   stack, their held-out scores. A [linear_model()] plots its coefficients,
 #'   and [select_variables()] its ranking.
 #' * [cross_validate()] and [grid_search()] plot their scores, with whiskers of
-#'   one standard error each way. The best is first, but up to 15 candidates
-#'   that differ in one number are in its order.
+#'   one standard error each way. The best comes first. But up to 15 values
+#'   of one numeric setting are shown from the lowest value to the highest.
 #' * After [calibrate_probabilities()] a model plots its reliability, and after
 #'   [set_threshold()] its cost or metric at each threshold. With a fixed
 #'   threshold there is no such curve, and the model plots as it did before.

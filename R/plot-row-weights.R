@@ -33,7 +33,7 @@ chart_of.copse_row_weights <- function(x, ...) {
   if (classified) {
     shading$key$shapes <- rep_len(filled, length(shading$key$labels))
   }
-  largest <- if (nrow(first) <= 50) 1.2 else 0.65
+  largest <- min(max(8.5 / sqrt(nrow(first)), 0.3), 1.8)
   size <- sqrt(shown$weight) * min(largest, 3 / sqrt(max(shown$weight)))
   panel <- match(shown$round, c(rounds, Inf))
   points <- function(i, ...) {
@@ -52,16 +52,19 @@ chart_of.copse_row_weights <- function(x, ...) {
     points(TRUE, shade = shade, shape = filled[kind]),
     points(
       missed,
-      col = greys$ink, shape = c(1, 2, 0)[kind[missed]], width = 0.5
+      col = greys$ink, shape = c(1, 2, 0)[kind[missed]], width = 0.8 * largest
     )
   )
   note <- c(
-    "Area shows weight", if (classified) "an outline marks a miss", maps$basis
+    "Area shows weight", if (classified) "an outline marks a miss",
+    "e is the weighted error", maps$basis
   )
+  errors <- maps$errors[match(rounds, maps$rounds)]
+  titles <- sprintf("Round %d, e = %.2f", rounds, errors)
   within_first_layer(further = 0.09, new_chart(
     c(plane$options, sub = paste(note, collapse = "; ")), layers, plane$x,
     plane$y, shading$key,
-    panels = c(paste("Round", rounds), paste("Vote of all", maps$count))
+    panels = c(titles, paste("Vote of all", maps$count))
   ))
 }
 

@@ -38,6 +38,11 @@
 #' unimportant. Use `variables` to judge several as one.
 #'
 #' @section Other packages:
+#' copse's permutation importance is the rise in the loss of the *whole model*.
+#' Breiman's, in ranger and randomForest, is the mean rise in the loss of each
+#' *tree*. That is usually larger, and can order close predictors differently.
+#' Their impurity importance is not divided by \eqn{N}.
+#'
 #' ranger and randomForest have an `importance()` too. copse's works on their
 #' models, and theirs on copse's. But randomForest's does not work on ranger's
 #' models, nor the reverse. With all three attached, write
@@ -61,10 +66,10 @@
 #' @param maximize `TRUE` if a higher value of your own `metric` function is
 #'   better, or `FALSE`.
 #' @param normalize `TRUE` or `FALSE`: whether impurity importance is scaled to
-#'   sum to 1. With `FALSE` it is the *mean decrease in impurity* per row, which
-#'   randomForest reports as a total, about `nrow(data)` times as large.
-#'   A booster's gains are those of its shrunken trees, so each is multiplied by
-#'   the square of the learning rate.
+#'   sum to 1. With `FALSE`, a tree or forest gives the *mean decrease in
+#'   impurity*, as in the formula below. A booster gives its total gain, which
+#'   is not divided by the number of rows, and is multiplied by the square of
+#'   the learning rate.
 #' @inheritParams score
 #' @inheritParams cart
 #' @return A data frame of class `copse_importance`, largest first, with columns

@@ -4,11 +4,12 @@
 #' gained weight. Rows that stay heavy are hard, or wrongly labelled.
 #'
 #' With `variables`, `plot()` draws the classic figure of AdaBoost. Each round
-#' has a panel, whose background shows what that round's member predicts. A
-#' row's area shows its weight, and its shape and colour its class. A black
-#' outline marks a row that the member misclassified. The last panel shows the
-#' vote of all the model's members. Any other predictors are held as in
-#' [decision_regions()].
+#' has a panel, whose background shows what that round's member predicts, and
+#' whose title gives its weighted error. A row's area shows its weight, and its
+#' shape and colour its class. A black outline marks a row that the member
+#' misclassified. The last panel shows the vote of all the model's members. Any
+#' other predictors are held as in [decision_regions()]. The figure is clearest
+#' for up to 100 rows, and 3 or 5 rounds.
 #'
 #' Without `variables`, each row's weight is a line, for the 200 rows that get
 #' heaviest.
@@ -78,7 +79,8 @@ round_maps <- function(model, data, set, variables, rounds, run) {
   list(
     points = plane$points, rounds = rounds, count = member_count(model),
     predictions = lapply(predictors, predicted), basis = slice_note(inputs),
-    rows = set$row_numbers, final = predicted(model, set$table)
+    errors = model$errors[rounds], rows = set$row_numbers,
+    final = predicted(model, set$table)
   )
 }
 

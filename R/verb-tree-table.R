@@ -1,5 +1,7 @@
 #' The nodes of a tree
 #'
+#' Lists a tree's splits and leaves as a data frame, which plots as a diagram.
+#'
 #' In R Markdown, leave the result to print by itself. It becomes a table that
 #' fits the page, which `knitr::kable()` of all its columns does not.
 #'

@@ -78,9 +78,11 @@ get a warning if \code{link} is unset and the loss seems to need one.}
 \item{method}{A string. \code{"newton"} chooses splits by a second-order
 approximation of the loss, from gradients and hessians. \code{"gradient"} is
 Friedman's algorithm, which fits the negative gradient by least squares.
-Both give each leaf its best value: for log losses one Newton step, with
-the hessians multiplied by \code{K / (K - 1)} for \code{K > 2} classes. With a
-\code{learner}, \code{"gradient"} scales each member by such a step.}
+For squared error and log losses, a leaf then takes one Newton step:
+\eqn{-G/(H+\lambda)}{-G / (H + l2)}, from the sums of its rows' gradients
+and hessians, where \eqn{\lambda}{l2} is \code{l2}. With \code{K > 2} classes the
+hessians are multiplied by \code{K / (K - 1)}. With a \code{learner}, \code{"gradient"}
+scales each member by such a step.}
 
 \item{effort}{A string: \code{"quick"}, \code{"normal"} or \code{"thorough"}. It sets how
 much time \code{rounds = NULL} spends on accuracy, and so cannot be combined
@@ -204,7 +206,7 @@ not while knitting.}
 A model of class \code{copse_gradient_boost} or, without data, a learner.
 \code{predict(fit, data, "link", members = 0)} gives the starting constant, and
 \code{members = m} gives the raw score after \code{m} rounds. Each of its \code{\link[=members]{members()}}
-is that constant plus one round.
+predicts that constant plus its own round's step, without the other rounds.
 }
 \description{
 Gradient boosting builds a model as a sum of small trees. It starts from the

@@ -59,10 +59,10 @@ worse it gets, and the standard error is over the \code{repeats}.}
 better, or \code{FALSE}.}
 
 \item{normalize}{\code{TRUE} or \code{FALSE}: whether impurity importance is scaled to
-sum to 1. With \code{FALSE} it is the \emph{mean decrease in impurity} per row, which
-randomForest reports as a total, about \code{nrow(data)} times as large.
-A booster's gains are those of its shrunken trees, so each is multiplied by
-the square of the learning rate.}
+sum to 1. With \code{FALSE}, a tree or forest gives the \emph{mean decrease in
+impurity}, as in the formula below. A booster gives its total gain, which
+is not divided by the number of rows, and is multiplied by the square of
+the learning rate.}
 
 \item{seed}{A whole number that makes the fit reproducible. By default a seed
 is drawn from R's random number generator, so \code{\link[=set.seed]{set.seed()}} works too.
@@ -126,6 +126,11 @@ unimportant. Use \code{variables} to judge several as one.
 }
 
 \section{Other packages}{
+
+copse's permutation importance is the rise in the loss of the \emph{whole model}.
+Breiman's, in ranger and randomForest, is the mean rise in the loss of each
+\emph{tree}. That is usually larger, and can order close predictors differently.
+Their impurity importance is not divided by \eqn{N}.
 
 ranger and randomForest have an \code{importance()} too. copse's works on their
 models, and theirs on copse's. But randomForest's does not work on ranger's

@@ -66,8 +66,8 @@ AdaBoost's own curve also shows each member's weighted error in training.
 stack, their held-out scores. A \code{\link[=linear_model]{linear_model()}} plots its coefficients,
 and \code{\link[=select_variables]{select_variables()}} its ranking.
 \item \code{\link[=cross_validate]{cross_validate()}} and \code{\link[=grid_search]{grid_search()}} plot their scores, with whiskers of
-one standard error each way. The best is first, but up to 15 candidates
-that differ in one number are in its order.
+one standard error each way. The best comes first. But up to 15 values
+of one numeric setting are shown from the lowest value to the highest.
 \item After \code{\link[=calibrate_probabilities]{calibrate_probabilities()}} a model plots its reliability, and after
 \code{\link[=set_threshold]{set_threshold()}} its cost or metric at each threshold. With a fixed
 threshold there is no such curve, and the model plots as it did before.

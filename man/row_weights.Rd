@@ -52,11 +52,12 @@ gained weight. Rows that stay heavy are hard, or wrongly labelled.
 }
 \details{
 With \code{variables}, \code{plot()} draws the classic figure of AdaBoost. Each round
-has a panel, whose background shows what that round's member predicts. A
-row's area shows its weight, and its shape and colour its class. A black
-outline marks a row that the member misclassified. The last panel shows the
-vote of all the model's members. Any other predictors are held as in
-\code{\link[=decision_regions]{decision_regions()}}.
+has a panel, whose background shows what that round's member predicts, and
+whose title gives its weighted error. A row's area shows its weight, and its
+shape and colour its class. A black outline marks a row that the member
+misclassified. The last panel shows the vote of all the model's members. Any
+other predictors are held as in \code{\link[=decision_regions]{decision_regions()}}. The figure is clearest
+for up to 100 rows, and 3 or 5 rounds.
 
 Without \code{variables}, each row's weight is a line, for the 200 rows that get
 heaviest.

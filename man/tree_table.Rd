@@ -53,6 +53,9 @@ names that class. A \code{variable} such as \code{"sold (day of year)"} is a fea
 that the booster made from a column.
 }
 \description{
+Lists a tree's splits and leaves as a data frame, which plots as a diagram.
+}
+\details{
 In R Markdown, leave the result to print by itself. It becomes a table that
 fits the page, which \code{knitr::kable()} of all its columns does not.
 }

@@ -88,3 +88,15 @@ test_that("curves are plotted together only if they measure the same", {
     chart_of(learning_curve(boost, iris[c(FALSE, TRUE), ]))$key$labels, 1
   )
 })
+
+test_that("a key counts a curve's rows in full, and a mark names the best", {
+  fit <- bagging(mag ~ ., quakes[1:50, ], bags = 3, seed = 1)
+  new <- learning_curve(fit, quakes[rep(51:100, 24), ])
+  expect_identical(
+    chart_of(learning_curve(fit), with = new)$key$labels[2],
+    "On the 1,200 rows given"
+  )
+  boost <- gradient_boost(mpg ~ ., mtcars, rounds = 500, folds = 3, seed = 1)
+  best <- which.min(learning_curve(boost)$loss)
+  expect_named(chart_of(boost)$marks, paste("Best at", best))
+})

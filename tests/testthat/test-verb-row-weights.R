@@ -35,7 +35,8 @@ test_that("AdaBoost's figure has each member's map, and then the vote", {
   expect_identical(
     maps$predictions, lapply(c(members(fit)[2:3], list(fit)), predict, grid)
   )
-  expect_identical(
-    chart_of(found)$panels, c("Round 2", "Round 3", "Vote of all 8")
-  )
+  missed <- found$weight * (found$truth != found$prediction)
+  titles <-
+    sprintf("Round %d, e = %.2f", 2:3, tapply(missed, found$round, mean))
+  expect_identical(chart_of(found)$panels, c(titles, "Vote of all 8"))
 })

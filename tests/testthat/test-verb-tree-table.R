@@ -34,6 +34,7 @@ test_that("a booster's tree names the class that it adds to", {
     expect_output(print(tree_table(fit, 3 + k)), levels(iris$Species)[k])
     expect_output(print(tree_table(fit, 3 + k)), "from round 2")
   }
+  expect_no_match(printed(tree_table(members(fit)[[2]])), "round")
   one_score <- gradient_boost(am ~ wt, mtcars, rounds = 1)
   expect_output(print(tree_table(one_score)), "to the raw score\n")
 })
