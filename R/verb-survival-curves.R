@@ -16,8 +16,8 @@
 #' @param times A numeric or `difftime` vector. The default is 0, the times of
 #'   the training events (at most 200 of them), and the end of follow-up.
 #' @return A data frame of class `copse_survival_curves`, with `print()` and
-#'   [`plot()`][plot.copse_model] methods. It has the `row`, or the subgroup in a
-#'   column named after `by`. Then come the `time`, the predicted `survival`,
+#'   [`plot()`][plot.copse_model] methods. It has the `row`, or the subgroup in
+#'   a column named after `by`. Then come the `time`, the predicted `survival`,
 #'   and perhaps the `observed` survival, which is `NA` once no row of the
 #'   subgroup is at risk.
 #' @seealso [copse-survival]

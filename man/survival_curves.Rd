@@ -42,8 +42,8 @@ Results do not depend on the number of threads.}
 }
 \value{
 A data frame of class \code{copse_survival_curves}, with \code{print()} and
-\code{\link[=plot.copse_model]{plot()}} methods. It has the \code{row}, or the subgroup in a
-column named after \code{by}. Then come the \code{time}, the predicted \code{survival},
+\code{\link[=plot.copse_model]{plot()}} methods. It has the \code{row}, or the subgroup in
+a column named after \code{by}. Then come the \code{time}, the predicted \code{survival},
 and perhaps the \code{observed} survival, which is \code{NA} once no row of the
 subgroup is at risk.
 }
