@@ -15,9 +15,8 @@ chart_of.copse_row_weights <- function(x, ...) {
   last[c("round", "weight")] <- list(Inf, 1)
   last$prediction <- maps$final[match(first$row, maps$rows)]
   shown <- rbind(x[order(-x$weight), ], last)
-  regions <- do.call(
-    c, maps$predictions[c(match(rounds, maps$rounds), length(maps$predictions))]
-  )
+  places <- match(rounds, maps$rounds)
+  regions <- do.call(c, maps$predictions[c(places, length(maps$predictions))])
   classified <- !is.null(attr(x, "classes"))
   shading <- response_shading(
     x, c(regions, shown$truth), options[["col"]], if (classified) 0.25 else 0.5
@@ -59,8 +58,7 @@ chart_of.copse_row_weights <- function(x, ...) {
     "Area shows weight", if (classified) "an outline marks a miss",
     "e is the weighted error", maps$basis
   )
-  errors <- maps$errors[match(rounds, maps$rounds)]
-  titles <- sprintf("Round %d, e = %.2f", rounds, errors)
+  titles <- sprintf("Round %d, e = %.2f", rounds, maps$errors[places])
   within_first_layer(further = 0.09, new_chart(
     c(plane$options, sub = paste(note, collapse = "; ")), layers, plane$x,
     plane$y, shading$key,

@@ -183,7 +183,7 @@ prediction_lines <- function(nodes, room, measure, brief = FALSE) {
   }
   if (isTRUE(attr(nodes, "boosted"))) {
     verbs <- if (brief) "" else ifelse(nodes$leaf, "adds ", "on average ")
-    # The steps below a node can cancel, but for rounding.
+    # Steps below a node can cancel, but for rounding. Adding 0 turns -0 to 0.
     steps <- ifelse(nodes$leaf, nodes$prediction, zapsmall(nodes$prediction, 5))
     return(sprintf("%s%+.3g", verbs, steps + 0))
   }

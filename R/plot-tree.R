@@ -125,20 +125,17 @@ draw_boxes <- function(nodes, layout, colours) {
 # Deeper for a purer class, a larger mean or a longer step, and always pale
 # enough for text.
 node_fills <- function(nodes, colours) {
-  if (isTRUE(attr(nodes, "boosted"))) {
-    steps <- nodes$prediction
-    colour <- rep_len(colours %||% category_colours, 2)[1 + (steps > 0)]
-    return(tint(colour, 0.06 + 0.44 * abs(steps) / max(abs(steps), 1e-300)))
+  if (!is.null(attr(nodes, "classes"))) {
+    shares <- class_shares(nodes)
+    purity <- apply(shares, 1, max)
+    return(tint(colours[max.col(shares, "first")], 0.3 * purity^2))
   }
-  if (is.null(attr(nodes, "classes"))) {
-    means <- as.double(nodes[[mean_columns(nodes)[1]]])
-    spread <- diff(range(means))
-    strength <- if (spread > 0) (means - min(means)) / spread else 0.5
-    colour <- rep((colours %||% category_colours)[1], length(means))
-    return(tint(colour, 0.06 + 0.44 * strength))
-  }
-  shares <- class_shares(nodes)
-  tint(colours[max.col(shares, "first")], 0.3 * apply(shares, 1, max)^2)
+  colours <- rep_len(colours %||% category_colours, 2)
+  values <- as.double(nodes[[mean_columns(nodes)[1]]])
+  is_step <- isTRUE(attr(nodes, "boosted"))
+  sizes <- if (is_step) abs(values) else values - min(values)
+  strength <- if (max(sizes) > 0) sizes / max(sizes) else 0.5 * !is_step
+  tint(colours[1 + (is_step & values > 0)], 0.06 + 0.44 * strength)
 }
 
 # Classes of one colour are drawn as one stretch, with the grey ones last.
